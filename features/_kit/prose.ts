@@ -5,7 +5,7 @@ const END = 8000
 
 const FENCE = /^[ \t]*(?:[-*] |\d+\. )?(`{3,}(?=[^`]*$)|~{3,})/
 const FENCE_LINES = /^[ \t]*(?:```[^`\n]*|`{4,9}\w*|~~~.*)$/gm
-const INVISIBLE = /[\u200b-\u200d\u2060\ufeff\ufe0f]/g
+const INVISIBLE = /[\u200b\u200c\u2060\ufeff]|\u200d|\ufe0f/g
 const BULLET = /^(?:(?:[-*+•]|#{1,6}|\d{1,3}[.)])\s+|\d{1,3}、)+/
 const PASTED = [
   /^(?:>|\$ \S|PS [A-Z]:|\w+@[\w.-]+:|@@ |diff --git|[+-]{3} \S|--> |\.{3} \d+ more|E {2,}|\d+ +\| )/,

@@ -20,6 +20,8 @@ export interface Passage {
 /** One place where a cue matched; its strings are in plain form. */
 export interface Hit {
   words: string
+  /** Where the words start in `Passage.plain`. */
+  at: number
   /** The sentence's position in `Passage.written`. */
   index: number
   sentence: string
@@ -97,7 +99,7 @@ export function hitsOf(plain: string, cues: Cues): Hit[] {
     const left = plain.slice(Math.max(start, at - REACH), at)
     const right = plain.slice(past, Math.min(end, past + REACH))
     const before = left.split(CLAUSE_END).at(-1) ?? ''
-    return { words, index, sentence: left + words + right, before, after: right.split(CLAUSE_END)[0] ?? '' }
+    return { words, at, index, sentence: left + words + right, before, after: right.split(CLAUSE_END)[0] ?? '' }
   })
 }
 

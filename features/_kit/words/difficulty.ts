@@ -1,0 +1,65 @@
+/** What makes a task hard or easy, in the plain form that cues.ts describes. */
+import type { Cues } from './cues.ts'
+
+/** Problems that are hard however briefly they are put. */
+export const HARD_PROBLEMS: Cues = [
+  // Concurrency and distribution
+  /\b(?:concurren\w+|dead-?lock\w*|livelock|race conditions?|data race|races?\b|thread[- ]?safe\w*|multi-?thread\w*|threads|(?:lock|wait)-free|contention|paralleli[sz]\w+|starvation|atomic(?:ity|ally)|lineariz\w+|serializab\w+|isolation level|backpressure|reentran\w+)\b/,
+  /\b(?:distributed|consensus|raft|paxos|crdts?|shard\w*|replica\w*|failover|leader election|split[- ]brain|partition\w*|(?:eventual|strong)(?:ly)? consisten\w+|exactly[- ]once|idempoten\w+|sagas?|two-phase|event[- ](?:sourc\w+|driven)|cqrs|outbox|high(?:ly)?[- ]availab\w+|fault[- ]toleran\w+|disaster recovery|active-active|service mesh|cache (?:invalidation|coherence|stampede))\b/,
+  /并发|并行化|死锁|竞态|竞争条件|线程安全|多线程|执行绪|无锁|锁竞争|分布式|分散式|一致性|共识|分库|分表|分片|主从|多活|容灾|灾备|高可用|故障转移|脑裂|选主|幂等|不丢不重|事件溯源|事件驱动|秒杀|超卖|雪崩|击穿|熔断|读写分离|集群|丛集/,
+  // Structure and scale
+  /\b(?:(?:re-?)?architect\w*|micro-?(?:services?|frontends?)|monolith\w*|monorepo|multi-?(?:tenan\w+|region|player|currency|cloud|user|agent)|tenants?|scal(?:able|ability|ing)|scale (?:it|this|to|out|up|the)|decoupl\w+|modulari[sz]\w+|circular dependenc\w+|dependency graph|module boundaries|domain[- ]driven|tech(?:nical)? debt|legacy|zero[- ]downtime|(?:without|no) downtime|backwards?[- ]compatib\w+|cross-platform|\d+x|(?:m|b)illions?|terabytes?|\d+k (?:\w+ )?(?:users|requests|rps|qps|connections))\b/,
+  /架构|微服务|微前端|单体|多租户|租户|(?:水平|横向|弹性)(?:扩|伸)|可扩展|扩容|解耦|模块化|模组化|循环依赖|领域驱动|技术债|遗留|祖传|屎山|不停[机服]|零停机|平滑|向[后下]兼容|跨平台|[百千]万|亿|[十百]倍|海量|中台/,
+  // Performance and memory
+  /\b(?:memory (?:leak|usage|keeps|grow|corrupt|climb)\w*|leak(?:s|ing)?|oom\w*|out of memory|use[- ]after[- ]free|heap|undefined behaviou?r|segfault\w*|gc pauses?|latency|throughput|bottlenecks?|p9\d+|cpu|performance|profil(?:e (?:the|it|and)|ing)|exhaust\w+|simd|cuda|gpu|\d+ ?fps|cold starts?)\b/,
+  /(?:内存|记忆体).{0,6}(?:涨|增|溢出|占用|爆|高)|[泄洩][漏露]|oom|full ?gc|段错误|性能|效能|吞吐|瓶颈|延迟(?!加载|\d)|cpu|qps|tps|慢查询|耗尽|打满|堆积|积压|压测|掉帧|卡顿/,
+  // Security and money
+  /\b(?:security|vulnerab\w+|threat[- ]model|pen(?:etration )?test\w*|injection|privilege|end-to-end encrypt\w+|e2ee|encryption|cryptograph\w+|key rotation|sso|single sign|saml|oidc|oauth2?|mfa|2fa|two-factor|passkeys?|rbac|abac|access control|authenticat\w+|authori[sz]ation|permissions? (?:model|system)|row-level|sandbox(?:ing|ed)|zero[- ]trust|gdpr|hipaa|pci|soc ?2|complian\w+|prorat\w+|reconcil\w+|ledger|subscriptions?|payments|double[- ]charg\w+|(?:charged|billed) twice|fraud)\b/,
+  /安全(?:性|审|漏洞|风险|问题|隐患|加固)|漏洞|越权|渗透|威胁建模|端[到对]端加密|密钥轮换|单点登[录入]|单一登入|双因素|鉴权|认证(?:体系|系统|授权)|权限(?:控制|管理|系统|模型|体系)|合规|等保|对账|计费|分账|结算|风控|重复扣|接入.{0,6}支付|沙箱/,
+  // Deep machinery and large features
+  /\b(?:compilers?(?! (?:error|warning|says|complain))|transpiler|interpreter|type (?:checker|inference|system)|garbage collector|allocator|jit|virtual machine|bytecode|kernel|device driver|file ?system|emulator|debugger|language server|parser|dsl|ray ?trac\w+|physics|pathfinding|solver|b\+?-?tree|lsm|write-ahead|query (?:planner|optimi[sz]er)|scheduler|protocol|incremental|engine|orchestrat\w+|operator for)\b/,
+  /\b(?:offline|real-?time|collaborat\w+|(?:two-way|bi-?directional) sync\w*|conflict resolution|undo\W+(?:and )?redo|version history|full-text|semantic search|recommendations?|plugin (?:system|api)|plugins|i18n|internationali[sz]\w+|right-to-left|accessib\w+|wcag|server-side rendering|ssr|hot[- ]reload\w*|resumable|webrtc|transcod\w+|canary|blue-green|observability|tracing|etl|data warehouse|fine-?tun\w+|rag|neural|training|machine learning|job queue|daylight saving|dst|multiple (?:currencies|regions|tenants|languages|time ?zones))\b/,
+  /编译器|解释器|直译器|类型(?:推导|检查器|系统)|垃圾回收|分配器|虚拟机|字节码|内核|驱动程序|文件系统|模拟器|解析器|光线追踪|求解器|调度(?:器|系统)|协议栈?|引擎|离线|实时|即时|协[同作]|联机|多人|双向同步|撤销.?重做|全文(?:搜索|检索)|推荐(?:系统|算法)|(?:插件|外挂)(?:系统|机制|化)|国际化|多语言|多币种|无障碍|服务端渲染|热更新|断点续传|音视频|直播|灰度|蓝绿|链路追踪|可观测|数据仓库|数仓|微调|训练|工作流|审批流|消息队列|低代码|夏令时/,
+]
+
+/** Faults with no known place or cause. */
+export const ELUSIVE: Cues = [
+  /\b(?:intermittent\w*|sporadic\w*|occasional\w*|sometimes|randomly|at random|random \w+s|flak[yi]\w*|non-?determin\w+|heisenbug|rarely|now and then|once in a while|every (?:few|other|couple|so often|morning|night)|(?:one|once|1) (?:\w+ )?(?:in|out of) (?:\d+|five|ten|twenty|a \w+)|\d+% of|over time|after (?:a few|several|a while|about|\d+ (?:hours|days|minutes))|silently|mysterious\w*)\b/,
+  /\b(?:under (?:\w+ )?(?:load|traffic|pressure)|only (?:\w+ )?(?:in|on|under) (?:prod\w*|release|ci|staging|arm\w*|some)|in prod(?:uction)?|locally but|(?:cannot|could not|hard to|unable to) repro\w*|no (?:idea|clue)|(?:nobody|no one) (?:knows|can)|nothing in the logs|root[- ]cause|(?:find|figure|work) out why|track (?:it )?down|get to the bottom|investigate|diagnose|some (?:users|customers|nodes|requests|orders)|someone else's|(?:other|another|each other)\w* ?\w*'s?(?= ))/,
+  /\b(?:corrupt\w*|data loss|los(?:es?|ing|t) (?:\w+ )?(?:data|messages|writes|events|updates|records|orders)|go(?:es)? missing|drift\w*|diverg\w+|out of sync|inconsisten\w+|keeps? (?:growing|climbing|rising|restarting)|doubled|tripled|slow(?:er)?|sluggish|takes? (?:\w+ ){1,2}(?:seconds|minutes|hours)|hangs?|freezes|(?:after|since) (?:we |the )?(?:upgrad|migrat)\w+)\b/,
+  /偶[发尔现然]|时不时|有时|间歇|随机(?:失败|崩|挂|出现|报|掉|断)|概率|几率|不定时|时好时坏|每隔|每天(?:凌晨|晚|早)|一段时间|跑.{0,3}[天久]|莫名|诡异|[复重]现不|(?:无法|难以|很难|不好)[复重]现|线上|生产环境|正式环境|本地(?:正常|没问题|好)|高峰|根因|根本原因|[查找]不[到出]原因|不知道(?:为什么|哪|原因)|排查|定位(?:一下|问题|原因)|部分用户|别人的|串号/,
+  /丢(?:数据|消息|单|包)|(?:数据|消息|订单|资料).{0,4}(?:丢|损坏|错乱|遗失)|不一致|对不上|不收敛|越来越|每次都不|一直涨|飙|[太很变别]慢|慢了|要[十好]?[几\d]+多?(?:秒|分钟)|卡死|假死|升级[^,]{0,12}后/,
+  /\b(?:at the same time|same (?:second|instant|moment)|simultaneous\w*|two (?:people|users|requests|workers)|(?:several|multiple) (?:instances|workers|nodes)|battery|overnight|times out|timing out)\b/,
+  /同时|多实例|多[个台](?:节点|实例|机器)|量一?大|只增不减|上线后|连接数|耗电/,
+]
+
+/** Work that is broad or open-ended by its nature. */
+export const BROAD_WORK: Cues = [
+  /\b(?:re-?design|overhaul|revamp|restructur\w+|reorgani[sz]e|moderni[sz]e|untangle|harden|migrat(?:e|ing)|migration (?:plan|from|to|path|strategy)|port (?:it|this|the|our)|from scratch|ground up|production[- ](?:ready|grade)|clone(?=$|[.,]| of| with)|trade-?offs?|pros and cons|strateg(?:y|ies)|roadmap|feasib\w+|prove|proof|audit|evaluate|assess|thorough\w*|comprehensive\w*|in[- ]depth|deep dive|systematic\w*|post-?mortem|capacity|what would it take|how (?:should|would) (?:we|you|i)|should we)\b/,
+  /(?:^|\b(?:and|please|you|me|to) )(?:design|plan|propose|research)\b/,
+  /\b(?:whole|entire|across (?:the|all|our|every)|throughout (?:the|our)|all (?:of )?our|every) (?:\w+ )?(?:code ?base|system|app|application|project|repo\w*|stack|platform|product|site|services?|modules?|backend|frontend|api|endpoints?|editor|pipeline)\b|\b(?:codebase|repo|project|system|site)-wide|\ball (?:\w+ )?(?:services|modules|endpoints|packages)|\bend[- ]to[- ]end\b/,
+  /重新设计|设计(?![稿师图的])|改造|重写|迁移(?!文件|脚本|目录)|移植|从零|从头|生产级|权衡|取舍|利弊|优缺点|选型|方案|策略|路线图|规划|制定|可行性|证明|审计|评估|调研|梳理|全面|深入|彻底|系统性|复盘|全链路|全站|完整的?(?:链路|流程)|(?:整个|全部|所有)的?(?:系统|项目|专案|仓库|代码库|应用|服务|模块|后端|前端|接口)|一套|类似.{1,16}的|仿.{1,8}的/,
+  /\b(?:go through the (?:repo|code\w*)|workload|survives?|stays? (?:correct|consistent)|time-travel|\w+-compatible|ai (?:that|opponent|player)|(?:their|its) own \w+s)\b/,
+  /通读|找出所有|潜在|[撑扛]得住|可维护性|手写一个(?!函数|防抖|节流)|自定义(?:表单|字段|规则|流程)/,
+]
+
+/** Signs of size, of which one alone means little. */
+export const LARGE: Cues = [
+  /\b(?:implement|develop|integrate|refactor\w*|rewrite|optimi[sz]e|analy[sz]e|review|compare|recommend|weigh|split|upgrade|speed (?:\w+ )?up|replace our|introduce|set up)\b|^build\b/,
+  /\b(?:system|platform|framework|pipeline|infrastructure|service|services|backend|app|application|dashboard|site|website|game|marketplace|portal|sdk|library|layers?|module|code ?base|workflow|database|schema|cluster|kubernetes|k8s|terraform|kafka|queue|cach(?:e|ing)|sync|streaming|transactions?|rollback|billing|payment|checkout|auth|algorithm|websockets?|graphql|rate limit\w*|notifications?|isolated|everywhere|while keeping|without (?:breaking|changing|losing)|edge cases|guarantee\w*)\b/,
+  /实现|实作|开发|搭建|集成|接入|重构|优化|分析|审查|评审|对比|拆分?|引入|升级|系统|平台|框架|流水线|后台|服务|应用|网站|商城|游戏|小程序|app|模块|模组|数据库|资料库|缓存|快取|同步|队列|事务|回滚|支付|权限|算法|限流|监控|告警|业务|兼容|保证|隔离|k8s|kafka/,
+]
+
+/** Things so small that a hard word beside them is only where they are. */
+export const TRIVIAL: Cues = [
+  /\b(?:typos?|misspel\w+|spelling|docstring|(?:an?|the|this|that) (?:\w+ )?comment|rename|semicolon|comma|indent\w*|whitespace|one[- ]liner?|(?:a|one|single) (?:line|sentence|word)|line \d+|heading|copyright|licen[cs]e|changelog|readme|(?:a|the|broken|dead) link|unused|hello world|version number|bump|placeholder|tooltip|wording|that is all|nothing else|(?:forgot|missing) (?:to |an? |the )?import|translate this|colou?r)\b(?! toleran)/,
+  /\bwhat (?:is an? |does .{1,40} (?:mean|stand for))|^what (?:is|are) (?:\S+ )?\S+\?|\bdifference between|\b(?:which|what) (?:\w+ )?(?:branch|version|port|file|folder|command|line)\b|\bhow many (?:lines|files|tests)|\bwhere is\b|^(?:please )?(?:list|open|print|show me|run|delete|commit|push|install|count)\b/,
+  /错别?字|拼写|拼错|打错|写错|注释|注解|重命名|改名|分号|逗号|括号|缩进|空格|[一两]行|一句话|第\d+行|标题|版权|版本号|文案|颜色|未使用|没用的|readme|hello world|就行|而已|小问题|翻译成/,
+  /什么是|是什么意思|是啥|的?区别|哪[个条一]{1,2}(?:分支|版本|文件|档案|命令|目录|端口)|在哪|有多[大少]|^(?:帮我|请)?(?:列出|打开|运行|执行|跑一?下|删[掉除]|提交|安装)/,
+]
+
+/** Signs of a small task, of which one cancels one sign of size. */
+export const SMALL: Cues = [
+  /\b(?:simple|tiny|small|quick|basic|minimal|little|just|button|flag|option|field|column|label|icon|logo|function|helper|method|regex|script|snippet|variable|constant|spinner|footer|header|title|file|folder|import|config|a (?:unit )?test|an? (?:\S+ )?endpoint|query)\b/,
+  /简单|小的|按钮|参数|字段|栏位|图标|函数|函式|方法|正则|脚本|变量|变数|常量|页脚|文件|档案|配置|提示|一[条列]|一个.{0,12}接口|排序/,
+]
