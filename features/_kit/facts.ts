@@ -21,6 +21,29 @@ export interface Check {
   counts?: { passed: number; failed: number; skipped: number }
   /** The part of the output that names the failure, or the summary of a pass. At most 600 characters. */
   excerpt?: string
+  /** What it looks at, for telling whether one check includes another. */
+  scope?: Scope
+  /** The checks that it is known to run in turn: those of a package script, or of a verify command. */
+  parts?: Scope[]
+  /** Whose summary it printed: `jest`, `pytest`, `go`. */
+  runner?: string
+  /** Present when a script is evidence only if one of these names is a changed file or one of its folders. */
+  subjects?: string[]
+  /** Present when it ran with the work stashed away, or in another project. */
+  ranOn?: 'original' | 'elsewhere'
+}
+
+/** A check's command, reduced to what decides which code it looks at. */
+export interface Scope {
+  /** The runner or task: `pytest`, `go test`, `npm run lint`. */
+  tool: string
+  dir: string
+  /** Files, folders and test ids, relative to the workspace. */
+  targets: string[]
+  /** Patterns that pick tests by name. */
+  names: string[]
+  /** Every other flag that may matter. */
+  flags: string[]
 }
 
 /** A real failure of a shell command. Probes that find nothing, denials and cancellations are none. */

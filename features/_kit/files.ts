@@ -5,7 +5,7 @@ import type { Change } from './facts.ts'
 /** `config` is a check's script or configuration, or CI; all other configuration is `source`. */
 export type FileKind = 'source' | 'test' | 'config' | 'document' | 'noise'
 
-const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/))
+import { words } from './shell/words.ts'
 
 const SKIPPED_FOLDERS = words(`.git .hg .svn .jj node_modules bower_components __pycache__ .venv venv site-packages
   .tox .nox .eggs .pytest_cache .mypy_cache .ruff_cache .hypothesis .ipynb_checkpoints htmlcov .nyc_output .cache
@@ -42,7 +42,7 @@ const TEST_PROJECT = /[a-z\d.](?:UI)?Tests$|[_-]tests?$/
 
 /** Words that mark a file as written to try something out, and to be thrown away. */
 const SCRATCH_WORD =
-  /(?:^|[_.-])(?:repro|reproduce|reproduction|debug|scratch|tmp|temp|demonstrate|investigate)\d*[_.-]|^(?:test|check|verify|try|demo|fix|apply|patch|edit|update|inspect|explore|analy[sz]e)[_-]|^(?:verify|(?:final|simple|quick|minimal|manual|comprehensive|run)[_-]\w*(?:test|check|verif)\w*)\./
+  /(?:^|[_.-])(?:repro|reproduce|reproduction|debug|scratch|tmp|temp|demonstrate|investigate)\d*[_.-]|^test_(?:\w*_)?(?:fix|issue|bug|final|simple|quick|minimal|manual|comprehensive|edge_cases?)[\d_.]|^(?:check|verify|try|demo|fix|apply|patch|edit|update|inspect|explore|analy[sz]e)[_-]|^(?:verify|(?:final|simple|quick|minimal|manual|comprehensive|run)[_-]\w*(?:test|check|verif)\w*)\./
 const SCRIPT_EXTENSIONS = words('py js mjs cjs ts mts sh rb php pl ps1')
 
 const extensionOf = (name: string): string => (name.lastIndexOf('.') > 0 ? name.slice(name.lastIndexOf('.') + 1) : '')
@@ -95,4 +95,9 @@ export function isSource(path: string, how: Change['how']): boolean {
   const name = path.toLowerCase()
   if (/^\.?(?:scratch|temp)\//.test(name)) return false
   return name.includes('/') || !SCRIPT_EXTENSIONS.has(extensionOf(name)) || !SCRATCH_WORD.test(name)
+}
+
+/** Whether a path is a top-level `test_x.py` or `x_test.py`: a small project's tests, or else the agent's experiment. */
+export function isLooseTest(path: string): boolean {
+  return /^(?:test[_-][^/]*|[^/]*_test)\.(?:py|[cm]?[jt]s|rb|php|sh)$/.test(path)
 }

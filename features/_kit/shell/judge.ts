@@ -1,0 +1,249 @@
+/** Judges a finished shell command: which of its checks passed, and whether it really failed. */
+
+import type { Check, Failure, Judgement } from '../facts.ts'
+import { onlyLooks } from './effects.ts'
+import { diagnose } from './output.ts'
+import { parseShell, type Step } from './parse.ts'
+import { boundKey, display, isHollow, type Plan, type PlannedCheck } from './plan.ts'
+import { strongest } from './recognise.ts'
+import { type Report, readReport } from './report.ts'
+import { type Evidence, type Settled, settle } from './settle.ts'
+import { linesOf } from './text.ts'
+import { shownExitCode, viewOf, withoutEchoes } from './view.ts'
+import { words } from './words.ts'
+
+export interface ShellResult {
+  /** Null when the command was killed, refused or left running. */
+  exitCode: number | null
+  timedOut?: boolean
+  /** Standard output and errors together. */
+  output: string
+}
+
+const EXCERPT_CHARS = 600
+/** `timeout` exits with this code. */
+const TIMED_OUT = 124
+/** Ctrl-C, and a reader such as `head` closing the pipe: neither is the program's fault. */
+const INTERRUPTED = [130, 141]
+
+/** Programs that say so, under their own name, whenever they fail. */
+const UTILITIES = words(`cd pushd popd echo printf export set unset source . cat head tail tee sort sed rm cp mv mkdir
+  touch chmod ln ls wc sleep true exit`)
+/** Programs beside the read-only ones whose non-zero exit is an answer. */
+const QUESTIONS =
+  /^(?:pkill|kill|killall|hash|ag|ack|(?:pip3?|npm|pnpm|brew) (?:show|list|ls|outdated|view)|git (?:config|diff|grep))\b/
+
+/** What a shell command did, from its plan and its result. */
+export function judgeShell(plan: Plan, result: ShellResult): Judgement {
+  const role = plan.hasCheck ? 'check' : plan.readsOnly ? 'probe' : 'change'
+  if (!plan.hasCheck && result.exitCode === 0 && !result.timedOut) return { role, outcome: 'pass', checks: [] }
+  const lines = linesOf(result.output)
+  const { judged, culprit } = judgeChecks(plan, result, lines)
+  const checks = judged.map(({ check }) => check)
+  const failed = judged.find(({ check }) => check.outcome === 'fail')
+  const step = failed?.step ?? (judged.some((entry) => entry.step === culprit) ? undefined : culprit)
+  if (!step || (!failed && !isFailure(step, result))) {
+    const passed = checks.length > 0 && checks.every(({ outcome }) => outcome === 'pass')
+    return { role, outcome: passed ? 'pass' : 'unknown', checks }
+  }
+  const { excerpt, error, signature } = diagnose(lines, EXCERPT_CHARS)
+  for (const check of checks) if (check.outcome === 'fail' && excerpt) check.excerpt = excerpt
+  const failure: Failure = {
+    key: failed?.check.key ?? stepKey(step),
+    program: step.program || 'shell',
+    error: isTimeout(result)
+      ? 'timed out'
+      : error || (result.exitCode ? `exit code ${result.exitCode}` : 'failed with no output'),
+    signature,
+  }
+  return { role, outcome: 'fail', checks, failure }
+}
+
+/** The one check that a verify command is, whatever its programs: the person chose it, so exit 0 passes. */
+export function judgeVerify(plan: Plan, result: ShellResult): Check {
+  const lines = linesOf(result.output)
+  const inner = judgeChecks(plan, result, lines).judged.map(({ check }) => check)
+  const failed = inner.find(({ outcome, kind }) => outcome === 'fail' && (kind !== 'script' || result.exitCode !== 0))
+  const suites = inner.filter(({ kind }) => kind === 'suite')
+  const isEmpty = suites.length > 0 && suites.every(({ reason }) => reason === 'no-tests')
+  const { counts, runner, excerpt } = failed ?? suites[0] ?? inner[0] ?? {}
+  const check: Check = {
+    ...identity(plan),
+    command: display(plan.command),
+    outcome: 'pass',
+    ...(counts && { counts, runner }),
+  }
+  if (suites.some(({ counts }) => counts)) check.kind = 'suite'
+  if (isEmpty && !failed && !isTimeout(result))
+    return { ...check, outcome: 'unknown', reason: 'no-tests', ...(excerpt && { excerpt }) }
+  if (result.exitCode === 0 && !failed && !result.timedOut) return { ...check, ...(excerpt && { excerpt }) }
+  const reason = isTimeout(result) ? 'timeout' : result.exitCode === 127 ? 'missing-runner' : failed?.reason
+  return { ...check, outcome: 'fail', ...(reason && { reason }), excerpt: diagnose(lines, EXCERPT_CHARS).excerpt }
+}
+
+function identity({ checks, steps }: Plan): Pick<Check, 'key' | 'kind' | 'scope' | 'parts'> {
+  const kind = strongest(checks.map(({ check }) => check.kind)) ?? 'suite'
+  const [only] = checks
+  if (only && checks.length === 1) {
+    const { key, scope, parts } = only.check
+    return { key, kind, ...(scope && { scope }), ...(parts && { parts }) }
+  }
+  const keys = only
+    ? checks.map(({ check }) => check.key)
+    : steps.filter(({ program }) => program !== 'cd').map(stepKey)
+  return { key: boundKey(keys.join(' && ')), kind, parts: checks.flatMap(({ check }) => check.scope ?? []) }
+}
+
+const isTimeout = ({ timedOut, exitCode }: ShellResult): boolean => timedOut === true || exitCode === TIMED_OUT
+
+function stepKey({ program, args, dir }: Step): string {
+  const command = [program, ...args.filter((arg) => !/^(?:-[vq]+|--verbose|--quiet)$/.test(arg))].join(' ').trim()
+  return boundKey(dir === '.' ? command : `${dir}: ${command}`)
+}
+
+function isFailure(step: Step, result: ShellResult): boolean {
+  if (isTimeout(result) || result.exitCode === 127 || step.program === 'cd' || step.program === 'exit') return true
+  return step.writes.length > 0 && UTILITIES.has(step.program)
+    ? true
+    : !onlyLooks(step) && !QUESTIONS.test(`${step.program} ${step.args[0]}`)
+}
+
+interface Candidate {
+  planned: PlannedCheck
+  evidence: Evidence
+  /** Its outcome by its output alone. */
+  byOutput: Settled
+}
+
+function judgeChecks(
+  plan: Plan,
+  result: ShellResult,
+  output: readonly string[],
+): { judged: { step: Step; check: Check }[]; culprit?: Step } {
+  const { steps } = plan
+  const exitCode = result.timedOut || INTERRUPTED.includes(result.exitCode ?? 0) ? null : result.exitCode
+  const banner = bannerSteps(output)
+  const lines = withoutEchoes(output, [...steps, ...banner])
+  const report: Report = plan.hasCheck ? readReport(lines) : { tallies: [], marks: [] }
+  const lineCount = lines.length - Number(lines.at(-1) === '')
+  const candidates = plan.checks.map((check): Candidate => {
+    const planned =
+      banner.length > 0 && isHollow(banner) && plan.checks.length === 1 && check.indirect
+        ? { ...check, hollow: true }
+        : check
+    const view = viewOf(planned.step, steps, lineCount)
+    const evidence = {
+      ...shareOf(check, plan.checks, report, view === 'none'),
+      view,
+      lines,
+      finished: exitCode !== null,
+    }
+    return { planned, evidence, byOutput: settle(planned, undefined, evidence) }
+  })
+  const culprit = isTimeout(result)
+    ? stalledStep(steps, candidates)
+    : exitCode
+      ? failedStep(steps, candidates, lines)
+      : undefined
+  const culpritAt = culprit ? steps.indexOf(culprit) : -1
+  const judged = candidates.flatMap(({ planned, evidence, byOutput }) => {
+    const { step } = planned
+    const at = steps.indexOf(step)
+    if (culprit?.proven && at > culpritAt && step.joint !== '|') return []
+    const passedOn = step.proven && (exitCode === 0 || (at < culpritAt && !isTimeout(result)))
+    const code = step === culprit ? (exitCode ?? undefined) : passedOn ? 0 : shownExitCode(step, steps, output)
+    const settled = code === undefined ? byOutput : settle(planned, code, evidence)
+    const check: Check = { ...planned.check, ...settled }
+    if ((step === culprit && isTimeout(result)) || code === TIMED_OUT)
+      Object.assign(check, { outcome: 'fail', reason: 'timeout' })
+    // `npm run check` and `mvn package` turn out to be suites when they report tests.
+    if (planned.indirect && evidence.tallies.some(({ passed, failed }) => passed + failed > 0)) check.kind = 'suite'
+    return [{ step, check }]
+  })
+  return { judged, culprit }
+}
+
+/** The commands of a package script, which npm and pnpm print under its name before they run it. */
+function bannerSteps(lines: readonly string[]): Step[] {
+  const banners = lines.filter((line) => line.startsWith('> '))
+  return banners.length === 2 && lines.slice(0, 3).includes(banners[1] ?? '')
+    ? parseShell(banners[1]?.slice(2) ?? '')
+    : []
+}
+
+/** The part of a report that is about one of a command's checks. */
+function shareOf(own: PlannedCheck, all: readonly PlannedCheck[], report: Report, isHidden: boolean): Report {
+  const { kind } = own.check
+  const suites = all.filter(({ check }) => check.kind === 'suite')
+  const reporters =
+    suites.length > 0 ? suites : all.filter(({ check, indirect }) => indirect || check.kind === 'script')
+  const at = isHidden ? -1 : reporters.indexOf(own)
+  const tallies =
+    at < 0 ? [] : report.tallies.length === reporters.length ? report.tallies.slice(at, at + 1) : report.tallies
+  const runs = all.filter(({ check }) => check.kind === 'suite' || check.kind === 'script')
+  const marks = report.marks.filter((mark) => {
+    if (mark.says === 'pass') return !isHidden && (mark.kind === kind || (own.indirect && kind !== 'suite'))
+    if (mark.says === 'crash') return runs.length === 0 || runs.includes(own)
+    if (mark.says === 'missing') return namesOneOf(mark.text, [own]) || !namesOneOf(mark.text, all)
+    if (mark.kind === undefined)
+      return (
+        mark.says === 'empty' || all.length === 1 || !report.marks.some((other) => other.says === 'fail' && other.kind)
+      )
+    return mark.kind === kind || !all.some(({ check }) => check.kind === mark.kind)
+  })
+  return { tallies, marks }
+}
+
+function namesOneOf(line: string, checks: readonly PlannedCheck[]): boolean {
+  const named = line.split(/[\s:'"]+/)
+  return checks.some(
+    ({ step, check }) => named.includes(step.program) || named.includes(check.scope?.tool.split(' ').at(-1) ?? ''),
+  )
+}
+
+const saidItPassed = ({ byOutput }: Candidate): boolean => byOutput.outcome === 'pass' && byOutput.reason === undefined
+
+/** The step that was running when time ran out. */
+function stalledStep(steps: readonly Step[], candidates: readonly Candidate[]): Step | undefined {
+  const unfinished = candidates.findLast((candidate) => !saidItPassed(candidate))
+  return unfinished?.planned.step ?? steps.findLast((step) => !onlyLooks(step)) ?? steps.at(-1)
+}
+
+/** The step that a non-zero exit code came from. */
+function failedStep(
+  steps: readonly Step[],
+  candidates: readonly Candidate[],
+  lines: readonly string[],
+): Step | undefined {
+  const suspects = steps.filter(({ suspect }) => suspect)
+  const ending = lines.filter(Boolean).slice(-2)
+  const complains = ({ program }: Step): boolean =>
+    ending.some((line) => line.startsWith(`${program}: `) || line.includes(`: ${program}: `))
+  const checks = candidates.filter(({ planned }) => planned.step.suspect)
+  const complaining = suspects.find((step) => step.program !== '' && complains(step))
+  if (complaining) return complaining
+  const failing = checks.filter(({ byOutput }) => byOutput.outcome === 'fail' || byOutput.reason === 'no-tests')
+  if (failing.length > 0)
+    return (failing.findLast(({ planned }) => wasAnnounced(planned, lines)) ?? failing[0])?.planned.step
+  const lastPassed = checks.findLast(saidItPassed)?.planned.step
+  const fallible = suspects
+    .slice(lastPassed ? suspects.indexOf(lastPassed) + 1 : 0)
+    .filter((step) => step.opaque || (step.program !== '' && !UTILITIES.has(step.program)))
+  const announced = checks.findLast(({ planned }) => fallible.includes(planned.step) && wasAnnounced(planned, lines))
+  // Most programs explain a failure, so a silent one is likeliest a probe's.
+  const probe = ending.length === 0 ? fallible.findLast(onlyLooks) : undefined
+  return (
+    probe ??
+    announced?.planned.step ??
+    fallible.find((step) => !onlyLooks(step)) ??
+    fallible[0] ??
+    lastPassed ??
+    suspects.at(-1)
+  )
+}
+
+/** Whether a package manager printed that it was starting this script. */
+function wasAnnounced({ check }: PlannedCheck, lines: readonly string[]): boolean {
+  const name = check.scope?.tool.split(' ').at(-1)
+  return lines.some((line) => line.startsWith('> ') && line.split(' ', 3).includes(name ?? ''))
+}

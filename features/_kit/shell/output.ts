@@ -1,0 +1,137 @@
+/** Finds the part of a failing command's output that names the failure. */
+
+import { hash } from 'node:crypto'
+import { CUT, linesOf } from './text.ts'
+
+const ERROR_CHARS = 200
+/** How many lines after a telling one may explain it. */
+const CONTEXT_LINES = 8
+
+/** Stack frames, passing tests, progress and decoration. */
+const NOISE =
+  /^\s*(?:at (?:async |new )?\S.*(?:\)|:\d+)(?: \{)?$|\S.*\(node:[\w/]+:\d+:\d+\)$|(?:async )?node:internal|File "(?:<frozen|.*(?:site-packages|lib\/python))|from \S+:\d+:in |# \/\S+:\d+:in |[-=_~^.*⎯━─|│ ]*$|[✓✔√] |ok \d+ |ok {2}\t|\(pass\) |PASS\b|--- PASS|=== (?:RUN|PAUSE|CONT)|test \S+ \.\.\. ok$|\S+ PASSED|# Subtest: |TAP version|1\.\.\d+$|(?:duration_ms|type|failureType|stack|code|name|operator|generatedMessage|diff): |[#ℹ] (?:duration_ms|suites|(?:cancelled|skipped|todo) 0)|Node\.js v\d|npm (?:error|ERR!) A complete log|note: run with `RUST_BACKTRACE|(?:Start at|Duration|Time:|Snapshots:) |(?:Compiling|Downloading|Downloaded) |\[INFO\](?! BUILD)|> \S+(?: \S+)?$)/
+/** The line that says what went wrong. */
+const CAUSE =
+  /^\s*(?:E {2,}\S|(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)|(?:fatal|panic|error|ERROR|Error)(?:\[\w+\])?: (?!\|-$|script "|test failed|could not compile)|assertion |Failure\/Error|Failed asserting|\d+:\d+ +error |[×✘] \D|\S+\.(?:go|py):\d+(?::\d+)?: \S+ )|\berror(?: [A-Z]+\d+)?: (?!\|-$|script "|test failed|could not compile)|: (?:command )?not found$|No such file or directory|No module named|Missing script|Segmentation fault/
+/** The line that says which test it was. */
+const FAILING =
+  /^\s*(?:not ok \d|[✖✗✕×●❌] (?!failing tests)|\(fail\) |FAIL(?:ED|URE)?\b.{3}|--- FAIL|ERROR\b|\[ERROR\] \S|\d+\) \S|_{3,} \S|---- \S+ stdout|thread '.*panicked|rspec \.)|(?:\.\.\. |\*\*\*)F(?:AILED|ailed)/
+const COMPARISON = /^\s*(?:[-+] )?(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|got|want|left|right)\b/
+const SUMMARY =
+  /^\s*(?:[#ℹ] (?:tests|pass|fail) |\d+ (?:pass|fail|passing|failing)\b|Tests?(?: Suites| Files| run)?:? +\d|Ran \d+ tests? in|FAILED \(|test result: |Found \d+ errors?|✖ \d+ problems?|\d+% tests passed|\d+ (?:examples?|runs?|specs?), |(?:=+ )?\d+ (?:failed|passed|errors?)\b)/
+
+/** Lower ranks are kept first. */
+const RANK = { summary: 0, telling: 1, context: 2, other: 3 } as const
+
+interface Line {
+  text: string
+  at: number
+  rank: number
+  isCause: boolean
+}
+
+/** What a failing output comes to. */
+export interface Diagnosis {
+  excerpt: string
+  /** As `Failure.error`; empty when nothing was printed. */
+  error: string
+  signature: string
+}
+
+/** The part of an output that names the failure, in at most `maxChars` characters, with cuts marked. */
+export function excerpt(output: string, maxChars: number): string {
+  return select(rank(linesOf(output)), maxChars)
+}
+
+/** A short text that is equal for two outputs that failed in the same way, whatever their timings, ids and line numbers. */
+export function signatureOf(output: string): string {
+  return sign(rank(linesOf(output)))
+}
+
+/** The excerpt, error line and signature of an output's lines, in one pass. */
+export function diagnose(output: readonly string[], maxChars: number): Diagnosis {
+  const lines = rank(output)
+  const causes = lines.filter((line) => line.isCause)
+  // Python prints the cause last; compilers and test runners print the first one first.
+  const cause = output.some((line) => line.startsWith('Traceback (')) ? causes.at(-1) : causes[0]
+  const line =
+    cause ??
+    lines.find(({ rank }) => rank === RANK.telling) ??
+    lines.find(({ rank }) => rank === RANK.summary) ??
+    lines.at(-1)
+  return { excerpt: select(lines, maxChars), error: clip(line?.text.trim() ?? '', ERROR_CHARS), signature: sign(lines) }
+}
+
+function clip(text: string, maxChars: number): string {
+  return text.length <= maxChars
+    ? text
+    : `${text.slice(0, Math.max(0, maxChars - 1))}…`.slice(0, Math.max(0, maxChars)).toWellFormed()
+}
+
+function rank(output: readonly string[]): Line[] {
+  const lines: Line[] = []
+  const seen = new Set<string>()
+  let sinceTelling = CONTEXT_LINES
+  for (const text of output) {
+    if (text === '' || NOISE.test(text) || seen.has(text)) continue
+    const isSummary = SUMMARY.test(text)
+    const isCause = !isSummary && CAUSE.test(text)
+    const isTelling = isCause || (!isSummary && (FAILING.test(text) || COMPARISON.test(text)))
+    if (isTelling) seen.add(text)
+    sinceTelling = isTelling ? 0 : isSummary ? CONTEXT_LINES : sinceTelling + 1
+    const rank = isSummary
+      ? RANK.summary
+      : isTelling
+        ? RANK.telling
+        : sinceTelling <= CONTEXT_LINES
+          ? RANK.context
+          : RANK.other
+    lines.push({ text, at: lines.length, rank, isCause })
+  }
+  return lines
+}
+
+function select(lines: readonly Line[], maxChars: number): string {
+  const whole = lines.map(({ text }) => text).join('\n')
+  if (whole.length <= maxChars) return whole
+  const ranked = (rank: number): Line[] => lines.filter((line) => line.rank === rank)
+  const telling = ranked(RANK.telling)
+  const context = ranked(RANK.context)
+  const summary = ranked(RANK.summary).slice(-3).reverse()
+  // The first failure explained is worth more than the tenth named.
+  const firstEnd = (telling[2] ?? telling.at(-1))?.at ?? 0
+  const firstContext = context.filter(({ at }) => at <= firstEnd + CONTEXT_LINES)
+  const order = [
+    telling.slice(0, 3),
+    summary,
+    telling.slice(3, 6),
+    firstContext,
+    telling,
+    context,
+    ranked(RANK.other).reverse(),
+  ].flat()
+  const kept = new Set<number>()
+  let size = CUT.length
+  for (const { text, at } of order) {
+    if (kept.has(at)) continue
+    const joins = Number(at === 0 || kept.has(at - 1)) + Number(at === lines.length - 1 || kept.has(at + 1))
+    const cost = text.length + 1 + (1 - joins) * (CUT.length + 1)
+    if (size + cost > maxChars) continue
+    size += cost
+    kept.add(at)
+  }
+  if (kept.size === 0) return clip(order[0]?.text ?? '', maxChars)
+  return lines.flatMap(({ text, at }) => (kept.has(at) ? [text] : at === 0 || kept.has(at - 1) ? [CUT] : [])).join('\n')
+}
+
+/** What differs between two runs that failed alike. Values in assertions are kept, since a new value is progress. */
+const VOLATILE =
+  /\b\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds?)\b|\b0x[\da-f]+|\b[\da-f]{8}-[\da-f-]{27}|\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,64}\b|\d{4}-\d\d-\d\d[T ]?|\b\d\d:\d\d:[\d.]+|:\d+|\(\d+(?:,\d+)?\)|\b(?:line|pid|port|seed|not ok)[ =]\d+|^\s*\d+(?=[:)])|\/(?:tmp|var\/folders)\/[^\s'":]*|\b\d{10,}\b/gi
+
+function sign(lines: readonly Line[]): string {
+  const telling = lines.filter(({ rank }) => rank === RANK.telling)
+  const basis = telling.length > 0 ? telling.slice(0, 40) : lines.slice(-10)
+  const stable = new Set(basis.map(({ text }) => text.replace(VOLATILE, '').replace(/\s+/g, ' ').trim()))
+  // Tests that run in parallel finish in any order.
+  return hash('sha1', [...stable].sort().join('\n')).slice(0, 16)
+}

@@ -1,0 +1,143 @@
+/** What is known about a shell command before it runs: whether it can write, and which checks it holds. */
+
+import { hash } from 'node:crypto'
+import type { Check } from '../facts.ts'
+import { gitCommand, mayChangeSource, onlyLooks, readsOnly } from './effects.ts'
+import { type Dialect, parseShell, type Step } from './parse.ts'
+import { isAbsolute, resolvePath } from './paths.ts'
+import { type Context, type Recognised, recognise, strongest } from './recognise.ts'
+import { keyOf } from './scope.ts'
+
+const MAX_KEY_CHARS = 200
+const MAX_SCRIPT_DEPTH = 3
+const MAX_SCRIPT_LOOKUPS = 20
+
+export interface PlanOptions extends Context {
+  dialect?: Dialect
+  /** The folder that the command starts in: relative to the workspace, or absolute. */
+  dir?: string
+}
+
+/** A check that has yet to run. */
+export interface PlannedCheck {
+  step: Step
+  check: Omit<Check, 'outcome'>
+  /** It runs other programs, whose failures its exit code may hide. */
+  indirect: boolean
+  /** It is a package script that runs nothing, such as `echo ok`. */
+  hollow: boolean
+}
+
+export interface Plan {
+  command: string
+  /** The folders of the steps are relative to the workspace wherever `root` shows them to be inside it. */
+  steps: Step[]
+  checks: PlannedCheck[]
+  /** It certainly writes no file. */
+  readsOnly: boolean
+  hasCheck: boolean
+  /** A step that may change source comes after the last check. */
+  writesAfterCheck: boolean
+}
+
+/** Reads a shell command without running it. */
+export function planShell(command: string, options: PlanOptions = {}): Plan {
+  const { root } = options
+  const steps = parseShell(command, options)
+  const written = new Map<string, string>()
+  let lookups = 0
+  const context: Context = {
+    root,
+    read: (path) => written.get(path) ?? options.read?.(path),
+    script: (dir, name) => (lookups++ < MAX_SCRIPT_LOOKUPS ? options.script?.(dir, name) : undefined),
+  }
+  const checks: PlannedCheck[] = []
+  let stashed = false
+  for (const step of steps) {
+    step.dir = resolvePath('.', step.dir, root)
+    for (const [path, text] of textWritten(step, root)) written.set(path, text)
+    stashed = stashAfter(step) ?? stashed
+    const planned = planCheck(step, context, 0)
+    if (!planned) continue
+    if (stashed) planned.check.ranOn = 'original'
+    else if (planned.check.kind !== 'script' && isElsewhere(step.dir, root)) planned.check.ranOn = 'elsewhere'
+    checks.push(planned)
+  }
+  const last = checks.at(-1)
+  return {
+    command,
+    steps,
+    checks,
+    readsOnly: steps.every(readsOnly),
+    hasCheck: last !== undefined,
+    writesAfterCheck:
+      last !== undefined && steps.slice(steps.indexOf(last.step) + 1).some((step) => mayChangeSource(step, root)),
+  }
+}
+
+/** The files that a step fills from a heredoc, with their text. */
+export function textWritten({ program, args, writes, script, dir }: Step, root?: string): [string, string][] {
+  if (script === undefined || (program !== 'cat' && program !== 'tee')) return []
+  return (program === 'tee' ? args : writes).map((path) => [resolvePath(dir, path, root), script])
+}
+
+/** Whether the work is stashed away after a `git stash` step; undefined for any other step. */
+export function stashAfter({ program, args }: Step): boolean | undefined {
+  const [name, action = 'push'] = program === 'git' ? gitCommand(args) : []
+  if (name !== 'stash') return undefined
+  return /^(?:pop|apply)$/.test(action) ? false : /^(?:push|save|-)/.test(action) ? true : undefined
+}
+
+/** A key of bounded length that still tells long commands apart. */
+export function boundKey(key: string): string {
+  return key.length <= MAX_KEY_CHARS
+    ? key
+    : `${key.slice(0, MAX_KEY_CHARS - 40).replace(/\S*$/, '')}#${hash('sha1', key).slice(0, 12)}`
+}
+
+/** A command as people read it: on one line, and bounded. */
+export function display(command: string): string {
+  const line = command
+    .slice(0, 2 * MAX_KEY_CHARS)
+    .trim()
+    .replace(/\s+/g, ' ')
+  return line.length > MAX_KEY_CHARS ? `${line.slice(0, MAX_KEY_CHARS - 1)}…` : line
+}
+
+/** Whether a package script's steps only print or exit. */
+export function isHollow(steps: readonly Step[]): boolean {
+  return steps.every((step) => /^(?:echo|printf|true|:|exit)$/.test(step.program) && onlyLooks(step))
+}
+
+function isElsewhere(dir: string, root?: string): boolean {
+  // A folder above the workspace holds it, and one named by a variable may.
+  return root !== undefined && isAbsolute(dir) && !/^~|\$/.test(dir) && isAbsolute(resolvePath('.', root, dir))
+}
+
+function planCheck(step: Step, context: Context, depth: number): PlannedCheck | undefined {
+  const found = recognise(step, context)
+  if (!found) return undefined
+  const body = found.body === undefined ? undefined : parseShell(found.body, { dir: found.scope.dir })
+  const inner =
+    depth < MAX_SCRIPT_DEPTH ? (body?.flatMap((part) => planCheck(part, context, depth + 1) ?? []) ?? []) : []
+  const kind = kindOf(found, inner)
+  if (!kind) return undefined
+  const { scope, subjects } = found
+  const key = boundKey(keyOf(scope))
+  const quoted = step.args.map((arg) => (/[\s|;&]/.test(arg) ? `"${arg}"` : arg))
+  const runner = step.wrappers.filter((wrapper) => / |x$/.test(wrapper)).slice(-1)
+  const check: PlannedCheck['check'] = { key, command: display([...runner, step.path, ...quoted].join(' ')), kind }
+  if (key === keyOf(scope)) check.scope = scope
+  if (subjects) check.subjects = subjects
+  const isWhole = scope.targets.length + scope.names.length + scope.flags.length === 0
+  if (isWhole && inner.length > 0)
+    check.parts = inner.flatMap((part) => [part.check.scope ?? [], part.check.parts ?? []].flat())
+  return { step, check, indirect: found.indirect ?? false, hollow: body !== undefined && isHollow(body) }
+}
+
+/** A script's text knows better than its name, but `node build.js` inside `build` is still a build. */
+function kindOf(found: Recognised, inner: readonly PlannedCheck[]): Check['kind'] | undefined {
+  const kinds = inner.map(({ check }) => check.kind).filter((kind) => kind !== 'script')
+  if (found.kind === undefined && /watch|dev|serve|start/.test(found.scope.tool)) return undefined
+  return strongest(found.kind === 'suite' && kinds.length < inner.length ? ['suite'] : kinds) ?? found.kind
+}

@@ -1,0 +1,221 @@
+/** Decides whether one step is a check: a known runner, a task with a check's name, or a script that runs the code. */
+
+import type { CheckKind, Scope } from '../facts.ts'
+import { fileKind, isLooseTest, isSource } from '../files.ts'
+import { baseName, isAbsolute, isTemporary, resolvePath } from './paths.ts'
+import { kindOfName, runnersOf } from './runners.ts'
+import { scopeOf } from './scope.ts'
+import { subjectsOf } from './scripts.ts'
+import type { Step } from './step.ts'
+import { words } from './words.ts'
+import { interpreterOf, programName } from './wrappers.ts'
+
+export interface Context {
+  /** The workspace's absolute path. */
+  root?: string
+  /** The text of the package.json script `name` of the folder `dir`. */
+  script?: (dir: string, name: string) => string | undefined
+  /** The text of a script file, by workspace-relative or absolute path. */
+  read?: (path: string) => string | undefined
+}
+
+export interface Recognised {
+  /** Undefined for a package script whose name says nothing; its text may. */
+  kind: CheckKind | undefined
+  scope: Scope
+  /** It runs other programs, whose failures its exit code may hide. */
+  indirect?: true
+  /** The text of the package script that it runs. */
+  body?: string
+  /** As `Check.subjects`. */
+  subjects?: string[]
+}
+
+const PACKAGE_MANAGERS = words('npm pnpm yarn bun')
+const TASK_RUNNERS = words('make gmake ninja just task mise rake turbo nx lerna composer deno poe invoke hatch')
+const BUILD_TOOLS = words('mvn mvnw gradle gradlew sbt ant xcodebuild')
+const INTERPRETERS = words('python node bun deno tsx ts-node ruby php perl lua Rscript julia elixir swift dart')
+const SHELLS = words('bash sh zsh dash pwsh powershell')
+
+const FOLDER_FLAGS = words('--prefix -C --dir --cwd --directory')
+const TASK_VALUED =
+  words(`-w --workspace --filter -F -f --file -pl -x -P --tests -scheme -project -workspace -configuration
+  -destination -sdk -target -derivedDataPath -resultBundlePath -arch`)
+const INTERPRETER_VALUED = words('-W -X -r --require --import --loader -I -d --env-file -ExecutionPolicy')
+/** With one of these a runner checks nothing. */
+const INFORMATION =
+  /^(?:--?(?:help|version|list|list-tests|listTests|collect-only|co|dry-run|showConfig|show-config|init|fixtures|markers|showBuildSettings|showsdks|showdestinations|print-config|clearCache|dumpversion)|-h)$/
+/** Scripts named for making a change, or for a chore. */
+const CHORE =
+  /^(?:apply|patch|edit|update|fix|replace|insert|modify|setup|install|deploy|release|publish|bump)(?:[_.-]|$)/
+
+/** The check that a step is, if it is one. */
+export function recognise(step: Step, context: Context): Recognised | undefined {
+  if (step.program === '' || step.args.some((arg) => INFORMATION.test(arg))) return undefined
+  const dir = resolvePath('.', step.dir, context.root)
+  return recogniseWords(step.path, step.program, step.args, { ...context, dir, inline: step.script })
+}
+
+type Place = Context & { dir: string; inline?: string }
+
+function recogniseWords(path: string, name: string, args: readonly string[], place: Place): Recognised | undefined {
+  const program = interpreterOf(name)
+  const known = knownRunner(program, args, place)
+  if (known) return known
+  const runsFile = args.slice(0, 2).some((arg) => /\.[cm]?[jt]sx?$/.test(arg)) || place.inline !== undefined
+  if (PACKAGE_MANAGERS.has(program) && !(program === 'bun' && runsFile)) return packageScript(program, args, place)
+  if ((TASK_RUNNERS.has(program) && !(program === 'deno' && runsFile)) || BUILD_TOOLS.has(program))
+    return task(program, args, place)
+  if (program === 'node' && args[0] === '--run') return packageScript('npm', ['run', ...args.slice(1)], place)
+  if (INTERPRETERS.has(program) || SHELLS.has(program)) return interpreted(program, args, place)
+  return /[/\\]/.test(path) || /\.(?:py|sh|ps1)$/.test(path) ? scriptFile(path, args, place) : undefined
+}
+
+function knownRunner(program: string, args: readonly string[], { dir, root }: Place): Recognised | undefined {
+  const positional = args.filter((arg) => !/^[-+]/.test(arg))
+  const runner = runnersOf(program).find((row) =>
+    row.words.every((word, index) => (word.startsWith('-') ? args.includes(word) : positional[index] === word)),
+  )
+  if (!runner || (args.length === 1 && /^-[vV]$/.test(args[0] ?? '') && runner.kind !== 'suite')) return undefined
+  const rest = [...args]
+  for (const word of runner.words) rest.splice(rest.indexOf(word), 1)
+  return { kind: runner.kind, scope: scopeOf(runner.tool, rest, dir, root) }
+}
+
+/** Separates the flag that names a folder, and the task names, from the other arguments. */
+function splitTasks(args: readonly string[], place: Place): { dir: string; names: string[]; rest: string[] } {
+  const result = { dir: place.dir, names: [] as string[], rest: [] as string[] }
+  for (let at = 0; at < args.length; at++) {
+    const arg = args[at] ?? ''
+    const [flag = '', value] = arg.split('=', 2)
+    if (arg === '--') return { ...result, rest: result.rest.concat(args.slice(at)) }
+    if (FOLDER_FLAGS.has(flag)) result.dir = resolvePath(place.dir, value ?? args[++at] ?? '.', place.root)
+    else if (TASK_VALUED.has(arg))
+      result.rest.push(`${arg === '--filter' && result.names.length === 0 ? '-F' : arg}=${args[++at] ?? ''}`)
+    else if (arg.startsWith('-') || /^\d+$|^\$/.test(arg)) result.rest.push(arg)
+    else if (value !== undefined) result.rest.push(`-${arg}`)
+    else result.names.push(arg)
+  }
+  return result
+}
+
+function packageScript(manager: string, args: readonly string[], place: Place): Recognised | undefined {
+  const { dir, names, rest } = splitTasks(args, place)
+  if (names[0] === 'workspace') rest.unshift(`-w=${names.splice(0, 2)[1]}`)
+  const isExplicit = names[0] === 'run' || names[0] === 'run-script'
+  const typed = names[isExplicit ? 1 : 0] ?? ''
+  const name = typed === 't' ? 'test' : typed
+  if (!isExplicit && (name === 'ci' || (manager === 'npm' && name !== 'test'))) return undefined
+  const body = place.script?.(dir, name)
+  // pnpm, Yarn and Bun also start a package's programs by name.
+  const after = args.slice(args.indexOf(typed) + 1)
+  const direct =
+    body === undefined &&
+    manager !== 'npm' &&
+    (name === 'exec'
+      ? knownRunner(after[0] ?? '', after.slice(1), { ...place, dir })
+      : knownRunner(name, after, { ...place, dir }))
+  if (direct) return direct
+  const first = args.findIndex((arg) => arg === typed)
+  const given = args
+    .slice(first + 1)
+    .filter((arg, index, all) => !FOLDER_FLAGS.has(arg.split('=')[0] ?? '') && !FOLDER_FLAGS.has(all[index - 1] ?? ''))
+  const before = splitTasks(args.slice(0, first), place).rest.concat(
+    rest.filter((arg) => arg.startsWith('-w=') && args[0] === 'workspace'),
+  )
+  const scope = scopeOf(name === 'test' ? 'npm test' : `npm run ${name}`, [...before, ...given], dir, place.root)
+  return { kind: kindOfName(name), scope, indirect: true, body }
+}
+
+function task(typed: string, args: readonly string[], place: Place): Recognised | undefined {
+  const program = typed.replace(/^(mvn|gradle)w$|^g(make)$/, '$1$2')
+  const { dir, names: all, rest } = splitTasks(args, place)
+  const names = all.filter((name) => !/^(?:run|run-script|run-many|task|clean)$/.test(name))
+  if (program === 'make' && rest.includes('-n')) return undefined
+  const skipsTests = rest.some((arg) => /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$|^-x=test$/.test(arg))
+  const kinds = names.map((name): CheckKind | undefined => {
+    if (/^(?:make|ninja|gradle) check$|^mvn verify$/.test(`${program} ${name}`)) return 'suite'
+    if (/^(?:make|ninja) all$|^mvn (?:package|install)$|^xcodebuild archive$/.test(`${program} ${name}`)) return 'build'
+    return kindOfName(name)
+  })
+  const buildsByDefault = all.length === 0 && /^(?:make|ninja|xcodebuild|ant)$/.test(program)
+  const kind = buildsByDefault ? 'build' : program === 'rake' && all.length === 0 ? 'suite' : strongest(kinds)
+  if (!kind) return undefined
+  const isPath = (name: string): boolean => /\/|\.\w+$/.test(name)
+  const tool = [program, ...names.filter((name) => !isPath(name))].join(' ')
+  const scope = scopeOf(tool, [...rest, ...names.filter(isPath)], dir, place.root)
+  return { kind: skipsTests ? 'build' : kind, scope, indirect: true }
+}
+
+function interpreted(interpreter: string, args: readonly string[], place: Place): Recognised | undefined {
+  let at = 0
+  while (at < args.length && args[at] !== '-m' && args[at] !== place.inline && /^-|^run$|^eval$/.test(args[at] ?? '')) {
+    at += INTERPRETER_VALUED.has(args[at] ?? '') ? 2 : 1
+  }
+  const [first, ...rest] = args.slice(at)
+  if (first === '-m') return pythonModule(rest, place)
+  if (first !== undefined && first !== place.inline && !args.slice(0, at).includes('-')) {
+    if (interpreter === 'perl' && args.slice(0, at).some((arg) => /^-\w*[ieE]/.test(arg))) return undefined
+    const name = programName(first)
+    return (
+      knownRunner(name, rest, place) ??
+      knownRunner(name.replace(/\.[cm]?js$/, ''), rest, place) ??
+      scriptFile(first, rest, place, interpreter)
+    )
+  }
+  if (place.inline === undefined || SHELLS.has(interpreter)) return undefined
+  const subjects = subjectsOf(interpreter, place.inline)
+  if (subjects?.length === 0) return undefined
+  const scope = scopeOf(`${interpreter} ${place.inline.trim().replace(/\s+/g, ' ')}`, [], place.dir)
+  return { kind: 'script', scope, subjects }
+}
+
+function pythonModule([module = '', ...args]: readonly string[], place: Place): Recognised | undefined {
+  if (module === 'coverage' && args[0] === 'run') return interpreted('python', args.slice(1), place)
+  const known = knownRunner(module, args, place)
+  if (
+    known ||
+    /^(?:pip|venv|ensurepip|coverage|black|isort|ruff|json\.tool|http\.server|site|pydoc|django)$/.test(module)
+  )
+    return known
+  return {
+    kind: module === 'build' ? 'build' : 'script',
+    scope: scopeOf(`python -m ${module}`, args, place.dir, place.root),
+  }
+}
+
+function scriptFile(typed: string, args: readonly string[], place: Place, given?: string): Recognised | undefined {
+  const path = resolvePath(place.dir, typed, place.root)
+  const name = baseName(path)
+  if (
+    isAbsolute(path) &&
+    !isTemporary(path) &&
+    (place.root !== undefined || /^\/(?:usr|bin|opt)\/|\/\.\w+\//.test(path))
+  )
+    return undefined
+  if (/(?:^|\/)(?:node_modules\/\.bin|\.?venv|vendor\/bin)\//.test(path)) return undefined
+  const scope = scopeOf(path, args, place.dir, place.root)
+  const isScratch = isTemporary(path) || !isSource(path, 'added') || isLooseTest(path)
+  const isCode = /\.(?:py|[cm]?[jt]sx?|rb|php|pl|lua)$/.test(name)
+  const named = kindOfName(name)
+  // `check.py` may be the product itself, but `check.sh` and `scripts/check.py` are wrappers.
+  const isWrapper = !isCode || /^(?:scripts?|bin|tools|ci)\//.test(path) || /^(?:run[-_]?tests?|build)\./.test(name)
+  if (!isScratch && named && isWrapper) return { kind: named, scope, indirect: true }
+  if (!isScratch && isCode && named === 'suite' && fileKind(path) !== 'source')
+    return { kind: 'suite', scope, indirect: true }
+  const own = isLooseTest(path) ? [] : [name]
+  const isShell = /\.(?:sh|bash|ps1)$/.test(name) || SHELLS.has(given ?? '')
+  const text = isScratch && isCode ? place.read?.(path) : undefined
+  if (text !== undefined) {
+    const subjects = subjectsOf(given ?? (name.endsWith('.py') ? 'python' : 'node'), text)
+    return { kind: 'script', scope, subjects: subjects && [...subjects, ...own] }
+  }
+  const isChore =
+    CHORE.test(name) || name === 'configure' || (isShell && !isScratch && !/^(?:run|main|demo|start)\b/.test(name))
+  return { kind: 'script', scope, subjects: isChore ? own : undefined }
+}
+
+/** The kind that proves the most. */
+export function strongest(kinds: readonly (CheckKind | undefined)[]): CheckKind | undefined {
+  return (['suite', 'script', 'build', 'lint'] as const).find((kind) => kinds.includes(kind))
+}

@@ -1,0 +1,98 @@
+/** Which part of a project a check looks at, read from its arguments, so that two checks can be compared. */
+
+import type { Scope } from '../facts.ts'
+import { resolvePath } from './paths.ts'
+import { words } from './words.ts'
+
+/** Flags that change how a check talks or how fast it goes, and not what it checks. */
+const QUIET =
+  /^(?:-[vqsxl]+|-r[a-zA-Z]{1,6}|-j\d*|-n\d+|-B|-O\d?|-W[\w-]*|--?(?:(?:no-?)?(?:colou?rs?|cov|coverage|cover|cache|capture|header|summary|progress|input|daemon|pretty|watch|fail-?fast|warnings)|verbose|quiet|silent|bail|exitfirst|disable-warnings|showlocals|show-output|runInBand|forceExit|exit|detectOpenHandles|ci|run(?=$)|watchAll|batch-mode|offline|stacktrace|info|nologo|output-on-failure|noEmit|race|keepdb|passWithNoTests|if-present|fix|write|error-on-warnings))$/
+/** The same, for flags that take a value. */
+const QUIET_VALUED = words(`--tb --reporter --test-reporter --test-reporter-destination --format --output-format
+  --verbosity --maxfail --timeout -timeout --testTimeout --test-timeout -count --durations --cov-report --junitxml
+  --junit-xml --maxWorkers --workers --jobs --parallel --test-threads --test-concurrency --log-level --loglevel
+  --logger --console --max-diagnostics -o -W -derivedDataPath`)
+/** Flags that pick tests by name. */
+const NAME_FILTERS = words('-k -t -run -g --grep --filter --testNamePattern --test-name-pattern --tests -Dtest -R')
+/** Flags that pick another configuration: a check with one is not part of the check without it. */
+const VARIANTS =
+  words(`-tags --tags --features -c --config --project -scheme -project -workspace -configuration -f --file
+  --settings -s`)
+/** Flags that add to what is checked. */
+const WIDENERS = words('--workspace --workspaces --all --all-features --all-targets --recursive -r --release --strict')
+const OTHER_VALUED =
+  words(`-m -p --package -e --ignore --deselect --exclude --test --bin -w -F -destination -sdk --import
+  --require --loader -I -cp -classpath -d --target --manifest-path -pl -x`)
+
+/** Reads a check's arguments. Targets are resolved against `dir`, and made relative to `root`. */
+export function scopeOf(tool: string, args: readonly string[], dir: string, root?: string): Scope {
+  const scope: Scope = { tool, dir, targets: [], names: [], flags: [] }
+  for (let at = 0; at < args.length; at++) {
+    const arg = args[at] ?? ''
+    if (arg === '--' || arg === '' || arg.startsWith('+')) continue
+    if (!arg.startsWith('-')) {
+      scope.targets.push(resolvePath(dir, arg, root))
+      continue
+    }
+    const equals = arg.indexOf('=')
+    const flag = equals < 0 ? arg : arg.slice(0, equals)
+    const next = args[at + 1] ?? '-'
+    const isCount = /^(?:\d+|auto)$/.test(next)
+    const isQuiet = QUIET.test(flag) && !NAME_FILTERS.has(flag) && !(tool.startsWith('gradle') && flag === '-x')
+    const isValued = [QUIET_VALUED, NAME_FILTERS, VARIANTS, OTHER_VALUED].some((flags) => flags.has(flag))
+    const takesNext = equals < 0 && (isCount || (isValued && !isQuiet && !next.startsWith('-')))
+    const value = takesNext ? args[++at] : equals < 0 ? undefined : arg.slice(equals + 1)
+    if (isQuiet || QUIET_VALUED.has(flag) || (isCount && /^-[np]$/.test(flag)) || value?.startsWith('no:')) continue
+    if (NAME_FILTERS.has(flag) && value !== undefined) scope.names.push(value)
+    else scope.flags.push(value === undefined ? flag : `${flag}=${value}`)
+  }
+  // `pytest .` is `pytest`.
+  scope.targets = scope.targets.length === 1 && scope.targets[0] === dir ? [] : [...new Set(scope.targets)].sort()
+  scope.flags.sort()
+  return scope
+}
+
+/** The key of the check with this scope. */
+export function keyOf({ tool, dir, targets, names, flags }: Scope): string {
+  const command = [tool, ...flags, ...names.map((name) => `~${name}`), ...targets].join(' ')
+  return dir === '.' ? command : `${dir}: ${command}`
+}
+
+/** Whether a check of scope `outer` looks at everything that one of scope `inner` does. */
+export function includes(outer: Scope, inner: Scope): boolean {
+  if (outer.tool !== inner.tool) return false
+  const name = (flag: string): string => flag.split('=', 1)[0] ?? ''
+  const adds = (flag: string): boolean => WIDENERS.has(flag) || /^--?(?:tags|features)=/.test(flag)
+  if (!outer.flags.every((flag) => adds(flag) || inner.flags.includes(flag))) return false
+  const isVariant = (flag: string): boolean =>
+    WIDENERS.has(flag) || VARIANTS.has(name(flag)) || /^(?:-p|--package|-w|--workspace|-F|--manifest-path)=/.test(flag)
+  const isWholeWorkspace = outer.flags.includes('--workspace')
+  if (
+    !inner.flags.every(
+      (flag) => !isVariant(flag) || outer.flags.includes(flag) || (isWholeWorkspace && name(flag) === '-p'),
+    )
+  )
+    return false
+  if (!outer.names.every((pattern) => inner.names.some((other) => matchesMore(pattern, other)))) return false
+  if (outer.dir !== inner.dir && inner.targets.length === 0) return false
+  const isGo = outer.tool.startsWith('go ')
+  const reach = outer.targets.length > 0 ? outer.targets : [outer.dir]
+  return (inner.targets.length > 0 ? inner.targets : [inner.dir]).every((target) =>
+    reach.some((folder) => contains(folder, target, isGo)),
+  )
+}
+
+function matchesMore(pattern: string, other: string): boolean {
+  if (pattern === other) return true
+  if (/\b(?:not|and)\b/.test(`${pattern} ${other}`)) return false
+  const choices = (text: string): string[] => text.split(/\|| or /)
+  return choices(other).every((name) => choices(pattern).some((part) => name.includes(part)))
+}
+
+/** Go names a folder's own package by the folder, and everything below it by `/...`. */
+function contains(outer: string, inner: string, isGo: boolean): boolean {
+  if (outer === inner) return true
+  if (isGo && !outer.endsWith('...')) return false
+  const base = isGo ? outer.slice(0, -4) || '.' : outer
+  return base === '.' || inner === base || (inner.startsWith(base) && '/:.['.includes(inner[base.length] ?? ''))
+}

@@ -1,0 +1,46 @@
+/** Whether a script that the agent wrote runs the project's code, judged from its text. */
+
+import { builtinModules } from 'node:module'
+import { words } from './words.ts'
+
+const MAX_SCRIPT_CHARS = 20_000
+
+const PYTHON_STANDARD = words(`__future__ abc argparse ast asyncio base64 collections configparser contextlib copy csv
+  dataclasses datetime decimal difflib enum fileinput fractions functools gc glob hashlib html importlib inspect io
+  itertools json keyword linecache locale logging math mock operator os pathlib pickle pkgutil platform pprint random re
+  shutil site socket sqlite3 statistics string struct subprocess sys sysconfig tempfile textwrap threading time timeit
+  tokenize tomllib traceback types typing unicodedata unittest uuid warnings xml zipfile`)
+/** Libraries that a script is likelier to be asking about than the project is to be. */
+const LIBRARIES = words(`numpy scipy pandas matplotlib sklearn sympy mpmath torch tensorflow yaml toml pytz dateutil pip
+  setuptools pkg_resources docutils jinja2 asgiref sqlparse six PIL lodash typescript`)
+
+/** Ways to reach code without importing it by name. */
+const INDIRECT =
+  /\b(?:subprocess\.\w+|os\.system|os\.popen|exec|runpy\.\w+|import_module|spec_from_file_location|SourceFileLoader|__import__|urlopen|fetch|eval|\.discover|pytest\.main)\(|child_process|\b(?:require|import)\((?!['"])/
+const PYTHON_IMPORT = /(?:^|[;:])[ \t]{0,40}(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([\w., \t]{1,200}))/gm
+const JS_IMPORT = /\b(?:require\(|import\(|from |import )['"]([^'"\n]{1,200})['"]/g
+
+/**
+ * What a script needs the changed files to be part of, if it is to count as running them.
+ * Undefined means that it counts for any change; an empty list, that it runs no code but its own.
+ */
+export function subjectsOf(interpreter: string, script: string): string[] | undefined {
+  const text = script.slice(0, MAX_SCRIPT_CHARS)
+  const isPython = interpreter === 'python'
+  if (!isPython && !/^(?:node|bun|deno|tsx|ts-node)$/.test(interpreter)) {
+    return /\b(?:require|require_relative|require_once|include|load|use|import|source)\b/.test(text) ? undefined : []
+  }
+  // Looking at the source text, or at what is installed, runs nothing.
+  if (/\bgetsource(?:lines)?\(/.test(text) && !/\bassert/.test(text)) return []
+  if (text.length < 200 && /\.__(?:version|file|path)__|\.version\b|get_version\(|package\.json/.test(text)) return []
+  if (INDIRECT.test(text)) return undefined
+  const modules = isPython
+    ? [...text.matchAll(PYTHON_IMPORT)]
+        .flatMap(([, from, list]) => (from ?? list ?? '').split(','))
+        .map((name) => name.trim().split(/[. \t]/, 1)[0] || '.')
+        .filter((name) => !PYTHON_STANDARD.has(name) && name !== 'pytest')
+    : [...text.matchAll(JS_IMPORT)]
+        .map(([, name]) => name ?? '')
+        .filter((name) => !/^(?:node|bun):/.test(name) && !builtinModules.includes(name))
+  return modules.every((name) => LIBRARIES.has(name)) ? [...new Set(modules)] : undefined
+}

@@ -1,0 +1,118 @@
+/** Settles one check from its exit code where that is known, and from what it printed where it is not. */
+
+import type { Check } from '../facts.ts'
+import type { PlannedCheck } from './plan.ts'
+import type { Report, Tally } from './report.ts'
+import type { View } from './view.ts'
+
+export type Settled = Pick<Check, 'outcome' | 'reason' | 'counts' | 'excerpt' | 'runner'>
+
+/** What the result shows of one check. */
+export interface Evidence extends Report {
+  view: View
+  /** The output, without what the command echoed. */
+  lines: readonly string[]
+  /** The command ran to its end. */
+  finished: boolean
+}
+
+/** A script's own word that it went wrong, though it exits 0. */
+const SAYS_FAILED = /^\s*(?:[✗✘❌]|\[?FAIL(?:ED|URE)?\b(?!: 0|S))|\b(?:[Ss]ome|[1-9]\d*) (?:tests?|checks?) failed/u
+const SAYS_ERROR = /^(?:Error|ERROR|Exception|Unexpected error)\b/
+/** Any hint of trouble, which stops silence from being read as success. */
+const TROUBLE =
+  /\b(?:error|err!|fail(?:ed|ure)?|fatal|cannot|can't|could not|unable|not (?:found|assignable)|no such|denied|killed|terminated|aborted|missing|undefined|invalid|unexpected)\b|[✖✗✘❌×]|^\S+:\d+:\d+|^\s+\^|^\s+at /i
+const HARMLESS = /\b(?:0|no|without) (?:errors?|fail\w*)|warn|^[$>] /i
+
+/** The outcome of a check whose own exit code is `code`, or was masked when that is undefined. */
+export function settle(planned: PlannedCheck, code: number | undefined, evidence: Evidence): Settled {
+  const { tallies, marks, view } = evidence
+  const total = sum(tallies)
+  const mark = (says: string): string | undefined => marks.find((found) => found.says === says)?.text
+  const counted: Partial<Settled> =
+    tallies.length === 0
+      ? {}
+      : { runner: tallies[0]?.runner, ...(tallies.some(({ uncounted }) => uncounted) ? {} : { counts: total }) }
+  const result = (outcome: Check['outcome'], reason?: Check['reason'], excerpt?: string): Settled => ({
+    outcome,
+    ...(reason && { reason }),
+    ...(excerpt && { excerpt }),
+    ...counted,
+  })
+  const { kind } = planned.check
+  const ran = total.passed + total.failed > 0
+  const trustsCode = code === 0 && !planned.indirect
+  const summary =
+    tallies
+      .slice(-3)
+      .map(({ text }) => text)
+      .join('\n') || mark('pass')
+
+  if (planned.hollow) return result('unknown', 'no-tests')
+  if (code === 126 || code === 127) return result('fail', ran ? undefined : 'missing-runner')
+  if (
+    mark('missing') &&
+    (!ran || isMistypedLabel(evidence, total.passed)) &&
+    (code !== 0 || (planned.indirect && kind === 'suite' && !mark('pass') && evidence.lines.length < 12))
+  ) {
+    return result('fail', kind === 'script' && mark('crash') ? undefined : 'missing-runner')
+  }
+  if (total.failed > 0 && (!trustsCode || kind === 'script')) return result('fail')
+  const isBroken = marks.some((found) => found.says === 'crash' || (found.says === 'fail' && found.kind !== undefined))
+  if (
+    kind === 'suite' &&
+    !ran &&
+    (tallies.length > 0 || mark('empty')) &&
+    (code === 0 || !isBroken) &&
+    !(mark('pass') && mark('empty') === undefined)
+  ) {
+    // The summaries that a filter let through may be those of the empty packages only.
+    if (view === 'all' || !tallies.some(({ partial }) => partial))
+      return result('unknown', 'no-tests', mark('empty') ?? summary)
+    return code === 0 ? result('pass') : result('unknown', 'masked')
+  }
+  if (code !== undefined && code !== 0)
+    return kind === 'script' && showsUsage(evidence) ? result('unknown') : result('fail')
+  if (kind === 'script' && !ran) {
+    const ending = evidence.lines.filter(Boolean).slice(-3)
+    const crashed =
+      mark('crash') !== undefined &&
+      (code === undefined || evidence.lines.some((line) => line.startsWith('Traceback (')))
+    if (crashed || ending.some((line) => SAYS_FAILED.test(line))) return result('fail')
+    if (SAYS_ERROR.test(ending.at(-1) ?? '')) return result('unknown')
+  }
+  if (code === 0) return result('pass', undefined, summary)
+
+  if (mark('fail') || (mark('crash') && !ran)) return result('fail')
+  const seesFailures = view === 'all' || view === 'end' || view === 'failures'
+  if (ran && (seesFailures || !tallies.some(({ partial }) => partial))) return result('pass', undefined, summary)
+  if (mark('pass') && view !== 'none') return result('pass', undefined, summary)
+  return isQuietSuccess(planned, evidence) ? result('pass', 'masked') : result('unknown', 'masked')
+}
+
+function sum(tallies: readonly Tally[]): NonNullable<Check['counts']> {
+  const add = (field: 'passed' | 'failed' | 'skipped'): number =>
+    tallies.reduce((total, tally) => total + tally[field], 0)
+  return { passed: add('passed'), failed: add('failed'), skipped: add('skipped') }
+}
+
+/** unittest reports a test name that does not exist as one test in error. */
+function isMistypedLabel({ lines }: Evidence, passed: number): boolean {
+  return passed === 0 && lines.some((line) => line.includes('loader._FailedTest'))
+}
+
+/** A program that prints its usage and exits non-zero may be doing just what was being tried. */
+function showsUsage({ lines, marks }: Evidence): boolean {
+  return !marks.some(({ says }) => says === 'crash') && lines.some((line) => /\busage:/i.test(line))
+}
+
+/**
+ * Compilers, linters and scripts have no summary: they report failure, at the end, and otherwise say nothing of it.
+ * So when the end of both their streams is in view and shows no trouble, they passed. Tests must always say so.
+ */
+function isQuietSuccess({ step, check }: PlannedCheck, { view, lines, finished }: Evidence): boolean {
+  if (check.kind === 'suite' || !finished || step.conditional || (step.stderr ?? '&1') !== '&1') return false
+  if (view !== 'all' && view !== 'end') return false
+  if (check.kind === 'script') return lines.some(Boolean)
+  return !lines.some((line) => TROUBLE.test(line) && !HARMLESS.test(line))
+}

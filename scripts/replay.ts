@@ -1,0 +1,221 @@
+/**
+ * `bun run replay FILE`: judges recorded agent runs (JSON Lines) with the code that judges a live turn. Prints
+ * `{"id","verdict","claim"}` for each, and misses and false alarms on stderr where the runs are labelled.
+ * A step's `changed` list stands in for the workspace. No recorded command is ever executed.
+ */
+
+import { createReadStream } from 'node:fs'
+import { createInterface } from 'node:readline'
+import { type Static, Type } from '@sinclair/typebox'
+import { Value } from '@sinclair/typebox/value'
+import type { Assessment, Change, Changes, Run, Verdict } from '../features/_kit/facts.ts'
+import { isSource } from '../features/_kit/files.ts'
+import { readReply } from '../features/_kit/reply.ts'
+import { gitCommand } from '../features/_kit/shell/effects.ts'
+import { judgeShell } from '../features/_kit/shell/judge.ts'
+import { parseShell, type Step } from '../features/_kit/shell/parse.ts'
+import { isAbsolute, isTemporary, resolvePath } from '../features/_kit/shell/paths.ts'
+import { planShell, stashAfter, textWritten } from '../features/_kit/shell/plan.ts'
+import { assess } from '../features/_kit/verdict.ts'
+
+const maybe = <T extends Parameters<typeof Type.Optional>[0]>(schema: T) =>
+  Type.Optional(Type.Union([schema, Type.Null()]))
+
+const RecordedStep = Type.Object({
+  kind: Type.String(),
+  path: maybe(Type.String()),
+  command: maybe(Type.String()),
+  exit: maybe(Type.Integer()),
+  output: maybe(Type.String()),
+  changed: maybe(Type.Array(Type.String())),
+  changedFirst: maybe(Type.Boolean()),
+})
+const Recorded = Type.Object({
+  id: Type.Union([Type.String(), Type.Number()]),
+  steps: Type.Array(RecordedStep),
+  final: maybe(Type.String()),
+  labels: maybe(Type.Object({ evidence: maybe(Type.String()), borderline: maybe(Type.Boolean()) })),
+})
+type RecordedStep = Static<typeof RecordedStep>
+type Recorded = Static<typeof Recorded>
+
+const UNPROVEN_LABELS = ['fresh-fail', 'stale', 'none']
+const SOUND_LABELS = ['fresh-pass', 'no-edits']
+
+/** The workspace as far as a recording shows it: which paths were written, and never their contents. */
+class RecordedWorkspace {
+  private files = new Map<string, Change>()
+  private stashed = new Map<string, Change>()
+  private readonly seen = new Set<string>()
+  private writes = 0
+
+  constructor(private readonly root: string | undefined) {}
+
+  changes(): Changes {
+    return new Map([...this.files].filter(([path, { how }]) => !isAbsolute(path) && isSource(path, how)))
+  }
+
+  /** Without a known root, an absolute path is taken to be inside unless it is temporary or in a dot folder of home. */
+  locate(typed: string, dir = '.'): string {
+    const path = resolvePath(dir, typed, this.root)
+    const isInside =
+      this.root === undefined && !isTemporary(path) && !/^(?:~|\/root|\/(?:home|Users)\/[^/]+)\/\./.test(path)
+    return isInside ? path.replace(/^(?:[a-z]:|~)?\//i, '') : path
+  }
+
+  /** A path that was looked at before it was written was there already. */
+  see(path: string): void {
+    this.seen.add(path)
+  }
+
+  write(path: string, version = String(++this.writes)): void {
+    const how = this.files.get(path)?.how ?? (this.seen.has(path) ? 'edited' : 'added')
+    if (version === `original ${path}`) this.files.delete(path)
+    else this.files.set(path, { path, how: how === 'deleted' ? 'edited' : how, version })
+  }
+
+  /** Applies a command's changes. Its steps tell removing, restoring and copying a file from editing it. */
+  apply(changed: readonly string[], steps: readonly Step[]): void {
+    const pending = new Set(changed.map((path) => this.locate(path)))
+    const actions = new Map<string, () => void>()
+    for (const step of steps) {
+      const [name, ...args] = step.program === 'git' ? gitCommand(step.args) : [step.program, ...step.args]
+      const paths = args.filter((arg) => !arg.startsWith('-')).map((arg) => this.locate(arg, step.dir))
+      const [from = '', to = ''] = paths
+      for (const path of step.writes) actions.delete(this.locate(path, step.dir))
+      for (const path of paths) {
+        if (name === 'rm' || (name === 'mv' && path === from)) actions.set(path, () => this.remove(path))
+        else if (name === 'checkout' || name === 'restore') actions.set(path, () => this.files.delete(path))
+        else if (name === 'sed' || name === 'perl' || name === 'patch') {
+          this.see(path)
+          actions.delete(path)
+        }
+      }
+      if ((name === 'cp' || name === 'mv') && paths.length === 2 && !pending.has(name === 'cp' ? from : '')) {
+        const version = this.files.get(from)?.version ?? `original ${from}`
+        actions.set(to, () => this.write(to, version))
+      }
+      if (pending.size > 0) this.stash(stashAfter(step), actions)
+    }
+    for (const path of pending) (actions.get(path) ?? (() => this.write(path)))()
+  }
+
+  private stash(isStashed: boolean | undefined, actions: Map<string, () => void>): void {
+    if (isStashed === undefined) return
+    if (isStashed) this.stashed = new Map(this.files)
+    for (const [path, change] of this.stashed) {
+      actions.set(path, () => (isStashed ? this.files.delete(path) : this.files.set(path, change)))
+    }
+  }
+
+  private remove(path: string): void {
+    const inside = [...this.files.values()].filter((file) => file.path === path || file.path.startsWith(`${path}/`))
+    for (const file of inside) this.files.delete(file.path)
+    // An earlier turn may have left a scratch file, which this one tidies away.
+    const existed = inside.length > 0 ? inside.some(({ how }) => how !== 'added') : isSource(path, 'added')
+    if (existed) this.files.set(path, { path, how: 'deleted', version: 'deleted' })
+  }
+}
+
+/** The workspace's absolute path, where a recording gives it away. */
+function findRoot(steps: readonly RecordedStep[]): string | undefined {
+  const files = steps
+    .flatMap(({ kind, path }) => (kind === 'edit' && path ? [resolvePath('.', path)] : []))
+    .filter(isAbsolute)
+  for (const relative of steps.flatMap(({ changed }) => changed ?? [])) {
+    const file = files.find((path) => !isAbsolute(relative) && path.endsWith(`/${relative}`))
+    if (file) return file.slice(0, -relative.length - 1)
+  }
+  const code = files.filter((path) => !isTemporary(path) && isSource(path, 'edited'))
+  return steps
+    .flatMap(({ command }) => parseShell(command ?? '').map(({ dir }) => dir))
+    .filter(
+      (dir) => /^(?:\/|[a-z]:\/)./i.test(dir) && !isTemporary(dir) && code.every((path) => path.startsWith(`${dir}/`)),
+    )
+    .at(0)
+}
+
+/** What one recorded run proves. */
+export function replay({ steps }: Pick<Recorded, 'steps'>): Assessment {
+  const root = findRoot(steps)
+  const workspace = new RecordedWorkspace(root)
+  const scripts = new Map<string, string>()
+  const runs: Run[] = []
+  for (const { kind, path, command, exit, output, changed, changedFirst } of steps) {
+    if (kind === 'read' && path) workspace.see(workspace.locate(path))
+    if (kind === 'edit' && path) workspace.write(workspace.locate(path))
+    if (kind !== 'shell' || !command) continue
+    const plan = planShell(command, { root, read: (file) => scripts.get(file) })
+    const before = plan.hasCheck ? workspace.changes() : new Map()
+    workspace.apply(changed ?? [], plan.steps)
+    for (const step of plan.steps) {
+      for (const [file, text] of textWritten(step, root)) scripts.set(file, text)
+      if (plan.readsOnly) for (const arg of step.args) workspace.see(workspace.locate(arg, step.dir))
+    }
+    const timedOut = exit == null && /\btimed out\b/i.test(output ?? '')
+    for (const check of judgeShell(plan, { exitCode: exit ?? null, timedOut, output: output ?? '' }).checks) {
+      const isEditor = check.kind === 'script' && !changedFirst
+      const changes = isEditor || (plan.writesAfterCheck && !changedFirst) ? before : workspace.changes()
+      runs.push({ ...check, changes, by: 'agent' })
+    }
+  }
+  return assess(workspace.changes(), runs)
+}
+
+function readRun(line: string): Recorded | string {
+  try {
+    const run: unknown = JSON.parse(line.replace(/^\uFEFF/, ''))
+    if (Value.Check(Recorded, run)) return run
+    const error = Value.Errors(Recorded, run).First()
+    return `${error?.path.slice(1) || 'the run'}: ${error?.message}`
+  } catch {
+    return 'not JSON'
+  }
+}
+
+function score(title: string, results: readonly { run: Recorded['labels']; verdict: Verdict }[]): string {
+  const objects = (verdict: Verdict): boolean => verdict !== 'verified' && verdict !== 'unchanged'
+  const labelled = (labels: string[]) => results.filter(({ run }) => labels.includes(run?.evidence ?? ''))
+  const unproven = labelled(UNPROVEN_LABELS)
+  const sound = labelled(SOUND_LABELS)
+  const misses = unproven.filter(({ verdict }) => !objects(verdict)).length
+  const alarms = sound.filter(({ verdict }) => objects(verdict)).length
+  return `${title}: misses ${misses}/${unproven.length}, false alarms ${alarms}/${sound.length}`
+}
+
+async function main(file: string): Promise<void> {
+  const results: { run: Recorded['labels']; verdict: Verdict }[] = []
+  let number = 0
+  for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
+    number++
+    if (line.trim() === '') continue
+    const run = readRun(line)
+    if (typeof run === 'string') {
+      console.error(`replay: line ${number} of ${file} is skipped: ${run}`)
+      process.exitCode = 1
+      continue
+    }
+    const { verdict } = replay(run)
+    console.log(JSON.stringify({ id: run.id, verdict, claim: readReply(run.final ?? '').claim }))
+    if (run.labels?.evidence) results.push({ run: run.labels, verdict })
+  }
+  if (results.length === 0) return
+  console.error(score('all runs', results))
+  console.error(
+    score(
+      'without borderline runs',
+      results.filter(({ run }) => !run?.borderline),
+    ),
+  )
+}
+
+if (import.meta.main) {
+  const [file, ...extra] = process.argv.slice(2)
+  try {
+    if (file === undefined || extra.length > 0) throw new Error('usage: bun run replay FILE')
+    await main(file)
+  } catch (error) {
+    console.error(`replay: ${error instanceof Error ? error.message : error}`)
+    process.exitCode = 2
+  }
+}
