@@ -23,6 +23,9 @@ const LONGEST_REASON = 40
 const ERROR_REACH = 2000
 /** The score from which a task is complex: one hard problem, or two signs of size. */
 const COMPLEX = 2
+/** The length, in letters, of a question that one look can answer, or of a symptom with no circumstances. */
+const BRIEF = 70
+const HARD_FOR = { build: size.AMBITIOUS, fix: size.ELUSIVE, other: size.FAR_REACHING }
 const LIST_MARK = /, |、|,(?=[\u4e00-\u9fff]{2,6}[,和及])| and |和|以及/g
 const LIST_ITEM = /^[ \t]*(?:[-*•]|\d{1,2}[.)、])[ \t]?[^\s\d-]/gm
 
@@ -45,28 +48,43 @@ function intentOf(plain: string, pastedError: boolean): [Task['intent'], Hit | u
   const meant = (cues: Cues): Hit[] => hitsOf(plain, cues).filter((hit) => !has(hit.before, asks.ASIDE))
   const order = (cues: Cues): Hit | undefined => meant(cues).find(isOrder)
   const repair = order(asks.REPAIR_VERBS)
-  const build = order(asks.BUILD_VERBS)
   const read = order(asks.READ_VERBS)
   const chore = order(asks.CHORE_VERBS)
+  const rework = order(asks.REWORK_VERBS)
   const question = hitsOf(plain, asks.QUESTIONS)[0]
+  const wish = meant(asks.WISHES).find((hit) => !question && leads(hit, chore) && hit.at !== read?.at)
+  const build =
+    meant(asks.BUILD_VERBS).find((hit) => isOrder(hit) && !governs(question, hit) && hit.at !== read?.at) ?? wish
   // In "delete the broken symlink" the fault only says which thing is meant.
-  const symptom = meant(asks.SYMPTOMS).find((hit) => ![build, read, chore, question].some((verb) => governs(verb, hit)))
+  const heads = [build, read, question, chore?.words.match(/^[a-z]/) ? chore : undefined]
+  const symptom = meant(asks.SYMPTOMS).find(
+    (hit) => !heads.some((head) => governs(head, hit)) && !has(hit.before, asks.ABOUT_ME),
+  )
 
   if (repair && leads(repair, build) && !governs(question, repair)) return ['fix', repair]
   if (!build && has(plain, asks.MEANING)) return ['other', question]
   if (read && leads(read, build, symptom) && !(build && has(build.before, asks.AND_THEN))) return ['other', read]
-  const wanted = governs(question, build) ? undefined : build
-  if (wanted && leads(wanted, symptom) && !pastedError) return ['build', wanted]
-  if (symptom || (pastedError && !read)) return ['fix', symptom]
-  if (wanted) return ['build', wanted]
-  const wish = meant(asks.WISHES)[0]
-  if (wish && leads(wish, chore) && !question) return ['build', wish]
-  return ['other', question ?? chore ?? read]
+  if (pastedError && !read) return ['fix', symptom]
+  if (rework && leads(rework, build)) return ['other', rework]
+  if (build && (leads(build, symptom) || (wish && leads(wish, symptom)))) return ['build', build]
+  const last = plain.slice(plain.lastIndexOf('\n') + 1)
+  // A long story may mention troubles on its way to an unrelated question.
+  const digresses =
+    !!symptom && !last.includes(symptom.words) && has(last, asks.FACT_FINDING) && !has(last, asks.ABOUT_THE_FAULT)
+  if (symptom && leads(symptom, question) && !digresses) return ['fix', symptom]
+  const why = hitsOf(plain, asks.PUZZLED)[0]
+  if (why) return ['fix', symptom ?? why]
+  if (build) return ['build', build]
+  const errand = question ?? chore ?? read
+  if (errand || has(plain, asks.SMALL_TALK)) return ['other', errand]
+  // Symptoms are endless, but someone who only says how the software behaves is reporting a fault.
+  const report = hitsOf(plain, asks.STATEMENTS)[0]
+  return [report ? 'fix' : 'other', report]
 }
 
 /** "The build" and "my fix" ask for nothing: an English verb must head its clause, and a Chinese one not narrate. */
 function isOrder({ words, before, after }: Hit): boolean {
-  if (/^[a-z]/.test(words)) return has(before.trimStart(), asks.LEAD_IN)
+  if (/^[a-z]/.test(words)) return has(before.trimStart(), asks.LEAD_IN) && !has(words + after, asks.NOUN_USES)
   return !has(before, asks.NARRATING) && !/^[过的]|^了(?![吧。!]|$)/.test(after)
 }
 
@@ -81,24 +99,37 @@ function governs(head: Hit | undefined, hit: Hit | undefined): boolean {
 
 function difficultyOf(plain: string, intent: Task['intent'], listItems: number): { complex: boolean; signs: Hit[] } {
   const distinct = (cues: Cues): Hit[] => [...new Map(hitsOf(plain, cues).map((hit) => [hit.words, hit])).values()]
-  const hard = [
-    ...distinct(size.HARD_PROBLEMS),
-    ...distinct(size.BROAD_WORK),
-    ...(intent === 'fix' ? distinct(size.ELUSIVE) : []),
-  ]
+  const hard = [...distinct(size.HARD_PROBLEMS), ...distinct(size.BROAD_WORK), ...distinct(HARD_FOR[intent])]
   const large = distinct(size.LARGE)
   const trivial = distinct(size.TRIVIAL)
   const small = distinct(size.SMALL)
-  const parts = Math.max(listItems, ...plain.split('\n').map((sentence) => sentence.match(LIST_MARK)?.length ?? 0))
-  const manyParts = parts >= 3 && intent === 'build'
-  const mild = Math.min(large.length, 3) + (manyParts ? 1 : 0) + (listItems >= 4 ? 1 : 0) - Math.min(small.length, 2)
-  const score =
-    2 * hard.length +
-    Math.max(mild, 0) -
-    3 * Math.min(trivial.length, 2) -
-    (intent === 'fix' && hard.length === 0 ? 1 : 0)
-  const complex = score >= COMPLEX
+
+  let bulk = Math.min(large.length, 3) - Math.min(small.length, 2)
+  let modest = false
+  // With no sign of smallness, one sign of size is enough.
+  const open = small.length === 0 && !plain.includes('§')
+  if (intent === 'build') {
+    const parts = Math.max(listItems, ...plain.split('\n').map((sentence) => sentence.match(LIST_MARK)?.length ?? 0))
+    bulk +=
+      Number(parts >= 2 && open) +
+      Number(parts >= 3) +
+      Number(parts >= 4) +
+      Number(has(plain, size.DEMANDS)) +
+      Number(open)
+    modest = parts < 2 && has(plain, size.SMALL_ADDITION)
+  } else if (intent === 'fix') {
+    bulk += Math.min(distinct(size.AT_RUN_TIME).length, 2) + (open ? Number(weightOf(plain) > BRIEF) : -1)
+  } else {
+    bulk += Number(open && has(plain, asks.REWORK_VERBS)) + Math.min(distinct(size.SWEEPING).length, 2)
+    modest = weightOf(plain) < BRIEF && has(plain, size.LOOKUPS)
+  }
+  const complex = 2 * hard.length + Math.max(bulk, 0) - 3 * Math.min(trivial.length, 2) - Number(modest) >= COMPLEX
   return { complex, signs: complex ? [...hard, ...large] : [...trivial, ...small] }
+}
+
+/** A Chinese character says about as much as three letters. */
+function weightOf(plain: string): number {
+  return plain.length + 2 * (plain.match(/[\u4e00-\u9fff]/g)?.length ?? 0)
 }
 
 function topicOf(plain: string, intent: Task['intent']): Topic | undefined {
