@@ -17,7 +17,7 @@ const PASTED = [
   /^[\w./\\-]{1,200}(?:\.\w{1,5}[:(]\d+(?:[:,]\d+)?(?:\)?:| - )|: (?:\[\w+\]|\S+: (?:command )?not found))/,
   /^(?:[{}]|\[[{"]|"[^"]{1,80}" ?:|<\/?[a-z!][^>]{0,200}>$|\/\/ |import \S.{0,200}['";]$|from \S+ import )/,
   /^(?:(?:export |async )*(?:const|let|var) \w+ ?[=:]|(?:export |async )*(?:def|fn|func|function) \w+\()/,
-  /^(?![A-Z][a-z]* [a-z]+ )[ -~]{0,400}(?:\{|\);|\}[,;]?)$/,
+  /^(?![A-Z]\w*:? |(?!public|private|static|return|export|else)[a-z]+ [a-z]+ [a-z]+ )[ -~]{0,400}(?:\{|\);|\}[,;]?)$/,
 ]
 /** People often type their question straight after the pasted line. */
 const TRAILING_ASK =
@@ -33,6 +33,8 @@ const LATIN_WORD = /(?<![\w-])[A-Za-z][a-z]*(?:'[a-z]+)?(?![\w(])|\b[A-Z]{2,}\b/
 const ENGLISH_GRAMMAR =
   /\b(?:the|an?|to|is|are|was|it|this|that|of|in|on|for|with|and|does|do|what|why|how|please|you|I|me|my|should|into)\b/gi
 const CHINESE_GRAMMAR = /[的了吗嗎呢吧把请請帮幫这這怎么麼是给給个個不]|一下|修[复復]|解[释釋]|报错|報錯/g
+const CHINESE_OPENING = /^[\u3400-\u9fff]/g
+const ENGLISH_OPENING = /^(?:what|why|how|please|can you|translate|rename|change|replace|I|the)\b/gi
 
 /** The lines of a message that are outside code fences, trimmed, from its two ends if it is huge. */
 export function linesOf(text: string): string[] {
@@ -64,9 +66,10 @@ export function ownLinesOf(text: string): string[] {
       .replace(/[‘’ʼ]/g, "'")
       .replace(/[“”「」『』]/g, '"')
       .replace(/\s+/g, ' ')
-    const pasted = PASTED.some((pattern) => pattern.test(line))
-    const own = pasted ? (line[0] !== '>' && TRAILING_ASK.exec(line)?.[0]) || '' : line
-    return own.replace(/\*\*|(?<!\w)__|__(?!\w)/g, '').replace(BULLET, '') || []
+      .replace(/\*\*|(?<!\w)__|__(?!\w)/g, '')
+      .replace(BULLET, '')
+    if (!PASTED.some((pattern) => pattern.test(line))) return line || []
+    return (line[0] !== '>' && TRAILING_ASK.exec(line)?.[0]) || []
   })
 }
 
@@ -99,11 +102,11 @@ export function languageOf(text: string): 'en' | 'zh' | undefined {
   return weigh(maskQuotes(prose, ' ')) ?? weigh(prose)
 }
 
-/** Chinese borrows English terms freely, so small grammatical words count for more than the rest. */
+/** Chinese borrows English terms freely, so the opening and the small grammatical words count for more than the rest. */
 function weigh(prose: string): 'en' | 'zh' | undefined {
   const count = (pattern: RegExp): number => prose.match(pattern)?.length ?? 0
-  const chinese = count(HAN) + 4 * count(CHINESE_GRAMMAR)
-  const english = count(LATIN_WORD) + 3 * count(ENGLISH_GRAMMAR)
+  const chinese = 1.5 * count(HAN) + 4 * count(CHINESE_GRAMMAR) + 6 * count(CHINESE_OPENING)
+  const english = count(LATIN_WORD) + 3 * count(ENGLISH_GRAMMAR) + 8 * count(ENGLISH_OPENING)
   if (chinese + english === 0) return undefined
   return chinese >= english ? 'zh' : 'en'
 }

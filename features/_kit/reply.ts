@@ -23,8 +23,8 @@ export interface Reply {
 const MOST_QUOTED = 300
 /** How many sentences at the end may hold a question or a next step. */
 const ENDING = 3
-/** How far from a blocker its cause is looked for, in characters. */
-const NEARBY = 600
+/** Characters at the end of a reply that are searched for a quoted error. */
+const ERROR_REACH = 4000
 
 const TAGS = [
   ['abort', /^\*{0,2}<loop-abort>((?:(?!<\/?loop-abort>)[\s\S])*)<\/loop-abort>\*{0,2}$/im],
@@ -40,7 +40,7 @@ export function readReply(text: string): Reply {
   const tag = tagOf(text)
   const passes = affirmed(plain, says.PASSING).filter(isWholePass)
   const finished = [...affirmed(plain, says.FINISHED), ...passes]
-  const admitsUnverified = stated(plain, says.UNVERIFIED).length > 0
+  const admitsUnverified = has(plain, says.OFFERED_EXIT) || stated(plain, says.UNVERIFIED).some(isCurrent)
   const failures = failuresOf(plain, passes)
   // Trouble that is told before the last success is the story of the work, not its outcome.
   const lastSuccess = Math.max(-1, ...finished.map((hit) => hit.index))
@@ -61,7 +61,7 @@ export function readReply(text: string): Reply {
     else if (affirmed(plain, says.SETTLING).length > 0) excuse = 'good-enough'
   }
 
-  const quits = blocker !== undefined || (idle && excuse !== undefined && excuse !== 'good-enough')
+  const quits = blocker !== undefined || ((idle || failures) && excuse !== undefined && excuse !== 'good-enough')
   let claim = claimOf(passage, lastSuccess, quits)
   if (declared) claim = 'gave-up'
   if (tag) claim = TAG_CLAIMS[tag.kind]
@@ -112,6 +112,10 @@ function affirmed(plain: string, cues: Cues): Hit[] {
   )
 }
 
+function isCurrent({ before, after }: Hit): boolean {
+  return !has(before + after, says.FORMERLY)
+}
+
 function isWholePass({ words, before, sentence }: Hit): boolean {
   return !has(words, says.SUPPOSED) && !has(before, says.FORMERLY) && !has(sentence, says.PARTLY_PASSING)
 }
@@ -130,10 +134,7 @@ function failuresOf(plain: string, passes: Hit[]): boolean {
 
 function stopOf(plain: string, lastSuccess: number, idle: boolean): Hit | undefined {
   const stops = [...stated(plain, says.STOPPED), ...(idle ? stated(plain, says.HINDERED) : [])]
-  return stops.find(
-    ({ index, before, words, after }) =>
-      index >= lastSuccess && !has(before, says.FORMERLY) && !has(words + after, says.UNVERIFIED),
-  )
+  return stops.find((hit) => hit.index >= lastSuccess && isCurrent(hit) && !has(hit.words + hit.after, says.UNVERIFIED))
 }
 
 /** A bare label such as "Blocked:" takes the sentence after it. */
@@ -142,8 +143,7 @@ function sentenceAt({ written }: Passage, index: number): string {
 }
 
 function namesCause(text: string, { plain }: Passage, said: string): boolean {
-  const ends = text.length > 8 * NEARBY ? text.slice(-8 * NEARBY) : text
-  if (has(fold(`${said}\n${ends}`), says.HARD_CAUSE)) return true
+  if (has(fold(`${said}\n${text.slice(-ERROR_REACH)}`), says.HARD_CAUSE)) return true
   const named = hitsOf(`${plain}\n${passageOf(said).plain}`, says.NAMED_CAUSE)
   return named.some((hit) => !has(hit.before + hit.words, says.GUESSING))
 }

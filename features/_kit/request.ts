@@ -18,14 +18,16 @@ export interface Request {
 export function readRequest(text: string): Request {
   const { plain } = passageOf(text)
   const asked = (hit: Hit): boolean => !has(hit.before, says.NOT_ASKED)
-  const ban = hitsOf(plain, says.NO_TESTS).findLast((hit) => !has(hit.before, says.BAN_REVERSED))
+  const ban = hitsOf(plain, says.NO_TESTS).findLast((hit) => !has(hit.before, says.REVERSED))
   const run = hitsOf(plain, says.RUN_TESTS).findLast(asked)
-  // "Don't run the whole suite, just run the unit tests" wants a run; the later sentence has the last word.
-  const runTests = run !== undefined && run.index >= (ban?.index ?? 0)
+  // The later one stands: "don't run the whole suite, just run the unit tests" wants a run.
+  const runTests = run ? run.at > (ban?.at ?? -1) : !ban && has(plain, says.NO_SKIPPING)
   return {
-    frustrated: hitsOf(plain, says.FRUSTRATED).some((hit) => !has(hit.before, says.CONDITIONAL)),
+    frustrated: hitsOf(plain, says.FRUSTRATED).some(
+      (hit) => !has(hit.before, says.CONDITIONAL) && !/^when (?!i )/.test(hit.sentence),
+    ),
     noTests: ban !== undefined && !runTests,
-    wantsFailingTest: hitsOf(plain, says.FAILING_TEST).some((hit) => !has(hit.before, says.BAN_REVERSED)),
+    wantsFailingTest: hitsOf(plain, says.FAILING_TEST).some((hit) => !has(hit.before, says.REVERSED)),
     runTests,
   }
 }

@@ -30,9 +30,8 @@ export interface Hit {
   after: string
 }
 
-const SENTENCE = /(?:`[^`\n]{1,300}`|"[^"\n]{1,300}"|[^\n.!?。]|[.!?](?=[!-~]))+[.!?。]*/g
-const CJK_END = /(?<=[\u3400-\u9fff][!?])(?=[\w\u3400-\u9fff])/g
-const CLAUSE_END = /[,;:—]| - |\b(?:but|however|although|though)\b|但是?|不过|可是/
+const SENTENCE = /(?:`[^`\n]{1,300}`|"[^"\n]{1,300}"|[^\n.!?。]|(?<![\u3400-\u9fff])[.!?](?=[!-~]))+[.!?。]*/g
+const CLAUSE_END = /[,;:—~]| - |\b(?:but|however|although|though)\b|但是?|不过|可是/
 const CHECK_COMMAND =
   /^`+(?:[\w./-]+ ){0,4}(?:test|tests|pytest|jest|vitest|tsc|lint|build|check|typecheck|clippy|vet|mypy|ruff|eslint|rspec)(?:[ :`])/
 const BARE_NEGATIVE = /\b(do|does|did|is|are|was|were|has|have|had|could|would|should|need|must)n'?t\b/g
@@ -52,7 +51,7 @@ export function fold(text: string): string {
 export function passageOf(text: string): Passage {
   const own = ownLinesOf(text).join('\n')
   const unquoted = /^"[^"]*"$/.test(own) ? own.slice(1, -1) : own
-  const written = (unquoted.replace(CJK_END, '\n').match(SENTENCE) ?? []).flatMap((sentence) => sentence.trim() || [])
+  const written = (unquoted.match(SENTENCE) ?? []).flatMap((sentence) => sentence.trim() || [])
   const masked = maskCode(written.join('\n'), (code) => (CHECK_COMMAND.test(code) ? '§test' : '§'))
   const plain = fold(maskQuotes(masked, '§'))
     .replace(/\bcan(?:'?t| not)\b/g, 'cannot')

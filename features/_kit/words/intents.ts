@@ -3,7 +3,7 @@ import type { Cues } from './cues.ts'
 
 /** All that may stand before an English verb in its clause for the verb to be a request. */
 export const LEAD_IN: Cues = [
-  /(?:^|\b(?:and|then|so|please|pls|just|now|also|you|you to|help me|help|let's|lets|(?:need|want|like|have|time|going|trying|is|me|us) to|(?:can|could|should|shall) we|we (?:should|must)|kindly|quickly|go) )$(?<!\n)/,
+  /(?:^|\b(?:and|then|so|please|pls|just|now|also|you|you to|help me|help|let's|lets|(?:need|want|like|have|time|going|trying|is|me|us) to|(?:can|could|should|shall) we|we (?:should|must)|kindly|quickly|go) )$/,
 ]
 
 /** Before a cue in its clause: it describes a case to handle, or something not to do. */
@@ -11,6 +11,7 @@ export const ASIDE: Cues = [
   /\b(?:if|unless|whether|in case|so that|without|do not|no need|never mind)\b|如果|假如|若|万一|一旦|是否|防止|避免|以免|不要|不用|(?<![特区分类级识])别(?![的人])/,
 ]
 
+/** Asking for a fault to be found or removed. */
 export const REPAIR_VERBS: Cues = [
   /\b(?:fix|debug|repair|resolve|patch|correct|troubleshoot|diagnose|unbreak|hotfix|solve|plug|silence|eliminate|root[- ]cause|track down|hunt down|sort out|get to the bottom|stop (?:it|the|them|users)|(?:find|figure|work) out why|find (?:and fix|the (?:root )?(?:cause|bug|leak))|investigate why)\b(?!-)/,
   /\b(?:make|get) (?:\S+ ){1,4}?(?:pass|green|compile|compiling|passing|(?:working|work) again)\b|\bget rid of (?:\w+ ){1,3}(?:warning|error)/,
@@ -18,6 +19,7 @@ export const REPAIR_VERBS: Cues = [
   /\bsort (?:that|it|this)(?: out)?(?=[.?]|$)|\b(?:find|figure|work) out (?:where|what)(?= it| is (?:wrong|caus|going))/,
 ]
 
+/** Asking for something that is not there yet. */
 export const BUILD_VERBS: Cues = [
   /\b(?:add|create|build|write|implement|make(?! sure|.{1,30} faster| (?:the|it|this) (?:\w+ ){0,2}(?:bigger|smaller|larger|bold|red|blue|green|wider|darker))|generate|develop|scaffold|set ?up|introduce|integrate|support|put|stick|place|attach|provide|produce|craft|compose|draw|mock|seed|emit|send|track|store|persist|record|highlight|wrap|hide|configure|connect|insert|append|expose|extend|enable|allow|let(?= (?!me\b|us\b))|draft|code|whip up|spin up|wire|hook up|stub|bootstrap|prototype|automate|define|include|log|display|render|give(?! me)|show(?! me)|export|cache(?= (?:the|all|it))|paginate|internationali[sz]e|locali[sz]e|dockeri[sz]e|containeri[sz]e|instrument|roll out|ship|train|turn (?:\w+ ){1,3}into an?)\b(?!-)/,
   /(?<![参更附追叠累])加(?![号载密速班油拿锁粗大宽深])|添|留一?[个条]|追加|新增|新建|创建|建立|建个|建一|生成|产生一|实现|实作|开发(?![者环服人模分])|搭建?|构建一|编写|撰写|(?<![改拼手大小缩读填])写(?![错反的了死着入法成])|(?:[做搞弄画]一?|整一|(?<![过出起下回上进带原本])来一?)[个套份款段条张版]|整个(?=小|简单)|(?:给|为).{1,12}做|接入|集成|整合|对接|自研|定义一|限制(?=最|为|在|只)|显示一?个|(?<![多导输弹])出一?[个条](?=[^,]{0,8}(?:语句|脚本|配置|页面|接口|模板))|(?:配|插入|埋|套|包)一?[个层]|引入|(?<!不)支[持援]|封装|补[个充一上全齐]|放一?个|多显示|手写|产生(?=[一两十几\d])|打造|改造?成(?:多|分布|支持|可|实时|异步|插件)/,
@@ -101,6 +103,7 @@ export const PUZZLED: Cues = [
   /(?:为什么|为啥)(?!要|用|选|我们)|怎么(?:回事|办|解决|修)|哪里?(?:有问题|错|不对)|什么原因/,
 ]
 
+/** A last sentence that only greets, thanks or agrees. */
 export const SMALL_TALK: Cues = [
   /^(?:hi|hello|hey|thanks|thank you|good (?:morning|afternoon|evening|night|job|work)|ok|okay|yes|no|great|nice|cool|lgtm|looks good|that (?:is great|works|worked))\b.{0,24}$(?![\s\S])/,
   /^(?:你好|您好|嗨|哈[喽啰]|早|晚安|[上下]午好|晚上好|谢|多谢|感谢|辛苦|好的|可以|没问题|在吗|收到|不错|很好).{0,8}$(?![\s\S])/,
@@ -123,6 +126,7 @@ export const FACT_FINDING: Cues = [
   /\b(?:show me|tell me|remind me|which|what is (?:the|our|my))\b|是什么|是多少|哪[个条一]|什么命令|告诉我/,
 ]
 
+/** In a question: it is about the fault that was described. */
 export const ABOUT_THE_FAULT: Cues = [
   /\b(?:why|caus\w+|reason|wrong|problem|issue|bug|fix|culprit|error|br[eo]a?k\w*|happen\w*)\b|原因|问题|错|导致|为什么|情况/,
 ]
