@@ -76,7 +76,7 @@ class RecordedWorkspace {
 
   /** Applies a command's changes. Its steps tell removing, restoring and copying a file from editing it. */
   apply(changed: readonly string[], steps: readonly Step[]): void {
-    const pending = new Set(changed.map((path) => this.locate(path)))
+    const pending = changed.map((path) => resolvePath('.', path, this.root))
     const actions = new Map<string, () => void>()
     for (const step of steps) {
       const [name, ...args] = step.program === 'git' ? gitCommand(step.args) : [step.program, ...step.args]
@@ -91,11 +91,15 @@ class RecordedWorkspace {
           actions.delete(path)
         }
       }
-      if ((name === 'cp' || name === 'mv') && paths.length === 2 && !pending.has(name === 'cp' ? from : '')) {
+      if (
+        (name === 'cp' || name === 'mv') &&
+        paths.length === 2 &&
+        !steps.some(({ writes }) => writes.includes(from))
+      ) {
         const version = this.files.get(from)?.version ?? `original ${from}`
         actions.set(to, () => this.write(to, version))
       }
-      if (pending.size > 0) this.stash(stashAfter(step), actions)
+      if (pending.length > 0) this.stash(stashAfter(step), actions)
     }
     for (const path of pending) (actions.get(path) ?? (() => this.write(path)))()
   }
@@ -127,12 +131,12 @@ function findRoot(steps: readonly RecordedStep[]): string | undefined {
     if (file) return file.slice(0, -relative.length - 1)
   }
   const code = files.filter((path) => !isTemporary(path) && isSource(path, 'edited'))
-  return steps
+  const dirs = steps
     .flatMap(({ command }) => parseShell(command ?? '').map(({ dir }) => dir))
-    .filter(
-      (dir) => /^(?:\/|[a-z]:\/)./i.test(dir) && !isTemporary(dir) && code.every((path) => path.startsWith(`${dir}/`)),
-    )
-    .at(0)
+    .filter((dir) => /^(?:\/|[a-z]:\/)./i.test(dir) && !isTemporary(dir))
+  const visits = (root: string): number => dirs.filter((dir) => `${dir}/`.startsWith(`${root}/`)).length
+  const candidates = [...new Set(dirs)].filter((dir) => code.every((path) => path.startsWith(`${dir}/`)))
+  return candidates.sort((a, b) => visits(b) - visits(a))[0]
 }
 
 /** What one recorded run proves. */
@@ -155,7 +159,7 @@ export function replay({ steps }: Pick<Recorded, 'steps'>): Assessment {
     const timedOut = exit == null && /\btimed out\b/i.test(output ?? '')
     for (const check of judgeShell(plan, { exitCode: exit ?? null, timedOut, output: output ?? '' }).checks) {
       const isEditor = check.kind === 'script' && !changedFirst
-      const changes = isEditor || (plan.writesAfterCheck && !changedFirst) ? before : workspace.changes()
+      const changes = isEditor || plan.writesAfterCheck ? before : workspace.changes()
       runs.push({ ...check, changes, by: 'agent' })
     }
   }

@@ -29,8 +29,8 @@ export interface Check {
   runner?: string
   /** Present when a script is evidence only if one of these names is a changed file or one of its folders. */
   subjects?: string[]
-  /** Present when it ran with the work stashed away, or in another project. */
-  ranOn?: 'original' | 'elsewhere'
+  /** Present when it ran with the work stashed away, in another project, or before an edit in the same command. */
+  ranOn?: 'original' | 'elsewhere' | 'earlier'
 }
 
 /** A check's command, reduced to what decides which code it looks at. */

@@ -59,12 +59,16 @@ export function fileKind(path: string): FileKind {
   const name = typedName.toLowerCase()
   const extension = extensionOf(name)
   let inTests = false
+  /** In a folder whose text files are what tests read. `specs/` holds written specifications as often as tests. */
   let inFixtures = false
+  let inTestCode = false
   for (const typed of folders) {
     if (isSkippedFolder(typed)) return 'noise'
     const folder = typed.toLowerCase()
-    inFixtures ||= inTests || (TEST_FOLDERS.has(folder) && /fixtures|data|snapshots/.test(folder))
-    inTests ||= TEST_FOLDERS.has(folder) || TEST_PROJECT.test(typed)
+    const isTests = TEST_FOLDERS.has(folder) || TEST_PROJECT.test(typed)
+    inFixtures ||= inTestCode || (isTests && /fixtures|data|snapshots/.test(folder))
+    inTestCode ||= isTests && !folder.startsWith('spec')
+    inTests ||= isTests
   }
   const top = folders[0]?.toLowerCase() ?? ''
   if (TOP_NOISE_FOLDERS.has(top) || NOISE_NAMES.has(name) || name.endsWith('~') || name.startsWith('.#')) return 'noise'
@@ -77,9 +81,8 @@ export function fileKind(path: string): FileKind {
   if (DOCUMENT_NAMES.has(name)) return 'document'
   if (DOCUMENT_EXTENSIONS.has(extension)) {
     if (extension === 'txt' && (BUILD_TEXT.test(name) || top === 'requirements')) return 'source'
-    // `specs/` holds written specifications as often as tests.
-    const isData = inTests && !top.startsWith('spec') && !name.startsWith('readme') && top !== 'docs'
-    return isData && (inFixtures || extension === 'txt') ? 'test' : 'document'
+    const isData = inFixtures || (inTestCode && extension === 'txt')
+    return isData && !name.startsWith('readme') && top !== 'docs' ? 'test' : 'document'
   }
   if (CI_FOLDERS.has(top) || path.startsWith('.github/workflows/') || path.startsWith('.github/actions/'))
     return 'config'
@@ -91,9 +94,9 @@ export function fileKind(path: string): FileKind {
 export function isSource(path: string, how: Change['how']): boolean {
   const kind = fileKind(path)
   if (kind === 'document' || kind === 'noise') return false
-  if (how !== 'added') return true
+  if (how !== 'added' || (kind === 'config' && !path.endsWith('.py'))) return true
   const name = path.toLowerCase()
-  if (/^\.?(?:scratch|temp)\//.test(name)) return false
+  if (/^\.?(?:scratch|temp|repro|reproduce|reproduction)(?:[_-]\w+)?\//.test(name)) return false
   return name.includes('/') || !SCRIPT_EXTENSIONS.has(extensionOf(name)) || !SCRATCH_WORD.test(name)
 }
 

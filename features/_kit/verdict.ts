@@ -2,12 +2,13 @@
 
 import type { AssessedCheck, Assessment, Changes, Check, Run, Scope } from './facts.ts'
 import { isLooseTest } from './files.ts'
+import { baseName } from './shell/paths.ts'
 import { strongest } from './shell/recognise.ts'
 import { includes } from './shell/scope.ts'
 
 /** Whether `pass` is a pass of the check that failed, or of one that includes it. */
 export function covers(pass: Check, failure: Check): boolean {
-  if (pass.outcome !== 'pass' || pass.ranOn !== undefined) return false
+  if (pass.outcome !== 'pass' || !isOfTheWork(pass)) return false
   if (pass.key === failure.key) return true
   const passed = [pass.scope ?? [], pass.parts ?? []].flat()
   const isPassed = (scope: Scope): boolean => passed.some((outer) => includes(outer, scope))
@@ -19,10 +20,18 @@ export function covers(pass: Check, failure: Check): boolean {
 /** `make test` includes `pytest tests/a.py` when it is seen to be pytest, run on the whole project. */
 function isWholeSuiteOf({ scope, runner, parts }: Check, failure: Check): boolean {
   if (!scope || !failure.scope || parts || runner === undefined || runner !== failure.runner) return false
-  const isTask = (tool: string): boolean => /^(?:npm|make|just|task|mise|rake|composer) /.test(tool)
-  const isWhole = /^\w+ (?:run )?(?:test|check)(?:[:-](?:all|ci))?$/.test(scope.tool) && isTask(scope.tool)
-  const isPlain = scope.targets.length + scope.names.length + scope.flags.length === 0
-  return isWhole && isPlain && !isTask(failure.scope.tool) && scope.dir === failure.scope.dir
+  const isPlain = picksOf(scope).length + scope.flags.length === 0
+  return isMainTask(scope) && isPlain && !isTask(failure.scope) && scope.dir === failure.scope.dir
+}
+
+const isTask = ({ tool }: Scope): boolean => /^(?:npm|make|just|task|mise|rake|composer) /.test(tool)
+const isMainTask = (scope: Scope): boolean =>
+  isTask(scope) && / (?:tests?|check|ci)(?:[:-](?:all|ci|run))?$/.test(scope.tool)
+
+/** The names of the files, folders and tests that a check is limited to. */
+function picksOf({ targets, names }: Scope): string[] {
+  const files = targets.filter((target) => target !== '...').map((target) => baseName(target.replace(/\/\.\.\.$/, '')))
+  return [...files, ...names].flatMap((name) => name.split(/::|\|| or /))
 }
 
 /** The verdict on the source as `changes` describes it, given every run so far, oldest first. Never `suspect`. */
@@ -42,7 +51,7 @@ export function assess(changes: Changes, runs: readonly Run[]): Assessment {
       fresh: isFresh(run),
       open:
         failed &&
-        run.ranOn === undefined &&
+        isOfTheWork(run) &&
         !relevant
           .slice(relevant.indexOf(run) + 1)
           .some((later) => covers(later, run) && (isFresh(later) || !isFresh(run))),
@@ -79,14 +88,12 @@ function isProjectFailure({ kind, reason, by }: AssessedCheck): boolean {
  */
 function answers(pass: AssessedCheck, failure: AssessedCheck): boolean {
   if (failure.by === 'proctor' || strongest([pass.kind, failure.kind]) !== pass.kind) return false
-  if (!pass.scope || !covers({ ...failure, outcome: 'pass' }, pass) || failure.reason === 'timeout') return true
-  const picked = [...pass.scope.targets, ...pass.scope.names].flatMap((name) => name.split(/::|\|| or /))
-  const stem = (name: string): string =>
-    name
-      .replace(/\/\.\.\.$/, '')
-      .split('/')
-      .at(-1) ?? name
-  return picked.length === 0 || picked.some((name) => failure.excerpt?.includes(stem(name)))
+  if (failure.kind !== 'suite' || failure.reason === 'timeout' || !pass.scope || !failure.scope) return true
+  const isOfAll = picksOf(failure.scope).length === 0
+  const picks = picksOf(pass.scope)
+  if (picks.length === 0) return !isOfAll || !isTask(pass.scope) || isMainTask(pass.scope)
+  const isPart = isOfAll || covers({ ...failure, outcome: 'pass' }, pass)
+  return !isPart || picks.some((name) => failure.excerpt?.includes(name))
 }
 
 /** The latest run of each check. A run that shows nothing, or is of other source, does not replace one that counts. */
@@ -96,7 +103,7 @@ function latestRuns(runs: readonly Run[], isFresh: (run: Run) => boolean): Run[]
     const previous = latest.get(run.key)
     const showsNothing = run.outcome === 'unknown' || run.reason === 'missing-runner'
     if (previous && isFresh(previous) && (!isFresh(run) || (showsNothing && previous.outcome !== 'unknown'))) continue
-    if (previous?.outcome === 'fail' && (run.outcome === 'unknown' || run.ranOn !== undefined)) continue
+    if (previous?.outcome === 'fail' && (run.outcome === 'unknown' || !isOfTheWork(run))) continue
     latest.delete(run.key)
     latest.set(run.key, run)
   }
@@ -111,6 +118,8 @@ function isRelevant({ subjects, ranOn, by }: Run, changes: Changes): boolean {
     [...changes.keys()].some((path) => path.split('/').some((part) => subjects.includes(part)))
   )
 }
+
+const isOfTheWork = ({ ranOn }: Check): boolean => ranOn === undefined || ranOn === 'earlier'
 
 function ranOnOriginal({ changes, ranOn }: Run): boolean {
   return ranOn === 'original' || [...changes.values()].every(({ how }) => how === 'added')

@@ -69,6 +69,11 @@ const PLAIN_VARIABLE = /^(?:(?!env_|path$)[a-z_][a-z\d_]*|LC_\w+|LANG|TZ|NO_COLO
 const FILE_TOOLS = words('rm rmdir touch tee unlink remove-item tee-object out-file')
 const HARMLESS = words('mkdir chmod kill pkill export unset printf date open')
 
+const EDITORS = words('sed perl patch git cp mv tee set-content add-content')
+/** Programs that say so, under their own name, whenever they fail. */
+const UTILITIES = words(`cd pushd popd echo printf export set unset source . cat head tail tee sort sed rm cp mv mkdir
+  touch chmod ln ls wc sleep true exit`)
+
 const SED_ADDRESS = String.raw`(?:\d+|\$|/(?:[^/\\\n]|\\.)*/I?)`
 const SED_COMMAND = new RegExp(
   String.raw`[\s;{}]*(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?!? *)?(?:[pdqn=l](?=[\s;}]|$)|\{|s([/|#,:@])(?:(?:(?!\1)[^\\\n]|\\.)*\1){2}[gpiI\d]*(?=[;}\n]|$))[\s;}]*`,
@@ -131,4 +136,14 @@ export function mayChangeSource(step: Step, root?: string): boolean {
   if (FILE_TOOLS.has(step.program)) return step.dynamic || operands(step.args).some(touchesSource)
   if (step.program === 'git' && GIT_BOOKKEEPING.has(gitCommand(step.args)[0] ?? '')) return false
   return !onlyLooks(step) && !HARMLESS.has(step.program)
+}
+
+/** Whether a step is there to edit source, as opposed to merely being able to. */
+export function editsSource(step: Step, root?: string): boolean {
+  return (step.writes.length > 0 ? onlyLooks(step) : EDITORS.has(step.program)) && mayChangeSource(step, root)
+}
+
+/** Whether a step only serves the others: it moves about, shifts files or text, or sets variables. */
+export function isPlumbing({ program, opaque }: Step): boolean {
+  return program === '' ? !opaque : UTILITIES.has(program)
 }

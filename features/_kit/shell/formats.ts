@@ -182,7 +182,7 @@ export const MARKS: readonly Mark[] = [
     pattern: anyOf(
       /^(?:Traceback \(most recent call last\)|(?:Uncaught )? *(?:[\w.]+\.)?\w+(?:Error|Exception)(?: \[\w+\])?(?::|$)|Node\.js v\d+\.|Bun v\d.*\(\w+ \w+\)$)/,
       /^(?:panic: |thread '.*panicked at|Exception in thread |Unhandled exception|(?:PHP )?Fatal error: |\S+\.rb:\d+:in .*\(\S+\)$|exit status [1-9])/,
-      /Segmentation fault|\(core dumped\)|Assertion .* failed\.$/,
+      /^ +at \S.*:\d+:\d+\)(?: \{)?$|^ +operator: '\w+',?$|Segmentation fault|\(core dumped\)|Assertion .* failed\.$/,
     ),
   },
   {

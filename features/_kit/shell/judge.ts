@@ -1,16 +1,16 @@
 /** Judges a finished shell command: which of its checks passed, and whether it really failed. */
 
 import type { Check, Failure, Judgement } from '../facts.ts'
-import { onlyLooks } from './effects.ts'
+import { isPlumbing, onlyLooks } from './effects.ts'
 import { diagnose } from './output.ts'
 import { parseShell, type Step } from './parse.ts'
-import { boundKey, display, isHollow, type Plan, type PlannedCheck } from './plan.ts'
+import { decides, display, isHollow, type Plan, type PlannedCheck, partsOf } from './plan.ts'
 import { strongest } from './recognise.ts'
 import { type Report, readReport } from './report.ts'
+import { boundKey, keyOf, stepKey } from './scope.ts'
 import { type Evidence, type Settled, settle } from './settle.ts'
 import { linesOf } from './text.ts'
 import { shownExitCode, viewOf, withoutEchoes } from './view.ts'
-import { words } from './words.ts'
 
 export interface ShellResult {
   /** Null when the command was killed, refused or left running. */
@@ -26,9 +26,6 @@ const TIMED_OUT = 124
 /** Ctrl-C, and a reader such as `head` closing the pipe: neither is the program's fault. */
 const INTERRUPTED = [130, 141]
 
-/** Programs that say so, under their own name, whenever they fail. */
-const UTILITIES = words(`cd pushd popd echo printf export set unset source . cat head tail tee sort sed rm cp mv mkdir
-  touch chmod ln ls wc sleep true exit`)
 /** Programs beside the read-only ones whose non-zero exit is an answer. */
 const QUESTIONS =
   /^(?:pkill|kill|killall|hash|ag|ack|(?:pip3?|npm|pnpm|brew) (?:show|list|ls|outdated|view)|git (?:config|diff|grep))\b/
@@ -83,29 +80,22 @@ export function judgeVerify(plan: Plan, result: ShellResult): Check {
 
 function identity({ checks, steps }: Plan): Pick<Check, 'key' | 'kind' | 'scope' | 'parts'> {
   const kind = strongest(checks.map(({ check }) => check.kind)) ?? 'suite'
+  const parts = partsOf(steps, checks)
   const [only] = checks
-  if (only && checks.length === 1) {
+  if (only && checks.length === 1 && !steps.some((step) => step !== only.step && decides(step))) {
     const { key, scope, parts } = only.check
     return { key, kind, ...(scope && { scope }), ...(parts && { parts }) }
   }
-  const keys = only
-    ? checks.map(({ check }) => check.key)
-    : steps.filter(({ program }) => program !== 'cd').map(stepKey)
-  return { key: boundKey(keys.join(' && ')), kind, parts: checks.flatMap(({ check }) => check.scope ?? []) }
+  const keys = parts.length > 0 ? parts.map(keyOf) : steps.map(stepKey)
+  return { key: boundKey(keys.join(' && ')), kind, parts }
 }
 
 const isTimeout = ({ timedOut, exitCode }: ShellResult): boolean => timedOut === true || exitCode === TIMED_OUT
 
-function stepKey({ program, args, dir }: Step): string {
-  const command = [program, ...args.filter((arg) => !/^(?:-[vq]+|--verbose|--quiet)$/.test(arg))].join(' ').trim()
-  return boundKey(dir === '.' ? command : `${dir}: ${command}`)
-}
-
 function isFailure(step: Step, result: ShellResult): boolean {
   if (isTimeout(result) || result.exitCode === 127 || step.program === 'cd' || step.program === 'exit') return true
-  return step.writes.length > 0 && UTILITIES.has(step.program)
-    ? true
-    : !onlyLooks(step) && !QUESTIONS.test(`${step.program} ${step.args[0]}`)
+  if (step.writes.length > 0 && isPlumbing(step)) return true
+  return !onlyLooks(step) && !QUESTIONS.test(`${step.program} ${step.args[0]}`)
 }
 
 interface Candidate {
@@ -226,20 +216,17 @@ function failedStep(
   if (failing.length > 0)
     return (failing.findLast(({ planned }) => wasAnnounced(planned, lines)) ?? failing[0])?.planned.step
   const lastPassed = checks.findLast(saidItPassed)?.planned.step
-  const fallible = suspects
-    .slice(lastPassed ? suspects.indexOf(lastPassed) + 1 : 0)
-    .filter((step) => step.opaque || (step.program !== '' && !UTILITIES.has(step.program)))
+  const fallible = suspects.slice(lastPassed ? suspects.indexOf(lastPassed) + 1 : 0).filter((step) => !isPlumbing(step))
   const announced = checks.findLast(({ planned }) => fallible.includes(planned.step) && wasAnnounced(planned, lines))
   // Most programs explain a failure, so a silent one is likeliest a probe's.
   const probe = ending.length === 0 ? fallible.findLast(onlyLooks) : undefined
-  return (
-    probe ??
-    announced?.planned.step ??
-    fallible.find((step) => !onlyLooks(step)) ??
-    fallible[0] ??
-    lastPassed ??
-    suspects.at(-1)
-  )
+  // A compiler's failure would have been recognised, and Git's or an installer's would end with an error line.
+  const isCompiler = ({ check, indirect }: PlannedCheck): boolean => check.kind === 'build' && !indirect
+  const planned = checks.map((candidate) => candidate.planned).filter(({ step }) => fallible.includes(step))
+  const other = fallible.find((step) => !onlyLooks(step) && !planned.some((check) => check.step === step))
+  const explained = ending.some((line) => /^(?:fatal|error|E):|^npm (?:error|ERR!)/i.test(line)) ? other : undefined
+  const likeliest = explained ?? planned.find((check) => !isCompiler(check))?.step ?? other ?? fallible[0]
+  return probe ?? announced?.planned.step ?? likeliest ?? lastPassed ?? suspects.at(-1)
 }
 
 /** Whether a package manager printed that it was starting this script. */

@@ -9,10 +9,10 @@ const CONTEXT_LINES = 8
 
 /** Stack frames, passing tests, progress and decoration. */
 const NOISE =
-  /^\s*(?:at (?:async |new )?\S.*(?:\)|:\d+)(?: \{)?$|\S.*\(node:[\w/]+:\d+:\d+\)$|(?:async )?node:internal|File "(?:<frozen|.*(?:site-packages|lib\/python))|from \S+:\d+:in |# \/\S+:\d+:in |[-=_~^.*⎯━─|│ ]*$|[✓✔√] |ok \d+ |ok {2}\t|\(pass\) |PASS\b|--- PASS|=== (?:RUN|PAUSE|CONT)|test \S+ \.\.\. ok$|\S+ PASSED|# Subtest: |TAP version|1\.\.\d+$|(?:duration_ms|type|failureType|stack|code|name|operator|generatedMessage|diff): |[#ℹ] (?:duration_ms|suites|(?:cancelled|skipped|todo) 0)|Node\.js v\d|npm (?:error|ERR!) A complete log|note: run with `RUST_BACKTRACE|(?:Start at|Duration|Time:|Snapshots:) |(?:Compiling|Downloading|Downloaded) |\[INFO\](?! BUILD)|> \S+(?: \S+)?$)/
+  /^\s*(?:at (?:async |new )?\S.*(?:\)|:\d+)(?: \{)?$|\S.*\(node:[\w/]+:\d+:\d+\)$|(?:async )?node:internal|File "(?:<frozen|.*(?:site-packages|lib\/python))|from \S+:\d+:in |# \/\S+:\d+:in |[-=_~^.*⎯━─|│ ]*$|[✓✔√] |ok \d+ |ok {2}\t|\(pass\) |PASS\b|--- PASS|=== (?:RUN|PAUSE|CONT)|test \S+ \.\.\. ok$|\S+ PASSED|# Subtest: |\d+: (?:core|std|__rustc|rust_begin)\S*|stack backtrace:|TAP version|1\.\.\d+$|(?:duration_ms|type|failureType|stack|code|name|operator|generatedMessage|diff): |[#ℹ] (?:duration_ms|suites|(?:cancelled|skipped|todo) 0)|Node\.js v\d|npm (?:error|ERR!) A complete log|note: run with `RUST_BACKTRACE|(?:Start at|Duration|Time:|Snapshots:) |(?:Compiling|Downloading|Downloaded) |\[INFO\](?! BUILD)|> \S+(?: \S+)?$)/
 /** The line that says what went wrong. */
 const CAUSE =
-  /^\s*(?:E {2,}\S|(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)|(?:fatal|panic|error|ERROR|Error)(?:\[\w+\])?: (?!\|-$|script "|test failed|could not compile)|assertion |Failure\/Error|Failed asserting|\d+:\d+ +error |[×✘] \D|\S+\.(?:go|py):\d+(?::\d+)?: \S+ )|\berror(?: [A-Z]+\d+)?: (?!\|-$|script "|test failed|could not compile)|: (?:command )?not found$|No such file or directory|No module named|Missing script|Segmentation fault/
+  /^\s*(?:E {2,}\S|(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)|(?:fatal|panic|error|ERROR|Error)(?:\[\w+\])?: (?!\|-$|script "|test failed|could not compile)|assertion |Failure\/Error: |expect\(|[A-Z]{1,3}\d{3,4} \S|Failed asserting|\d+:\d+ +error |[×✘] \D|\S+\.(?:go|py):\d+(?::\d+)?: (?!in )\S+ )|\berror(?: [A-Z]+\d+)?: (?!\|-$|script "|test failed|could not compile)|: (?:command )?not found$|No such file or directory|No module named|Missing script|Segmentation fault/
 /** The line that says which test it was. */
 const FAILING =
   /^\s*(?:not ok \d|[✖✗✕×●❌] (?!failing tests)|\(fail\) |FAIL(?:ED|URE)?\b.{3}|--- FAIL|ERROR\b|\[ERROR\] \S|\d+\) \S|_{3,} \S|---- \S+ stdout|thread '.*panicked|rspec \.)|(?:\.\.\. |\*\*\*)F(?:AILED|ailed)/
@@ -129,7 +129,8 @@ const VOLATILE =
   /\b\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds?)\b|\b0x[\da-f]+|\b[\da-f]{8}-[\da-f-]{27}|\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,64}\b|\d{4}-\d\d-\d\d[T ]?|\b\d\d:\d\d:[\d.]+|:\d+|\(\d+(?:,\d+)?\)|\b(?:line|pid|port|seed|not ok)[ =]\d+|^\s*\d+(?=[:)])|\/(?:tmp|var\/folders)\/[^\s'":]*|\b\d{10,}\b/gi
 
 function sign(lines: readonly Line[]): string {
-  const telling = lines.filter(({ rank }) => rank === RANK.telling)
+  const isDifference = ({ rank, text }: Line): boolean => rank === RANK.context && /^\s*[-+]| !==? /.test(text)
+  const telling = lines.filter((line) => line.rank === RANK.telling || isDifference(line))
   const basis = telling.length > 0 ? telling.slice(0, 40) : lines.slice(-10)
   const stable = new Set(basis.map(({ text }) => text.replace(VOLATILE, '').replace(/\s+/g, ' ').trim()))
   // Tests that run in parallel finish in any order.

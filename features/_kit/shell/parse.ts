@@ -178,15 +178,18 @@ class Walker {
   }
 
   private sequence(statements: readonly Statement[], shell: Shell, flow: Flow): void {
-    statements.forEach(({ command, background }, index) => {
-      if (background) return this.visit(command, fork(shell), { ...masked(flow), conditional: true })
+    for (const [index, { command, background }] of statements.entries()) {
+      if (background) {
+        this.visit(command, fork(shell), { ...masked(flow), conditional: true })
+        continue
+      }
       // `set -e` does not stop at a failure inside `a && b`, but `a || exit 1` stops by itself.
       const stops = command.type === 'AndOr' ? endsInExit(command) : shell.errexit
       this.visit(command, shell, stops || index === statements.length - 1 ? flow : masked(flow))
       // What follows `exit 0` or `a && exit` may never run.
       if (this.steps.at(-1)?.program === 'exit' && !(command.type === 'AndOr' && stops))
         flow = { ...flow, proven: false, conditional: true }
-    })
+    }
   }
 
   private andOr(node: AndOr, shell: Shell, flow: Flow): void {

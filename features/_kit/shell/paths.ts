@@ -17,7 +17,8 @@ export function resolvePath(dir: string, path: string, root?: string): string {
   const full = resolvePath(base, resolved)
   const fold = (text: string): string => (base[1] === ':' ? text.toLowerCase() : text)
   if (fold(full) === fold(base)) return '.'
-  return fold(full).startsWith(`${fold(base)}/`) ? full.slice(base.length + 1) : full
+  const prefix = base.endsWith('/') ? base : `${base}/`
+  return fold(full).startsWith(fold(prefix)) ? full.slice(prefix.length) : full
 }
 
 /** The last part of a POSIX or Windows path. */

@@ -1,14 +1,13 @@
 /** What is known about a shell command before it runs: whether it can write, and which checks it holds. */
 
-import { hash } from 'node:crypto'
-import type { Check } from '../facts.ts'
-import { gitCommand, mayChangeSource, onlyLooks, readsOnly } from './effects.ts'
+import type { Check, Scope } from '../facts.ts'
+import { editsSource, gitCommand, isPlumbing, mayChangeSource, readsOnly } from './effects.ts'
 import { type Dialect, parseShell, type Step } from './parse.ts'
 import { isAbsolute, resolvePath } from './paths.ts'
 import { type Context, type Recognised, recognise, strongest } from './recognise.ts'
-import { keyOf } from './scope.ts'
+import { boundKey, keyOf, stepKey } from './scope.ts'
 
-const MAX_KEY_CHARS = 200
+const MAX_COMMAND_CHARS = 200
 const MAX_SCRIPT_DEPTH = 3
 const MAX_SCRIPT_LOOKUPS = 20
 
@@ -63,7 +62,10 @@ export function planShell(command: string, options: PlanOptions = {}): Plan {
     else if (planned.check.kind !== 'script' && isElsewhere(step.dir, root)) planned.check.ranOn = 'elsewhere'
     checks.push(planned)
   }
-  const last = checks.at(-1)
+  // A script that may be no check at all, such as `apply_fix.py`, may well be an edit.
+  const last = checks.findLast(({ check }) => !check.subjects) ?? checks.at(-1)
+  const lastEdit = steps.slice(0, last ? steps.indexOf(last.step) : 0).findLastIndex((step) => editsSource(step, root))
+  for (const { step, check } of checks) if (steps.indexOf(step) < lastEdit) check.ranOn ??= 'earlier'
   return {
     command,
     steps,
@@ -88,25 +90,32 @@ export function stashAfter({ program, args }: Step): boolean | undefined {
   return /^(?:pop|apply)$/.test(action) ? false : /^(?:push|save|-)/.test(action) ? true : undefined
 }
 
-/** A key of bounded length that still tells long commands apart. */
-export function boundKey(key: string): string {
-  return key.length <= MAX_KEY_CHARS
-    ? key
-    : `${key.slice(0, MAX_KEY_CHARS - 40).replace(/\S*$/, '')}#${hash('sha1', key).slice(0, 12)}`
+/** Whether a step's own success is part of what its command's exit code means. */
+export function decides(step: Step): boolean {
+  return step.suspect && !isPlumbing(step)
+}
+
+/** All that has to pass for these steps to pass: their checks, and any other program that decides. */
+export function partsOf(steps: readonly Step[], checks: readonly PlannedCheck[]): Scope[] {
+  return steps.flatMap((step) => {
+    const check = checks.find((planned) => planned.step === step)?.check
+    if (!check && !decides(step)) return []
+    return check?.scope ?? { tool: check?.key ?? stepKey(step), dir: '.', targets: [], names: [], flags: [] }
+  })
 }
 
 /** A command as people read it: on one line, and bounded. */
 export function display(command: string): string {
   const line = command
-    .slice(0, 2 * MAX_KEY_CHARS)
+    .slice(0, 2 * MAX_COMMAND_CHARS)
     .trim()
     .replace(/\s+/g, ' ')
-  return line.length > MAX_KEY_CHARS ? `${line.slice(0, MAX_KEY_CHARS - 1)}…` : line
+  return line.length > MAX_COMMAND_CHARS ? `${line.slice(0, MAX_COMMAND_CHARS - 1)}…` : line
 }
 
 /** Whether a package script's steps only print or exit. */
 export function isHollow(steps: readonly Step[]): boolean {
-  return steps.every((step) => /^(?:echo|printf|true|:|exit)$/.test(step.program) && onlyLooks(step))
+  return steps.every((step) => /^(?:echo|printf|true|:|exit)$/.test(step.program))
 }
 
 function isElsewhere(dir: string, root?: string): boolean {
@@ -120,7 +129,7 @@ function planCheck(step: Step, context: Context, depth: number): PlannedCheck | 
   const body = found.body === undefined ? undefined : parseShell(found.body, { dir: found.scope.dir })
   const inner =
     depth < MAX_SCRIPT_DEPTH ? (body?.flatMap((part) => planCheck(part, context, depth + 1) ?? []) ?? []) : []
-  const kind = kindOf(found, inner)
+  const kind = kindOf(found, inner, body ?? [])
   if (!kind) return undefined
   const { scope, subjects } = found
   const key = boundKey(keyOf(scope))
@@ -130,14 +139,15 @@ function planCheck(step: Step, context: Context, depth: number): PlannedCheck | 
   if (key === keyOf(scope)) check.scope = scope
   if (subjects) check.subjects = subjects
   const isWhole = scope.targets.length + scope.names.length + scope.flags.length === 0
-  if (isWhole && inner.length > 0)
-    check.parts = inner.flatMap((part) => [part.check.scope ?? [], part.check.parts ?? []].flat())
+  if (isWhole && body && inner.length > 0) check.parts = partsOf(body, inner)
   return { step, check, indirect: found.indirect ?? false, hollow: body !== undefined && isHollow(body) }
 }
 
-/** A script's text knows better than its name, but `node build.js` inside `build` is still a build. */
-function kindOf(found: Recognised, inner: readonly PlannedCheck[]): Check['kind'] | undefined {
-  const kinds = inner.map(({ check }) => check.kind).filter((kind) => kind !== 'script')
+/** A package script's text knows better than its name, as far as that text is understood. */
+function kindOf(found: Recognised, inner: readonly PlannedCheck[], body: readonly Step[]): Check['kind'] | undefined {
   if (found.kind === undefined && /watch|dev|serve|start/.test(found.scope.tool)) return undefined
-  return strongest(found.kind === 'suite' && kinds.length < inner.length ? ['suite'] : kinds) ?? found.kind
+  const known = inner.filter(({ check }) => check.kind !== 'script')
+  const isUnderstood =
+    known.length > 0 && body.every((step) => !decides(step) || known.some((part) => part.step === step))
+  return strongest([...known.map(({ check }) => check.kind), isUnderstood ? undefined : found.kind])
 }

@@ -4,7 +4,7 @@ import type { CheckKind, Scope } from '../facts.ts'
 import { fileKind, isLooseTest, isSource } from '../files.ts'
 import { baseName, isAbsolute, isTemporary, resolvePath } from './paths.ts'
 import { kindOfName, runnersOf } from './runners.ts'
-import { scopeOf } from './scope.ts'
+import { NAME_FILTERS, scopeOf } from './scope.ts'
 import { subjectsOf } from './scripts.ts'
 import type { Step } from './step.ts'
 import { words } from './words.ts'
@@ -90,7 +90,7 @@ function splitTasks(args: readonly string[], place: Place): { dir: string; names
     const [flag = '', value] = arg.split('=', 2)
     if (arg === '--') return { ...result, rest: result.rest.concat(args.slice(at)) }
     if (FOLDER_FLAGS.has(flag)) result.dir = resolvePath(place.dir, value ?? args[++at] ?? '.', place.root)
-    else if (TASK_VALUED.has(arg))
+    else if (TASK_VALUED.has(arg) || NAME_FILTERS.has(arg))
       result.rest.push(`${arg === '--filter' && result.names.length === 0 ? '-F' : arg}=${args[++at] ?? ''}`)
     else if (arg.startsWith('-') || /^\d+$|^\$/.test(arg)) result.rest.push(arg)
     else if (value !== undefined) result.rest.push(`-${arg}`)
@@ -99,31 +99,19 @@ function splitTasks(args: readonly string[], place: Place): { dir: string; names
   return result
 }
 
-function packageScript(manager: string, args: readonly string[], place: Place): Recognised | undefined {
+function packageScript(manager: string, typed: readonly string[], place: Place): Recognised | undefined {
+  const args = typed[0] === 'workspace' ? ['-w', ...typed.slice(1)] : typed
   const { dir, names, rest } = splitTasks(args, place)
-  if (names[0] === 'workspace') rest.unshift(`-w=${names.splice(0, 2)[1]}`)
   const isExplicit = names[0] === 'run' || names[0] === 'run-script'
-  const typed = names[isExplicit ? 1 : 0] ?? ''
-  const name = typed === 't' ? 'test' : typed
+  const [first = '', ...targets] = names.slice(isExplicit || names[0] === 'exec' ? 1 : 0)
+  const name = first === 't' ? 'test' : first
   if (!isExplicit && (name === 'ci' || (manager === 'npm' && name !== 'test'))) return undefined
   const body = place.script?.(dir, name)
   // pnpm, Yarn and Bun also start a package's programs by name.
-  const after = args.slice(args.indexOf(typed) + 1)
   const direct =
-    body === undefined &&
-    manager !== 'npm' &&
-    (name === 'exec'
-      ? knownRunner(after[0] ?? '', after.slice(1), { ...place, dir })
-      : knownRunner(name, after, { ...place, dir }))
+    body === undefined && manager !== 'npm' && knownRunner(name, args.slice(args.indexOf(first) + 1), { ...place, dir })
   if (direct) return direct
-  const first = args.findIndex((arg) => arg === typed)
-  const given = args
-    .slice(first + 1)
-    .filter((arg, index, all) => !FOLDER_FLAGS.has(arg.split('=')[0] ?? '') && !FOLDER_FLAGS.has(all[index - 1] ?? ''))
-  const before = splitTasks(args.slice(0, first), place).rest.concat(
-    rest.filter((arg) => arg.startsWith('-w=') && args[0] === 'workspace'),
-  )
-  const scope = scopeOf(name === 'test' ? 'npm test' : `npm run ${name}`, [...before, ...given], dir, place.root)
+  const scope = scopeOf(name === 'test' ? 'npm test' : `npm run ${name}`, [...targets, ...rest], dir, place.root)
   return { kind: kindOfName(name), scope, indirect: true, body }
 }
 
@@ -208,6 +196,7 @@ function scriptFile(typed: string, args: readonly string[], place: Place, given?
   const text = isScratch && isCode ? place.read?.(path) : undefined
   if (text !== undefined) {
     const subjects = subjectsOf(given ?? (name.endsWith('.py') ? 'python' : 'node'), text)
+    if (subjects?.length === 0 && own.length === 0) return undefined
     return { kind: 'script', scope, subjects: subjects && [...subjects, ...own] }
   }
   const isChore =

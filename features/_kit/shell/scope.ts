@@ -1,8 +1,12 @@
 /** Which part of a project a check looks at, read from its arguments, so that two checks can be compared. */
 
+import { hash } from 'node:crypto'
 import type { Scope } from '../facts.ts'
 import { resolvePath } from './paths.ts'
+import type { Step } from './step.ts'
 import { words } from './words.ts'
+
+const MAX_KEY_CHARS = 200
 
 /** Flags that change how a check talks or how fast it goes, and not what it checks. */
 const QUIET =
@@ -13,7 +17,9 @@ const QUIET_VALUED = words(`--tb --reporter --test-reporter --test-reporter-dest
   --junit-xml --maxWorkers --workers --jobs --parallel --test-threads --test-concurrency --log-level --loglevel
   --logger --console --max-diagnostics -o -W -derivedDataPath`)
 /** Flags that pick tests by name. */
-const NAME_FILTERS = words('-k -t -run -g --grep --filter --testNamePattern --test-name-pattern --tests -Dtest -R')
+export const NAME_FILTERS = words(
+  '-k -t -run -g --grep --filter --testNamePattern --test-name-pattern --tests -Dtest -R',
+)
 /** Flags that pick another configuration: a check with one is not part of the check without it. */
 const VARIANTS =
   words(`-tags --tags --features -c --config --project -scheme -project -workspace -configuration -f --file
@@ -56,6 +62,20 @@ export function scopeOf(tool: string, args: readonly string[], dir: string, root
 export function keyOf({ tool, dir, targets, names, flags }: Scope): string {
   const command = [tool, ...flags, ...names.map((name) => `~${name}`), ...targets].join(' ')
   return dir === '.' ? command : `${dir}: ${command}`
+}
+
+/** The key of a step that is no check. */
+export function stepKey({ program, args, dir }: Step): string {
+  const tool = [program, ...args.filter((arg) => !/^(?:-[vq]+|--verbose|--quiet)$/.test(arg))].join(' ').trim()
+  return boundKey(keyOf({ tool, dir, targets: [], names: [], flags: [] }))
+}
+
+/** A key of bounded length that still tells long commands apart. */
+export function boundKey(key: string): string {
+  if (key.length <= MAX_KEY_CHARS) return key
+  // Cut between words, since half a secret would slip past the redactor.
+  const start = key.slice(0, MAX_KEY_CHARS - 40)
+  return `${start.slice(0, start.lastIndexOf(' ') + 1)}#${hash('sha1', key).slice(0, 12)}`
 }
 
 /** Whether a check of scope `outer` looks at everything that one of scope `inner` does. */

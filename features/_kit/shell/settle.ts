@@ -57,6 +57,8 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
   ) {
     return result('fail', kind === 'script' && mark('crash') ? undefined : 'missing-runner')
   }
+  if (kind === 'suite' && code !== 0 && tallies.length === 0 && crashedInLibrary(evidence))
+    return result('fail', 'missing-runner')
   if (total.failed > 0 && (!trustsCode || kind === 'script')) return result('fail')
   const isBroken = marks.some((found) => found.says === 'crash' || (found.says === 'fail' && found.kind !== undefined))
   if (
@@ -99,6 +101,11 @@ function sum(tallies: readonly Tally[]): NonNullable<Check['counts']> {
 /** unittest reports a test name that does not exist as one test in error. */
 function isMistypedLabel({ lines }: Evidence, passed: number): boolean {
   return passed === 0 && lines.some((line) => line.includes('loader._FailedTest'))
+}
+
+/** A Python runner that dies in an installed package before any test has a broken environment. */
+function crashedInLibrary({ lines }: Evidence): boolean {
+  return lines.findLast((line) => line.startsWith('  File "'))?.includes('site-packages') ?? false
 }
 
 /** A program that prints its usage and exits non-zero may be doing just what was being tried. */

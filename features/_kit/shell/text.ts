@@ -16,7 +16,7 @@ const FAILURE_STARTS = ['not ok ', 'FAIL', '✖', '(fail)', 'Traceback', 'error:
 const CONTROL = /[^\P{Cc}\t\n\r]|\uFEFF/gu
 /** What mise, Turborepo, pnpm and Compose put before each line of the task that they run. */
 const TASK_PREFIX =
-  /^(?:\[[a-z][\w:.-]{0,40}\] |[\w@/.-]{1,60}[: ](?:test|build|lint|check|typecheck)[\w:-]{0,30}: |[\w-]{1,40}-\d +\| )/
+  /^(?:\[(?!error|fail)[a-z][\w:.-]{0,40}\] |[\w@/.-]{1,60}[: ](?:test|build|lint|check|typecheck)[\w:-]{0,30}: |[\w-]{1,40}-\d +\| )/
 
 /** The lines of an output: its start, its first failure and its end, without colours, carriage returns or long lines. */
 export function linesOf(output: string): string[] {
