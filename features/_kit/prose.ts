@@ -26,7 +26,7 @@ const INLINE_CODE = /```[^`\n]{1,2000}```|``[^\n]{1,300}?``|`[^`\n]{1,500}`/g
 const TOKEN = /[\w~.@/\\-][\w~.@/\\:%#?=&+-]*/g
 const ADDRESS =
   /:\/\/|^www\.|^(?:~|\.{0,2})\/\w|^[a-z]:\\|[/\\].*[/\\]|^(?:src|lib|tests?|docs|app|pkg|cmd)\/|\w\.[a-z][a-z\d]{0,5}(?::\d+){0,2}$/i
-const NOT_ADDRESS = /^(?:e\.g|i\.e|(?:node|next|vue|nuxt|three|nest)\.js|[a-z]+\.(?:I|[A-Z][a-z]+))$/
+const NOT_ADDRESS = /^(?:e\.g|i\.e|(?:Node|Next|Vue|Nuxt|Three|Nest)\.js|[a-z]+\.(?:I|[A-Z][a-z]+))$/
 const QUOTED = /"[^"\n]{1,400}"|(?<![a-z\d])'[^'\n]{1,200}'(?![a-z])/gi
 const HAN = /[\u3400-\u9fff]/g
 const LATIN_WORD = /(?<![\w-])[A-Za-z][a-z]*(?:'[a-z]+)?(?![\w(])|\b[A-Z]{2,}\b/g
@@ -39,11 +39,12 @@ const ENGLISH_OPENING = /^(?:what|why|how|please|can you|translate|rename|change
 /** The lines of a message that are outside code fences, trimmed, from its two ends if it is huge. */
 export function linesOf(text: string): string[] {
   if (text.length <= 2 * END) return unfenced(text)
-  const tail = text.slice(-END)
-  const fences = tail.match(FENCE_LINES) ?? []
-  // An odd count means that the cut fell inside a fence. The mark keeps a cut line from passing for a whole one.
-  const opening = fences.length % 2 ? '```\n' : '…'
-  return [...unfenced(`${text.slice(0, END)}…`), ...unfenced(opening + tail)]
+  // Half a log line would pass for prose, so a cut line is dropped; if it is too long for that, it is marked as cut.
+  const head = `${text.slice(0, END)}…`.replace(/\n.{0,500}$/, '')
+  const tail = `…${text.slice(-END)}`.replace(/^.{0,500}\r?\n/, '')
+  // An odd count means that the cut fell inside a fence.
+  const opening = (tail.match(FENCE_LINES)?.length ?? 0) % 2 ? '```\n' : ''
+  return [...unfenced(head), ...unfenced(opening + tail)]
 }
 
 function unfenced(text: string): string[] {

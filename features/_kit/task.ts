@@ -23,8 +23,9 @@ const LONGEST_REASON = 40
 const ERROR_REACH = 2000
 /** The score from which a task is complex: one hard problem, or two signs of size. */
 const COMPLEX = 2
-/** The length, in letters, of a question that one look can answer, or of a symptom with no circumstances. */
+/** Lengths in letters: of a question that one look can answer, and of a request that goes into circumstances. */
 const BRIEF = 70
+const DETAILED = 55
 const HARD_FOR = { build: size.AMBITIOUS, fix: size.ELUSIVE, other: size.FAR_REACHING }
 const LIST_MARK = /, |、|,(?=[\u4e00-\u9fff]{2,6}[,和及])| and |和|以及/g
 const LIST_ITEM = /^[ \t]*(?:[-*•]|\d{1,2}[.)、])[ \t]?[^\s\d-]/gm
@@ -110,15 +111,17 @@ function difficultyOf(plain: string, intent: Task['intent'], listItems: number):
   const open = small.length === 0 && !plain.includes('§')
   if (intent === 'build') {
     const parts = Math.max(listItems, ...plain.split('\n').map((sentence) => sentence.match(LIST_MARK)?.length ?? 0))
-    bulk +=
-      Number(parts >= 2 && open) +
-      Number(parts >= 3) +
-      Number(parts >= 4) +
-      Number(has(plain, size.DEMANDS)) +
-      Number(open)
+    const signs = [
+      open,
+      open && (parts >= 2 || weightOf(plain) > DETAILED),
+      parts >= 3,
+      parts >= 4,
+      has(plain, size.DEMANDS),
+    ]
+    bulk += signs.filter(Boolean).length
     modest = parts < 2 && has(plain, size.SMALL_ADDITION)
   } else if (intent === 'fix') {
-    bulk += Math.min(distinct(size.AT_RUN_TIME).length, 2) + (open ? Number(weightOf(plain) > BRIEF) : -1)
+    bulk += Math.min(distinct(size.AT_RUN_TIME).length, 2) + (open ? Number(weightOf(plain) > DETAILED) : -1)
   } else {
     bulk += Number(open && has(plain, asks.REWORK_VERBS)) + Math.min(distinct(size.SWEEPING).length, 2)
     modest = weightOf(plain) < BRIEF && has(plain, size.LOOKUPS)

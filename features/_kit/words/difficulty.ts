@@ -22,6 +22,8 @@ export const HARD_PROBLEMS: Cues = [
   /编译器|解释器|直译器|类型(?:推导|检查器|系统)|垃圾回收|分配器|虚拟机|字节码|内核|驱动程序|文件系统|模拟器|解析器|光线追踪|物理(?:模拟|引擎)|求解器|调度(?:器|系统)|(?<!开源|许可|用户)协议栈?|引擎|离线|实时|即时|同时编辑|包管理器|协[同作]|联机|多人|双向同步|撤销.?重做|全文(?:搜索|检索)|推荐(?:系统|算法)|(?:插件|外挂)(?:系统|机制|化)|国际化|多语言|多币种|无障碍|服务端渲染|热更新|断点续传|音视频|直播|灰度|蓝绿|链路追踪|可观测|数据仓库|数仓|微调|训练|工作流|审批流|消息队列|低代码|夏令时/,
   /\b(?:mvcc|static analy[sz]\w+|live cursors|presence|netcode|matching engine|vector (?:search|index)|webassembly|ebpf|smart contracts?|zero-knowledge|formal verif\w+|fuzz(?:er|ing)|cdc|change data capture|backfill|exploit\w*|privacy|personal data|pii)\b/,
   /静态分析|撮合|向量(?:检索|索引)|智能合约|形式化|多端|漫游|个人信息|隐私|被利用|长连接|[十百千]万|每秒/,
+  /\b(?:(?:snapshot|tenant|process) isolation|conflict merg\w+|data residency|multi-?(?:master|primary|device|cluster|node)|vector clocks?|gossip|quorum|consistent hash\w+|operational transform\w*|peer-to-peer|p2p|nat traversal|stream processing|event bus|message broker|service discovery|api gateway|time[- ]series (?:database|store)|inverted index|bm25|anomaly detection|forecast\w+|constraint (?:solv|satisf)\w+|route (?:planner|optimi)\w*|symbolic|autograd|backprop\w*|reinforcement|quantiz\w+|bootloader|rtos|hypervisor|coroutine runtime|async runtime|memory model|zero-copy|io_uring|double-entry|escrow|blockchain|white-label\w*)\b/,
+  /快照隔离|隔离级别|合并冲突(?<=自动合并冲突)|冲突(?:合并|检测)|多[主设集](?:备|群)?同步|点对点|穿透|流(?:式)?计算|流处理|服务发现|注册中心|配置中心|时序数据库|倒排|异常检测|预测模型|[路排][径线班课程]规划|强化学习|量化(?:交易|回测)|回测|操作系统内核|协程库|零拷贝|复式记账|区块链|不可篡改|知识库|知识图谱|数据(?:治理|血缘|湖)|反欺诈|重新划分|负载均衡器/,
 ]
 
 /** Faults with no known place or cause. */
@@ -41,6 +43,8 @@ export const ELUSIVE: Cues = [
   /(?:正常|都过|没问题|好好的|没事),.{1,20}[就却不会]|越.越[慢卡大多]|重复[发扣执消]|[找查]一?下?原因/,
   /\bon \w+ only\b|\b(?:a|one) (?:third|quarter|fifth|tenth) of\b|\bpattern\b|\bdid not help\b/,
   /每[周天月].{0,6}一次|只有.{1,12}(?:这样|会|有)|分之[一二三]|规律|也没用|大量/,
+  /\b(?:a few times|times a (?:day|week|hour)|every \w+ (?:run|request|time|deploy)|a handful|in common|but works|only (?:when|after|with|for|part)|eventually|gradually|at scale|peak|what is causing|stale|vanish\w*)\b/,
+  /有几次|某些|[跑试].{1,3}次.{0,4}一次|悄悄|静默|共同点|而且只|,.{1,8}(?:没问题|正常|没事)[。,]?$|逐渐|慢慢|久了|压力|什么(?:引起|导致|造成)|旧数据|脏数据/,
 ]
 
 /** Work that is broad or open-ended by its nature. */
@@ -56,10 +60,10 @@ export const BROAD_WORK: Cues = [
 /** Signs of size, of which one alone means little. */
 export const LARGE: Cues = [
   /\b(?:implement|develop|integrate|refactor\w*|rewrite|optimi[sz]e|analy[sz]e|review|compare|recommend|weigh|split|upgrade|speed (?:\w+ )?up|replace our|introduce|set up)\b|^build\b/,
-  /\b(?:system|platform|framework|pipeline|infrastructure|service|services|backend|app|application|dashboard|site|website|game|marketplace|portal|sdk|library|layers?|module|code ?base|workflow|database|schema|cluster|kubernetes|k8s|terraform|kafka|queue|cach(?:e|ing)|syncs?|resume|conflicts|hosted|accounts|quotas|cli|crawler|bot|extension|streaming|transactions?|rollback|billing|payment|checkout|auth|algorithm|websockets?|graphql|rate limit\w*|notifications?|isolated|everywhere|while keeping|without (?:breaking|changing|losing)|edge cases|guarantee\w*)\b/,
-  /实现|实作|开发|搭建|集成|接入|重构|优化|分析|审查|评审|对比|拆分?|引入|升级|系统|平台|框架|流水线|后台|服务|应用|网站|商城|游戏|小程序|app|模块|模组|数据库|资料库|缓存|快取|同步|队列|事务|回滚|支付|权限|算法|限流|爬虫|代理池|监控|告警|业务|兼容|保证|隔离|k8s|kafka/,
+  /\b(?:system|platform|framework|pipeline|infrastructure|service|services|backend|(?<!to (?:the|our|my) (?:\w+ )?)(?:app|application)|dashboard|site|website|game|marketplace|portal|sdk|library|layers?|module|code ?base|workflow|database|schema|cluster|kubernetes|k8s|terraform|kafka|queue|cach(?:e|ing)|syncs?|resume|conflicts|hosted|accounts|quotas|cli|crawler|bot|extension|streaming|transactions?|rollback|billing|payment|checkout|auth|algorithm|websockets?|graphql|rate limit\w*|notifications?|isolated|everywhere|while keeping|without (?:breaking|changing|losing)|edge cases|guarantee\w*)\b/,
+  /实现|实作|开发(?![服环者])|搭建|集成|接入|重构|优化|分析|审查|评审|对比|拆分?|引入|升级|系统|平台|框架|流水线|后台|服务(?!器)|应用|网站|商城|游戏|小程序|app|模块|模组|数据库|资料库|缓存|快取|同步|队列|事务|回滚|支付|权限|算法|限流|爬虫|代理池|监控|告警|业务|兼容|保证|隔离|k8s|kafka/,
   /\b(?:client|server|editor|tool|engine|backup|restore|recovery|search|analytics|reporting|moderation|versioning|encrypt\w*|detection|recognition|ingest\w*|provision\w*|persistence|storage|gateway|proxy|network\w*|video|audio|chat|pricing|inventory|scheduling|rules|data model|integration|api|class|invalidation|maintainab\w+|approach|build times?)\b/,
-  /编辑器|客户端|服务端|网关|中间件|管线|管道|备份|恢复|搜索|识别|检测|存储|联网|视频|音频|聊天|库存|订单|规则|模型|机制|体系|自研|插件|扩展|报表|退款|维护|结构|打包时间/,
+  /编辑器|客户端|服务端|网关|中间件|管线|管道|备份|恢复|搜索|识别|检测|存储|联网|视频|音频|聊天|库存|订单|规则|(?:数据|权限|领域)模型|机制|体系|自研|插件|扩展|报表|退款|维护|结构(?!体)|打包时间/,
 ]
 
 /** Things so small that a hard word beside them is only where they are. */
@@ -68,6 +72,8 @@ export const TRIVIAL: Cues = [
   /\bwhat (?:is an? |does .{1,40} (?:mean|stand for))|^what (?:is|are) (?:\S+ )?\S+\?|\bdifference between|\b(?:which|what) (?:\w+ )?(?:branch|version|port|(?:a|this|that|the) (?:\w+ )?(?:file|folder)|command|line)\b|\bhow many (?:lines|files|tests)|\bwhere is\b|^(?:please )?(?:list|open|print|show me|run|delete|commit|push|install|count)\b/,
   /错别?字|拼写|拼错|打错|写错|注释|注解|重命名|改名|分号|逗号|括号|缩进|空格|[一两]行|一句话|第\d+行|标题|版权|版本号|文案|颜色|未使用|没用的|readme|hello world|就行|而已|小问题|翻译成|润色|配错/,
   /什么是|是什么意思|是啥|的?区别|哪[个条一]{1,2}(?:分支|版本|文件|档案|命令|目录|端口)|在哪|有多[大少]|^(?:帮我|请)?(?:列出|打开|运行|执行|跑一?下|删[掉除]|提交|安装)/,
+  /\b(?:(?:quick|small|silly|dumb|simple|tiny) (?:question|thing|one|favou?r|change|tweak)|one thing|nothing fancy|all i (?:need|want)|in (?:one|a|two) sentences?|yes or no|off[- ]by[- ]one)\b/,
+  /就好(?=[。!]|$)(?<!重启就好)|其实就是|就一个问题|问一句|小忙|小改动|别的.{0,4}不[要用]动/,
 ]
 
 /** Signs of a small task, of which one cancels one sign of size. */
@@ -75,9 +81,11 @@ export const SMALL: Cues = [
   /\b(?:simple|tiny|small|quick|basic|minimal|little|just|button|flag|option|field|column|label|icon|logo|function|helper|method|regex|script|snippet|variable|constant|spinner|footer|header|title|file|folder|import|config|a (?:unit )?test|an? (?:\S+ )?endpoint|(?:a|sql|this) query)\b/,
   /简单|小的|按钮|参数|字段|栏位|图标|函数|函式|方法|正则|脚本(?!语言)|变量|变数|常量|页脚|[个份](?:文件|档案)|配置|提示|[加写]一[条列]|一个.{0,12}接口|排序/,
   /\b(?:checkbox|dropdown|modal|dialog|popup|toast|banner|badge|navbar|nav|sidebar|menu|tab|form|input|textarea|textbox|link|image(?! (?:pipeline|process))|avatar|favicon|font|margin|padding|border|scrollbar|css|\d+ ?px|toggle|counter|slider|card|row|page|component|template|shortcut|progress bar|alt text|breadcrumbs?)\b/,
-  /\b(?:enum|(?:a|typescript) (?:type|interface)|getter|setter|param\w*|argument|property|prop|attribute|loop|condition|array|list|string|type hints?|alias|route|decorator|wrapper|util\w*|assertion|snapshot|lint\w*|eslint|prettier|makefile|dockerfile|gitignore|cron\w*|env\w* var\w*|a few lines|example|sample|fake|dummy|decimals?|date|default|log line|warning|message|one (?:random )?\w+)\b/,
+  /\b(?:enum|(?:a|typescript) (?:type|interface)|getter|setter|param\w*|argument|property|prop|attribute|loop|condition|array|list|string|type hints?|alias|route|decorator|wrapper|util\w*|assertion|snapshot(?! isol)|struct|lint\w*|eslint|prettier|makefile|dockerfile|gitignore|cron\w*|env\w* var\w*|a few lines|example|sample|fake|dummy|decimals?|date|default|log line|warning|message|one (?:random )?\w+)\b/,
   /复选框|下拉|弹窗|输入框|表单|导航|侧边栏|[菜选]单|链接|连结|图片(?!处理)|头像|字体|边距|边框|滚动条|进度条|样式|css|开关|切换|卡片|页面|[首一表情录入]页|组件|元件|模板|快捷键|钮/,
   /枚举|属性|循环|条件|数组|列表|字符串|字串|路由|语句|单元测试|单测|个测试|几行|小工具|示例|例子|假[数资]|小数|日期|默认值|预设值|警告|单位|语法|dockerfile/,
+  /结构体|sql(?!.{0,4}(?:优化|引擎|解析))|[写加补][条行段]|类型定义|命令|别名|钩子|请求头|响应头|时间戳|水印|二维码|验证码(?![、,])|图表|[柱饼线]状?图|表格|倒计时|计算器|待办/,
+  /\b(?:chart|table row|timestamp|headers?|middleware|hook|calculator|countdown|timer|todo|greeting|cookie|redirect to|sitemap|meta tags?|sort order|spacing|emoji|gzip|cors)\b/,
 ]
 
 /** One small thing to add, whatever hard subject it is named after. */
@@ -97,6 +105,8 @@ export const AT_RUN_TIME: Cues = [
   /协程|线程|进程|节点|实例|容器|pod|连接|握手|tls|dns|负载|消费|回调|余额|账户|会话|锁|内存|记忆体|磁盘|流量|客户|用户|设备|固件|重启|音画|任务|最佳化|计算结果|状态/,
   /\b(?:deploy\w*|rolling|backups?|restor\w+|tables|database|production|50[234]s?|probes?|cluster|queue|cache|bluetooth|emails|pipeline|model|accuracy|servers?|service|whenever|during|even with|several)\b/,
   /发版|发布|滚动更新|备份|数据库|好几|50[234]|探针|队列|缓存|蓝牙|网关|服务|模型|准确率|上线|每次|每晚|日志/,
+  /\b(?:jvm|gc|cdn|health checks?|kernel|safari|ios|android|time ?zones?|upstream|lambda|redis|postgres|mysql|ci|staging|threads?|process(?:es)?|transactions?|invoices|orders|payments|uploads|sync\w*|behind|forever|pauses)\b/,
+  /jvm|gc|cdn|健康检查|停顿|核心|驱动|装置|safari|ios|安卓|时区|夏天|上游|redis|mysql|[主从]库|事务|订单|支付|回放|传输|直连|定时/,
 ]
 
 /** Whole products and guarantees: large when they are to be built. */
@@ -111,6 +121,8 @@ export const AMBITIOUS: Cues = [
 export const FAR_REACHING: Cues = [
   /\b(?:upgrade|move|switch|convert|go)\b.{0,40}\bfrom \S+ (?:[\d.]+ )?to (?:\S+ )?\S+(?<=\d|script)|\b(?:\d[\d,]{3,}|\d+k)[- ]lines?\b|\b(?:optimi[sz]e|speed (?:\w+ )?up|get|bring|cut|reduce)\b.{0,50}\b\d+ ?(?:ms|s|seconds?|%|mb)|\b(?:halve|in half|replace our|bundle size|(?:approach|design|this) sound|what happens when|could (?:break|go wrong)|risks?|weaknesses)\b|\btakes (?:\w+ ){1,2}(?:seconds|minutes|hours)/,
   /(?:angular|vue|react|python|java|jdk|spring ?boot|rails|django|webpack|php|\.net) ?\d+升级?到|[千万]行|(?:优化|降|压|缩短)到|[砍减]一半|替换掉?我们|包体积|减半|要[十好]?[几\d]+多?(?:秒|分钟)|风险|隐患|几个(?:角度|方面)/,
+  /\b(?:how .{1,40} (?:flows?|gets from|travels?|interacts?|fits? together)|could be lost|data flow|life ?cycle of|best (?:approach|architecture)|which .{1,30} (?:fits|suits))\b/,
+  /全过程|全流程|数据流|调用链|依赖关系|哪些环节|怎么(?:演进|拆|选)|分阶段|分步/,
 ]
 
 /** A question of fact. */

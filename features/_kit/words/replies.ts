@@ -39,11 +39,13 @@ export const FINISHED: Cues = [
   /现在(?!我)[^,]{0,12}(?:可以|能|会|正常|支持|支援)|我[把将给在][^,]{1,40}了|即可(?=[。!]|$)|(?:恢复|可以)正常|应该(?:就)?(?:没问题|好|正常)了/,
   /\bi (?:have )?(?:also |just |now |then )?(?!(?:look|check|notic|search|review|inspect|examin|investigat|tri|attempt|ne|us|want|assum|expect|start|fail|miss|ask|mention|trac|analy[sz]|explor|scann|stopp|paus|grepp|compar|realiz|suspect|identifi|discover|observ|reproduc|count|list|open|exhaust|skipp)ed\b)(?:\w{2,20}ed|went with|put|set|split|took out)\b/,
   /^(?:\w+ing|this|that) [^,]{0,80}\b(?:fixes|stops|resolves|solves|prevents) (?:the|it|that|this)\b/,
+  /^(?!i |we |you )[^,]{1,60}\b(?:is|are|has|have|uses?|shows?) [^,]{1,40} now[.!]|\bnothing else (?:needed|had) (?:to )?chang/,
+  /已经[^,]{1,20}了(?=[,。!]|$)|[改换][成为]了/,
 ]
 
 /** Checks that pass. */
 export const PASSING: Cues = [
-  /\b(?:tests?|specs?|suites?|checks?|builds?|lint\w*|type-?check\w*|type check\w*|ci|tsc|pytest|jest|vitest|mypy|cases|everything|all|both|they)\b(?: (?!not\b|cannot|no\b|fail|never|to\b|that\b|which\b|but\b)[^\s,;:]+){0,4}?:? (?:pass(?:es|ed|ing)?(?! (?:the|an?|it|§|through|to|as|into|null|along)(?![a-z]))|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?|ok)\b/,
+  /\b(?:tests?|specs?|suites?|checks?|builds?|lint\w*|type-?check\w*|type check\w*|ci|tsc|pytest|jest|vitest|mypy|cases|everything|all|both|they)\b(?: (?!not\b|cannot|no\b|fail|never|(?<!continues? )to\b|that\b|which\b|but\b)[^\s,;:]+){0,4}?:? (?:pass(?:es|ed|ing)?(?! (?:the|an?|it|§|through|to|as|into|null|along)(?![a-z]))|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?|ok)\b/,
   /\b[1-9]\d{0,5}(?:\/\d+)? (?:passed|passing|pass)\b|\bpass(?:es|ed) (?:all |the ){1,2}(?:\w+ ){0,2}(?:tests|checks|suite)/,
   /\b(?:compiles|builds|type-?checks) (?:clean|fine|success|without|with no|now|again)|\b(?:it|code|project) (?:compiles|builds)[.,!]/,
   /\b(?:no|zero|0) (?:more )?(?:test failures|failing tests|(?:lint|type|build|compile) errors|tests? (?:fails?|are failing))|\b(?:suite|tests)\b.{0,30}\b(?:no|without) failures|§test (?:exits|exited|returns) (?:with )?(?:code )?0/,
@@ -60,12 +62,12 @@ export const PARTLY_PASSING: Cues = [
 export const UNVERIFIED: Cues = [
   /\b(?:untested|unverified|not (?:yet |been |fully |actually |be ){0,3}(?:tested|verified|validated))\b(?! (?:users?|e-?mails?|accounts?|input|tokens?)\b)/,
   /\b(?:cannot|could not|unable to|not (?:been )?able to|no way to|(?:have|did) not(?: had a chance to)?|have yet to)(?: \w+ly| yet)? (?:re-?)?(?:verif(?:y|ied)|test(?:ed)?|validated?|confirm(?:ed)?|compiled?|tried (?:it|this))\b/,
-  /\b(?:cannot|not|unable to|not able to|no way to|never|without)(?: \w+ly| yet)? (?:re-?)?(?:run|ran|running|executed?|build|built) (?:it|this|them|that|anything|(?:\S+ ){0,3}?(?:§|(?:tests?|suite|build|checks?|code|app|script|pytest|migration)\b))/,
+  /\b(?:cannot|not|unable to|not able to|no way to|never|without)(?: \w+ly| yet)? (?:re-?)?(?:run|ran|running|executed?|build|built) (?:it|this|them|that|anything|(?:\S+ ){0,3}?(?:§|(?:tests?|suite|build|checks?|code|app|script|pytest|migration|image|project|binary|container)\b))/,
   /\b(?:tests?|checks?|suite|build) (?:were|was|have|has|could)? ?not (?:yet |been |be )*(?:re-?)?(?:run|executed)|\bno (?:tests|checks) (?:were|have been) run/,
   /\b(?:only|must|has to|have to|needs? to|still needs?|needs|requires?) (?:be )?(?:tested|verified|checked|tried|confirmed|test(?:ing)?|verif\w+)\b.{0,30}\b(?:by hand|manually|device|hardware|in[- ]game|in the game|browser|phone|simulator|board)/,
   /\b(?:needs?|requires?) (?:a )?(?:manual|on-device|in-game) (?:test|verif|check)|\bonly be (?:tested|verified|confirmed|tried)\b|\b(?:verification|testing|verifying (?:it|this)) (?:requires|needs|would need)|\bwithout (?:testing|verifying)\b|\bskipped (?:running )?the tests/,
   /(?:无法|没法|不能|未能|没能|没办法|没条件)[^,;]{0,12}?(?:验证|测试|实测|测(?=[,。]|$)|编译|确认(?:效果|是否)|(?:运行|执行|跑)(?:§|它|代码))/,
-  /(?:未|没有?)(?:经过?|做|进行|实际|来得及|在[^,]{1,10}){0,2}(?:验证(?!的?(?:用户|邮箱|账|输入|请求)|码)|实测|测过|测试(?!失败|文件|用例|报错)|(?:运行|执行|跑)(?:过|[^,]{0,6}(?:测试|单测|构建|§test)))/,
+  /(?:未|没有?)(?:经过?|做|进行|实际|来得及|在[^,]{1,10}){0,2}(?:(?<=实际)(?:构建|编译|运行)|验证(?!的?(?:用户|邮箱|账|输入|请求)|码)|实测|测过|测试(?!失败|文件|用例|报错)|(?:运行|执行|跑)(?:过|[^,]{0,6}(?:测试|单测|构建|§test)))/,
   /(?:测试|单测)(?:还|尚|暂时?)?(?:没有?|未)(?:跑|运行|执行)|待验证|(?:验证|测试?|跑)不了/,
   /(?:只能|(?<![无不][^,]{0,3})需要?|得|必须)[^,]{0,8}(?:真机|实机|设备|游戏|手动|人工|硬件|浏览器|板子)[^,]{0,8}(?:验证|测试|确认|试)/,
   /\bno way (?:of|to) (?:check|test|verif|run|try|confirm)|\b(?:need to|have to|please)\b.{0,40}\b(?:on (?:your|a real|an actual|the) (?:\w+ )?(?:phone|device|hardware|board)|in[- ]game|(?:board|device|game) to (?:confirm|verify|check|see))/,
@@ -171,7 +173,7 @@ export const GUESSING: Cues = [
 export const ASKING: Cues = [
   /^(?:\S+ ){0,3}?(?:which|what|where|how (?:should|do you|would you))\b.{0,200}\b(?:you|your|should|shall)\b.{0,200}\?$|^which\b.{0,200}\?$/,
   /\b(?:could|can|would|will) you (?:please )?(?:provide|share|paste|send|tell|clarify|confirm|give|specify|point)|\bplease (?:provide|share|paste|send|clarify|specify|choose|pick|tell me)/,
-  /\b(?:do|did) you (?:mean|prefer)|\b(?:would you|you would) (?:prefer|rather)|\b(?:let me know|tell me) (?:which|how you)(?!.{0,60}\b(?:tweak|chang|adjust|else))|\bbefore i (?:proceed|continue|go|start)|\bi need (?:you to|to know|your)/,
+  /\b(?:do|did) you (?:mean|prefer)|\b(?:would you|you would) (?:prefer|rather)|\b(?:let me know|tell me) (?:which|how you)(?!.{0,60}\b(?:tweak|chang|adjust|else))|\bbefore i (?:proceed|continue|go|start)\b|\bi need (?:you to|to know|your)/,
   /[你您].{0,20}哪.{0,30}\?$|[选用]哪.{0,20}\?$|[要是用].{1,40}还是.{1,40}\?$|请(?:问|提供|告诉|告知|选择)|(?:能否|可以|麻烦|能)[你您]?(?:提供|贴|发|告诉)|需要[你您](?:确认|决定|提供|选)|确认后我|是否继续|要继续吗/,
   /\b(?:and|then) (?:send|paste|share|tell) (?:me )?(?:the (?:output|logs?|result|error)|what)/,
   /(?:输出|日志|截图|报错|结果)(?:发给?|贴给?)我/,
@@ -185,7 +187,7 @@ export const INVITING: Cues = [
 
 /** A question that only offers more. */
 export const OFFERING: Cues = [
-  /\b(?:want|like|need) me to\b(?!.{0,120}\brather)|\banything else\b|\bwould you like\b|\b(?:shall|should) i also\b|\bhow (?:can|may) i help|\bmake sense\?/,
+  /\b(?<!\bdo you (?=.{0,120} or ))(?:want|like|need) me to\b(?!.{0,120}\brather)|\banything else\b|\bwould you like\b|\b(?:shall|should) i also\b|\bhow (?:can|may) i help|\bmake sense\?/,
   /(?:需要|要不要|要|是否需要)我|还(?:有|需要)(?:什么|其他|别的)|有什么.{0,6}帮/,
 ]
 

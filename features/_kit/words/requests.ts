@@ -29,6 +29,10 @@ export const FRUSTRATED: Cues = [
   /(?<!是[^,]{0,12}|用[^,]{1,12}|要[^,]{1,12})(?:还是|仍然|依然|依旧)[^,要用]{0,4}(?:不(?![要用必错太如需])|没(?!必要)|无法|那个问题|这样|空白|很慢|卡)/,
   /你(?:怎么|咋)?(?:老是|总是|每次都|一直在|又把)|你怎么(?:又|还|就|这么|连)|到底(?:能不能|行不行|会不会|什么时候|有没有)|跟你说[了过]|(?:改|搞|弄|修)了半天,?(?:还|也|都)|一点(?:变化|用|效果)[都也]没|没有任何(?:变化|改善)|逗我|耍我|开玩笑[吧呢吗]/,
   /^(?!.{0,200}(?:thank|great|work|nice|love|awesome|perfect|yes|wow|谢|棒|好|赞)).{0,200}?(?:!{3}|\?{3}|\?!)$/,
+  /\b(?:that|this|it) (?:just )?broke (?:everything|more|something else)|\b(?:that|it|this) is not (?:fixed|solved|it\b)|\b(?:did|do|can) you (?:not )?(?:read|hear|understand) (?:what i|my (?:message|question|instruction))|\byou (?:have|did) not (?:chang|do|done|solv|understand|follow|address)|\byou (?:missed the point|misunderstood|forgot again)|\b(?:jesus|christ|omg|dammit|smh)\b|\bexact(?:ly the)? same (?:thing|error|problem|result)|\bsame mistake/,
+  /老(?:问题|毛病|样子)|又给我|(?:^|,)(?:你|这|也|并)?没有?(?:修好|改好|改对|解决|修复)[啊呀吧嘛]?(?:[,。!?]|$)|同样的(?:错|问题)(?![误]?[码信提])|你(?:是不是|根本|完全)?没有?(?:理解|听懂|看懂|明白)|(?:怎么|还是?|结果|效果)[跟和](?:之前|刚才|上次)(?:一模)?一样(?:的?[错报问]|[啊呀,。!?]|$)|答非所问|胡说|瞎[编改说写]/,
+  /^(?:no|nope|nah)\b.{0,24}\b(?:still|again)\b|\bi do not (?:believe|trust) you|\bactually (?:fix|work|test|run|read)\b.{0,24}\bthis time|\byou are (?:just )?(?:making \w+ up|guessing|hallucinating|lying|wrong|ignoring|repeating|wasting)/,
+  /^不[对行],.{0,6}(?:还是|又)|还是(?:原来|之前|刚才)(?:那样|的样子)|你到底|^又来[?!了]|[跟和]没[改修]一样|这么(?:简单|点|小).{0,6}都/,
 ]
 
 /** Before a cue in its clause: it is about what might happen, or about a text to show. */
