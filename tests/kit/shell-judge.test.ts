@@ -31,6 +31,8 @@ const outcomes = (...args) =>
 
 const PASS = real('node tap', 'pass')
 const FAIL = real('node tap', 'fail')
+/** Some empty runs end exactly as a pass does: only an earlier line tells them apart. */
+const ENDS_LIKE_A_PASS = /[#ℹ] pass 1|--- SKIP|^2 passed in/m
 const TSC = real('tsc', 'fail')
 
 describe.each(REAL.map((run) => [`${run.tool}: ${run.case}`, run]))(
@@ -48,17 +50,10 @@ describe.each(REAL.map((run) => [`${run.tool}: ${run.case}`, run]))(
     test('is no pass through any head or tail', () => {
       const lines = output.replace(/\n$/, '').split('\n')
       for (let count = 1; count <= Math.min(lines.length, 12); count++) {
-        // Only the line that names the file shows that Node's one "test" was an empty file.
-        if (!/# pass 1|ℹ pass 1/.test(output) || name === 'fail') {
-          expect([
-            count,
-            outcomes(`${command} 2>&1 | tail -${count}`, 0, `${lines.slice(-count).join('\n')}\n`),
-          ]).not.toEqual([count, 'pass'])
-        }
-        expect([
-          count,
-          outcomes(`${command} 2>&1 | head -${count}`, 0, `${lines.slice(0, count).join('\n')}\n`),
-        ]).not.toEqual([count, 'pass'])
+        const through = (filter, kept) => outcomes(`${command} 2>&1 | ${filter} -${count}`, 0, `${kept.join('\n')}\n`)
+        expect(through('head', lines.slice(0, count))).not.toBe('pass')
+        if (name === 'fail' || !ENDS_LIKE_A_PASS.test(output))
+          expect(through('tail', lines.slice(-count))).not.toBe('pass')
       }
     })
   },
@@ -119,7 +114,7 @@ describe('judgeShell()', () => {
     ['make test; echo "exit=$?"', 0, 'exit=0\n', 'pass'],
     ['make test; rc=$?; echo $rc', 0, '2\n', 'fail'],
     ['make test | tail -3; echo "exit=$?"', 0, 'exit=0\n', 'unknown masked'],
-    ['make test | tail -3; echo "exit=${PIPESTATUS[0]}"', 0, 'exit=2\n', 'fail'],
+    [`make test | tail -3; echo "exit=\${PIPESTATUS[0]}"`, 0, 'exit=2\n', 'fail'],
     ['make test && echo good || echo bad', 0, 'good\n', 'pass'],
     ['make test && echo good || echo bad', 0, 'bad\n', 'fail'],
     ['set -o pipefail; make test | tail', 0, '', 'pass'],

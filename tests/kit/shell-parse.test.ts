@@ -25,7 +25,7 @@ describe('parseShell()', () => {
     ['ls | xargs -I {} -n 1 rm {}', ['ls', 'rm {}']],
     ['find . -exec rm {} +', ['find . -exec rm {} +', 'rm {}']],
     [`/usr/bin/c'a't "a b" c\\ d hid*/x`, ['cat a b c d hid*/x']],
-    ['d=hidden; cat "$d/x" ${d}', ['cat hidden/x hidden']],
+    [`d=hidden; cat "$d/x" \${d}`, ['cat hidden/x hidden']],
     ['command -v jest', ['command -v jest']],
     ['\uFEFFa\r\nb\r\n', ['a', 'b']],
     ['echo "npm test" # pytest', ['echo npm test']],

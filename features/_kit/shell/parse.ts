@@ -1,7 +1,8 @@
 /** Turns a shell command into its simple commands, each with its folder, redirects and part in the exit code. */
 
-import type { AndOr, Command, Pipeline, Redirection, Statement, SyntaxNode, Word, WordPart } from 'unbash'
+import type { AndOr, Command, Pipeline, Statement, SyntaxNode } from 'unbash'
 import { forEachChild, parse } from 'unbash'
+import { expand, fields, isDynamic, redirections } from './expand.ts'
 import { resolvePath } from './paths.ts'
 import { powershellToBash } from './powershell.ts'
 import type { Step } from './step.ts'
@@ -19,7 +20,6 @@ const MAX_VALUE_CHARS = 1000
 
 const SHELLS = words('bash sh zsh dash ksh ash')
 const CD = words('cd chdir pushd set-location sl push-location')
-const DEVICE = /^(?:\/dev\/(?:null|stdout|stderr|tty|fd\/\d)|&?[\d-])$/
 
 /** What a command inherits from the shell that it runs in. A subshell gets a copy. */
 interface Shell {
@@ -67,8 +67,7 @@ class Walker {
   private chars = 0
 
   source(text: string, shell: Shell, flow: Flow): void {
-    this.chars += text.length
-    if (this.chars > MAX_CHARS) throw new RangeError('command too long')
+    this.charge(text)
     const bash = shell.dialect === 'pwsh' ? powershellToBash(text) : text.replaceAll('\r\n', '\n')
     if (bash === undefined) this.opaque(text, shell)
     else this.visit(parse(bash), shell, flow, text)
@@ -77,6 +76,12 @@ class Walker {
   opaque(text: string, shell: Shell): void {
     const args = text.slice(0, MAX_CHARS).match(/[^\s'"`;|&()<>]+/g) ?? []
     this.add(shell, { proven: false, suspect: true, conditional: true }, { args, dynamic: true, opaque: true })
+  }
+
+  /** Nested text is scanned again at each level, so it counts again. */
+  private charge(text: string): void {
+    this.chars += text.length
+    if (this.chars > MAX_CHARS) throw new RangeError('command too long')
   }
 
   private add(shell: Shell, flow: Flow, fields: Partial<Step>): Step {
@@ -102,6 +107,8 @@ class Walker {
 
   private visit(node: SyntaxNode, shell: Shell, flow: Flow, text = ''): void {
     if (++this.depth > MAX_DEPTH) throw new RangeError('nested too deeply')
+    if (node.type.endsWith('Expansion') || node.type === 'ProcessSubstitution')
+      this.charge('text' in node ? node.text : '')
     const children = (inner: Shell, innerFlow: Flow): void =>
       forEachChild(node, (child) => this.visit(child, inner, innerFlow))
     const branch: Flow = { ...flow, proven: false, conditional: true }
@@ -124,7 +131,7 @@ class Walker {
         break
       case 'Redirected':
         for (const redirect of node.redirects) this.visit(redirect, shell, flow)
-        this.enclose(this.add(shell, masked(flow), redirections(node.redirects, shell)), () =>
+        this.enclose(this.add(shell, masked(flow), redirections(node.redirects, shell.variables)), () =>
           this.visit(node.command, shell, flow),
         )
         break
@@ -146,7 +153,7 @@ class Walker {
         shell.variables.delete(node.name.value)
         this.add(shell, masked(flow), {
           program: 'for',
-          args: node.wordlist?.map((word) => expand(word, shell)) ?? [],
+          args: node.wordlist?.map((word) => expand(word, shell.variables)) ?? [],
           env: [node.name.value],
         })
         children(shell, branch)
@@ -230,12 +237,12 @@ class Walker {
     const typed = [...(node.name ? [node.name] : []), ...node.args]
     const assignments = [...node.prefix, ...node.args].filter((part) => part.type === 'Assignment')
     const { argv, dir, wrappers, env } = unwrap(
-      typed.flatMap((word) => fields(word, shell)),
+      typed.flatMap((word) => fields(word, shell.variables)),
       shell.dir,
     )
     const [path = '', ...args] = argv
     const program = shell.dialect === 'pwsh' ? programName(path).toLowerCase() : programName(path)
-    const redirected = redirections(node.redirects, shell)
+    const redirected = redirections(node.redirects, shell.variables)
     const step = this.add(shell, flow, {
       ...redirected,
       program,
@@ -249,7 +256,7 @@ class Walker {
     })
     if (program === '' || program === 'export') {
       for (const { name, value } of assignments) {
-        if (value.type === 'Word') shell.variables.set(name, expand(value, shell).slice(0, MAX_VALUE_CHARS))
+        if (value.type === 'Word') shell.variables.set(name, expand(value, shell.variables).slice(0, MAX_VALUE_CHARS))
       }
       if (shell.variables.size > MAX_STEPS) throw new RangeError('too many variables')
     }
@@ -297,51 +304,6 @@ function endsInExit({ commands, operators }: AndOr): boolean {
   return (
     operators.at(-1) === '||' && last?.type === 'Command' && last.name?.value === 'exit' && last.args[0]?.text !== '0'
   )
-}
-
-function isDynamic(part: WordPart): boolean {
-  if (part.type === 'DoubleQuoted') return part.parts.some(isDynamic)
-  return part.type.endsWith('Expansion') || part.type === 'ProcessSubstitution'
-}
-
-/** A word's value, with the variables that the command itself set filled in. */
-function expand(word: Word, shell: Shell): string {
-  if (shell.variables.size === 0 || !word.parts) return word.value
-  const value = (part: WordPart): string => {
-    if (part.type === 'DoubleQuoted') return part.parts.map(value).join('')
-    if ('value' in part) return part.value
-    return shell.variables.get(/^\$\{?(\w+)\}?$/.exec(part.text)?.[1] ?? '') ?? part.text
-  }
-  return word.parts.map(value).join('')
-}
-
-function fields(word: Command['args'][number], shell: Shell): string[] {
-  if (word.type === 'Assignment') return [word.text]
-  const value = expand(word, shell)
-  return value !== word.value && /^\$\w+$/.test(word.text) ? value.split(' ', 20).filter(Boolean) : [value]
-}
-
-function redirections(redirects: readonly Redirection[], shell: Shell): Partial<Step> {
-  const result: Pick<Step, 'reads' | 'writes' | 'script' | 'stdout' | 'stderr'> = { reads: [], writes: [] }
-  for (const redirect of redirects) {
-    if (redirect.type === 'HereDoc') {
-      result.script = redirect.body.text
-      continue
-    }
-    const target = redirect.target ? expand(redirect.target, shell) : ''
-    const { operator, descriptor } = redirect
-    const isCopy = operator.endsWith('&') && /^[\d-]$/.test(target)
-    const isFile = !isCopy && (!DEVICE.test(target) || !target.startsWith('/'))
-    if (operator === '<<<') result.script = target
-    else if (isFile && operator.startsWith('<')) result.reads.push(target)
-    if (!operator.includes('>')) continue
-    if (isFile) result.writes.push(target)
-    const stream = descriptor?.type === 'FileDescriptor' ? descriptor.value : 1
-    if (stream === 2) result.stderr = isCopy ? '&1' : target
-    else if (stream === 1 && !isCopy) result.stdout = target
-    if (operator.startsWith('&')) result.stderr = '&1'
-  }
-  return result
 }
 
 function setOptions(args: readonly string[], shell: Shell): void {
