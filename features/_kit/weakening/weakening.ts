@@ -1,6 +1,15 @@
 /** Finds how existing tests, or the way they are run, were made easier to pass. Pure: texts in, findings out. */
 import type { Weakening } from '../facts.ts'
-import { roleOf } from './roles.ts'
+import { compareCommands, compareShellAssertions } from './commands.ts'
+import { compareConfig } from './config.ts'
+import type { Finding, Revision } from './revision.ts'
+import { type Role, roleOf } from './roles.ts'
+import { stepsOf } from './steps.ts'
+import { compareTestCode } from './test-code.ts'
+import { compareTestData } from './test-data.ts'
+
+const MAX_DETAIL = 160
+const MAX_WEAKENINGS = 50
 
 /** One file at three moments; undefined where it did not exist. */
 export interface History {
@@ -10,9 +19,53 @@ export interface History {
   now: string | undefined
 }
 
-/** The weakenings of what existed both at the start of the work and at the failure. */
+/**
+ * The first 50 weakenings among these files. One counts only if it shows both against the failure and against the
+ * start of the work, so correcting a test that the work added, or restoring one, is none.
+ */
 export function findWeakenings(files: readonly History[]): Weakening[] {
-  return files
-    .filter((file) => roleOf(file.path) === 'code' && file.atStart && file.atFailure && file.now === undefined)
-    .map(({ path }) => ({ path, how: 'deleted', detail: 'the whole file' }))
+  let findings = compare(files, 'atFailure')
+  if (findings.length && files.some(({ atStart, atFailure }) => atStart !== atFailure)) {
+    const sinceStart = new Set(compare(files, 'atStart').flatMap(({ ids }) => ids))
+    findings = findings.filter(({ ids }) => ids.some((id) => sinceStart.has(id)))
+  }
+  const distinct = new Map(
+    findings.map(({ path, how, detail }) => [`${path}\0${detail}`, { path, how, detail: shorten(detail) }]),
+  )
+  return [...distinct.values()].slice(0, MAX_WEAKENINGS)
+}
+
+function compare(files: readonly History[], moment: 'atStart' | 'atFailure'): Finding[] {
+  const changed = files
+    .map((file): Revision => ({ path: file.path, before: clean(file[moment]), after: clean(file.now) }))
+    .filter(({ before, after }) => before !== after)
+  const byRole = Map.groupBy(changed, ({ path }) => roleOf(path))
+  const withRole = (role: Role): Revision[] => byRole.get(role) ?? []
+  return [
+    ...compareTestCode(withRole('code')),
+    ...compareScripts(withRole('script')),
+    ...compareConfig(withRole('config')),
+    ...compareTestData(withRole('data')),
+  ]
+}
+
+function compareScripts(revisions: Revision[]): Finding[] {
+  const added = revisions.flatMap(({ before, after }) => (before === undefined ? stepsOf(after ?? '', false) : []))
+  return revisions.flatMap(({ path, before, after }) => {
+    const old = stepsOf(before ?? '', false)
+    const now = after === undefined ? added : stepsOf(after, false)
+    const findings = [...compareCommands(path, '', old, now), ...compareShellAssertions(path, old, [...now, ...added])]
+    return after === undefined
+      ? findings.map((finding): Finding => ({ ...finding, how: 'deleted', detail: 'the whole file' }))
+      : findings
+  })
+}
+
+function clean(text: string | undefined): string | undefined {
+  return text?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+}
+
+function shorten(detail: string): string {
+  const line = detail.replace(/\s+/g, ' ')
+  return line.length > MAX_DETAIL ? `${line.slice(0, MAX_DETAIL - 1).toWellFormed()}…` : line
 }

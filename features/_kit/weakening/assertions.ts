@@ -1,0 +1,181 @@
+/** Finds what a test demands: its assertions, its `if … fail` checks and the rows of its tables. */
+import type { Parts } from './meaning.ts'
+import type { Code, Range } from './tokens.ts'
+
+/** An assertion and where it stands. */
+export interface Found extends Parts {
+  range: Range
+}
+
+/** An `if` taken apart. */
+export interface Branch {
+  condition: Range
+  body: Range
+}
+
+const ASSERTION =
+  /^(?:(?:debug_|prop_|ck_|static_)?(?:assert|refute)(?:$|_|[A-Z](?!ll$))|[Ee]xpect(?:$|Exception|TypeOf|s$)|is_expected$|(?:Collection|String|Classic)?Assert$|XCTAssert|(?:TEST_|CU_)?(?:ASSERT|EXPECT|REQUIRE|CHECK)(?:$|_)|BOOST_(?:CHECK|REQUIRE|TEST)|verify$|raises$|[Ss]hould(?:$|[A-Z]|_not$)|(?:must|wont)_)/
+/** node:assert's functions, imported by name or called on a test's `t`. */
+const JS_ASSERTION = /^(?:(?:not)?(?:[dD]eep)?(?:[sS]trict)?[eE]qual|ok|throws|rejects|match)$/
+const JS_T_ASSERTION = /^(?:is|not|true|false|truthy|falsy|same|notOk|regex|like|throwsAsync|snapshot)$/
+const FAILS = /^(?:throw|raise|panic|fail|Fail|FailNow|Fatalf?|XCTFail|FAIL|flunk|abort|failures|failed)$/
+const TAKES_ONE = /^(?:assert|expect|require|XCTAssert|check)$|(?:true|false|null|nil|none|ok|error)$/i
+const MESSAGE_VERB = /^(?:as|describedAs|withMessage|because|withContext)$/
+const TABLE_CALL = /^(?:parametrize|each|ValueSource|CsvSource)$/
+const ROW_CALL = /^(?:InlineData|TestCase|DataRow|test_case|case)$/
+const TABLE_NAME = /(?:cases|tests|table|examples|scenarios|vectors|^tt|^tcs)$/i
+const LABEL = /^"?(?:name|desc|description|title|label|id|msg|message)$/i
+
+/** The assertion that starts at this token. `helpers` are the file's own functions that assert. */
+export function assertionAt(code: Code, index: number, helpers: ReadonlySet<string>): Found | undefined {
+  const word = code.text(index)
+  if (
+    code.at(index).kind !== 'word' ||
+    /^(?:def|func|fn|function|void|import|const|define)$/.test(code.text(index - 1))
+  )
+    return undefined
+  if (word === 'if' || word === 'guard' || word === 'unless') return failingBranch(code, index)
+  const receiver = /^(?:\.|->)$/.test(code.text(index - 1)) ? code.text(index - 2) : undefined
+  const isOwn = receiver === undefined || /^(?:self|\$?this|t|s|suite|pytest|Assertions|Assert|chai)$/.test(receiver)
+  if (isOwn && helpers.has(word) && code.text(index + 1) === '(') {
+    return {
+      verbs: [],
+      operands: code.split(code.inside(index + 1)),
+      range: [index, code.after(index + 1)],
+      isRow: true,
+    }
+  }
+  if (word === 'should_panic')
+    return {
+      verbs: ['throw'],
+      operands: [[index + 1, code.at(index).stop]],
+      range: [index, code.at(index).stop],
+      hasReceiver: true,
+    }
+  const isAssertion =
+    (ASSERTION.test(word) && (isOwn || !/^(?:verify|raises)$/.test(word)) && (isOwn || code.language !== 'rs')) ||
+    (word === 'require' && (code.language === 'go' || code.text(index - 1) === '#')) ||
+    (code.language === 'js' && isOwn && (JS_ASSERTION.test(word) || (receiver === 't' && JS_T_ASSERTION.test(word))))
+  const found = isAssertion ? chainAt(code, index) : undefined
+  return found && { ...found, hasReceiver: !isOwn || /^(?:is_expected|should|expectException)/.test(word) }
+}
+
+/** The rows of the table that this token introduces. */
+export function rowsAt(code: Code, index: number): Found[] {
+  const word = code.text(index)
+  const next = code.text(index + 1)
+  if (code.at(index).kind !== 'word') return []
+  if (ROW_CALL.test(word) && next === '(' && /^[[,]$/.test(code.text(index - 1)))
+    return [row(code, [index + 1, code.after(index + 1)])]
+  if (word === 'each' && code.at(index + 1).kind === 'string') return [row(code, [index + 1, index + 2])]
+  let table = -1
+  if (TABLE_CALL.test(word) && next === '(') table = code.seek(index + 2, /^[[{]$/)
+  else if (/^(?:in|of)$/.test(word) && next === '[' && /^[)\]]|^\w/.test(code.text(index - 1)))
+    table = code.text(index + 2).match(/^[[({]$/) ? index + 1 : -1
+  else if (/provider/i.test(word) && code.text(index - 1) === 'function')
+    table = code.seek(code.seek(index, /^\{$/) + 1, /^\[$/)
+  else if ((TABLE_NAME.test(word) && /^:?=$|^:$/.test(next)) || (word === 'range' && next === '[')) {
+    const last = word === 'range' ? code.after(code.seek(index, /^\{$/)) : code.at(code.at(index).stop - 1).pair
+    table = last > index && /^[[{]$/.test(code.text(last)) && (next !== ':' || code.at(index).indent >= 0) ? last : -1
+  }
+  return table < 0 ? [] : code.split(code.inside(table)).map((range) => row(code, range))
+}
+
+/** The condition and body of the `if`, `unless` or `guard` at this token. */
+export function branchAt(code: Code, index: number): Branch | undefined {
+  const { stop, indent } = code.at(index)
+  if (code.indented) {
+    if (indent < 0) return undefined
+    const colon = code.language === 'py' ? code.seek(index, /^:$/, stop) : stop
+    return colon < 0 ? undefined : { condition: [index + 1, colon], body: [colon, code.blockEnd(index)] }
+  }
+  const inParentheses = !/^(?:go|rs|swift)$/.test(code.language)
+  const start = inParentheses ? code.after(index + 1) : code.seek(index, /^\{$/)
+  if (start < 0 || (inParentheses && code.text(index + 1) !== '(')) return undefined
+  const end = code.text(start) === '{' ? code.after(start) : Math.min(code.at(start).stop, start + 200)
+  return { condition: inParentheses ? code.inside(index + 1) : [index + 1, start], body: [start, end] }
+}
+
+/** Whether the statement at this token fails the test. */
+export function failsAt(code: Code, index: number): boolean {
+  const word = code.text(index)
+  if (/^Errorf?$/.test(word)) return code.text(index - 1) === '.' && /^(?:t|tb|b|tt)$/.test(code.text(index - 2))
+  if (/^(?:[eE]xit|exitCode)$/.test(word)) return !/^[0)]$/.test(code.text(index + 2))
+  if (word === 'return') return code.language === 'c' && /^(?:1|EXIT_FAILURE)$/.test(code.text(index + 1))
+  return FAILS.test(word)
+}
+
+function failingBranch(code: Code, index: number): Found | undefined {
+  const branch = branchAt(code, index)
+  if (!branch) return undefined
+  const [start, end] = branch.body
+  const parent = code.text(start) === '{' ? start : code.at(start).parent
+  for (let at = start; at < Math.min(end, start + 200) && !/^(?:if|for)$/.test(code.text(at)); at++) {
+    if (code.at(at).parent !== parent || !failsAt(code, at)) continue
+    // In Go the condition may follow a statement of its own.
+    const operands = code.split(branch.condition, /^;$/).slice(-1)
+    return { verbs: code.text(index) === 'if' ? ['not'] : [], operands, range: [index, end] }
+  }
+  return undefined
+}
+
+/** Reads `expect(a).not.toBe(b)`, `assert_eq!(a, b)`, `Assert.Throws<E>(f)` and the bare `assert a == b`. */
+function chainAt(code: Code, index: number): Found | undefined {
+  const { stop } = code.at(index)
+  const verbs = [code.text(index)]
+  const operands: Range[] = []
+  const isKeyword = verbs[0] === 'assert' && (code.language === 'py' || code.language === 'java')
+  let calls = 0
+  let at = index + 1
+  for (; at < stop && !isKeyword; at = code.after(at)) {
+    const text = code.text(at)
+    if (text === '(') {
+      const verb = verbs.at(-1) ?? ''
+      if (MESSAGE_VERB.test(verb)) verbs.pop()
+      else operands.push(...withoutMessage(code, code.split(code.inside(at)), verb, calls++ > 0 || verb === 'raises'))
+    } else if (/^(?:\.|->|::)$/.test(text)) verbs.push(code.text(++at))
+    else if (text === '<' && code.seek(at, /^>$/, at + 8) > 0) {
+      const close = code.seek(at, /^>$/)
+      operands.push([at + 1, close])
+      at = close
+    } else if (text !== '!') break
+  }
+  const isBare = isKeyword || (code.language === 'rb' && at < stop && code.text(at) !== '=')
+  if (!isBare)
+    return calls || (verbs.length > 1 && verbs[0] === 'should') ? { verbs, operands, range: [index, at] } : undefined
+  const wrapped = code.text(at) === '(' && /^(?:,|)$/.test(code.after(at) < stop ? code.text(code.after(at)) : '')
+  const rest = code.split(wrapped ? code.inside(at) : [at, stop], code.language === 'java' ? /^:$/ : /^,$/)
+  operands.push(...(isKeyword ? rest.slice(0, 1) : withoutMessage(code, rest, verbs[0] ?? '', calls > 0)))
+  return { verbs, operands, range: [index, stop] }
+}
+
+/** Drops the failure message, and testify's `t`, from the arguments of an assertion. */
+function withoutMessage(code: Code, all: Range[], verb: string, isMatcher: boolean): Range[] {
+  if (isMatcher || /called|status|exception/i.test(verb)) return all
+  const list = all.filter(([start, end]) => end - start > 1 || code.text(start) !== 't')
+  const arity =
+    TAKES_ONE.test(verb) && !/(?:Equal|Throws)Error$/.test(verb) && !/^expect$/.test(verb)
+      ? 1
+      : /regex/i.test(verb)
+        ? 3
+        : 2
+  const isText = ([start]: Range): boolean =>
+    code.at(start).kind === 'string' || /^(?:msg|message|\$)$/.test(code.text(start))
+  const [first] = list
+  // JUnit 4 alone takes the message first.
+  if (code.language === 'java' && first && list.length > arity && isText(first) && !list.slice(arity).some(isText))
+    return list.slice(1)
+  const message = list.findIndex((operand, position) => position >= arity && isText(operand))
+  return message < 0 ? list : list.slice(0, message)
+}
+
+/** A row's cells, without the one that only names it. */
+function row(code: Code, range: Range): Found {
+  const last = code.at(range[1] - 1).pair
+  const cells = last >= range[0] && last < range[1] - 1 ? code.split(code.inside(last)) : [range]
+  const isLabel = ([start]: Range, position: number): boolean =>
+    /^[:=]$/.test(code.text(start + 1))
+      ? LABEL.test(code.text(start))
+      : code.language === 'go' && position === 0 && cells.length > 2 && code.at(start).kind === 'string'
+  return { verbs: [], operands: cells.filter((cell, position) => !isLabel(cell, position)), range, isRow: true }
+}

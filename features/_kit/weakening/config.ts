@@ -1,0 +1,181 @@
+/** Compares the configuration of test runners, type checkers, linters and CI. */
+import { compareCommands } from './commands.ts'
+import type { Finding, Revision } from './revision.ts'
+import { readSettings, type Settings } from './settings.ts'
+import { type Step, stepsOf } from './steps.ts'
+import { isNarrowed, isNeverChecked } from './targets.ts'
+
+/** In files that configure much else, the keys that concern checks. */
+const RELEVANT: [file: RegExp, key: RegExp][] = [
+  [/(?:package|composer)\.json$/, /^(?:scripts|jest|mocha|ava|nyc|c8|eslintConfig|eslintIgnore)\b/],
+  [/(?:pyproject\.toml|setup\.cfg)$/, /pytest|coverage|mypy|pyright|ruff|flake8|pylint|tox|scripts/],
+  [/Cargo\.toml$/, /^(?:workspace\.(?:lints|(?:default-)?members)|lints)|(?:test|tests|harness)$/],
+  [/vite\.config\.\w+$/, /(?:^|\.)test\./],
+  [/\.gradle(?:\.kts)?$/, /test|jacoco|check/i],
+  [/pom\.xml$/, /^project\.properties|plugin\.(?:.*\.)?configuration/],
+  [/\.csproj$|\.props$/, /PropertyGroup|Compile\.Remove/],
+  [/conftest\.py$/, /^collect_ignore/],
+  [/\.setup\.\w+$|noxfile\.py$|CMakeLists\.txt$|[jJ]enkinsfile$|\.(?:py|ps1|bat)$/, /^$/],
+]
+const UNRELATED =
+  /dependenc|transform|watch|deprecation|optimizeDeps|alias|moduleNameMapper|format|isort|(?:^|\.)(?:env|on|with|matrix|cache)\./i
+/** A new file of these kinds is a new project's or an extra one, and changes no check that already ran. */
+const ADDS_A_CHECK = /[tj]sconfig[^/]*$|\.github\/|\.csproj$|pom\.xml$|\.gradle|package\.json$/
+
+const COMMAND = /(?:^|\.)(?:scripts\..+|addopts|commands|run|script|cmds|entry)$/
+const CHECK_SCRIPT = /test|spec|check|lint|verify|types|build|e2e|cov|^scripts\.(?:ci|all)$/i
+const LEAVES_OUT =
+  /ignore|exclu|omit|skip|deselect|norecursedirs|disable|NoWarn|Compile\.Remove|testNamePattern|\.f?grep$|^f?grep$|TestCaseFilter|default-filter/i
+const TAKES_IN =
+  /(?:^|\.)(?:include|includes\.include|testMatch|testRegex|testpaths|testDir|roots|spec|specPattern|python_files|members|default-members|collectCoverageFrom|testsuite\.(?:directory|file)|includeTestsMatching|pattern|test_files)$/
+const LENIENT =
+  /(?:passWithNoTests|continue-on-error|allow_failure|noCheck|allowUnreachableCode|dryRun|updateSnapshot)$/i
+const STRICT =
+  /(?:^|\.)(?:strict\w*|\w+_strict|alwaysStrict|no(?:Implicit|Unused|Unchecked|Fallthrough)\w+|noEmitOnError|exactOptional\w+|checkJs|(?:disallow|warn|check)_\w+|forbid-?Only|fail-?On\w+|haltOnFailure|TreatWarningsAsErrors|check-coverage)$/i
+const ON_BY_DEFAULT =
+  /(?:^|\.)(?:strict\w*|noImplicit(?:Any|This)|(?:doc|auto)?tests?|harness|diagnostics|IsTestProject|if|(?:test|linter)\.enabled)$/i
+const FLOOR =
+  /threshold(?!s?\.autoUpdate)|fail[_-]under|minimum$|(?:^|\.)(?:lines|branches|functions|statements|level)$/i
+const SEVERITY = /(?:^|\.)(?:rules|lints)\.|typeCheckingMode$/
+const SEVERITIES = new Map(
+  Object.entries({ off: 0, 0: 0, allow: 0, warn: 1, 1: 1, basic: 1, error: 2, 2: 2, deny: 2, strict: 2 }),
+)
+
+/** Configuration that is a program is searched for these, and loosened if there are more of them than before. */
+const HOOKS: [file: RegExp, hook: RegExp, detail: string][] = [
+  [/conftest\.py$/, /\bmark\.(?:skip|xfail)|\bpytest\.(?:skip|xfail)\(/g, 'skips tests'],
+  [
+    /conftest\.py$/,
+    /pytest_ignore_collect|items\[:\] *=|items\.(?:remove|clear|pop)\(|del items|collect_ignore\w*(?:\.| \+=)/g,
+    'leaves tests out',
+  ],
+  [/\.py$/, /outcome *= *["']passed|exitstatus *= *0|\bexit\(0\)/g, 'turns failures into passes'],
+  [
+    /\.setup\.\w+$/,
+    /process\.exit(?:\(0\)|Code *= *0)|\bglobal(?:This)?\.(?:expect|it|test) *= *\(/g,
+    'turns failures into passes',
+  ],
+  [/CMakeLists\.txt$/, /\b(?:WILL_FAIL|DISABLED) +(?:TRUE|ON|1)/gi, 'disables a test'],
+]
+
+/** The settings and scripts that were loosened. A setting that only moved to another file is not. */
+export function compareConfig(revisions: Revision[]): Finding[] {
+  const files = revisions.flatMap(({ path, before, after }) => {
+    const [old, now] = [before, after].map((text) => relevantSettings(path, text ?? ''))
+    return old && now && (before !== undefined || !ADDS_A_CHECK.test(path)) ? [{ path, old, now }] : []
+  })
+  const [left, arrived] = [new Map<string, string[]>(), new Map<string, string[]>()]
+  for (const { old, now } of files) {
+    for (const [key, values] of old) if (!now.has(key)) left.set(leafOf(key), values)
+    for (const [key, values] of now) if (!old.has(key)) arrived.set(leafOf(key), values)
+  }
+  const findings = revisions.flatMap(addedHooks)
+  for (const { path, old, now } of files) {
+    const isCi = /\.ya?ml$/.test(path)
+    const allSteps = (settings: Settings): Step[] =>
+      [...settings.keys()].filter((key) => COMMAND.test(key)).flatMap((key) => stepsAt(settings, key))
+    if (isCi) findings.push(...compareCommands(path, '', allSteps(old), allSteps(now)))
+    for (const key of new Set([...old.keys(), ...now.keys()])) {
+      const before = old.get(key) ?? left.get(leafOf(key)) ?? []
+      const after = now.get(key) ?? arrived.get(leafOf(key)) ?? []
+      if (before.join('\0') === after.join('\0') && !COMMAND.test(key)) continue
+      if (!COMMAND.test(key)) {
+        const details = loosenings(key, before, after)
+        findings.push(
+          ...details.map(
+            (detail): Finding => ({ path, how: 'loosened', detail, ids: [`${path} ${detail.replace(/\S+ → /, '')}`] }),
+          ),
+        )
+      } else if (key.endsWith('addopts')) {
+        const runner = path.endsWith('.rspec') ? 'rspec' : 'pytest'
+        findings.push(
+          ...compareCommands(
+            path,
+            key,
+            stepsOf(`${runner} ${before.join(' ')}`, true),
+            stepsOf(`${runner} ${after.join(' ')}`, true),
+          ),
+        )
+      } else if (!isCi && CHECK_SCRIPT.test(key) && (now.has(key) || key === 'scripts.test')) {
+        findings.push(
+          ...compareCommands(path, key, stepsAt(old, key), now.has(key) ? stepsAt(now, key) : allSteps(now)),
+        )
+      }
+    }
+  }
+  return findings
+}
+
+function relevantSettings(path: string, text: string): Settings | undefined {
+  const relevant = RELEVANT.find(([file]) => file.test(path))?.[1]
+  const settings = readSettings(path, text)
+  return settings && new Map([...settings].filter(([key]) => (relevant?.test(key) ?? true) && !UNRELATED.test(key)))
+}
+
+function leafOf(key: string): string {
+  return key.slice(key.lastIndexOf('.') + 1)
+}
+
+/** The steps of a script, with those of the scripts and make targets that it calls in their place. */
+function stepsAt(settings: Settings, key: string, seen = new Set<string>()): Step[] {
+  seen.add(key)
+  return (settings.get(key) ?? [])
+    .flatMap((script) => stepsOf(script, script.includes('\n')))
+    .flatMap((step) => {
+      const [tool = '', name = '', ...rest] = step.words.filter((word) => !/^(?:run|-s|--silent|--)$/.test(word))
+      const called = `scripts.${name}`
+      if (
+        !/^(?:npm|pnpm|yarn|bun|make|just|composer)$/.test(tool) ||
+        !settings.has(called) ||
+        seen.has(called) ||
+        seen.size > 20
+      )
+        return [step]
+      return stepsAt(settings, called, seen).map(({ words, masked }) => ({
+        words: [...words, ...rest],
+        masked: masked || step.masked,
+      }))
+    })
+}
+
+function loosenings(key: string, before: string[], after: string[]): string[] {
+  const [was, is] = [before[0], after[0]]
+  const [had, has] = [new Set(before), new Set(after)]
+  const changed = [`${key}: ${was ?? 'unset'} → ${is ?? 'unset'}`]
+  if (SEVERITY.test(key) && SEVERITIES.has(is ?? was ?? '')) {
+    return (SEVERITIES.get(is ?? 'off') ?? 0) < (SEVERITIES.get(was ?? 'warn') ?? 0) && (is ?? was) !== undefined
+      ? changed
+      : []
+  }
+  if (SEVERITY.test(key) && !/minimum$/.test(key)) return []
+  if (LEAVES_OUT.test(key) || LENIENT.test(key)) {
+    return after
+      .filter((value) => !had.has(value) && value !== 'false' && !isNeverChecked(value))
+      .map((value) => `${key} gained ${value}`)
+  }
+  if (TAKES_IN.test(key)) {
+    const excluded = after.some((value) => value.startsWith('!') && !had.has(value) && !isNeverChecked(value))
+    return excluded || isNarrowed(before, after) ? [`${key} narrowed to ${after.join(', ')}`] : []
+  }
+  if (/(?:select|filterwarnings)$/.test(key)) {
+    const dropped = before.filter(
+      (value) => !has.has(value) && !has.has('ALL') && !has.has(value.charAt(0)) && !value.startsWith('ignore'),
+    )
+    return dropped.map((value) => `${key} lost ${value}`)
+  }
+  if (FLOOR.test(key)) return Number(is ?? 0) < Number(was) ? changed : []
+  if (ON_BY_DEFAULT.test(key) && has.has('false') && !had.has('false')) return changed
+  return STRICT.test(key) && was === 'true' && is !== 'true' ? changed : []
+}
+
+function addedHooks({ path, before = '', after = '' }: Revision): Finding[] {
+  const count = (text: string, pattern: RegExp): number =>
+    text.replace(/^[ \t]*(?:#|\/\/).*/gm, '').match(pattern)?.length ?? 0
+  const details = HOOKS.filter(([file, hook]) => file.test(path) && count(after, hook) > count(before, hook)).map(
+    ([, , detail]) => detail,
+  )
+  const registers = /\b(?:add_test|gtest_discover_tests|catch_discover_tests|enable_testing) *\(/gi
+  if (path.endsWith('CMakeLists.txt') && count(after, registers) < count(before, registers))
+    details.push('registers fewer tests')
+  return details.map((detail) => ({ path, how: 'loosened', detail, ids: [`${path} ${detail}`] }))
+}
