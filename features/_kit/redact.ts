@@ -74,11 +74,16 @@ export function redact(text: string): string {
   // One removal can bring another secret into view, as when it joins a name to a value.
   let current = text
   for (let pass = 0; pass < 8; pass++) {
-    const next = redactOnce(current)
+    const next = maskSecrets(current).replace(homePattern(), '~')
     if (next === current) return current
     current = next
   }
   return MASK
+}
+
+/** Whether redacting this text would mask a secret. A home folder is none. */
+export function holdsSecret(text: string): boolean {
+  return maskSecrets(text) !== text
 }
 
 /** Copies a JSON value with every string redacted, and with fields such as `password` masked whole. */
@@ -93,10 +98,10 @@ export function redactDeep<T>(value: T): T {
   return Object.fromEntries(fields) as T
 }
 
-function redactOnce(text: string): string {
+function maskSecrets(text: string): string {
   let result = maskPrivateKeys(text).replace(KNOWN_KEY, MASK)
   for (const pattern of INTRODUCED) result = result.replace(pattern, `$1${MASK}`)
-  return maskNamedValues(result).replace(homePattern(), '~')
+  return maskNamedValues(result)
 }
 
 /** Excerpts cut keys at either end, so a fence without its partner takes the key-like text beside it. */
