@@ -94,6 +94,8 @@ describe('judgeShell()', () => {
       'fail',
     ],
     ['xcodebuild build', '** BUILD FAILED **', 'fail'],
+    ['xcodebuild test -scheme Nope', 'xcodebuild: error: no such scheme', 'fail missing-runner'],
+    ['make', '-- Looking for zlib: not found\n[100%] Built target app', 'pass'],
     ['deno test', 'ok | 2 passed | 0 failed (4ms)', 'pass'],
     ['npx playwright test', '  1 failed\n    a.spec.ts:3:1 › adds\n  2 passed (1.2s)', 'fail'],
     ['./build/unit_tests', '[  PASSED  ] 2 tests.\n[  FAILED  ] 1 test, listed below:', 'fail'],

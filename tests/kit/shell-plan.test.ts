@@ -17,6 +17,7 @@ describe('readsOnly', () => {
       for f in *.md; do wc -l "$f"; done
       [[ -f a ]] && echo yes
       LC_ALL=C bash -c 'cat a'
+      /bin/bash -eo pipefail -c 'ls | wc -l'
       node --version`),
   )('holds for %s', (command) => expect(planShell(command).readsOnly).toBe(true))
 
@@ -51,6 +52,8 @@ describe('readsOnly', () => {
       find . $flags
       bash -c "cat $x"
       ls | xargs rm
+      bash build.sh -c ls
+      pwsh -File build.ps1 -Command ls
       env -S 'rm a'
       rg --pre ./x a
       npx cat a

@@ -1,7 +1,7 @@
 /** What a step may do to files, judged before it runs. Both questions err towards "it may write". */
 
 import { isSource } from '../files.ts'
-import { isAbsolute, resolvePath } from './paths.ts'
+import { isAbsolute, isSystemProgram, isTemporary, resolvePath } from './paths.ts'
 import type { Step } from './step.ts'
 import { words } from './words.ts'
 
@@ -11,7 +11,7 @@ const READERS = words(`cat head tail ls dir pwd cd chdir pushd popd echo true fa
   readlink which whereis where type whoami id uname printenv sleep seq expr jq md5sum sha1sum sha256sum shasum cksum
   ps pgrep nproc uptime free lsof set exit wait zcat
   get-content gc get-childitem gci get-item gi get-location gl set-location sl push-location pop-location select-string
-  sls select-object where-object foreach-object sort-object measure-object format-table format-list out-string out-null
+  sls select select-object where-object foreach-object sort-object measure-object format-table format-list out-string out-null
   out-host write-output write-host test-path resolve-path split-path join-path get-command get-date get-process
   get-filehash compare-object convertfrom-json convertto-json start-sleep findstr`)
 
@@ -118,7 +118,7 @@ export function readsOnly(step: Step): boolean {
     step.writes.length === 0 &&
     onlyLooks(step) &&
     !(step.dynamic && CAREFUL_READERS.has(step.program)) &&
-    /^(?:(?:\/usr)?\/bin\/)?[^/\\]*$/.test(step.path) &&
+    isSystemProgram(step.path) &&
     step.wrappers.every((wrapper) => PLAIN_WRAPPERS.has(wrapper)) &&
     step.env.every((name) => PLAIN_VARIABLE.test(name))
   )
@@ -128,9 +128,8 @@ export function readsOnly(step: Step): boolean {
 export function mayChangeSource(step: Step, root?: string): boolean {
   const touchesSource = (typed: string): boolean => {
     const path = resolvePath(step.dir, typed, root)
-    return isAbsolute(path)
-      ? root === undefined && isSource(path, 'added') && !path.startsWith('/tmp/')
-      : isSource(path, 'added')
+    const isOutside = isAbsolute(path) && (root !== undefined || isTemporary(path))
+    return !isOutside && isSource(path, 'added')
   }
   if (step.writes.some(touchesSource)) return true
   if (FILE_TOOLS.has(step.program)) return step.dynamic || operands(step.args).some(touchesSource)

@@ -189,6 +189,7 @@ export const MARKS: readonly Mark[] = [
     says: 'missing',
     pattern: anyOf(
       /: (?:command )?not found$|command not found: |is not recognized as (?:an internal|the name|a name)|^\S*(?:sh|env|timeout): .*(?:No such file or directory|Permission denied)$/,
+      /^xcodebuild: error: |: directory not found$|^error: (?:package ID specification|no \w+ target named)|Task '.*' not found in |Unknown lifecycle phase|error (?:TS50(?:23|57|58)|MSB100[139]):|^No files matching the pattern|^ESLint couldn't find|Unrecognized (?:option|CLI Parameter)|Unknown option|no task \S+ found/,
       /No module named |can't open file |^Error: Cannot find module '(?!\.)|ImproperlyConfigured|^ImportError while loading conftest/,
       /[Mm]issing script: |Script not found "|Command ".*" not found|could not determine executable|npx canceled|Could not read package\.json|No rule to make target .[\w:-]+.\. +Stop|no makefile found/,
       /error: (?:unrecognized arguments|unexpected argument|no such (?:sub)?command|unknown option|could not find .Cargo\.toml|Failed to spawn)|^ERROR: (?:file or directory )?not found: |^flag provided but not defined|^node: bad option|^go: .*(?:go\.mod file not found|cannot find main module)|^Could not find '/,

@@ -57,7 +57,7 @@ export function diagnose(output: readonly string[], maxChars: number): Diagnosis
   const line =
     cause ??
     lines.find(({ rank }) => rank === RANK.telling) ??
-    lines.find(({ rank }) => rank === RANK.summary) ??
+    lines.findLast(({ rank }) => rank === RANK.summary) ??
     lines.at(-1)
   return { excerpt: select(lines, maxChars), error: clip(line?.text.trim() ?? '', ERROR_CHARS), signature: sign(lines) }
 }

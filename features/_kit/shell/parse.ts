@@ -3,7 +3,7 @@
 import type { AndOr, Command, Pipeline, Statement, SyntaxNode } from 'unbash'
 import { forEachChild, parse } from 'unbash'
 import { expand, fields, isDynamic, redirections } from './expand.ts'
-import { resolvePath } from './paths.ts'
+import { isSystemProgram, resolvePath } from './paths.ts'
 import { powershellToBash } from './powershell.ts'
 import type { Step } from './step.ts'
 import { words } from './words.ts'
@@ -68,6 +68,7 @@ class Walker {
 
   source(text: string, shell: Shell, flow: Flow): void {
     this.charge(text)
+    if (bracketDepth(text) > MAX_DEPTH) throw new RangeError('nested too deeply')
     const bash = shell.dialect === 'pwsh' ? powershellToBash(text) : text.replaceAll('\r\n', '\n')
     if (bash === undefined) this.opaque(text, shell)
     else this.visit(parse(bash), shell, flow, text)
@@ -265,7 +266,12 @@ class Walker {
     if (program === 'find') this.findActions(step, shell)
     const inner = innerScript(step)
     if (!inner) return
-    const child: Shell = { ...fork(shell), dialect: inner.dialect, dir, wrappers: [...step.wrappers, path] }
+    const child: Shell = {
+      ...fork(shell),
+      dialect: inner.dialect,
+      dir,
+      wrappers: [...step.wrappers, isSystemProgram(path) ? program : path],
+    }
     if (program !== 'eval') Object.assign(child, { errexit: false, pipefail: false })
     setOptions(args, child)
     // The shell itself stays as a bare step, which keeps its redirects and variables.
@@ -298,6 +304,17 @@ class Walker {
   }
 }
 
+/** A quick look before parsing, since the parser scans its input once more for each level of nesting. */
+function bracketDepth(text: string): number {
+  let depth = 0
+  let deepest = 0
+  for (const [bracket] of text.matchAll(/[(){}]/g)) {
+    depth = Math.max(0, depth + (bracket === '(' || bracket === '{' ? 1 : -1))
+    deepest = Math.max(deepest, depth)
+  }
+  return deepest
+}
+
 function endsInExit({ commands, operators }: AndOr): boolean {
   const handler = commands.at(-1)
   const last = handler?.type === 'BraceGroup' ? handler.body.commands.at(-1)?.command : handler
@@ -328,15 +345,19 @@ function changeFolder({ program, args }: Step, shell: Shell): void {
   if (shell.dir.length > MAX_VALUE_CHARS) throw new RangeError('folder too long')
 }
 
-/** The commands that a shell started by this step is given as text. */
+/** The commands that a shell started by this step is given as text. Flags after a script's name are that script's. */
 function innerScript({ program, args, script }: Step): { text: string; dialect: Dialect } | undefined {
   if (program === 'eval') return { text: args.join(' '), dialect: 'bash' }
+  const isOption = (arg: string): boolean => /^(?:-(?!-?(?:rc|init-)?file$)|\/\w$|bypass$)/i.test(arg)
   if (SHELLS.has(program)) {
-    const at = args.findIndex((arg) => /^-[a-z]+$/.test(arg) && arg.includes('c'))
-    const text = at >= 0 ? args[at + 1] : args.every((arg) => arg.startsWith('-')) ? script : undefined
+    const at = args.findIndex((arg, index) => !isOption(arg) && !/^[-+]\w*o$/.test(args[index - 1] ?? ''))
+    const text =
+      at < 0 ? script : /^-[a-z]+$/.test(args[at - 1] ?? '') && args[at - 1]?.includes('c') ? args[at] : undefined
     return text === undefined ? undefined : { text, dialect: 'bash' }
   }
   if (program !== 'pwsh' && program !== 'powershell' && program !== 'cmd') return undefined
   const at = args.findIndex((arg) => /^(?:-c|-command|\/c)$/i.test(arg))
-  return at < 0 ? undefined : { text: args.slice(at + 1).join(' '), dialect: 'pwsh' }
+  return at >= 0 && args.slice(0, at).every(isOption)
+    ? { text: args.slice(at + 1).join(' '), dialect: 'pwsh' }
+    : undefined
 }

@@ -32,3 +32,8 @@ export function isTemporary(path: string): boolean {
     path,
   )
 }
+
+/** Whether a program as typed is the system's own, and not a file of the project that has the same name. */
+export function isSystemProgram(path: string): boolean {
+  return /^(?:(?:\/usr)?\/bin\/)?[^/\\]*$/.test(path)
+}

@@ -89,7 +89,7 @@ function goTallies(text: string): Tally[] {
   const packages = [...text.matchAll(GO_PACKAGE)]
   const last = packages.at(-1)
   if (!last) return []
-  const failed = packages.filter(([, status]) => status === 'FAIL')
+  const failed = packages.filter(([line, status]) => status === 'FAIL' && !line.endsWith('[setup failed]'))
   const passed = packages.filter(([line, status]) => status === 'ok  ' && !line.includes('[no tests to run]'))
   const skipped = text.match(/^--- SKIP: /gm)?.length ?? 0
   const allSkipped =

@@ -16,6 +16,8 @@ export interface Evidence extends Report {
   finished: boolean
 }
 
+const FEW_LINES = 12
+
 /** A script's own word that it went wrong, though it exits 0. */
 const SAYS_FAILED = /^\s*(?:[✗✘❌]|\[?FAIL(?:ED|URE)?\b(?!: 0|S))|\b(?:[Ss]ome|[1-9]\d*) (?:tests?|checks?) failed/u
 const SAYS_ERROR = /^(?:Error|ERROR|Exception|Unexpected error)\b/
@@ -50,24 +52,18 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
 
   if (planned.hollow) return result('unknown', 'no-tests')
   if (code === 126 || code === 127) return result('fail', ran ? undefined : 'missing-runner')
-  if (
-    mark('missing') &&
-    (!ran || isMistypedLabel(evidence, total.passed)) &&
-    (code !== 0 || (planned.indirect && kind === 'suite' && !mark('pass') && evidence.lines.length < 12))
-  ) {
+  // A wrapper may swallow the exit code of a runner that it could not start, but then it has little else to say.
+  const mayNotHaveRun = code === 0 ? planned.indirect && kind === 'suite' && evidence.lines.length < FEW_LINES : true
+  if (mark('missing') && mayNotHaveRun && !mark('pass') && (!ran || isMistypedLabel(evidence, total.passed))) {
     return result('fail', kind === 'script' && mark('crash') ? undefined : 'missing-runner')
   }
-  if (kind === 'suite' && code !== 0 && tallies.length === 0 && crashedInLibrary(evidence))
+  if (kind === 'suite' && code !== 0 && tallies.length === 0 && crashedInLibrary(evidence)) {
     return result('fail', 'missing-runner')
+  }
   if (total.failed > 0 && (!trustsCode || kind === 'script')) return result('fail')
   const isBroken = marks.some((found) => found.says === 'crash' || (found.says === 'fail' && found.kind !== undefined))
-  if (
-    kind === 'suite' &&
-    !ran &&
-    (tallies.length > 0 || mark('empty')) &&
-    (code === 0 || !isBroken) &&
-    !(mark('pass') && mark('empty') === undefined)
-  ) {
+  const foundNone = !ran && (mark('empty') !== undefined || tallies.length > 0)
+  if (kind === 'suite' && foundNone && (code === 0 || !isBroken)) {
     // The summaries that a filter let through may be those of the empty packages only.
     if (view === 'all' || !tallies.some(({ partial }) => partial))
       return result('unknown', 'no-tests', mark('empty') ?? summary)

@@ -1,6 +1,6 @@
 /** Programs whose only job is to start another, and how to find that other. */
 
-import { baseName, resolvePath } from './paths.ts'
+import { baseName, isSystemProgram, resolvePath } from './paths.ts'
 import { words } from './words.ts'
 
 interface Wrapper {
@@ -24,11 +24,11 @@ const CONTAINER: Wrapper = {
 }
 
 const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map<string, Wrapper>([
-  ['env', { valued: '-u --unset', chdir: '-C --chdir' }],
+  ['env', { valued: '-u --unset -a --argv0', chdir: '-C --chdir' }],
   ['timeout', { valued: '-s --signal -k --kill-after', operands: 1 }],
   ['gtimeout', { valued: '-s --signal -k --kill-after', operands: 1 }],
   ['sudo', { valued: '-u --user -g --group -p', chdir: '-D --chdir' }],
-  ['xargs', { valued: '-I -n -P -L -d -s -E -a' }],
+  ['xargs', { valued: '-I -n -P -L -d -s -E -a --arg-file --delimiter --max-args --max-procs' }],
   ['nice', { valued: '-n' }],
   ['time', { valued: '-f -o' }],
   ['stdbuf', { valued: '-i -o -e' }],
@@ -124,7 +124,6 @@ function unwrapOnce(command: Unwrapped): boolean {
   command.argv = [wrapper === NODE ? program.replace(/(?<=\w)@[\w.^~-]*$/, '') : program, ...args]
   command.dir = dir
   command.env = command.env.concat(env)
-  // A wrapper of the project's own, such as `./env`, keeps its folder so that nobody takes it for the system's.
-  command.wrappers.push(/^(?:\/usr)?\/bin\/|^[^/\\]*$/.test(argv[0] ?? '') ? name : (argv[0] ?? name))
+  command.wrappers.push(isSystemProgram(argv[0] ?? '') ? name : (argv[0] ?? name))
   return true
 }
