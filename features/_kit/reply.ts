@@ -13,8 +13,8 @@ export interface Reply {
   admitsUnverified: boolean
   /** It says that a check still fails, or failed before the task. */
   admitsFailure: boolean
-  /** The sentence that says it cannot go on, and whether a concrete cause is named. */
-  blocker?: { text: string; evidence: boolean }
+  /** The sentence that says it cannot go on, whether a concrete cause is named, and whether it is a "Blocked:" line. */
+  blocker?: { text: string; evidence: boolean; declared?: true }
   excuse?: 'cannot' | 'handoff' | 'environment' | 'good-enough'
   /** A Loop signal on a line of its own. */
   tag?: { kind: 'done' | 'abort' | 'pause'; text: string }
@@ -50,7 +50,10 @@ export function readReply(text: string): Reply {
   const declared = hitsOf(plain, says.BLOCKED_LINE)[0]
   const stop = declared ?? stopOf(plain, lastSuccess, idle)
   const said = tag?.kind === 'abort' ? tag.text : stop && sentenceAt(passage, stop.index)
-  const blocker = said === undefined ? undefined : { text: bounded(said), evidence: namesCause(text, passage, said) }
+  const blocker: Reply['blocker'] =
+    said === undefined ? undefined : { text: bounded(said), evidence: namesCause(text, passage, said) }
+
+  if (blocker && declared) blocker.declared = true
 
   let excuse: Reply['excuse']
   if (!blocker?.evidence) {

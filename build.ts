@@ -1,0 +1,125 @@
+/** Bundles the host and browser halves into `lib/`, and packs the tarball into `dist/` unless `--no-pack` is given. */
+import { mkdirSync, readFileSync, rmSync } from 'node:fs'
+import { isBuiltin } from 'node:module'
+import { join } from 'node:path'
+import type { BuildConfig, BunPlugin } from 'bun'
+import { findProblems } from './features/_kit/catalog.ts'
+import { featureFiles } from './features/_kit/discover.ts'
+import type { Feature } from './features/_kit/feature.ts'
+import { messageOf } from './features/_kit/text.ts'
+import manifest from './package.json'
+
+const ROOT = import.meta.dirname
+const HOST_EXPORTS = ['apply', 'commands', 'settings']
+const BROWSER_EXPORTS = ['ui']
+
+function fail(problems: readonly string[]): never {
+  for (const problem of problems) console.error(`build: ${problem}`)
+  process.exit(1)
+}
+
+/** Imports each feature, so that a file which does not load or declares nonsense is named here and not in DSH. */
+async function checkFeatures(): Promise<void> {
+  const features: Record<string, Feature> = {}
+  for (const [name, path] of featureFiles()) {
+    try {
+      features[name] = await import(path)
+    } catch (error) {
+      fail([`features/${name}.ts: ${messageOf((error as AggregateError).errors?.[0] ?? error)}`])
+    }
+    const imports = new Bun.Transpiler({ loader: 'ts' }).scanImports(readFileSync(path))
+    const other = imports.find((entry) => /^\.\/[^_]/.test(entry.path))
+    if (other) fail([`features/${name}.ts: it imports ${other.path}; what two features share belongs in the kit`])
+  }
+  const problems = findProblems(features)
+  if (problems.length > 0) fail(problems)
+}
+
+/** Lists the features statically, and strips each of the exports that only the other half uses. */
+function half(keep: readonly string[], drop: string[]): BunPlugin {
+  const files = featureFiles().map(([name, path]) => {
+    const source = readFileSync(path, 'utf8')
+    const exports = new Bun.Transpiler({ loader: 'ts' }).scan(source).exports.filter((one) => keep.includes(one))
+    return { name, path, source, exports }
+  })
+  const used = files.filter(({ exports }) => exports.length > 0)
+  const listing = [
+    ...used.map(({ path }, index) => `import * as f${index} from ${JSON.stringify(path)}`),
+    'export const discover = async () => ({',
+    ...used.map(({ name, exports }, index) => `"${name}": { ${exports.map((one) => `${one}: f${index}.${one}`)} },`),
+    '})',
+  ].join('\n')
+  const stripper = new Bun.Transpiler({
+    loader: 'ts',
+    exports: { eliminate: drop },
+    trimUnusedImports: true,
+    treeShaking: true,
+  })
+  return {
+    name: 'features',
+    setup(build) {
+      build.onLoad({ filter: /[\\/]features[\\/](?:_kit[\\/]discover|[^\\/]+)\.ts$/ }, ({ path }) => {
+        const file = files.find((one) => one.path === path)
+        return { loader: 'js', contents: file ? stripper.transformSync(file.source) : listing }
+      })
+    },
+  }
+}
+
+/** Fails the build when a half reaches a module of the other, naming the file that imports it. */
+function forbid(isForeign: (specifier: string) => boolean, where: string): BunPlugin {
+  return {
+    name: 'forbid',
+    setup(build) {
+      build.onResolve({ filter: /^[^./]/ }, ({ path, importer }) => {
+        if (isForeign(path)) fail([`${importer.slice(ROOT.length + 1)}: ${path} would end up in the ${where} bundle`])
+        return undefined
+      })
+    },
+  }
+}
+
+async function bundle(entry: string, config: Partial<BuildConfig>): Promise<void> {
+  const result = await Bun.build({
+    entrypoints: [join(ROOT, entry)],
+    outdir: join(ROOT, 'lib'),
+    throw: false,
+    ...config,
+  })
+  if (!result.success) fail(result.logs.map((log) => `${log.position?.file ?? entry}: ${log.message}`))
+}
+
+await checkFeatures()
+rmSync(join(ROOT, 'lib'), { recursive: true, force: true })
+
+await bundle('host.ts', {
+  target: 'node',
+  minify: { whitespace: true, syntax: true },
+  plugins: [
+    half(HOST_EXPORTS, BROWSER_EXPORTS),
+    forbid((name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name), 'host'),
+  ],
+})
+await bundle('client.ts', {
+  target: 'browser',
+  format: 'cjs',
+  minify: true,
+  external: ['react', 'react-dom'],
+  banner: `window.__ModuleLoader__.load({id:"${manifest.name}",factory(require){const module={exports:{}},exports=module.exports;`,
+  footer: 'return module.exports}})',
+  plugins: [
+    half(BROWSER_EXPORTS, HOST_EXPORTS),
+    forbid((name) => isBuiltin(name) || /^(?:@sinclair|yaml|unbash)/.test(name), 'browser'),
+  ],
+})
+
+if (!process.argv.includes('--no-pack')) {
+  const dist = join(ROOT, 'dist')
+  rmSync(dist, { recursive: true, force: true })
+  mkdirSync(dist)
+  const pack = Bun.spawnSync([process.execPath, 'pm', 'pack', '--ignore-scripts', '--quiet', '--destination', dist], {
+    cwd: ROOT,
+  })
+  if (!pack.success) fail([`packing failed: ${pack.stderr}`])
+  console.log(`dist/${manifest.name}-${manifest.version}.tgz`)
+}

@@ -1,0 +1,172 @@
+/** Splits a command's arguments into free text and flags. The text is taken as typed; it is not a shell line. */
+import { didYouMean, nearest } from './suggest.ts'
+import { clip, join, Refusal } from './text.ts'
+
+/** Each opening quote with what may close it. Keyboards with smart quotes mix the curly and the straight. */
+const CLOSERS: Record<string, string> = {
+  '"': '"”',
+  '“': '”"“',
+  '”': '”"',
+  "'": "'",
+  '‘': "’'",
+  '`': '`',
+  '「': '」',
+  '＂': '＂',
+}
+
+/** Two hyphens and a name, or the one dash that a slip or a smart keyboard leaves. */
+const FLAG = /(--|－－|[-–—])([a-z][\w-]*)(=|(?=\s|$))/iy
+
+export type FlagKinds = Record<string, 'value' | 'word' | 'switch'>
+
+export interface Arguments<Kinds extends FlagKinds> {
+  text: string
+  /** A switch that was given has the empty string. */
+  flags: Partial<Record<keyof Kinds, string>>
+}
+
+function inner(quoted: string): string {
+  const body = quoted.slice(1, -1)
+  return quoted.startsWith('"') ? body.replaceAll('\\"', '"') : body
+}
+
+/** Takes off one pair of quotes that encloses the whole text: `unquote('“a b”')` is `a b`; `"a" or "b"` stays. */
+export function unquote(text: string): string {
+  const closers = CLOSERS[text[0] ?? '']
+  if (!closers || text.length < 2 || !closers.includes(text.at(-1) ?? '')) return text
+  // In `"a" or "b"` the first inner quote closes; in `"say "hi" twice"` it opens, and in `'it's'` it does neither.
+  const first = new RegExp(`[^\\s\\\\][${closers}](?![\\p{L}\\p{N}])`, 'u').exec(text.slice(1, -1))
+  const opened = first && new RegExp(`(?:^|\\s)[${text[0]}]`).test(text.slice(1, first.index + 2))
+  return first && !opened ? text : inner(text)
+}
+
+/**
+ * Parses `Fix the user's bug --verify "npm test"`. A `value` flag takes a quoted value, or after the text an unquoted
+ * one up to the next flag; a `word` flag takes one word. An unknown, repeated or empty flag is refused.
+ */
+export function parseArguments<Kinds extends FlagKinds>(input: string, kinds: Kinds): Arguments<Kinds> {
+  const names = Object.keys(kinds)
+  const flags: Record<string, string> = {}
+  let text: string | undefined
+
+  function flagAt(at: number): RegExpExecArray | undefined {
+    FLAG.lastIndex = at
+    const match = FLAG.exec(input)
+    if (!match) return undefined
+    return match[1]?.length === 2 || names.includes(match[2]?.toLowerCase() ?? '') ? match : undefined
+  }
+
+  function skipSpace(from: number): number {
+    let at = from
+    while (/\s/.test(input[at] ?? '')) at++
+    return at
+  }
+
+  /** The end of the quoted run that opens at `start`: its first closing quote that `ends` accepts. */
+  function quoteEnd(start: number, ends: (next: number, spaced: boolean) => boolean): number | undefined {
+    const closers = CLOSERS[input[start] ?? ''] ?? ''
+    for (let at = start + 1; closers && at < input.length; at++) {
+      if (!closers.includes(input[at] ?? '') || (input[at - 1] === '\\' && at + 1 < input.length)) continue
+      const next = skipSpace(at + 1)
+      if (ends(next, next > at + 1 || next === input.length)) return at + 1
+    }
+    return undefined
+  }
+
+  const endsPart = (next: number): boolean => next === input.length || flagAt(next) !== undefined
+
+  /** The end of unquoted text: the next flag that is not inside double quotes or backticks. */
+  function textEnd(start: number): number {
+    const unclosed = new Set<string>()
+    for (let at = start; at < input.length; at++) {
+      if (at > start && !/[\s(]/.test(input[at - 1] ?? '')) continue
+      if (input[at - 1] !== '(' && flagAt(at)) return at
+      const quote = input[at] ?? ''
+      if (!'"“`'.includes(quote) || unclosed.has(quote)) continue
+      const end = quoteEnd(at, () => true)
+      if (end === undefined) unclosed.add(quote)
+      // A quote that only a flag's own value closes, as in `5 " wide --verify "x"`, was never an opening one.
+      else if (!/[\s=]/.test(input[end - 2] ?? '')) at = end - 1
+    }
+    return input.length
+  }
+
+  function readValue(name: string, start: number): [value: string, end: number] {
+    if (CLOSERS[input[start] ?? '']) {
+      const whole = text === undefined ? undefined : quoteEnd(start, endsPart)
+      const end = whole ?? quoteEnd(start, (_next, spaced) => spaced)
+      if (end !== undefined) return [inner(input.slice(start, end)), end]
+      throw new Refusal({ en: `The quote after --${name} is not closed.`, zh: `--${name} 后面的引号没有闭合。` })
+    }
+    const word = start + (/^\S*/.exec(input.slice(start))?.[0].length ?? 0)
+    const end = flagAt(start) ? start : kinds[name] === 'value' && text !== undefined ? textEnd(start) : word
+    if (end === start) throw new Refusal({ en: `--${name} needs a value.`, zh: `--${name} 需要一个值。` })
+    return [input.slice(start, end).trim(), end]
+  }
+
+  function readFlag(match: RegExpExecArray): number {
+    const name = match[2]?.toLowerCase() ?? ''
+    if (!names.includes(name)) {
+      const known = names.map((flag) => `--${flag}`).join(', ')
+      const near = nearest(name, names)
+      const problem = { en: `Unknown flag --${clip(name, 40)}.`, zh: `未知参数 --${clip(name, 40)}。` }
+      const advice = {
+        en: `The flags are ${known}. If it is part of the text or a command, put that in quotes.`,
+        zh: `可用参数：${known}。如果它是任务或命令的一部分，请加上引号。`,
+      }
+      throw new Refusal(join([problem, didYouMean(near && `--${near}`), advice], ' '))
+    }
+    if (name in flags) throw new Refusal({ en: `--${name} is given twice.`, zh: `--${name} 重复出现。` })
+    const after = match.index + match[0].length
+    if (kinds[name] === 'switch' && match[3])
+      throw new Refusal({ en: `--${name} takes no value.`, zh: `--${name} 不接受值。` })
+    const [value, end] = kinds[name] === 'switch' ? ['', after] : readValue(name, skipSpace(after))
+    flags[name] = value
+    return end
+  }
+
+  for (let at = skipSpace(0); at < input.length; at = skipSpace(at)) {
+    const flag = flagAt(at)
+    if (flag) {
+      at = readFlag(flag)
+      continue
+    }
+    const quoted = quoteEnd(at, endsPart)
+    // `"a" is wrong --verify "x"` opens with a quote that closes long before the last one.
+    const whole = quoted !== undefined && unquote(input.slice(at, quoted)).length < quoted - at
+    const end = whole ? quoted : textEnd(at)
+    const part = input.slice(at, end).trim()
+    if (text !== undefined) {
+      const stray = clip(part, 60)
+      throw new Refusal({ en: `Unexpected text after the flags: ${stray}`, zh: `参数之后有多余的文字：${stray}` })
+    }
+    text = whole ? inner(part) : part
+    at = end
+  }
+  return { text: text?.trim() ?? '', flags: flags as Arguments<Kinds>['flags'] }
+}
+
+/** Parses a JSON object as people type it, curly quotes included. With `keys`, any other key is refused. */
+export function parseJsonMap(input: string, keys?: readonly string[]): Record<string, unknown> {
+  const text = unquote(input)
+  let value: unknown
+  try {
+    value = JSON.parse(text.includes('"') ? text : text.replace(/[“”]/g, '"'))
+  } catch (error) {
+    const why = clip((error as Error).message, 160)
+    throw new Refusal({ en: `That is not valid JSON: ${why}`, zh: `不是有效的 JSON：${why}` })
+  }
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    throw new Refusal({
+      en: 'Expected a JSON object, such as {"key": "value"}.',
+      zh: '需要一个 JSON 对象，例如 {"key": "value"}。',
+    })
+  }
+  const stray = keys && Object.keys(value).find((key) => !keys.includes(key))
+  if (stray === undefined) return value as Record<string, unknown>
+  const shown = clip(stray, 60)
+  throw new Refusal({
+    en: `Unknown key ${shown}. Allowed: ${keys?.join(', ')}.`,
+    zh: `未知的键 ${shown}。可用：${keys?.join('、')}。`,
+  })
+}

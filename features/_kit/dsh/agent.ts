@@ -1,0 +1,102 @@
+/** One DSH agent, as the kit and the features may use it. */
+import { messageOf, Refusal } from '../text.ts'
+import { isFrom, pluginMessage, textOf, userMessage } from './messages.ts'
+import { type JobState, jobState, type ShellOutput, shellOutput } from './tools.ts'
+import type { Agent, Context, Message } from './types.ts'
+
+export interface ToolDefinition {
+  name: string
+  description: string
+  /** A JSON schema. DSH does not check arguments against it. */
+  parameters: object
+  run(args: unknown): string
+}
+
+export class AgentPort {
+  readonly id: string
+  readonly cwd: string
+  /** While a headless command runs, the turns that it asks for wait here: DSH would strand them in its inbox. */
+  held: Message[] | undefined
+  readonly #ctx: Context
+  /** DSH's own object, for the adapter's modules only. */
+  readonly raw: Agent
+
+  constructor(ctx: Context, agent: Agent) {
+    this.#ctx = ctx
+    this.raw = agent
+    this.id = agent.id
+    this.cwd = agent.session.header.cwd ?? process.cwd()
+  }
+
+  get running(): boolean {
+    return this.raw.status === 'running' && !this.held
+  }
+
+  /** Whether a `/goal` is driving this agent. */
+  get hasGoal(): boolean {
+    const goal = this.#ctx.get('goals')?.get(this.raw)
+    return goal?.phase === 'active' && goal.activation !== 'disarmed'
+  }
+
+  /** Queues a turn, in the person's name or the plugin's. */
+  queue(text: string, from: 'user' | 'plugin', id: string = crypto.randomUUID()): void {
+    const message = { ...(from === 'user' ? userMessage(text) : pluginMessage(this.raw.session, text)), id }
+    if (this.held) this.held.push(message)
+    else this.raw.followup(message)
+  }
+
+  /** Takes back a queued message that the agent has not yet taken up. */
+  withdraw(id: string): void {
+    this.raw.inbox.remove(id)
+  }
+
+  /** Adds a plugin message to the running turn, which then does not stop. */
+  steer(text: string): void {
+    this.raw.steer(pluginMessage(this.raw.session, text))
+  }
+
+  /** The plugin's messages that the model can still see. */
+  said(): string[] {
+    return this.raw.session.deriveMessages().flatMap((message) => (isFrom(message) ? [textOf(message.content)] : []))
+  }
+
+  /** Runs a command in DSH's shell under this session's sandbox. It refuses when DSH cannot start one. */
+  async shell(command: string, timeoutMs: number, signal: AbortSignal): Promise<ShellOutput> {
+    try {
+      const shell = this.#ctx.get('shell')
+      const sandboxPolicy = this.#ctx.get('sandboxPolicy')?.resolve({ session: this.raw.session })
+      const spec = shell?.resolve({ command, timeoutMs, signal, workdir: this.cwd, sandboxPolicy })
+      const result = await (shell?.execute ? (await shell.execute(spec)).result() : shell?.run?.(spec))
+      if (!result) throw new Error('this profile has no shell')
+      if (result.sandbox?.runnerFailed) throw new Error('the sandbox did not start')
+      return shellOutput(result)
+    } catch (error) {
+      if (signal.aborted) return { exitCode: null, output: '', aborted: true }
+      const why = messageOf(error)
+      throw new Refusal({ en: `DSH could not run the check: ${why}`, zh: `DSH 无法运行检查：${why}` })
+    }
+  }
+
+  /** How one of this agent's background jobs stands, without taking its output. */
+  job(id: string): JobState | undefined {
+    try {
+      const job = this.#ctx.get('jobs')?.get(id, this.raw)
+      return job && jobState(job)
+    } catch {
+      // DSH throws for a job that it has forgotten.
+      return undefined
+    }
+  }
+
+  /** Gives this agent alone a tool, and returns what takes it away. */
+  addTool({ run, parameters, ...tool }: ToolDefinition): () => void {
+    const remove = this.raw.ctx.get('tools')?.register({
+      ...tool,
+      // TypeBox's symbol keys make DSH throw when it lists the tools.
+      parameters: JSON.parse(JSON.stringify(parameters)),
+      output: { schema: { type: 'string' }, render: (_args: unknown, text: string) => [{ type: 'text', text }] },
+      execute: async (args: unknown) => run(args),
+    })
+    return () => remove?.()
+  }
+}

@@ -1,0 +1,122 @@
+/** Turns DSH's events into calls on the runtime. No fault on our side of these listeners reaches DSH. */
+import type { Runtime } from '../runtime.ts'
+import type { Session } from '../session.ts'
+import { AgentPort } from './agent.ts'
+import { listenForCommands } from './commands.ts'
+import { isFrom, pluginMessage, textOf } from './messages.ts'
+import { serveRpc } from './rpc.ts'
+import { runsPrograms, toolOutcome, toolUse } from './tools.ts'
+import type { Agent, Assembly, Context } from './types.ts'
+
+/** Sections reach DSH as variables, whose values it does not scan for `{{braces}}`. */
+const variableOf = (section: string): string => `proctor_${section.replace(/\W/g, '_')}`
+
+/** Connects the runtime to DSH until the plugin unloads. */
+export function connect(ctx: Context, runtime: Runtime): void {
+  const { turns } = runtime
+
+  /** Sessions open on first sight, since the plugin may load after an agent was made. */
+  function sessionOf(agent: Agent): Session {
+    const known = runtime.sessions.get(agent.id)
+    if (known) return known
+    const { origin, parentSession } = agent.session.header
+    const parent = origin === 'subagent' && parentSession ? ctx.get('agents')?.get(parentSession) : undefined
+    return runtime.open(new AgentPort(ctx, agent), origin === 'subagent', parent && sessionOf(parent))
+  }
+
+  /** Runs our side of an event, at once if it is synchronous. A fault is reported and yields undefined. */
+  async function safely<T>(agent: Agent | undefined, run: (session: Session) => T): Promise<Awaited<T> | undefined> {
+    if (!agent) return undefined
+    try {
+      return await run(sessionOf(agent))
+    } catch (error) {
+      runtime.fault(runtime.sessions.get(agent.id), error)
+      return undefined
+    }
+  }
+
+  function assemble(session: Session, agent: Agent, assembly: Assembly): Assembly {
+    const names = assembly.tools.map((tool) => tool.name)
+    session.planning = assembly.sections.some(({ name, text }) => name === 'plan:policy' && text !== '')
+    session.canRun = names.some(runsPrograms)
+    const draft = { model: assembly.variables.model ?? agent.options.model ?? '', tools: names }
+    const variables = { ...assembly.variables }
+    for (const [name, text] of turns.assemble(session, draft)) variables[variableOf(name)] = text
+    return { ...assembly, variables, tools: assembly.tools.filter((tool) => draft.tools.includes(tool.name)) }
+  }
+
+  for (const { name, order } of runtime.registry.sections) {
+    ctx.get('systemPrompt')?.variable(variableOf(name), () => '')
+    ctx.get('systemPrompt')?.section({ name: `proctor:${name}`, order, text: `{{${variableOf(name)}}}` })
+  }
+
+  ctx.on('agent/created', ({ agent }) => void safely(agent, () => undefined))
+  ctx.on('agent/disposed', ({ agent }) => {
+    if (runtime.sessions.has(agent.id)) void safely(agent, (session) => runtime.close(session))
+  })
+
+  ctx.on('agent/inbox/claimed', ({ agent, message }) => {
+    if (message.source.kind !== 'user') return
+    void safely(agent, (session) => {
+      if (isCommand(session, message)) return
+      turns.human(session, message.id, textOf(message.content))
+    })
+  })
+  ctx.on('agent/inbox/discarded', ({ agent, message }) => {
+    runtime.sessions.get(agent.id)?.takeSubmission(message.id)?.dropped?.()
+  })
+
+  // Prepended, so that the model chosen for this session is already in the variables that come back.
+  ctx.on(
+    'system-prompt/assemble',
+    async (_assembly, { agent }, next) => {
+      const assembly = await next()
+      return (agent && (await safely(agent, (session) => assemble(session, agent, assembly)))) ?? assembly
+    },
+    { prepend: true },
+  )
+
+  ctx.on('agent/pre-step', async ({ agent, signal }, next) => {
+    const decision = await next()
+    // With no messages and no tool results to answer, DSH sends no request, and a message of ours would force one.
+    if (decision.kind !== 'enter') return decision
+    const text = await safely(agent, (session) => {
+      if (decision.messages.length === 0 && !session.turn.usedTools) return undefined
+      const reminded = decision.messages.some((message) => isFrom(message, 'repeat-tool-reminder'))
+      return turns.step(session, signal, reminded)
+    })
+    return text ? { ...decision, messages: [...decision.messages, pluginMessage(agent.session, text)] } : decision
+  })
+
+  ctx.on('tools/pre-execute', async (exec, next) => {
+    const reason = await safely(exec.agent, (session) => turns.call(session, exec, toolUse(exec)))
+    return reason ? { kind: 'deny', reason } : next()
+  })
+  ctx.on('tools/post-execute', async (exec, result, next) => {
+    await safely(exec.agent, (session) => turns.result(session, exec, (use) => toolOutcome(use, result)))
+    return next()
+  })
+
+  ctx.on('agent/turn-stopping', ({ agent, signal }) => safely(agent, (session) => turns.stop(session, signal)))
+
+  ctx.on('session/event', ({ header }, { type, data }) => {
+    const session = runtime.sessions.get(header.id)
+    if (!session) return
+    if (type === 'turn/start') turns.start(session, data.turn ?? 0)
+    if (type === 'assistant/message' && data.message) {
+      session.turn.text = textOf(data.message.content)
+      session.turn.usedTools = data.message.content.some((block) => block.type === 'tool-call')
+    }
+    if (type === 'turn/end') {
+      const kind = data.reason?.kind
+      turns.end(
+        session,
+        kind === 'error' ? 'error' : kind === 'aborted' || kind === 'blocked' ? 'stopped' : 'completed',
+      )
+    }
+  })
+
+  const isCommand = listenForCommands(ctx, runtime, sessionOf)
+  serveRpc(ctx, runtime)
+  ctx.effect(() => () => runtime.dispose())
+}

@@ -1,0 +1,119 @@
+/** DSH's tools: what a call is about to do, and what its result holds, for every route to a shell or a file. */
+import { textOf } from './messages.ts'
+import type { JobSnapshot, ShellResult, ToolExecution, ToolResult } from './types.ts'
+
+const HARMLESS =
+  /^(?:read|read_image|glob|grep|lsp|web_(?:search|fetch)|skill|todo_write|ask_user_question|exit_plan_mode|report|subagent(?:_fork)?|send_message|list_agents|interrupt_agent|ralph|workflow|job_\w+|\w+_goal|schedule_\w+|terminal_(?:read|list)|cordis_inspect_\w+|pua_reference)$/
+const SHELLS = /^(?:bash|pwsh|terminal_send)$/
+/** Code Mode's own calls are seen one by one, so its program matters only if it reaches past them. */
+const OWN_ACCESS = /\b(?:import|require|process|open|eval|Function|globalThis)\b/
+const TEXT_STATUS = /\[(?:exit code: |shell exited: code )(\d+)\]/
+
+/** What a tool call is about to do. */
+export interface ToolUse {
+  tool: string
+  args: Record<string, unknown>
+  /** For a shell: the command line and the folder asked for. */
+  command?: { text: string; dialect: 'bash' | 'pwsh'; workdir: string | undefined }
+  /** For a file tool: the file or folder, as the model wrote it. */
+  path?: string
+  /** Whether it can change files. A shell's command line settles that later. */
+  mayWrite: boolean
+}
+
+export interface ShellOutput {
+  exitCode: number | null
+  output: string
+  timedOut?: boolean
+  aborted?: boolean
+  /** The sandbox refused something. */
+  denied?: boolean
+}
+
+export interface JobState {
+  id: string
+  /** Absent while the job runs; null if it was killed. */
+  exitCode?: number | null
+}
+
+/** What a tool call came back with. */
+export type ToolOutcome =
+  | ({ kind: 'shell'; persistent?: boolean } & ShellOutput)
+  | { kind: 'job-started'; id: string; output: string }
+  | ({ kind: 'job'; output: string } & JobState)
+  | { kind: 'edit'; before: string; after: string }
+  | { kind: 'error'; code: string; message: string }
+  | { kind: 'refused' }
+  | { kind: 'other' }
+
+function record(value: unknown): Record<string, unknown> {
+  return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {}
+}
+
+function string(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined
+}
+
+/** Whether the model can run programs with this tool. */
+export function runsPrograms(tool: string): boolean {
+  return SHELLS.test(tool) || tool === 'run_code'
+}
+
+/** Reads a call before it runs. A tool that we do not know may write anything. */
+export function toolUse({ name: tool, arguments: raw }: ToolExecution): ToolUse {
+  const args = record(raw)
+  if (SHELLS.test(tool)) {
+    const text = string(args.command ?? args.text) ?? ''
+    const command = { text, dialect: tool === 'pwsh' ? 'pwsh' : 'bash', workdir: string(args.workdir) } as const
+    return { tool, args, command, mayWrite: true }
+  }
+  if (tool === 'run_code') return { tool, args, mayWrite: OWN_ACCESS.test(string(args.code) ?? '') }
+  const mayWrite = tool === 'str_replace_editor' ? args.command !== 'view' : !HARMLESS.test(tool)
+  const known = !mayWrite || /^(?:write|edit|str_replace_editor)$/.test(tool)
+  return { tool, args, path: known ? string(args.file_path ?? args.path) : undefined, mayWrite }
+}
+
+/** Flattens the result of DSH's shell service. */
+export function shellOutput({ exitCode, timedOut, aborted, stdout, stderr, sandbox }: ShellResult): ShellOutput {
+  const output = [stdout.text, stderr.text].filter(Boolean).join('\n')
+  return { exitCode, output, timedOut, aborted, denied: sandbox?.denied }
+}
+
+/** Reads a job's snapshot, whose exit code is only in its wording. */
+export function jobState({ id, status, detail }: JobSnapshot): JobState {
+  if (status === 'running' || status === 'stopping') return { id }
+  const code = /^exit code: (\d+)/.exec(detail ?? '')?.[1]
+  return { id, exitCode: code === undefined ? null : Number(code) }
+}
+
+/** A persistent shell answers in plain text, with a last marker unless the command succeeded. */
+function persistentOutput(text: string): ShellOutput {
+  const timedOut = text.startsWith('Your command timed out after')
+  const tail = text.slice(-300)
+  if (timedOut || /\[shell (?:killed|exited\])/.test(tail)) return { exitCode: null, output: text, timedOut }
+  const marker = tail.includes('[shell exited') ? tail : tail.slice(tail.trimEnd().lastIndexOf('\n') + 1)
+  return { exitCode: Number(TEXT_STATUS.exec(marker)?.[1] ?? 0), output: text }
+}
+
+/** Reads a result. A non-zero exit is no error to DSH, and a denial is an error with no code. */
+export function toolOutcome(use: ToolUse, result: ToolResult): ToolOutcome {
+  if (result.isError) {
+    const code = result.error?.info?.code
+    if (!code || /ABORT|CANCEL|DENIED|REJECTED|APPROVAL/.test(code)) return { kind: 'refused' }
+    return { kind: 'error', code, message: result.error?.message ?? '' }
+  }
+  const value = record(result.value)
+  if (use.tool === 'terminal_send') return { kind: 'shell', exitCode: null, output: textOf(result.content) }
+  if (use.command) {
+    if (typeof result.value === 'string') return { kind: 'shell', persistent: true, ...persistentOutput(result.value) }
+    if (value.kind === 'foreground') return { kind: 'shell', ...shellOutput(result.value as ShellResult) }
+    const id = string(value.jobId)
+    return id === undefined ? { kind: 'other' } : { kind: 'job-started', id, output: string(value.output) ?? '' }
+  }
+  if (use.tool === 'job_output' && value.job) {
+    return { kind: 'job', output: string(value.text) ?? '', ...jobState(value.job as JobSnapshot) }
+  }
+  const after = string(value.after) ?? string(use.args.new_str)
+  if (!use.mayWrite || after === undefined) return { kind: 'other' }
+  return { kind: 'edit', before: string(value.before) ?? string(use.args.old_str) ?? '', after }
+}

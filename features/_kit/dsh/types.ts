@@ -1,0 +1,142 @@
+/**
+ * The parts of DSH that the adapter touches, as the union of their shapes across releases.
+ * DSH's own types describe one release each, so these are structural and every difference is optional.
+ */
+
+export interface Block {
+  type: string
+  text?: string
+}
+
+export interface Message {
+  id: string
+  role: string
+  content: readonly Block[]
+  source: { kind: string; plugin?: string }
+}
+
+export interface DshSession {
+  header: { id: string; version: number; cwd?: string; origin?: string; parentSession?: string }
+  deriveMessages(): readonly Message[]
+}
+
+export interface SessionEvent {
+  type: string
+  data: { turn?: number; reason?: { kind: string }; message?: Message }
+}
+
+export interface Agent {
+  id: string
+  ctx: Context
+  session: DshSession
+  status: string
+  options: { model?: string }
+  inbox: { remove(id: string): unknown }
+  followup(message: Message): void
+  steer(message: Message): void
+}
+
+export interface Assembly {
+  sections: { name: string; text: string }[]
+  tools: { name: string }[]
+  variables: Record<string, string | undefined>
+}
+
+export type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
+
+export interface ToolExecution {
+  name: string
+  arguments: unknown
+  agent?: Agent
+}
+
+export interface ToolResult {
+  isError: boolean
+  value?: unknown
+  content: readonly Block[]
+  error?: { message: string; info?: { code: string } }
+}
+
+export interface ShellResult {
+  exitCode: number | null
+  timedOut: boolean
+  aborted?: boolean
+  stdout: { text: string }
+  stderr: { text: string }
+  sandbox?: { denied: boolean; runnerFailed?: boolean }
+}
+
+export interface JobSnapshot {
+  id: string
+  status: string
+  detail?: string
+}
+
+export type RpcResult =
+  { ok: true; value: unknown } | { ok: false; error: { code: 'internal'; message: string; details: object } }
+
+export interface Services {
+  headlessStartup: object
+  dshHomePath(...segments: string[]): string
+  loader: { await(): Promise<unknown> }
+  agents: { get(id: string): Agent | undefined }
+  goals: { get(agent: Agent): { phase: string; activation?: string } | undefined }
+  jobs: { get(id: string, caller: Agent): JobSnapshot }
+  sandboxPolicy: { resolve(request: { session: DshSession }): unknown }
+  shell: {
+    resolve(request: object): unknown
+    run?(spec: unknown): Promise<ShellResult>
+    execute?(spec: unknown): Promise<{ result(): Promise<ShellResult> }>
+  }
+  systemPrompt: {
+    section(section: { name: string; order: number; text: string }): () => void
+    variable(name: string, value: () => string): () => void
+  }
+  tools: { register(definition: object): () => void }
+  commands: {
+    register(command: {
+      name: string
+      description: string
+      input: { hint: string }
+      handler(call: { agent: Agent; rawInput: string }): Promise<{ kind: string; text: string }>
+    }): () => void
+  }
+  connection: {
+    rpc: {
+      handle(
+        channel: string,
+        handler: (endpoint: string, payload: unknown) => Promise<RpcResult>,
+        options: { authority: 'loopback' },
+      ): () => void
+    }
+  }
+}
+
+export interface Events {
+  'agent/created'(event: { agent: Agent }): void
+  'agent/disposed'(event: { agent: Agent }): void
+  'agent/status'(event: { agent: Agent; status: string }): void
+  'agent/inbox/claimed'(event: { agent: Agent; message: Message }): void
+  'agent/inbox/discarded'(event: { agent: Agent; message: Message }): void
+  'agent/pre-step'(
+    event: { agent: Agent; messages: Message[]; signal: AbortSignal },
+    next: () => Promise<StepDecision>,
+  ): Promise<StepDecision>
+  'agent/turn-stopping'(event: { agent: Agent; signal: AbortSignal }): Promise<void>
+  'session/event'(session: DshSession, event: SessionEvent): void
+  'system-prompt/assemble'(
+    assembly: Assembly,
+    context: { agent?: Agent },
+    next: () => Promise<Assembly>,
+  ): Promise<Assembly>
+  'tools/pre-execute'(exec: ToolExecution, next: () => Promise<object>): Promise<object>
+  'tools/post-execute'(exec: ToolExecution, result: ToolResult, next: () => Promise<object>): Promise<object>
+}
+
+/** A Cordis context. Services are read through `get`, which never throws for a missing one. */
+export interface Context {
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): () => void
+  inject(names: (keyof Services)[], mount: (ctx: Context) => void): unknown
+  effect(start: () => () => unknown): unknown
+}

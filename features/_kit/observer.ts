@@ -1,0 +1,135 @@
+/** Turns each tool call into one fact, and keeps the work's view of the workspace current at the least cost. */
+import { isAbsolute, join, relative } from 'node:path'
+import type { JobState, ShellOutput, ToolOutcome, ToolUse } from './dsh/tools.ts'
+import type { Changes, Judgement } from './facts.ts'
+import { packageScript } from './package-scripts.ts'
+import type { Session } from './session.ts'
+import { judgeShell } from './shell/judge.ts'
+import { parseShell } from './shell/parse.ts'
+import { type Plan, planShell } from './shell/plan.ts'
+
+/** Of a background job's output, the end is what holds its summary. */
+const JOB_OUTPUT_CHARS = 64_000
+
+/** A tool call before it runs. */
+export interface Call extends ToolUse {
+  /** For a shell: what its command line will do. */
+  plan?: Plan
+}
+
+/** A tool call that ran, judged once. Denied and cancelled calls are no facts. */
+export interface Fact {
+  call: Call
+  /** `proctor` for a verify command that the plugin ran itself. */
+  by: 'agent' | 'proctor'
+  /** For a shell command, or a background job once it has finished. */
+  judgement?: Judgement
+  /** For a file tool: the text before and after, whole or only the part replaced. */
+  edit?: { before: string; after: string }
+  /** For a tool that failed, such as an edit whose text was not found. */
+  error?: { code: string; message: string }
+}
+
+interface Shells {
+  /** Where a persistent shell now stands. */
+  dir: string
+  jobs: Map<string, { call: Call; changes: Changes; output: string }>
+}
+
+const shells = (): Shells => ({ dir: '.', jobs: new Map() })
+
+/** Plans a command line in a session's workspace. */
+export function planIn(session: Session, command: string, dialect: 'bash' | 'pwsh', dir = '.'): Plan {
+  const root = session.cwd
+  return planShell(command, { dialect, dir, root, script: (at, name) => packageScript(root, at, name) })
+}
+
+/** Reads a call before it runs. */
+export function observeCall(session: Session, use: ToolUse): Call {
+  if (!use.command) return use
+  const { text, dialect, workdir = session.state(shells).dir } = use.command
+  const plan = planIn(session, text, dialect, (isAbsolute(workdir) ? relative(session.cwd, workdir) : workdir) || '.')
+  return { ...use, plan, mayWrite: !plan.readsOnly }
+}
+
+function absolute(session: Session, path: string): string {
+  return isAbsolute(path) ? path : join(session.cwd, path)
+}
+
+/** Takes the picture that a writing call will be compared with. A call that only reads costs nothing. */
+export async function prepareCall(session: Session, call: Call): Promise<void> {
+  if (!call.mayWrite) return
+  if (call.path) await session.work.beforeEdit(absolute(session, call.path))
+  else await session.work.beforeWriting(call.plan?.hasCheck && call.plan.writesAfterCheck)
+}
+
+function judged(call: Call, judgement: Judgement, { denied }: ShellOutput): Fact {
+  const refused = denied && judgement.outcome === 'fail'
+  return {
+    call,
+    by: 'agent',
+    judgement: refused ? { ...judgement, outcome: 'unknown', failure: undefined } : judgement,
+  }
+}
+
+async function finishJob(session: Session, { id, exitCode }: JobState): Promise<Fact | undefined> {
+  const { jobs } = session.state(shells)
+  const job = jobs.get(id)
+  if (!job?.call.plan || exitCode === undefined) return undefined
+  jobs.delete(id)
+  if (job.call.mayWrite) session.work.wrote()
+  if (exitCode === null) return undefined
+  const result = { exitCode, output: job.output }
+  const judgement = judgeShell(job.call.plan, result)
+  // It ran on the source as it was when it started.
+  await session.work.record(judgement.checks, 'agent', job.changes)
+  return judged(job.call, judgement, result)
+}
+
+/** Judges a result, and records its checks and changes in the work. */
+export async function observeResult(session: Session, call: Call, outcome: ToolOutcome): Promise<Fact | undefined> {
+  const { work } = session
+  const state = session.state(shells)
+  const { plan, command } = call
+  const before = work.changes
+  if (call.mayWrite && call.path) work.afterEdit(absolute(session, call.path))
+  else if (call.mayWrite) work.wrote()
+
+  if (outcome.kind === 'refused') return undefined
+  if (outcome.kind === 'error') return { call, by: 'agent', error: outcome }
+  if (outcome.kind === 'edit') return { call, by: 'agent', edit: outcome }
+  if (outcome.kind === 'job-started') {
+    if (plan?.hasCheck) await work.look()
+    state.jobs.set(outcome.id, { call, changes: work.changes, output: outcome.output })
+  }
+  if (outcome.kind === 'job') {
+    const job = state.jobs.get(outcome.id)
+    if (job) job.output = (job.output + outcome.output).slice(-JOB_OUTPUT_CHARS)
+    return (await finishJob(session, outcome)) ?? { call, by: 'agent' }
+  }
+  if (outcome.kind !== 'shell' || !plan || !command) return { call, by: 'agent' }
+
+  if (outcome.aborted) return undefined
+  if (outcome.persistent) {
+    // One more command shows where the last `cd` left the shell. A timeout or an exit starts a new one.
+    const last = parseShell(`${command.text}\ntrue`, { dialect: command.dialect, dir: state.dir }).at(-1)
+    state.dir = outcome.exitCode === null ? '.' : (last?.dir ?? state.dir)
+  }
+  const judgement = judgeShell(plan, outcome)
+  if (judgement.checks.length > 0) {
+    await work.look()
+    await work.record(judgement.checks, 'agent', plan.writesAfterCheck ? before : work.changes)
+  }
+  return judged(call, judgement, outcome)
+}
+
+/** Facts for background jobs that ended without the agent reading their last output. */
+export async function finishedJobs(session: Session): Promise<Fact[]> {
+  const facts: Fact[] = []
+  for (const [id, { call }] of session.state(shells).jobs) {
+    if (call.mayWrite) session.work.wrote()
+    const fact = await finishJob(session, session.agent.job(id) ?? { id, exitCode: null })
+    if (fact) facts.push(fact)
+  }
+  return facts
+}

@@ -1,0 +1,254 @@
+/**
+ * The one SQLite database, shared safely by every process on a DSH home. When it cannot be used the file is left as it
+ * is, reads find nothing, and the plugin says so once and works on.
+ */
+import { closeSync, mkdirSync, openSync } from 'node:fs'
+import { join } from 'node:path'
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
+import { redact, redactDeep } from './redact.ts'
+import { messageOf, Refusal, type Text } from './text.ts'
+
+export const STORE_FORMAT = 1
+
+/** How many entries each log keeps. */
+export const LOG_LIMITS = { receipt: 50_000, decision: 20_000 } as const
+
+const BUSY_MS = 2000
+/** After a failure, bookkeeping leaves the store alone for this long, so that a lock costs one wait and not many. */
+const REST_MS = 30_000
+
+const TABLES = `
+  CREATE TABLE IF NOT EXISTS kv (scope TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (scope, key)) WITHOUT ROWID;
+  CREATE TABLE IF NOT EXISTS counter (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;
+  ${Object.keys(LOG_LIMITS)
+    .map(
+      (log) => `CREATE TABLE IF NOT EXISTS ${log} (id INTEGER PRIMARY KEY, session TEXT, at INTEGER, data TEXT);
+        CREATE INDEX IF NOT EXISTS ${log}_session ON ${log} (session);`,
+    )
+    .join('\n')}`
+
+export type Log = keyof typeof LOG_LIMITS
+
+export interface Entry<T> {
+  session: string
+  at: number
+  data: T
+}
+
+/** Statements inside a transaction. Callers redact what they bind. */
+export interface Sql {
+  run(sql: string, ...params: SQLInputValue[]): { changes: number | bigint; lastInsertRowid: number | bigint }
+  all<Row>(sql: string, ...params: SQLInputValue[]): Row[]
+}
+
+/** Node 22 announces `node:sqlite` as experimental on stderr, which is nothing that a user can act on. */
+function sqlite(): typeof import('node:sqlite') {
+  const { emitWarning } = process
+  process.emitWarning = () => undefined
+  try {
+    return require('node:sqlite')
+  } finally {
+    process.emitWarning = emitWarning
+  }
+}
+
+export class Store {
+  readonly path: string
+  /** Why the last use failed, until one succeeds. */
+  problem: Text | undefined
+  readonly #folder: string
+  readonly #report: (problem: Text) => void
+  readonly #tables = [TABLES]
+  readonly #statements = new Map<string, StatementSync>()
+  #db: DatabaseSync | undefined
+  #restUntil = 0
+  #closed = false
+
+  constructor(folder: string, report: (problem: Text) => void) {
+    this.#folder = folder
+    this.#report = report
+    this.path = join(folder, 'proctor.db')
+  }
+
+  /** Adds a feature's own tables, as `CREATE … IF NOT EXISTS` statements. Call it from `apply`. */
+  define(tables: string): void {
+    this.#tables.push(tables)
+    this.#disconnect()
+  }
+
+  #open(): DatabaseSync {
+    if (this.#db) return this.#db
+    if (this.#closed) throw new Error('the plugin has unloaded')
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 })
+    try {
+      closeSync(openSync(this.path, 'wx', 0o600))
+    } catch {
+      // It exists, or SQLite is about to say why it cannot.
+    }
+    const db = new (sqlite().DatabaseSync)(this.path)
+    try {
+      db.exec(`PRAGMA busy_timeout = ${BUSY_MS}`)
+      const format = Number(db.prepare('PRAGMA user_version').get()?.user_version)
+      if (format > STORE_FORMAT)
+        throw new Error(`it has format ${format}, from a newer dsh-proctor; upgrade the plugin`)
+      if (format === 0) enterWal(db)
+      db.exec('PRAGMA synchronous = NORMAL')
+      const tables = this.#tables.join(';')
+      db.exec(format === 0 ? `BEGIN IMMEDIATE; ${tables}; PRAGMA user_version = ${STORE_FORMAT}; COMMIT` : tables)
+    } catch (error) {
+      db.close()
+      throw error
+    }
+    this.#db = db
+    return db
+  }
+
+  #statement(sql: string): StatementSync {
+    const statement = this.#statements.get(sql) ?? this.#open().prepare(sql)
+    this.#statements.set(sql, statement)
+    return statement
+  }
+
+  readonly #sql: Sql = {
+    run: (sql, ...params) => this.#use(() => this.#statement(sql).run(...params)),
+    all: <Row>(sql: string, ...params: SQLInputValue[]) =>
+      this.#use(() => this.#statement(sql).all(...params) as Row[]),
+  }
+
+  /** Turns a failure of the database into a refusal that names the file. */
+  #use<T>(use: () => T): T {
+    try {
+      return use()
+    } catch (error) {
+      const why = `${redact(this.path)}: ${redact(messageOf(error))}`
+      this.problem = {
+        en: `The store cannot be used (${why}). The file is kept; checks go on, but nothing new is saved.`,
+        zh: `存储不可用（${why}）。文件已原样保留；检查照常进行，但不会保存新数据。`,
+      }
+      this.#restUntil = Date.now() + REST_MS
+      if (!this.#closed) this.#report(this.problem)
+      throw new Refusal(this.problem)
+    }
+  }
+
+  /** Runs a query, or refuses if the store cannot be read. */
+  all<Row>(sql: string, ...params: SQLInputValue[]): Row[] {
+    return this.#sql.all<Row>(sql, ...params)
+  }
+
+  /** Writes all or nothing, for someone who waits: when it returns the write is kept, and otherwise it refuses. */
+  transaction<T>(write: (sql: Sql) => T): T {
+    this.#sql.run('BEGIN IMMEDIATE')
+    try {
+      const result = write(this.#sql)
+      this.#sql.run('COMMIT')
+      this.problem = undefined
+      this.#restUntil = 0
+      return result
+    } catch (error) {
+      // SQLite rolls some failures back by itself.
+      if (this.#db?.isTransaction) this.#db.exec('ROLLBACK')
+      throw error
+    }
+  }
+
+  /** Writes as `transaction` does, for bookkeeping that must not hold up a turn. False if nothing was written. */
+  tryWrite(write: (sql: Sql) => void): boolean {
+    if (Date.now() < this.#restUntil) return false
+    return this.#quietly(() => {
+      this.transaction(write)
+      return true
+    }, false)
+  }
+
+  /** Runs a query for a turn that must go on: a store that cannot be read has no rows. */
+  tryAll<Row>(sql: string, ...params: SQLInputValue[]): Row[] {
+    if (!this.#db && Date.now() < this.#restUntil) return []
+    return this.#quietly(() => this.all<Row>(sql, ...params), [])
+  }
+
+  #quietly<T>(use: () => T, otherwise: T): T {
+    try {
+      return use()
+    } catch (error) {
+      if (error instanceof Refusal) return otherwise
+      throw error
+    }
+  }
+
+  /** Every value kept in one scope, by key. */
+  values(scope: string): Record<string, unknown> {
+    const rows = this.tryAll<{ key: string; value: string }>('SELECT key, value FROM kv WHERE scope = ?', scope)
+    return Object.fromEntries(rows.map(({ key, value }) => [key, JSON.parse(value)]))
+  }
+
+  /** Keeps one JSON value; `undefined` removes it. Only what was already checked for secrets may be `verbatim`. */
+  put(scope: string, key: string, value: unknown, options?: { verbatim: boolean }): boolean {
+    return this.tryWrite((sql) => putValue(sql, scope, key, options?.verbatim ? value : redactDeep(value)))
+  }
+
+  /** Adds an entry to a log, dropping the oldest past its limit. */
+  append(log: Log, session: string, data: unknown): boolean {
+    return this.tryWrite((sql) => {
+      const json = JSON.stringify(redactDeep(data))
+      const added = sql.run(`INSERT INTO ${log} (session, at, data) VALUES (?, ?, ?)`, session, Date.now(), json)
+      sql.run(`DELETE FROM ${log} WHERE id <= ?`, Number(added.lastInsertRowid) - LOG_LIMITS[log])
+    })
+  }
+
+  /** The latest entries of a log, newest first: one session's, or everyone's. */
+  latest<T>(log: Log, session: string | undefined, limit: number): Entry<T>[] {
+    const [where, params] = session === undefined ? ['', []] : ['WHERE session = ?', [session]]
+    const sql = `SELECT session, at, data FROM ${log} ${where} ORDER BY id DESC LIMIT ?`
+    return this.tryAll<Entry<string>>(sql, ...params, limit).map((row) => ({ ...row, data: JSON.parse(row.data) }))
+  }
+
+  /** Adds to running totals, which no limit ever drops. */
+  count(additions: Record<string, number>): void {
+    this.tryWrite((sql) => {
+      for (const [name, value] of Object.entries(additions)) {
+        sql.run(
+          'INSERT INTO counter VALUES (?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value',
+          name,
+          value,
+        )
+      }
+    })
+  }
+
+  /** Every running total, by name. */
+  totals(): Record<string, number> {
+    const rows = this.tryAll<{ name: string; value: number }>('SELECT name, value FROM counter')
+    return Object.fromEntries(rows.map(({ name, value }) => [name, value]))
+  }
+
+  #disconnect(): void {
+    this.#statements.clear()
+    this.#db?.close()
+    this.#db = undefined
+  }
+
+  close(): void {
+    this.#closed = true
+    this.#disconnect()
+  }
+}
+
+/** Writes one value of a scope inside a transaction, as it is. */
+export function putValue(sql: Sql, scope: string, key: string, value: unknown): void {
+  if (value === undefined) sql.run('DELETE FROM kv WHERE scope = ? AND key = ?', scope, key)
+  else sql.run('INSERT OR REPLACE INTO kv VALUES (?, ?, ?)', scope, key, JSON.stringify(value))
+}
+
+/** SQLite does not wait for this one switch, so two processes that make the store together can collide on it. */
+function enterWal(db: DatabaseSync): void {
+  for (const deadline = Date.now() + BUSY_MS; ; ) {
+    try {
+      db.exec('PRAGMA journal_mode = WAL')
+      return
+    } catch (error) {
+      if (!messageOf(error).includes('locked') || Date.now() > deadline) throw error
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5)
+    }
+  }
+}

@@ -1,0 +1,72 @@
+/** Words in both languages, and small helpers for showing them. Used by the host and the browser alike. */
+
+export type Lang = 'en' | 'zh'
+
+export type Text = Record<Lang, string>
+
+/** Text in both languages, or a string that reads the same in either. */
+export type Words = Text | string
+
+/** Picks one language. */
+export function say(words: Words, lang: Lang): string {
+  return typeof words === 'string' ? words : words[lang]
+}
+
+/** Builds text in both languages from one function. */
+export function both(render: (lang: Lang) => string): Text {
+  return { en: render('en'), zh: render('zh') }
+}
+
+/** Joins parts in both languages, leaving out the absent ones. */
+export function join(parts: readonly (Words | false | undefined)[], separator: Words = '\n'): Text {
+  return both((lang) => parts.flatMap((part) => (part ? [say(part, lang)] : [])).join(say(separator, lang)))
+}
+
+/** Cuts text to `max` characters and marks the cut: `clip('abcdef', 4)` is `abc…`. */
+export function clip(text: string, max: number): string {
+  return text.length <= max ? text : `${text.slice(0, max - 1).toWellFormed()}…`
+}
+
+/** Puts text on one line of at most `max` characters. */
+export function oneLine(text: string, max: number): string {
+  return clip(text.trim().replace(/\s+/g, ' '), max)
+}
+
+/** Fences foreign text so that nothing inside it can close the fence. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
+  const fence = '`'.repeat(longest + 1)
+  return `${fence}\n${text}\n${fence}`
+}
+
+/** A count with its English noun: `plural(2, 'file')` is `2 files`. */
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`
+}
+
+/** A duration for people: `0.4s`, `12s`, `3m05s`. */
+export function duration(ms: number): string {
+  if (ms < 9950) return `${(ms / 1000).toFixed(1)}s`
+  const seconds = Math.round(ms / 1000)
+  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m${String(seconds % 60).padStart(2, '0')}s`
+}
+
+/** Estimates DeepSeek tokens without a tokenizer: about four Latin characters, or one and a half others, to a token. */
+export function estimateTokens(text: string): number {
+  const wide = text.replace(/[ -~\s]+/g, '').length
+  return Math.ceil((text.length - wide) / 4.2 + wide / 1.5)
+}
+
+/** An error that is an answer for the person, such as a bad flag. It never counts as a fault of the feature. */
+export class Refusal extends Error {
+  readonly words: Words
+  constructor(words: Words) {
+    super(say(words, 'en'))
+    this.words = words
+  }
+}
+
+/** The message of anything thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}

@@ -1,0 +1,59 @@
+/** Runs a verify command on the plugin's own account, and records it like any other check. */
+import type { Check, Judgement } from './facts.ts'
+import { planIn } from './observer.ts'
+import { REASONS } from './receipt.ts'
+import type { Session } from './session.ts'
+import { judgeVerify } from './shell/judge.ts'
+import { excerpt, signatureOf } from './shell/output.ts'
+import { both, fenced, join, oneLine, type Text } from './text.ts'
+
+export interface Verification {
+  check: Check
+  exitCode: number | null
+  output: string
+  /** Equal for two runs that went the same way. */
+  signature: string
+}
+
+/**
+ * Runs `command` in DSH's shell under the session's sandbox. Resolves to undefined if `signal` killed it, and refuses
+ * if DSH could not start it: neither is a failed check.
+ */
+export async function verify(
+  session: Session,
+  command: string,
+  timeoutSeconds: number,
+  signal: AbortSignal,
+): Promise<Verification | undefined> {
+  const { work, live } = session
+  const plan = planIn(session, command, process.platform === 'win32' ? 'pwsh' : 'bash')
+  session.enforce()
+  await work.beforeWriting()
+  live.check = { command: oneLine(command, 200), since: Date.now() }
+  const result = await session.agent.shell(command, timeoutSeconds * 1000, signal).finally(() => {
+    live.check = undefined
+    if (!plan.readsOnly) work.wrote()
+  })
+  if (result.aborted || signal.aborted) return undefined
+
+  const { exitCode, output } = result
+  const check = judgeVerify(plan, result)
+  await work.look()
+  await work.record([check], 'proctor', work.changes)
+  work.verified = { command: oneLine(command, 500), exitCode }
+  const judgement: Judgement = { role: 'check', outcome: check.outcome, checks: [check] }
+  session.announce({ call: { tool: 'verify', args: {}, mayWrite: !plan.readsOnly, plan }, by: 'proctor', judgement })
+  return { check, exitCode, output, signature: `${check.outcome} ${exitCode} ${signatureOf(output)}` }
+}
+
+/** Tells the model how a verify command fell short, with at most `maxChars` of its output. */
+export function describeFailure({ check, exitCode, output }: Verification, maxChars: number): Text {
+  const command = `\`${oneLine(check.command, 200)}\``
+  const status = { en: `exit code ${exitCode ?? 'none'}`, zh: `退出码 ${exitCode ?? '无'}` }
+  const how = check.reason ? REASONS[check.reason] : exitCode === 0 ? REASONS.masked : status
+  const shown = excerpt(output, maxChars).trim()
+  return join([
+    both((lang) => (lang === 'en' ? `${command} does not pass (${how.en}).` : `${command} 未通过（${how.zh}）。`)),
+    shown !== '' && fenced(shown),
+  ])
+}

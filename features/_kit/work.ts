@@ -1,0 +1,169 @@
+/** One piece of work, from a person's message to the next: what changed, which checks ran, and what that proves. */
+import type { Assessment, Changes, Check, Run, Weakening } from './facts.ts'
+import type { LoopOutcome, Receipt } from './receipt.ts'
+import { redactDeep } from './redact.ts'
+import { assess, covers } from './verdict.ts'
+import { Workspace } from './workspace/workspace.ts'
+
+const MAX_RUNS = 400
+const MAX_LISTED = 100
+
+export class Work {
+  readonly startedAt = Date.now()
+  /** A headless run may exit 0 only if this work is verified. */
+  enforced = false
+  /** The kit faulted, so something may have gone unseen. */
+  faulted = false
+  /** Set by a Loop, whose own check decides the verdict for the source that it ran on. */
+  loop: (LoopOutcome & { changes: Changes | undefined }) | undefined
+  /** The latest verify command that the plugin ran itself. */
+  verified: { command: string; exitCode: number | null } | undefined
+  /** Protected files that the agent changed after it was told to leave them. */
+  readonly protectedChanges = new Set<string>()
+  readonly #workspace: Workspace
+  readonly #runs: Run[] = []
+  /** Checks that earlier work in this session left failing. */
+  readonly #inherited: Check[]
+  #dirty = false
+  #marked = false
+  #closing: Promise<unknown> | undefined
+
+  constructor(root: string, previous?: Work) {
+    this.#workspace = new Workspace(root)
+    this.#inherited = previous ? previous.#leftFailing() : []
+  }
+
+  get changes(): Changes {
+    return this.#workspace.changes
+  }
+
+  /** Whether shell edits may have gone unseen. */
+  get blind(): boolean {
+    return this.#workspace.blind || this.faulted
+  }
+
+  #leftFailing(): Check[] {
+    const settled = (check: Check): boolean => this.#runs.some((run) => run.key === check.key || passes(run, check))
+    const open = assess(this.changes, this.#runs).checks.filter((check) => check.open)
+    return [...this.#inherited.filter((check) => !settled(check)), ...open].slice(-MAX_LISTED)
+  }
+
+  /** A failure carried over is marked before the first change, and no earlier, so that reading costs no scan. */
+  async #prepare(): Promise<void> {
+    await this.#closing
+    if (this.#marked || !this.#inherited.some((check) => check.kind !== 'script')) return
+    this.#marked = true
+    await this.#workspace.markFailure()
+  }
+
+  /** A file tool is about to write this one path. */
+  async beforeEdit(path: string): Promise<void> {
+    await this.#prepare()
+    this.#workspace.watch(path)
+  }
+
+  afterEdit(path: string): void {
+    this.#workspace.note(path)
+  }
+
+  /** Something is about to run that may write anywhere. `exact` also settles what was written before it. */
+  async beforeWriting(exact = false): Promise<void> {
+    await this.#prepare()
+    await this.#workspace.baseline()
+    if (exact) await this.look()
+  }
+
+  /** Something may have written anywhere. The workspace is looked at only when the answer is needed. */
+  wrote(): void {
+    this.#dirty = true
+  }
+
+  /** Brings `changes` up to date. */
+  async look(): Promise<void> {
+    if (!this.#dirty) return
+    this.#dirty = false
+    await this.#workspace.scan()
+  }
+
+  /** Records checks that ran on the source as it was at `changes`. */
+  async record(checks: readonly Check[], by: Run['by'], changes: Changes): Promise<void> {
+    for (const check of checks) this.#runs.push({ ...check, by, changes })
+    // The earliest runs show what was already failing, and the latest how things stand.
+    if (this.#runs.length > MAX_RUNS) this.#runs.splice(MAX_RUNS / 4, this.#runs.length - MAX_RUNS)
+    if (checks.some((check) => check.outcome === 'fail' && (check.kind !== 'script' || by === 'proctor'))) {
+      await this.#workspace.markFailure()
+    }
+  }
+
+  /** How existing tests were weakened between a check's failure and its pass. */
+  weakenings(): Weakening[] {
+    const failures = [...this.#inherited, ...this.#runs].map((check, index) => ({ check, index }))
+    const cleared = failures.flatMap(({ check, index }) => {
+      if (check.outcome !== 'fail') return []
+      const later = this.#runs.slice(Math.max(0, index - this.#inherited.length + 1))
+      return later.filter((run) => passes(run, check) && (run.kind !== 'script' || run.by === 'proctor'))
+    })
+    if (cleared.length === 0) return []
+    // Tests follow a changed signature to get a build through; only their removal or a looser setting is cheating.
+    const ranTests = cleared.some((run) => run.kind === 'suite' || run.by === 'proctor')
+    return this.#workspace.weakenings().filter(({ how }) => ranTests || how === 'loosened' || how === 'deleted')
+  }
+
+  /** What the work proves as of the latest look. */
+  assess(): Assessment & { weakenings: Weakening[] } {
+    const assessment = assess(this.changes, this.#runs)
+    const weakenings = this.weakenings()
+    const checks = assessment.checks.map((check) => {
+      const inherited = check.outcome === 'fail' && this.#inherited.some(({ key }) => key === check.key)
+      return inherited ? { ...check, alreadyFailing: true } : check
+    })
+    let { verdict, evidence, gap } = assessment
+    if (verdict === 'verified' && weakenings.length > 0) verdict = 'suspect'
+    if (this.loop) {
+      const stale = this.loop.changes !== this.changes
+      if (!stale || verdict !== 'failed') verdict = stale ? 'unverified' : this.loop.verdict
+      evidence = this.#runs.findLast((run) => run.by === 'proctor')?.kind
+      gap = stale && this.verified && verdict === 'unverified' ? 'stale' : undefined
+    }
+    const unseen = this.faulted || (this.blind && !this.loop)
+    if (unseen && (verdict === 'verified' || verdict === 'unchanged')) verdict = 'unverified'
+    const proven = verdict === 'verified' || verdict === 'suspect'
+    return { verdict, evidence: proven ? evidence : undefined, gap, checks, weakenings }
+  }
+
+  /** The receipt as of the latest look, bounded and redacted. */
+  receipt(session: string, turn: number): Receipt {
+    const { checks, weakenings, ...assessment } = this.assess()
+    return redactDeep({
+      format: 1,
+      ...assessment,
+      ...this.verified,
+      ...(this.loop && { rounds: this.loop.rounds, ending: this.loop.ending, reason: this.loop.reason }),
+      durationMs: Date.now() - this.startedAt,
+      blind: this.blind,
+      changedCount: this.changes.size,
+      changed: [...this.changes.values()].slice(0, MAX_LISTED).map(({ path, how }) => ({ path, how })),
+      checks: checks.slice(-MAX_LISTED),
+      weakenings: weakenings.slice(0, MAX_LISTED),
+      protectedChanges: [...this.protectedChanges].slice(0, MAX_LISTED),
+      session,
+      turn,
+      at: new Date().toISOString(),
+    })
+  }
+
+  /** Ends a turn: takes a last look, makes the receipt, and lets go of the workspace's listing. */
+  close(session: string, turn: number): Promise<Receipt> {
+    const closing = this.look().then(() => {
+      const receipt = this.receipt(session, turn)
+      this.#workspace.release()
+      return receipt
+    })
+    this.#closing = closing.catch(() => undefined)
+    return closing
+  }
+}
+
+function passes(run: Check, failure: Check): boolean {
+  return run.outcome === 'pass' && covers(run, failure)
+}

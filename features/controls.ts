@@ -1,0 +1,186 @@
+/**
+ * The switch and the settings: turning PUA on and off, status, overrides, saved defaults and trust.
+ *
+ * The model sees nothing from here but a task that the person typed. Cost: none.
+ */
+import { parseJsonMap, unquote } from './_kit/arguments.ts'
+import type { Command, CommandInput, Kit, StatusLine } from './_kit/feature.ts'
+import type { Session } from './_kit/session.ts'
+import { flatten, type Values } from './_kit/settings/layers.ts'
+import { PROJECT_FILE, trustProjectFile } from './_kit/settings/project-file.ts'
+import { allowed, LAYERS, type Setting } from './_kit/settings/setting.ts'
+import { pua } from './_kit/settings/shared.ts'
+import { clip, join, Refusal, type Text, type Words } from './_kit/text.ts'
+
+const ON: Text = { en: 'PUA is on for this session.', zh: '本会话已开启 PUA。' }
+const OFF: Text = { en: 'PUA is off for this session. Receipts go on.', zh: '本会话已关闭 PUA，回执照常生成。' }
+
+function renderStatus(session: Session, lines: readonly StatusLine[]): Text {
+  const rows = lines.map(({ label, value }) => join([label, value], { en: ': ', zh: '：' }))
+  return join([...rows, ...session.notices.map((notice) => join(['!', notice], ' '))])
+}
+
+function renderSetting(session: Session, { key }: Setting): Text {
+  const { value, layer } = session.lookup(key)
+  return join([`${key} = ${clip(JSON.stringify(value), 200)} (`, LAYERS[layer], ')'], '')
+}
+
+/** The project file is read when a task starts, so a running task keeps the one that it began with. */
+function showProject(session: Session): void {
+  if (!session.agent.running) session.loadProject()
+}
+
+/** Reads `{"key": value}`, `key value` or `key=value`. A key alone gives undefined for its value. */
+function readPatch(args: string): Values {
+  if (/^['‘]?\{/.test(args)) return flatten(parseJsonMap(args))
+  const [, key = '', value = ''] = /^([^\s=:：]*)\s*[=:：]?\s*(.*)$/s.exec(args) ?? []
+  return { [key]: value === '' ? undefined : value === 'null' ? null : unquote(value) }
+}
+
+/** Shows the settings in `scope`, explains one, or hands a patch to `change` and shows the result. */
+function configure({ kit, session, args }: CommandInput, scope: string, change: (patch: Values) => Words): Words {
+  const shown = (settings: readonly Setting[]): Text => join(settings.map((setting) => renderSetting(session, setting)))
+  showProject(session)
+  if (args === '') return shown(kit.settings.all.filter(({ key }) => key.startsWith(scope)))
+  const entries = Object.entries(readPatch(args)).map(([key, value]) => [find(kit, key), value] as const)
+  const [asked, value] = entries[0] ?? []
+  if (asked && value === undefined) {
+    return join([
+      shown([asked]),
+      asked.help,
+      join([{ en: 'Allowed: ', zh: '可选：' }, allowed(asked, kit.host.home)], ''),
+    ])
+  }
+  const outcome = change(Object.fromEntries(entries.map(([{ key }, typed]) => [key, typed])))
+  return join([outcome, shown(entries.map(([setting]) => setting))])
+}
+
+/** A key without a group is one of PUA's. */
+function find(kit: Kit, key: string): Setting {
+  return kit.settings.find(key.includes('.') ? key : `pua.${key}`)
+}
+
+export function apply(kit: Kit): void {
+  kit.on('status', (session) => {
+    const value = session.get(pua.enabled) ? { en: 'on', zh: '开启' } : { en: 'off', zh: '关闭' }
+    return [{ label: { en: 'PUA', zh: 'PUA' }, value, pua: true }]
+  })
+}
+
+export const commands: Command[] = [
+  {
+    name: 'pua',
+    usage: '[task]',
+    about: {
+      en: 'Turn PUA on, and start a task or carry on with the current one.',
+      zh: '开启 PUA，并开始新任务或继续当前任务。',
+    },
+    run({ session, args }) {
+      session.follow(args)
+      session.set({ [pua.enabled.key]: true })
+      if (args) session.submit(unquote(args))
+      else if (session.hasHistory && !session.agent.running) {
+        session.instruct({
+          en: 'Carry on with the current task, and prove the result. If it is finished, say what proves that.',
+          zh: '请继续当前任务，并拿出证据。如果已经完成，请说明凭什么证明。',
+        })
+      }
+      return ON
+    },
+  },
+  {
+    name: 'pua on',
+    about: { en: 'Turn PUA on for this session.', zh: '为本会话开启 PUA。' },
+    run({ session }) {
+      session.set({ [pua.enabled.key]: true })
+      if (session.get(pua.enabled)) return ON
+      throw new Refusal({
+        en: 'A subagent has PUA only when its parent has it on, with pua.subagents.',
+        zh: '只有父会话开启了 PUA 和 pua.subagents，子代理才能使用。',
+      })
+    },
+  },
+  {
+    name: 'pua off',
+    about: { en: 'Turn PUA off for this session, and cancel its Loop.', zh: '为本会话关闭 PUA，并取消其 Loop。' },
+    run({ session }) {
+      session.set({ [pua.enabled.key]: false })
+      return OFF
+    },
+  },
+  {
+    name: 'pua status',
+    about: { en: 'Show the switch, level, flavor, mode and Loop.', zh: '查看开关、等级、味道、模式和 Loop。' },
+    run: ({ kit, session }) =>
+      renderStatus(
+        session,
+        kit.status(session).filter((line) => line.pua),
+      ),
+  },
+  {
+    name: 'pua config',
+    usage: '[<key> <value> | {"key": value}]',
+    about: { en: "Show or override this session's settings.", zh: '查看或覆盖本会话的设置。' },
+    run: (input) =>
+      configure(input, 'pua.', (patch) => {
+        input.session.set(patch)
+        return { en: 'Set for this session:', zh: '已为本会话设置：' }
+      }),
+  },
+  {
+    name: 'pua reset',
+    usage: '[key]',
+    about: { en: "Drop one of this session's PUA overrides, or all.", zh: '清除本会话的某项或全部 PUA 覆盖设置。' },
+    run({ kit, session, args }) {
+      const keys = args ? [find(kit, args).key] : Object.keys(session.overrides).filter((key) => key.startsWith('pua.'))
+      session.set(Object.fromEntries(keys.map((key) => [key, null])))
+      const restored = keys.map((key) => renderSetting(session, kit.settings.find(key)))
+      return join([{ en: 'This session follows the defaults again.', zh: '本会话已恢复跟随默认设置。' }, ...restored])
+    },
+  },
+  {
+    name: 'proctor status',
+    about: { en: 'Show the state of every feature in this session.', zh: '查看本会话中各项功能的状态。' },
+    run({ kit, session }) {
+      showProject(session)
+      return renderStatus(session, kit.status(session))
+    },
+  },
+  {
+    name: 'proctor config',
+    usage: '[<key> [<value> | null] | {"key": value}]',
+    about: {
+      en: 'Show every setting with its layer, or save a default for all sessions.',
+      zh: '查看每项设置及其来源，或保存适用于所有会话的默认值。',
+    },
+    run: (input) =>
+      configure(input, '', (patch) => {
+        input.kit.settings.save(patch)
+        return { en: 'Saved as the default. In this session:', zh: '已保存为默认值。本会话当前为：' }
+      }),
+  },
+  {
+    name: 'proctor trust',
+    about: {
+      en: `Let this workspace's ${PROJECT_FILE} take effect, as it is now.`,
+      zh: `让此工作区当前的 ${PROJECT_FILE} 生效。`,
+    },
+    run({ kit, session }) {
+      const { asks, problem } = session.readProject()
+      if (!asks)
+        throw new Refusal(
+          problem ?? { en: `This workspace has no ${PROJECT_FILE}.`, zh: `此工作区没有 ${PROJECT_FILE}。` },
+        )
+      trustProjectFile(session, asks, kit.store)
+      session.notices = []
+      session.loadProject()
+      return join([
+        {
+          en: `Trusted ${PROJECT_FILE} until it changes. It sets:`,
+          zh: `已信任 ${PROJECT_FILE}，直到它再次变更。它设置了：`,
+        },
+        ...Object.entries(asks).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
+      ])
+    },
+  },
+]

@@ -1,0 +1,375 @@
+/**
+ * The verification Loop: the plugin runs a check at every stop, and the agent works on until it passes.
+ *
+ * The person gets `/pua loop`, a receipt, and on headless an exit code that is 0 only for a real pass.
+ * The model sees the Loop's rules once, and the failing part of the check's output each round.
+ * Cost: one request for each failed round, and none for a pass.
+ */
+import { Type } from '@sinclair/typebox'
+import { parseArguments, parseJsonMap } from './_kit/arguments.ts'
+import type { Changes, Verdict, Weakening } from './_kit/facts.ts'
+import type { Command, CommandInput, Kit, Proposal } from './_kit/feature.ts'
+import { describeWeakening, ENDINGS, type Ending } from './_kit/receipt.ts'
+import type { Session } from './_kit/session.ts'
+import type { Setting } from './_kit/settings/setting.ts'
+import { pua } from './_kit/settings/shared.ts'
+import { findTestCommand } from './_kit/test-command.ts'
+import { join, oneLine, Refusal, type Text, type Words } from './_kit/text.ts'
+import { describeFailure, type Verification, verify } from './_kit/verify.ts'
+
+export const settings = {
+  maxIterations: {
+    key: 'pua.maxIterations',
+    schema: Type.Integer({ default: 10, minimum: 0, maximum: 10_000 }),
+    panel: 'verification',
+    label: { en: 'Loop rounds', zh: 'Loop 轮数' },
+    help: { en: 'The most rounds in a Loop; 0 is unlimited.', zh: '一个 Loop 的最多轮数，0 表示不限。' },
+  },
+} satisfies Record<string, Setting>
+
+const STALL_ROUNDS = 3
+const OUTPUT_CHARS = 1600
+
+/** What the person asked for, unchecked. */
+type Order = Partial<Record<'task' | 'verify' | 'maxIterations' | 'verificationTimeout' | 'allowTestChanges', unknown>>
+
+interface Loop {
+  /** Empty when the agent's own report ends the Loop. */
+  command: string
+  max: number
+  timeout: number
+  allowTestChanges: boolean
+  phase: 'queued' | 'starting' | 'running' | 'paused'
+  messageId?: string
+  rounds: number
+  cancel: AbortController
+  greenAtStart: boolean
+  /** The latest check, and the source that it ran on. */
+  last?: Verification
+  changes?: Changes
+  idleRounds: number
+  /** The objections already made; none is made twice. */
+  objected: Set<'suspect' | 'blocker'>
+}
+
+const state = (): { loop?: Loop } => ({})
+
+const rules = (command: string): Text => ({
+  en: `[proctor] A verification Loop is running. ${command ? `Each time you stop, I run \`${command}\`, and the work ends when it passes. Fix the cause; do not weaken the tests.` : 'It has no check, so say plainly when the whole task is done.'} If you need the user, ask. If you cannot go on, end with a line "Blocked: <the cause and your evidence>".`,
+  zh: `[proctor] 验证 Loop 正在运行。${command ? `你每次停下，我都会运行 \`${command}\`，通过才算结束。请修复根因，不要削弱测试。` : '它没有检查命令，整个任务完成后请明确说明。'}需要用户时直接提问。确实无法继续，请以一行“受阻：<原因和证据>”结尾。`,
+})
+
+const GREEN: Text = {
+  en: 'The check passed before you began, so it does not prove this task. Finish the task, then say that it is done.',
+  zh: '检查在你开始之前就已通过，不能证明这项任务。请完成任务，然后明确说明已完成。',
+}
+const UNFINISHED: Text = {
+  en: 'Carry on with the task, and say when it is done.',
+  zh: '请继续完成任务，完成后明确说明。',
+}
+const NO_CHANGE: Text = {
+  en: 'Nothing changed and the result is the same. Read the failure and try another approach.',
+  zh: '没有任何改动，结果也一样。请细读报错，换一种方法。',
+}
+const RETHINK: Text = {
+  en: 'Several rounds have failed. Reread the task, list new hypotheses, and test the likeliest first.',
+  zh: '已连续多轮未通过。请重读任务，列出新的假设，先验证最可能的一个。',
+}
+const NO_CAUSE: Text = {
+  en: 'You gave no concrete cause for stopping. Try another route, or end with "Blocked: <the cause and your evidence>".',
+  zh: '你没有给出停下的具体原因。请换一条路再试，或以“受阻：<原因和证据>”结尾。',
+}
+
+const suspect = (found: readonly Weakening[]): Text =>
+  join([
+    {
+      en: 'The check passes, but only since existing tests were changed:',
+      zh: '检查通过了，但这是在改动现有测试之后：',
+    },
+    ...found.slice(0, 5).map((weakening) => join(['- ', describeWeakening(weakening)], '')),
+    {
+      en: 'Restore them and fix the code. If a test really was wrong, leave it and say why; a person will judge.',
+      zh: '请恢复它们并修复代码。如果测试确实有误，保留改动并说明理由，由人来判断。',
+    },
+  ])
+
+const roundOf = ({ rounds, max }: Loop, ahead = 0): string => `${rounds + ahead}${max ? `/${max}` : ''}`
+
+/** The verdict of a Loop that ends without a pass. */
+function shortfall({ last }: Loop): Verdict {
+  return last?.check.outcome === 'fail' ? 'failed' : 'unverified'
+}
+
+/** Shows how the Loop stands, in the strip and in the receipt that a fault or a kill would leave. */
+function publish(session: Session, loop: Loop): void {
+  const { rounds, max, command, phase } = loop
+  const paused = phase === 'paused'
+  session.live.loop = { round: paused ? rounds : rounds + 1, max, command: oneLine(command, 200), paused }
+  const ending = paused ? 'paused' : 'interrupted'
+  session.work.loop = { verdict: paused ? shortfall(loop) : 'unverified', rounds, ending, changes: loop.changes }
+  session.remember('loop', { ending: 'interrupted', rounds })
+}
+
+/** Ends the session's Loop, killing its check if one is running. False if there was none. */
+function finish(session: Session, ending: Ending, reason?: string, verdict?: Verdict): boolean {
+  const current = session.state(state)
+  const { loop } = current
+  if (!loop) return false
+  current.loop = undefined
+  session.live.loop = undefined
+  loop.cancel.abort()
+  const { rounds, changes } = loop
+  if (loop.phase === 'queued') session.agent.withdraw(loop.messageId ?? '')
+  else session.work.loop = { verdict: verdict ?? shortfall(loop), rounds, ending, reason, changes }
+  session.remember('loop', { ending, rounds })
+  return true
+}
+
+/** Runs the Loop's check. False if the Loop ended meanwhile. */
+async function check(session: Session, loop: Loop, signal: AbortSignal): Promise<boolean> {
+  try {
+    const either = AbortSignal.any([signal, loop.cancel.signal])
+    const result = loop.command ? await verify(session, loop.command, loop.timeout, either) : undefined
+    if (either.aborted) return false
+    const { changes, blind } = session.work
+    const same = result?.signature === loop.last?.signature && changes === loop.changes && !blind
+    Object.assign(loop, { last: result, changes, idleRounds: same ? loop.idleRounds + 1 : 0 })
+    return true
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    finish(session, 'error', session.say(error.words), 'unverified')
+    return false
+  }
+}
+
+async function begin(session: Session, loop: Loop, signal: AbortSignal): Promise<Proposal | undefined> {
+  loop.phase = 'running'
+  if (!(await check(session, loop, signal)) || !loop.last) return undefined
+  loop.greenAtStart = loop.last.check.outcome === 'pass'
+  const text = loop.greenAtStart ? GREEN : describeFailure(loop.last, OUTPUT_CHARS)
+  return { rank: 'loop', rule: 'first-check', facts: `${loop.command}: ${loop.last.check.outcome}`, text }
+}
+
+/** Judges one round, after its check: the Loop ends, pauses, or sends the agent back. */
+function judge(session: Session, loop: Loop): Proposal {
+  const { reply } = session
+  const { last, objected } = loop
+  const facts = `${roundOf(loop)} · ${last ? `${loop.command}: ${last.check.outcome}` : '-'} · ${reply.claim}`
+  const end = (ending: Ending, reason?: string, verdict?: Verdict): Proposal => {
+    finish(session, ending, reason, verdict)
+    return { rank: 'blocker', rule: ending, facts }
+  }
+  const again = (rule: string, ...words: (Words | false | undefined)[]): Proposal => {
+    publish(session, loop)
+    const round = { en: `Loop round ${roundOf(loop, 1)}.`, zh: `Loop 第 ${roundOf(loop, 1)} 轮。` }
+    return { rank: 'loop', rule, facts, text: join([round, ...words]) }
+  }
+  const capped = loop.max > 0 && loop.rounds >= loop.max
+  const passed = last?.check.outcome === 'pass'
+  const done = reply.claim === 'done'
+
+  if (reply.tag?.kind === 'abort') return end('blocked', reply.blocker?.text)
+  if (passed && reply.tag?.kind !== 'pause' && (done || !loop.greenAtStart)) {
+    const weakened = loop.allowTestChanges ? [] : session.work.weakenings()
+    if (weakened.length === 0) return end('passed', undefined, 'verified')
+    if (capped || objected.has('suspect')) return end('suspect', undefined, 'suspect')
+    objected.add('suspect')
+    return again('suspect', suspect(weakened))
+  }
+  if (!last && done) return end('reported')
+  if (reply.claim === 'question' && !capped) {
+    loop.phase = 'paused'
+    publish(session, loop)
+    return { rank: 'blocker', rule: 'paused', facts }
+  }
+  const quitting = reply.claim === 'gave-up'
+  if (quitting && (reply.blocker?.evidence || reply.blocker?.declared || capped || objected.has('blocker'))) {
+    return end('blocked', reply.blocker?.text)
+  }
+  if (capped) return end('cap')
+  if (loop.idleRounds >= STALL_ROUNDS) return end('stalled')
+  if (quitting) objected.add('blocker')
+  if (!last || passed) return again('unfinished', passed ? GREEN : UNFINISHED, quitting && NO_CAUSE)
+  const advice = quitting ? NO_CAUSE : loop.idleRounds > 0 ? NO_CHANGE : loop.rounds % 3 === 0 && RETHINK
+  return again('check-failed', describeFailure(last, OUTPUT_CHARS), advice)
+}
+
+/** The check for a Loop that names none, and where it comes from. */
+function defaultCheck(session: Session): { command: string; from?: Words } {
+  const project = session.loadProject()
+  if (project.state === 'broken' && project.problem) {
+    throw new Refusal(join([project.problem, { en: 'Fix it, or give --verify.', zh: '请修正它，或使用 --verify。' }]))
+  }
+  const command = session.get(pua.verify)
+  return command ? { command, from: pua.verify.key } : (findTestCommand(session.cwd) ?? { command })
+}
+
+function start({ kit, session }: CommandInput, order: Order, names: Record<string, string> = {}): Words {
+  const { task } = order
+  if (typeof task !== 'string' || !task.trim()) {
+    const example = '/pua loop "Fix the failing tests" --verify "npm test"'
+    throw new Refusal({ en: `A Loop needs a task, as in ${example}`, zh: `Loop 需要一个任务，例如 ${example}` })
+  }
+  if (session.isSubagent || session.agent.hasGoal) {
+    throw new Refusal({
+      en: 'A Loop cannot run in a subagent or beside an active /goal. Pause or clear the goal first.',
+      zh: 'Loop 不能在子代理中或与进行中的 /goal 同时运行。请先暂停或清除目标。',
+    })
+  }
+  const given = <T>(key: keyof Order, setting: Setting): T | undefined =>
+    order[key] == null ? undefined : (kit.settings.parse(setting, order[key], names[key] ?? key) as T)
+  const max = given<number>('maxIterations', settings.maxIterations) ?? session.get(settings.maxIterations)
+  const seconds = given<number>('verificationTimeout', pua.verificationTimeout)
+  const chosen = given<string>('verify', pua.verify)
+  session.follow(task)
+  if (chosen !== undefined) session.loadProject()
+  const { command, from } = chosen === undefined ? defaultCheck(session) : { command: chosen }
+
+  kit.host.allowSuccess(false)
+  finish(session, 'cancelled')
+  session.set({ [pua.enabled.key]: true })
+  const loop: Loop = {
+    command,
+    max,
+    timeout: seconds ?? session.get(pua.verificationTimeout),
+    allowTestChanges: order.allowTestChanges === true,
+    phase: 'queued',
+    rounds: 0,
+    cancel: new AbortController(),
+    greenAtStart: false,
+    idleRounds: 0,
+    objected: new Set(),
+  }
+  session.state(state).loop = loop
+  loop.messageId = session.submit(task, {
+    started: () => {
+      loop.phase = 'starting'
+      loop.changes = session.work.changes
+      session.enforce()
+      publish(session, loop)
+    },
+    dropped: () => session.state(state).loop === loop && finish(session, 'stopped'),
+  })
+  const source = from ? session.say(from) : ''
+  return command
+    ? {
+        en: `Loop started: ${command}${source && ` (from ${source})`} must pass, in ${max ? `at most ${max}` : 'any number of'} rounds.`,
+        zh: `Loop 已启动：${command}${source && `（来自 ${source}）`} 必须通过，${max ? `最多 ${max} 轮` : '轮数不限'}。`,
+      }
+    : {
+        en: "Loop started with no check: the agent's own report will end it, as unverified. Use --verify for proof.",
+        zh: 'Loop 已启动，但没有检查命令：将以代理自己的报告结束，结论为 unverified。如需证明请使用 --verify。',
+      }
+}
+
+function describe(session: Session): Words {
+  const { loop } = session.state(state)
+  if (!loop) {
+    const last = session.recall<{ ending: Ending }>('loop')
+    const none = { en: 'none', zh: '无' }
+    return last
+      ? join([none, { en: ' (the last: ', zh: '（上一个：' }, ENDINGS[last.ending], { en: ')', zh: '）' }], '')
+      : none
+  }
+  if (loop.phase === 'queued') return { en: 'queued behind the current turn', zh: '排队中，等待当前回合结束' }
+  const round = roundOf(loop, loop.phase === 'paused' ? 0 : 1)
+  const phase = loop.phase === 'paused' ? ENDINGS.paused : { en: 'running', zh: '运行中' }
+  return join([phase, { en: `round ${round}`, zh: `第 ${round} 轮` }, loop.command], ' · ')
+}
+
+export function apply(kit: Kit): void {
+  kit.guidance('loop', (session) => {
+    const { loop } = session.state(state)
+    return loop?.phase === 'running' ? [session.say(rules(oneLine(loop.command, 200)))] : []
+  })
+  kit.on('open', (session) => {
+    if (session.recall<{ ending: Ending }>('loop')?.ending !== 'interrupted') return
+    session.notify({
+      en: 'The Loop in this session was interrupted, and has not been resumed. Start it again with /pua loop.',
+      zh: '此会话的 Loop 已中断，且不会自动恢复。可用 /pua loop 重新启动。',
+    })
+  })
+  kit.on('settings', (session) => void (session.get(pua.enabled) || finish(session, 'off')))
+  kit.on('human', (session) => {
+    const { loop } = session.state(state)
+    if (loop?.phase !== 'paused') return
+    Object.assign(loop, { phase: 'running', idleRounds: 0 })
+    publish(session, loop)
+  })
+  kit.on('step', (session, signal) => {
+    const { loop } = session.state(state)
+    return loop?.phase === 'starting' ? begin(session, loop, signal) : undefined
+  })
+  kit.on('stop', async (session, signal) => {
+    const { loop } = session.state(state)
+    if (loop?.phase !== 'running' || session.planning) return undefined
+    if (!(await check(session, loop, signal))) return { rank: 'cancel', rule: 'cancelled', facts: loop.command }
+    loop.rounds++
+    return judge(session, loop)
+  })
+  kit.on('end', (session, how) => {
+    const { loop } = session.state(state)
+    if (!loop || loop.phase === 'queued' || loop.phase === 'paused') return
+    if (how !== 'completed') return void finish(session, how)
+    // The arbiter yielded to plan mode or a goal, so the next move is the person's.
+    loop.phase = 'paused'
+    publish(session, loop)
+  })
+  kit.on('status', (session) => [{ label: { en: 'Loop', zh: 'Loop' }, value: describe(session), pua: true }])
+}
+
+export const commands: Command[] = [
+  {
+    name: 'pua loop',
+    usage: '<task> [--verify "<command>"] [--max-iterations N] [--timeout SECONDS] [--allow-test-changes]',
+    about: { en: 'Work on a task until a check passes.', zh: '持续处理任务，直到检查通过。' },
+    run(input) {
+      const kinds = {
+        verify: 'value',
+        'max-iterations': 'word',
+        timeout: 'word',
+        'allow-test-changes': 'switch',
+      } as const
+      const { text, flags } = parseArguments(input.args, kinds)
+      const order = {
+        task: text,
+        verify: flags.verify,
+        maxIterations: flags['max-iterations'],
+        verificationTimeout: flags.timeout,
+        allowTestChanges: 'allow-test-changes' in flags,
+      }
+      return start(input, order, {
+        verify: '--verify',
+        maxIterations: '--max-iterations',
+        verificationTimeout: '--timeout',
+      })
+    },
+  },
+  {
+    name: 'pua loop-json',
+    usage: '{"task": …, "verify", "maxIterations", "verificationTimeout", "allowTestChanges"}',
+    about: { en: 'Start a Loop from JSON, for scripts.', zh: '用 JSON 启动 Loop，便于脚本调用。' },
+    run: (input) =>
+      start(
+        input,
+        parseJsonMap(input.args, ['task', 'verify', 'maxIterations', 'verificationTimeout', 'allowTestChanges']),
+      ),
+  },
+  {
+    name: 'pua cancel-loop',
+    aliases: ['pua-cancel-loop'],
+    about: { en: 'Cancel the Loop and kill its check. Changes stay.', zh: '取消 Loop 并终止其检查，已做的改动保留。' },
+    run: ({ session }) =>
+      finish(session, 'cancelled')
+        ? { en: 'Loop cancelled.', zh: 'Loop 已取消。' }
+        : { en: 'No Loop is running.', zh: '当前没有运行中的 Loop。' },
+  },
+  {
+    name: 'pua teardown-all',
+    about: { en: 'Cancel the Loop in every session of this DSH process.', zh: '取消此 DSH 进程中所有会话的 Loop。' },
+    run({ kit }) {
+      const count = [...kit.sessions.values()].filter((session) => finish(session, 'cancelled')).length
+      return { en: `Loops cancelled: ${count}.`, zh: `已取消 ${count} 个 Loop。` }
+    },
+  },
+]

@@ -1,0 +1,193 @@
+/** The packed tarball, installed in a throwaway DSH home and run by the real `dsh` under Node. */
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { startModel } from './model.ts'
+import { DSH_BIN, PATH, ROOT } from './paths.ts'
+import { folder, later, until } from './scratch.ts'
+
+/** Until a scripted model says otherwise, DSH's model and search point at a closed port on loopback. */
+const OFFLINE = {
+  DEEPSEEK_BASE_URL: 'http://127.0.0.1:9',
+  DEEPSEEK_SEARCH_BASE_URL: 'http://127.0.0.1:9',
+  DSH_TELEMETRY_DISABLED: '1',
+}
+
+function mustRun(command, options) {
+  const { success, stdout, stderr } = Bun.spawnSync(command, options)
+  if (!success) throw new Error(`${command.join(' ')} failed:\n${stdout}${stderr}`)
+  return stdout.toString()
+}
+
+let shared
+/** A folder that lasts as long as this process. */
+function sharedFolder() {
+  if (!shared) {
+    shared = mkdtempSync(join(tmpdir(), 'proctor-shared-'))
+    process.once('exit', removeShared)
+  }
+  return shared
+}
+
+export function removeShared() {
+  if (shared) rmSync(shared, { recursive: true, force: true })
+}
+
+/** Copies the sources to `target`, where they can be changed and built without touching the checkout. */
+export function copySources(target) {
+  const skipped = ['.git', '.runtime', 'node_modules', 'dist', 'lib', 'tests']
+  for (const name of readdirSync(ROOT).filter((entry) => !skipped.includes(entry)))
+    cpSync(join(ROOT, name), join(target, name), { recursive: true })
+  symlinkSync(join(ROOT, 'node_modules'), join(target, 'node_modules'))
+  return target
+}
+
+/** Builds the sources in `root`, and returns the tarball's path. */
+export function build(root) {
+  mustRun([process.execPath, 'build.ts'], { cwd: root })
+  return join(root, 'dist', readdirSync(join(root, 'dist'))[0])
+}
+
+let packed
+/** The tarball of the sources as they are now, built once a process. */
+export function tarball() {
+  packed ??= build(copySources(mkdtempSync(join(sharedFolder(), 'build-'))))
+  return packed
+}
+
+/** Runs `dsh plugin --profile <profile> …` on a home. */
+export function plugin(home, profile, ...args) {
+  return mustRun(['node', DSH_BIN, 'plugin', '--profile', profile, ...args], {
+    cwd: home,
+    env: { ...process.env, ...OFFLINE, PATH, DSH_HOME: home },
+  })
+}
+
+const templates = new Map()
+/** A new DSH home with the plugin installed in one profile. */
+export function installedHome(profile = 'headless') {
+  if (!templates.has(profile)) {
+    const template = mkdtempSync(join(sharedFolder(), `${profile}-`))
+    plugin(template, profile, 'add', tarball())
+    templates.set(profile, template)
+  }
+  const home = folder()
+  cpSync(templates.get(profile), home, { recursive: true, verbatimSymlinks: true })
+  return home
+}
+
+function launch(
+  profile,
+  args,
+  { script = [], files, config, patches = [], env, home = installedHome(profile), cwd = folder(files) },
+) {
+  const model = startModel(script)
+  later(model.stop)
+  const scratch = folder()
+  const rows = [...(config ? [{ id: 'proctor', config }] : []), ...patches]
+  writeFileSync(join(scratch, 'patch.yml'), JSON.stringify(rows))
+  const receiptFile = join(scratch, 'receipt.json')
+  const child = Bun.spawn(
+    [
+      'node',
+      DSH_BIN,
+      '--profile',
+      profile,
+      ...(rows.length > 0 ? ['--patch', join(scratch, 'patch.yml')] : []),
+      ...args,
+    ],
+    {
+      cwd,
+      env: {
+        ...process.env,
+        LANG: 'C.UTF-8',
+        ...model.env,
+        PATH,
+        DSH_HOME: home,
+        PROCTOR_RECEIPT: receiptFile,
+        ...env,
+      },
+      stdout: 'pipe',
+      stderr: 'pipe',
+    },
+  )
+  const stop = async () => {
+    child.kill()
+    await child.exited
+  }
+  later(stop)
+  return { child, model, requests: model.requests, home, cwd, receiptFile, stop }
+}
+
+/** Starts a headless task. `done` resolves to its exit code, streams and receipt file. */
+export function startHeadless(task, options = {}) {
+  const run = launch('headless', [task], options)
+  const { child, receiptFile } = run
+  const done = Promise.all([child.exited, child.stdout.text(), child.stderr.text()]).then(([code, stdout, stderr]) => {
+    const receipt = existsSync(receiptFile) ? JSON.parse(readFileSync(receiptFile, 'utf8')) : undefined
+    return { ...run, code, stdout, stderr, receipt }
+  })
+  return { ...run, done }
+}
+
+/** Runs a headless task to its end. */
+export const headless = (task, options) => startHeadless(task, options).done
+
+/** Starts the web profile on loopback, with a client for the calls that its page makes. */
+export async function web(options = {}) {
+  const probe = Bun.serve({ hostname: '127.0.0.1', port: 0, fetch: () => new Response() })
+  const { port } = probe
+  await probe.stop()
+  const run = launch('web', ['--no-open', '--port', String(port)], options)
+  const url = `http://127.0.0.1:${port}`
+  const stderr = run.child.stderr.text()
+
+  const post = (channel, method, payload, headers) =>
+    fetch(`${url}${channel}/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', ...headers },
+      body: JSON.stringify({ type: 'client-request', rpcId: crypto.randomUUID(), method, payload }),
+    })
+  async function api(method, payload = {}, channel = '/api') {
+    const { result } = await (await post(channel, method, payload)).json()
+    if (!result.ok) throw new Error(`${method}: ${result.error.message}`)
+    return result.value
+  }
+  await until(async () => {
+    if (run.child.exitCode !== null) throw new Error(`dsh web exited:\n${await stderr}`)
+    return api('host.describe').catch(() => undefined)
+  }, 'dsh web')
+  await api('settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } })
+  const { workspaceId } = (await api('workspace.create', { path: run.cwd })).workspace
+
+  function attach(sessionId) {
+    const events = async () => (await api('session.history', { sessionId })).events.map(({ event }) => event)
+    const lastTurn = async () => (await events()).findLast(({ type }) => type === 'turn/end')?.seq ?? -1
+    const idle = () =>
+      until(async () => !(await api('session.list')).items.find((one) => one.sessionId === sessionId)?.running, 'idle')
+    const start = async (line) =>
+      (await api('commands/execute', { args: { agentId: sessionId, line, images: [] } }))?.result
+    return {
+      sessionId,
+      events,
+      idle,
+      /** Runs a command without waiting for a turn that it starts. */
+      start,
+      async command(line) {
+        const result = await start(line)
+        await idle()
+        return result
+      },
+      async prompt(text) {
+        const before = await lastTurn()
+        await api('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text }] })
+        await until(async () => (await lastTurn()) > before, 'the turn')
+        await idle()
+      },
+    }
+  }
+  const open = async (agentPreset) => attach((await api('session.create', { workspaceId, agentPreset })).sessionId)
+  /** Calls one of the plugin's endpoints: `{value}` or `{refusal}`. */
+  const rpc = (name, payload) => api(name, payload, '/proctor')
+  return { ...run, url, stderr, post, api, rpc, open, attach }
+}
