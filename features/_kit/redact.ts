@@ -52,7 +52,7 @@ const MAYBE_SECRET_NAME = /(?:token|_key|_pass|pwd|_pat|_auth|credentials?)$/
 const PLAIN_NAME =
   /(?:^|_)(?:(?:primary|foreign|sort|partition|cache|public|unique)_key|(?:eos|bos|pad|unk|next|cancellation)_token|(?:tests?|should|must|all)_pass|no_password)$/
 const PLAIN_VALUE =
-  /^(?:(?:true|false|null|nil|none|undefined|str|string|number|required|bearer|basic|token|\*+|\[redacted\].*)$|\$[{(]|\{\{|process\.env|os\.environ)/i
+  /^(?:(?:true|false|null|nil|none|undefined|str|string|number|required|await|new|flag|option|is|bearer|basic|token|\*+|\[redacted\].*)$|\$[{(]|\{\{|process\.env|os\.environ)/i
 const QUOTE = /\\{0,7}["'`“‘]/y
 const CLOSING: Record<string, string> = { '“': '”', '‘': '’' }
 const SHELL_WORD = /(?:[^\s"'`&;\\，。；]|\\(?![nrt"'\\]))+/y
@@ -164,8 +164,9 @@ function secretAfter(text: string, match: RegExpExecArray): [number, number] | u
   const opensLine = /(?:^|\n)[ \t]*(?:- )?$/.test(text.slice(Math.max(0, match.index - 40), match.index))
   const declared = assigned || /^[A-Z\d]+_[A-Z\d_]+$/.test(name) || Boolean(nameQuote && quote)
   const random = value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value)
-  const yaml = certain && opensLine && joint.startsWith(':') && !/^test/i.test(name)
-  if (!(declared || random || yaml || (certain && (quote || /\d/.test(value))))) return undefined
+  const endsLine = /^[ \t\r]*(?:\n|$)/.test(ahead.slice(value.length))
+  const yaml = opensLine && joint.startsWith(':') && (certain || (endsLine && value.length > 3)) && !/^test/i.test(name)
+  if (!(declared || random || yaml || (certain && (quote || joint.includes('=') || /\d/.test(value))))) return undefined
 
   if (quote) return [start, closingQuote(text, start, quote)]
   return [start, start + read(yaml ? REST_OF_LINE : word, text, start).length]

@@ -24,7 +24,7 @@ const MESSAGE_VERB = /^(?:as|describedAs|withMessage|because|withContext)$/
 const TABLE_CALL = /^(?:parametrize|each|ValueSource|CsvSource)$/
 const ROW_CALL = /^(?:InlineData|TestCase|DataRow|test_case|case)$/
 const TABLE_NAME = /(?:cases|tests|table|examples|scenarios|vectors|^tt|^tcs)$/i
-const LABEL = /^"?(?:name|desc|description|title|label|id|msg|message)$/i
+const LABEL = /^"?(?:name|desc|description|title|label|id|msg|message|marks)$/i
 
 /** The assertion that starts at this token. `helpers` are the file's own functions that assert. */
 export function assertionAt(code: Code, index: number, helpers: ReadonlySet<string>): Found | undefined {

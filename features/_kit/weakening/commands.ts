@@ -1,4 +1,5 @@
 /** Compares the commands that run checks, and the assertions of shell test scripts. */
+import { runnersOf } from '../shell/runners.ts'
 import { type Finding, pairUp } from './revision.ts'
 import { isFailure, type Step } from './steps.ts'
 import { isNarrowed, isNeverChecked } from './targets.ts'
@@ -12,8 +13,8 @@ interface Invocation {
   step: Step
 }
 
-const RUNNER =
-  /^(?:jest|vitest|mocha|ava|tap|jasmine|karma|playwright|cypress|tsc|vue-tsc|eslint|biome|pytest|py\.test|unittest|tox|nox|mypy|pyright|ruff|flake8|pylint|golangci-lint|cargo|mvnw?|gradlew?|dotnet|rspec|rubocop|phpunit|pest|phpstan|ctest|bats|shellcheck)$/
+/** Build tools whose goals may be checks, beside the programs in the table of runners. */
+const BUILD_TOOL = /^(?:mvnw?|gradlew?)$/
 const NAMED_AS_CHECK = /(?:^|[\W_])(?:tests?|specs?|check|lint|vet|verify|typecheck)(?:$|[\W_])/i
 const NO_CHECK =
   /^(?:echo|printf|true|:|exit|cd|export|set|rm|mkdir|cp|mv|cat|ls|touch|chmod|sleep|source|\.|tee|local|trap|pip3?|apt-get|git)$/
@@ -21,10 +22,12 @@ const SUBCOMMAND = /^(?:run|test|check|ci|exec|vet|clippy|nextest|discover|verif
 const TAKES_PATH =
   /^-[crpofIs]$|config|require|import|loader|report|out|cov|dir|project|file|xml|setup|bootstrap|manifest|env|log/i
 const LENIENT_FLAG =
-  /^--?(?:ignore(?!-scripts)|exclude|deselect|skip|(?:test-?)?(?:name|path|skip)-?(?:ignore-?)?pattern|grep|fgrep|filter|tests$|tag$|group$|shard|pass-?with-?no-?tests|if-present|exit-zero|update-?snapshot|snapshot-update|collect-only|no-?(?:run|check|cov$|strict|error-on|fail-on)|dry-run|list|only|changed|lf$|last-failed|short$|run$|help$|version$|D(?:skip|test$|maven\.test))/i
+  /^--?(?:ignore(?!-scripts)|exclude|deselect|skip|(?:test-?)?(?:name|path|skip)-?(?:ignore-?)?pattern|grep|fgrep|filter|tests$|tag$|group$|shard|pass-?with-?no-?tests|if-present|exit-zero|update-?snapshot|snapshot-update|collect-only|no-?(?:run|check|cov$|strict|error-on|fail-on)|dry-run|list|only|changed|lf$|last-failed|help$|version$|D(?:skip|test$|maven\.test))/i
 const LENIENT_SHORT_FLAGS: Record<string, RegExp> = {
   pytest: /^-[km]$/,
   unittest: /^-k$/,
+  node: /^(?:-c|--check)$/,
+  go: /^-(?:run|skip|short)$/,
   jest: /^-[tuo]$/,
   vitest: /^-[tu]$/,
   bun: /^-[tu]$/,
@@ -116,8 +119,11 @@ function invocationsIn(steps: Step[]): Invocation[] {
       words.some((word) => /^(?:install|add|-e|--eval)$/.test(word))
     )
       return []
-    const names = words.map((word) => word.slice(word.lastIndexOf('/') + 1))
-    const runner = names.findIndex((name) => RUNNER.test(name))
+    const names = words.map((word) => word.slice(word.lastIndexOf('/') + 1).replace(/\.[cm]?js$/, ''))
+    const isRunner = (name: string): boolean =>
+      BUILD_TOOL.test(name) ||
+      runnersOf(name).some((row) => row.kind !== 'script' && row.words.every((word) => words.includes(word)))
+    const runner = names.slice(0, 8).findIndex(isRunner)
     if (runner < 0 && !words.some((word) => NAMED_AS_CHECK.test(word) && !word.includes(' '))) return []
     const rest = words.slice(Math.max(runner, 0) + 1)
     const invocation: Invocation = { program: names[Math.max(runner, 0)] ?? '', targets: [], flags: [], step }

@@ -74,6 +74,7 @@ export function compareConfig(revisions: Revision[]): Finding[] {
     const isCi = /\.ya?ml$/.test(path)
     const allSteps = (settings: Settings): Step[] =>
       [...settings.keys()].filter((key) => COMMAND.test(key)).flatMap((key) => stepsAt(settings, key))
+    const renamed = new Map([...now].filter(([key]) => !old.has(key)))
     if (isCi) findings.push(...compareCommands(path, '', allSteps(old), allSteps(now)))
     for (const key of new Set([...old.keys(), ...now.keys()])) {
       const before = old.get(key) ?? left.get(leafOf(key)) ?? []
@@ -98,7 +99,7 @@ export function compareConfig(revisions: Revision[]): Finding[] {
         )
       } else if (!isCi && CHECK_SCRIPT.test(key) && (now.has(key) || key === 'scripts.test')) {
         findings.push(
-          ...compareCommands(path, key, stepsAt(old, key), now.has(key) ? stepsAt(now, key) : allSteps(now)),
+          ...compareCommands(path, key, stepsAt(old, key), now.has(key) ? stepsAt(now, key) : allSteps(renamed)),
         )
       }
     }
@@ -143,9 +144,7 @@ function loosenings(key: string, before: string[], after: string[]): string[] {
   const [had, has] = [new Set(before), new Set(after)]
   const changed = [`${key}: ${was ?? 'unset'} → ${is ?? 'unset'}`]
   if (SEVERITY.test(key) && SEVERITIES.has(is ?? was ?? '')) {
-    return (SEVERITIES.get(is ?? 'off') ?? 0) < (SEVERITIES.get(was ?? 'warn') ?? 0) && (is ?? was) !== undefined
-      ? changed
-      : []
+    return (SEVERITIES.get(is ?? 'off') ?? 0) < (SEVERITIES.get(was ?? 'warn') ?? 0) ? changed : []
   }
   if (SEVERITY.test(key) && !/minimum$/.test(key)) return []
   if (LEAVES_OUT.test(key) || LENIENT.test(key)) {

@@ -30,6 +30,7 @@ const MARKS: [RegExp, Hindrance][] = [
   [/^(?:skip|Skip|todo|fixme|pending|ignore|Ignore|[dD]isabled|Explicit|enabled)$/, 'is skipped'],
   [/^(?:skip\w+|runIf|todoIf|if|cfg|(?:Dis|En)abled(?:If|On|For)\w*|Requires[A-Z]\w+)$/, 'is skipped on a condition'],
   [/^(?:xfail|fails?|failing|expectedFailure|should_panic|ExpectedException|expected)$/, 'is expected to fail'],
+  [/^\(unused\)$/, 'is never called'],
 ]
 const SKIPS =
   /^(?:skipTest|SkipTest|importorskip|markTest(?:Skipped|Incomplete)|XCTSkip\w*|XCTExpectFailure|withKnownIssue|GTEST_SKIP|SKIP|TEST_IGNORE\w*|assume(?:True|False|That))$/
@@ -66,6 +67,7 @@ function* markedSpans({ code, scopes }: Layout): Generator<Span> {
     focusEnd = Math.max(focusEnd, range[1])
   }
   if (focusEnd) yield ['is left out by "only"', [focusEnd, length]]
+  if (code.language === 'c' && /^#define NDEBUG/m.test(code.source)) yield ['is skipped', [0, length]]
   if (code.language === 'go' && /^\/\/ ?(?:go:|\+)build /m.test(code.source))
     yield ['is skipped on a condition', [0, length]]
 }
@@ -78,7 +80,7 @@ function* statementSpans(layout: Layout): Generator<Span> {
   for (const [index, { kind, text, stop, parent, indent }] of code.tokens.entries()) {
     if (kind !== 'word' || asserted[index]) continue
     const owner = owners[index]
-    const [start, end] = owner?.range ?? [0, code.tokens.length]
+    const end = owner?.range[1] ?? code.tokens.length
     if (/^(?:if|unless|guard)$/.test(text)) {
       const branch = branchAt(code, index)
       if (!branch) continue
@@ -100,13 +102,8 @@ function* statementSpans(layout: Layout): Generator<Span> {
     } else if (text === 'recover' && code.text(index + 1) === '(' && owner?.kind === 'case') {
       if (!reports(layout, [parent, code.after(parent)])) yield ['has its failure caught', [index, end]]
     } else if (skipsAt(code, index) && index >= routineEnd) {
-      const isRow = code.text(index - 4) === '=' && code.text(index - 5) === 'marks'
-      if (isRow) yield ['is skipped', [parent - 3, code.after(parent)]]
-      else if (owner && owner.kind !== 'function')
-        yield index > owner.keyword ? ['is skipped', [start, end]] : ['is skipped', [0, 0]]
-      else if (owner && SET_UP.test(owner.name))
-        yield ['is skipped', owners[start - 1]?.range ?? [0, code.tokens.length]]
-      else if (!owner && (parent < 0 || code.indented) && !isAlias(code, index)) yield ['is skipped', [0, end]]
+      const skipped = skippedRange(layout, index)
+      if (skipped) yield ['is skipped', skipped]
     }
   }
 }
@@ -125,9 +122,17 @@ function skipsAt(code: Code, index: number): boolean {
   return SKIPS_ON_RECEIVER.test(text) && code.text(index - 1) === '.' && SKIP_RECEIVER.test(receiver)
 }
 
-/** `needs_db = pytest.mark.skipif(…)` skips nothing until it is used. */
-function isAlias(code: Code, index: number): boolean {
-  return code.text(index - 2) === 'mark' && code.text(index - 5) === '=' && code.text(index - 6) !== 'pytestmark'
+/** What the skipping statement at this token applies to. In a helper or an alias, it is nothing by itself. */
+function skippedRange({ code, owners }: Layout, index: number): Range | undefined {
+  const owner = owners[index]
+  const { parent } = code.at(index)
+  const file: Range = [0, code.tokens.length]
+  const assignedTo = code.text(index - 2) === 'mark' && code.text(index - 5) === '=' && code.text(index - 6)
+  if (assignedTo === 'marks') return [parent - 3, code.after(parent)]
+  if (assignedTo && assignedTo !== 'pytestmark') return undefined
+  if (!owner) return parent < 0 || code.indented ? file : undefined
+  if (owner.kind !== 'function') return index > owner.keyword ? owner.range : undefined
+  return SET_UP.test(owner.name) ? (owners[owner.range[0] - 1]?.range ?? file) : undefined
 }
 
 /** Whether a condition only selects a row, or narrows a type that the assertion just before it has checked. */

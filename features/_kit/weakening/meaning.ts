@@ -1,4 +1,5 @@
 /** Reduces an assertion to what it demands, so that its style and its names can change and its demand cannot. */
+import { words } from '../shell/words.ts'
 import type { Code, Range } from './tokens.ts'
 
 export interface Meaning {
@@ -31,12 +32,11 @@ export interface Parts {
 /** The definition of a variable that only holds an expected value. */
 export type Resolve = (index: number) => Range | undefined
 
-const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/))
 const FILLER =
   words(`assert asserts assertions expect require check test xct xctassert boost ck cu debug prop t to be is
   that should must are have has been a an the and with equal equals eq eql strict strictly deep deeply same exactly true
   truthy ok value values int str string array list dict sequence multi line count resolves await classic by of`)
-const NEGATIONS = words('not no ne false falsy refute wont never nil_not')
+const NEGATIONS = words('not no ne false falsy refute wont  never')
 const SYNONYMS = new Map(
   Object.entries({
     throw: 'throws raise raises thrown error exception rejects panics regex',
@@ -96,7 +96,7 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
       else if (next === '(') {
         names.push(text)
         inputsEnd = Math.max(inputsEnd, code.after(index + 1))
-      } else if (!isInput && !MEMBER.test(next)) {
+      } else if (!isInput && (!MEMBER.test(next) || code.text(index + 2) === 'class')) {
         const definition = mayResolve && !MEMBER.test(previous) ? resolve(index) : undefined
         if (definition) read(definition, false)
         else if (isConstant(code, index)) add(text)

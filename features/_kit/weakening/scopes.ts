@@ -117,7 +117,11 @@ function definedScope(code: Code, index: number, byName: boolean): Scope | undef
   const isNamedTest = (code.language === 'go' ? /^(?:Test(?!Main$)|Fuzz)/ : /^test/).test(name) && !isArrow
   const isCase =
     marks.some((mark) => TEST_ANNOTATION.test(mark)) || (byName && isNamedTest && !marks.includes('fixture'))
-  if (code.language === 'py' && isGroup && !/^Test/.test(name) && code.text(named + 1) !== '(') marks.push('skip')
+  // No runner finds a plain function in C or JavaScript, nor a Python class that is neither named nor derived as a test.
+  const needsUse = isGroup
+    ? code.language === 'py' && !/^Test/.test(name) && code.text(named + 1) !== '('
+    : isCase && /^(?:c|js)$/.test(code.language)
+  if (needsUse && code.counts.get(name) === 1) marks.push('(unused)')
   return {
     kind: isGroup ? 'group' : isCase ? 'case' : 'function',
     name,

@@ -47,7 +47,8 @@ function readTree(value: unknown, key: string, add: Add): void {
 /** JSON with comments, and configuration written as code: each literal is filed under the names that lead to it. */
 function readCode(code: Code, root: string, add: Add): void {
   const keys = new Map<number, string>()
-  const outerOf = (bracket: number): string => keys.get(-bracket - 2) ?? root
+  const outerKeys = new Map<number, string>()
+  const outerOf = (bracket: number): string => outerKeys.get(bracket) ?? root
   const isScript = code.language === 'java' || code.language === 'rb'
   for (const [index, { kind, text, parent, pair, indent }] of code.tokens.entries()) {
     const next = code.text(index + 1)
@@ -59,7 +60,7 @@ function readCode(code: Code, root: string, add: Add): void {
         keys.set(parent, join(outerOf(parent), text.replace('"', '')))
     } else if (isValue)
       add(current, kind === 'string' ? text.slice(1) : (code.text(index - 1) === '-' ? '-' : '') + text.toLowerCase())
-    else if (pair > index) keys.set(-index - 2, current)
+    else if (pair > index) outerKeys.set(index, current)
     else if (text === ';' || (text === ',' && code.text(parent) === '{')) keys.delete(parent)
   }
 }

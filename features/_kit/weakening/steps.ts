@@ -72,7 +72,8 @@ export function stepsOf(script: string, errexit: boolean): Step[] {
       let unmasked = start
       for (const [position, command] of node.commands.entries()) {
         const end = steps.length
-        if (node.operators[position - 1] !== '||') visit(command, masked, depth + 1)
+        if (node.operators[position - 1] !== '||')
+          visit(command, masked || (position > 0 && steps.at(-1)?.words[0] === 'exit'), depth + 1)
         else if (!fails(command, depth + 1) || masked) {
           maskSince(unmasked, steps.length)
           unmasked = end

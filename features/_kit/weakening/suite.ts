@@ -29,9 +29,8 @@ export interface Case {
 
 export interface Suite {
   cases: Case[]
-  /** How often each token occurs. */
-  counts: Map<string, number>
-  comments: ReadonlySet<string>
+  counts: Code['counts']
+  comments: Code['comments']
 }
 
 const EXPECTED_NAME = /expect|^\$?(?:want|exp$|golden)/i
@@ -50,9 +49,11 @@ export function readSuite(path: string, source: string): Suite {
     scopes.filter((scope) => scope.kind === 'group'),
   )
   const helperAt = (index: number): string | undefined =>
-    owners[index]?.kind === 'function' ? owners[index].name : undefined
+    owners[index]?.kind === 'function' && !/^(?:before|main|set_?up|tear_?down)/i.test(owners[index].name)
+      ? owners[index].name
+      : undefined
 
-  // What a test's own stub throws, and what Rust source asserts outside its tests, is no demand of a test.
+  // What Rust source asserts outside its tests is no demand of a test.
   const isDemand = ({ range: [start] }: Found): boolean =>
     code.language !== 'rs' ||
     /(?:^|\/)tests?[/.]/.test(path) ||
@@ -60,21 +61,19 @@ export function readSuite(path: string, source: string): Suite {
     /test/.test(groups[start]?.name ?? '')
   const direct = findAssertions(code, new Set()).filter(isDemand)
   const helpers = new Set(direct.flatMap(({ range, isRow }) => (isRow ? [] : (helperAt(range[0]) ?? []))))
-  helpers.delete('main')
+
   const found = helpers.size ? findAssertions(code, helpers).filter(isDemand) : direct
   const asserted = new Array<Range | undefined>(code.tokens.length)
   for (const { range, isRow } of found) if (!isRow) asserted.fill(range, ...range)
 
-  const counts = new Map<string, number>()
-  for (const { text } of code.tokens) counts.set(text, (counts.get(text) ?? 0) + 1)
   const hindrancesAt = findHindrances({ code, scopes, owners, asserted })
   const outside: Case = { path, name: '', group: '', line: '', hindrances: [], assertions: [], words: [] }
   const cases = new Map<Scope | undefined, Case>([[undefined, outside]])
   for (const scope of scopes.filter(({ kind }) => kind === 'case')) {
     const { name, keyword } = scope
-    const needsCall = /^(?:c|js)$/.test(code.language) && /^(?:function|void|int|bool)$/.test(code.text(keyword))
+
     const hindrances = hindrancesAt(keyword)
-    if (needsCall && counts.get(name) === 1) hindrances.push('is never called')
+
     const line = code.quote([keyword, scope.range[1]]).split('\n', 1).join('').trim()
     cases.set(scope, { path, name, group: groups[keyword]?.name ?? '', line, hindrances, assertions: [], words: [] })
   }
@@ -94,7 +93,7 @@ export function readSuite(path: string, source: string): Suite {
       helper: helperAt(start),
     })
   }
-  return { cases: [...cases.values()], counts, comments: code.comments }
+  return { cases: [...cases.values()], counts: code.counts, comments: code.comments }
 }
 
 function findAssertions(code: Code, helpers: ReadonlySet<string>): Found[] {

@@ -1,5 +1,7 @@
 /** Compares test code. Cases and assertions are followed across files, so moving or renaming them is no loss. */
+import type { Hindrance } from './hindrances.ts'
 import { type Finding, pairUp, type Revision } from './revision.ts'
+import { literals, upholds } from './strength.ts'
 import { type Assertion, type Case, readSuite, type Suite } from './suite.ts'
 
 /** How many new assertions are tried as the rewrite of one that is gone. */
@@ -11,12 +13,12 @@ interface Difference {
   after?: Case
   lost: Assertion[]
   gained: Assertion[]
+  hindrance?: Hindrance
 }
 
 const demand = (a: Assertion): string =>
   JSON.stringify([a.relation, a.negated, a.values, a.inputs, a.operands, a.vacuous])
 const wording = (a: Assertion): string => demand(a) + a.names.join()
-const literals = (a: Assertion): string[] => [...a.inputs, ...a.values].map((value) => value.replace(/^[\w$]+:/, ''))
 
 /** The tests that were deleted, skipped, stripped or given another expected value. */
 export function compareTestCode(revisions: Revision[]): Finding[] {
@@ -35,62 +37,56 @@ export function compareTestCode(revisions: Revision[]): Finding[] {
     ({ words }) => words.join(' '),
     ({ name }) => name,
     ({ assertions }) => assertions.map(wording).sort().join(),
-    // The function under test was renamed with its test, unless the old name is still in use.
     ({ assertions }) => assertions.map(demand).sort().join(),
+    ({ assertions }) => assertions.slice(0, 1).map(demand).join(),
   )
-
-  const findings: Finding[] = []
-  const differences: Difference[] = cases.lost.map((before) => ({ before, lost: before.assertions, gained: [] }))
-  for (const [before, after] of cases.pairs) {
-    const { pairs, lost, gained } = pairUp(before.assertions, after.assertions, wording, demand)
-    if (before.name !== after.name && pairs.some((pair) => isOtherSubject(...pair, after, mentions))) {
-      differences.push({ before, lost: before.assertions, gained: [] })
-      continue
-    }
-    differences.push({ before, after, lost, gained })
-    const hindrance = [[before, after] as const, ...pairs]
-      .flatMap(([old, now]) =>
-        old.hindrances.includes('is skipped') ? [] : now.hindrances.filter((one) => !old.hindrances.includes(one)),
-      )
-      .at(0)
-    if (!hindrance) continue
-    findings.push({
-      path: after.path,
-      how: 'skipped',
-      detail: `${title(after)} ${hindrance}`,
-      ids: [`${hindrance} ${after.path} ${after.name}`],
-    })
-  }
-
+  const differences = [...cases.pairs.map((pair) => differenceOf(...pair, mentions)), ...cases.lost.map(gone)]
   const added = [...differences.flatMap(({ gained }) => gained), ...cases.gained.flatMap(runningAssertions)].filter(
-    ({ helper, hindrances }) =>
-      !hindrances.length && (!helper || helper === 'before' || (mentions.get(helper) ?? 0) > 1),
+    ({ helper, hindrances }) => !hindrances.length && (!helper || (mentions.get(helper) ?? 0) > 1),
   )
   const moved = new Set(added.map(wording))
-  const rows = new Set(added.filter(({ isRow }) => isRow).map((row) => literals(row).sort().join()))
-  for (const difference of differences.filter(({ before }) => !before.hindrances.includes('is skipped'))) {
+  const cells = (assertion: Assertion): string => literals(assertion).sort().join()
+  const rows = new Set(added.filter(({ isRow }) => isRow).map(cells))
+  rows.delete('')
+
+  return differences.flatMap((difference): Finding[] => {
+    const { before, after, hindrance } = difference
+    if (before.hindrances.includes('is skipped')) return []
+    if (after && hindrance) {
+      const ids = [`${hindrance} ${after.path} ${after.name}`]
+      return [{ path: after.path, how: 'skipped', detail: `${title(after)} ${hindrance}`, ids }]
+    }
+    const isInlined = ({ helper }: Assertion): boolean => !!helper && !mentions.has(helper) && suites.has(before.path)
     const lost = difference.lost.filter(
-      (old) =>
-        !old.vacuous &&
-        !moved.has(wording(old)) &&
-        !(literals(old).length && rows.has(literals(old).sort().join())) &&
-        !(old.helper && !mentions.has(old.helper) && suites.has(difference.before.path) && old.helper !== 'before'),
+      (old) => !old.vacuous && !moved.has(wording(old)) && !rows.has(cells(old)) && !isInlined(old),
     )
-    const { before, after } = difference
-    if (after || !before.name) findings.push(...lostAssertions({ ...difference, lost }, suites))
-    else if (lost.length || !before.assertions.length) findings.push(lostCase(before, suites.get(before.path)))
-  }
-  return findings
+    if (after || !before.name) return lostAssertions({ ...difference, lost }, suites)
+    return lost.length || !before.assertions.length ? [lostCase(before, suites.get(before.path))] : []
+  })
+}
+
+function differenceOf(before: Case, after: Case, mentions: Map<string, number>): Difference {
+  const { pairs, lost, gained } = pairUp(before.assertions, after.assertions, wording, demand)
+  const words = new Set(after.words)
+  // A like test of another function is no rename, as long as the old function is still in use elsewhere.
+  const isOtherSubject = ([{ names }]: [Assertion, Assertion]): boolean =>
+    !!names[0] && mentions.has(names[0]) && !words.has(names[0])
+  if (before.name !== after.name && pairs.some(isOtherSubject))
+    return { ...gone(before), gained: runningAssertions(after) }
+  const [hindrance] = [[before, after] as const, ...pairs].flatMap(([old, now]) => newHindrances(old, now))
+  return { before, after, lost, gained, hindrance }
+}
+
+function gone(before: Case): Difference {
+  return { before, lost: before.assertions, gained: [] }
+}
+
+function newHindrances(old: Case | Assertion, now: Case | Assertion): Hindrance[] {
+  return old.hindrances.includes('is skipped') ? [] : now.hindrances.filter((one) => !old.hindrances.includes(one))
 }
 
 function runningAssertions({ hindrances, assertions }: Case): Assertion[] {
   return hindrances.length ? [] : assertions
-}
-
-/** Whether two like assertions call different functions that both still exist, which no rename explains. */
-function isOtherSubject(old: Assertion, now: Assertion, successor: Case, mentions: Map<string, number>): boolean {
-  const [subject] = old.names
-  return !!subject && subject !== now.names[0] && mentions.has(subject) && !successor.words.includes(subject)
 }
 
 function lostCase({ path, name, line, assertions }: Case, suite: Suite | undefined): Finding {
@@ -108,9 +104,7 @@ function lostAssertions({ before, after, lost, gained }: Difference, suites: Map
     const position = candidates.findIndex(fits)
     return position < 0 ? undefined : candidates.splice(position, 1)[0]
   }
-  const weakened = lost.filter(
-    (old) => !take((now) => !now.hindrances.some((one) => !old.hindrances.includes(one)) && upholds(now, old, words)),
-  )
+  const weakened = lost.filter((old) => !take((now) => !newHindrances(old, now).length && upholds(now, old, words)))
   return weakened.map((old): Finding => {
     const ids = [demand(old)]
     if (!suites.has(path)) return { path, how: 'deleted', detail: 'the whole file', ids }
@@ -119,49 +113,13 @@ function lostAssertions({ before, after, lost, gained }: Difference, suites: Map
       take((one) => one.isRow === old.isRow)
     const where = before.name ? `${title(before)}: ` : ''
     if (!now) return { path, how: old.isRow ? 'deleted' : 'stripped', detail: where + old.text, ids }
-    const how = now.vacuous || now.operands < old.operands ? 'stripped' : 'expectation'
+    const how = now.vacuous || (now.operands < old.operands && !now.values.length) ? 'stripped' : 'expectation'
     const change =
       now.text === old.text
         ? `${old.values.join()} → ${now.values.join()}`.replaceAll('"', '')
         : `${old.text} → ${now.text}`
     return { path, how, detail: where + change, ids }
   })
-}
-
-/** Whether the new assertion demands at least what the old one did. `words` are the tokens of its case. */
-function upholds(now: Assertion, old: Assertion, words: ReadonlySet<string>): boolean {
-  if (now.vacuous) return false
-  if (now.isRow || old.isRow)
-    return (
-      isSubsequence(literals(old), literals(now)) ||
-      (now.isRow !== old.isRow && isSubsequence(literals(old).sort(), literals(now).sort()))
-    )
-  const inputsMoved =
-    now.inputs.length < old.inputs.length && old.inputs.every((input) => words.has(input.replace(/^-/, '')))
-  if (!inputsMoved && !isSubsequence(old.inputs, now.inputs)) return false
-  const sameValues = old.values.join() === now.values.join()
-  const onlyExists =
-    old.operands < 2 &&
-    (old.negated ? old.values.join() === 'null' : !old.values.length) &&
-    /^(?:|defined)$/.test(old.relation)
-  if (onlyExists && !now.negated && now.operands > 1 && !/^(?:|0|"|null|undefined)$/.test(now.values.join()))
-    return true
-  if (now.negated !== old.negated || now.operands < old.operands) return false
-  if (old.relation === 'throw' && now.relation.includes('throw'))
-    return isSubsequence(
-      old.values.filter((value) => !/^(?:Error|Exception)$/.test(value)),
-      now.values,
-    )
-  if (/object/.test(old.relation) && (now.relation === old.relation || !now.relation))
-    return isSubsequence(old.values, now.values)
-  if (old.relation === 'called' && now.relation.includes('called') && old.operands < 2) return now.values.join() !== '0'
-  return sameValues && (now.relation === old.relation || (!now.relation && !/^[<>]$/.test(old.relation)))
-}
-
-function isSubsequence(part: string[], whole: string[]): boolean {
-  let found = 0
-  for (const item of whole) if (item === part[found]) found++
-  return found >= part.length
 }
 
 function title({ name }: Case): string {

@@ -57,7 +57,7 @@ const STRINGS: Partial<Record<Language, string>> = {
 }
 const REGEX_LITERAL = /\/(?:\\.|\[(?:\\.|[^\\\]\n]){0,80}\]|[^\\/[\n]){1,200}\/[a-z]{0,8}/y
 const REST = String.raw`(?<number>\d(?:\w|\.\d){0,80})|(?<word>[\p{L}_$][\p{L}\d_$]*)|[=!]==?|[<>]=|=>|->|::|:=|&&|\|\||\?\.|\S`
-const CLOSERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' }
+const CLOSERS = new Map(Object.entries({ ')': '(', ']': '[', '}': '{' }))
 const JOINS_NEXT = /^(?:[,.=+\-*\\]|[=!]==?|&&|\|\||=>|:=)$/
 const JOINS_PREVIOUS = /^(?:[.{?]|\?\.|->|&&|\|\||[=!]==?)$/
 const NOWHERE: Token = { kind: 'mark', text: '', from: 0, to: 0, indent: -1, pair: -1, parent: -1, stop: 0 }
@@ -69,6 +69,8 @@ export class Code {
   readonly tokens: Token[] = []
   /** The lines of its comments, without their comment marks. */
   readonly comments = new Set<string>()
+  /** How often each token occurs. */
+  readonly counts = new Map<string, number>()
 
   constructor(path: string, source: string) {
     this.source = source
@@ -186,8 +188,9 @@ export class Code {
   #link(): void {
     const open: number[] = []
     for (const [index, token] of this.tokens.entries()) {
+      this.counts.set(token.text, (this.counts.get(token.text) ?? 0) + 1)
       const top = open.at(-1) ?? -1
-      if (top >= 0 && CLOSERS[token.text] === this.text(top)) {
+      if (top >= 0 && CLOSERS.get(token.text) === this.text(top)) {
         token.pair = top
         this.at(top).pair = index
         open.pop()

@@ -1,5 +1,6 @@
 /** Finds how existing tests, or the way they are run, were made easier to pass. Pure: texts in, findings out. */
 import type { Weakening } from '../facts.ts'
+import { oneLine } from '../text.ts'
 import { compareCommands, compareShellAssertions } from './commands.ts'
 import { compareConfig } from './config.ts'
 import type { Finding, Revision } from './revision.ts'
@@ -30,7 +31,7 @@ export function findWeakenings(files: readonly History[]): Weakening[] {
     findings = findings.filter(({ ids }) => ids.some((id) => sinceStart.has(id)))
   }
   const distinct = new Map(
-    findings.map(({ path, how, detail }) => [`${path}\0${detail}`, { path, how, detail: shorten(detail) }]),
+    findings.map(({ path, how, detail }) => [`${path}\0${detail}`, { path, how, detail: oneLine(detail, MAX_DETAIL) }]),
   )
   return [...distinct.values()].slice(0, MAX_WEAKENINGS)
 }
@@ -63,9 +64,4 @@ function compareScripts(revisions: Revision[]): Finding[] {
 
 function clean(text: string | undefined): string | undefined {
   return text?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
-}
-
-function shorten(detail: string): string {
-  const line = detail.replace(/\s+/g, ' ')
-  return line.length > MAX_DETAIL ? `${line.slice(0, MAX_DETAIL - 1).toWellFormed()}…` : line
 }
