@@ -7,14 +7,16 @@ import type { Session } from './session.ts'
 import type { Settings } from './settings/layers.ts'
 import type { Setting } from './settings/setting.ts'
 import type { Store } from './store.ts'
-import type { Text, Words } from './text.ts'
+import type { Lang, Text, Words } from './text.ts'
+import type { Page } from './ui/page.ts'
 import type { Work } from './work.ts'
 
-/** What the host half reads from a feature file. The browser half reads its `ui`. */
+/** A feature file's exports. The browser half reads `ui`, and the host half the rest. */
 export interface Feature {
   settings?: Record<string, Setting>
   apply?(kit: Kit): void | Promise<void>
   commands?: readonly Command[]
+  ui?(page: Page): void | Promise<void>
 }
 
 export interface Command {
@@ -56,8 +58,9 @@ export interface Proposal {
   facts?: Words
   /** The instruction for the model. Without one the feature stays silent; ranked above `integrity`, so do all. */
   text?: Words
-  /** The new pressure level, when this instruction announces one. */
+  /** The pressure level that this instruction announces, and whether it was already at that level. */
   level?: number
+  repeats?: boolean
   pattern?: Pattern
   /** Called if the instruction is the one sent. */
   sent?(): void
@@ -131,4 +134,8 @@ export interface Kit {
   run(session: Session, line: string): Promise<CommandResult>
   status(session: Session): StatusLine[]
   features(): FeatureState[]
+  /** The text of each of our prompt sections, by name, with no hook run: a session's, or a new one's in a language. */
+  sectionTexts(of: Session | Lang): Map<string, string>
+  /** Resolves once every ended turn has its receipt. */
+  settled(): Promise<void>
 }

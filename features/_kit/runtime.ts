@@ -9,7 +9,7 @@ import { Session } from './session.ts'
 import { Settings } from './settings/layers.ts'
 import { declaredSettings } from './settings/shared.ts'
 import { Store } from './store.ts'
-import { messageOf, say, type Words } from './text.ts'
+import { type Lang, messageOf, say, type Words } from './text.ts'
 import { Turns } from './turns.ts'
 
 export class Runtime {
@@ -62,7 +62,19 @@ export class Runtime {
       run: (session, line) => this.commands.run(session, line),
       status: (session) => registry.emit('status', session).flatMap(({ value }) => value),
       features: () => registry.features,
+      sectionTexts: (of) => this.#sectionTexts(of),
+      settled: () => this.turns.settled(),
     }
+  }
+
+  #sectionTexts(of: Session | Lang): Map<string, string> {
+    // A stand-in for a session that has not begun. It has no agent, and no hook or list ever sees it.
+    const unborn = (): Session => new Session(this, { id: '', cwd: process.cwd() } as AgentPort, false, undefined)
+    const session = typeof of === 'string' ? Object.assign(unborn(), { fallbackLang: of }) : of
+    const { registry } = this
+    return new Map(
+      registry.sections.map(({ feature, name, text }) => [name, registry.guard(feature, () => text(session)) ?? '']),
+    )
   }
 
   /** Tells the person of a problem of the whole plugin, once. */
