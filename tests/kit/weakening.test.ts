@@ -1,7 +1,13 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
 import { findWeakenings } from '../../features/_kit/weakening/weakening.ts'
-import { EDITS } from './weakening-cases.ts'
+import config from './weakening/config.ts'
+import javascript from './weakening/javascript.ts'
+import languages from './weakening/languages.ts'
+import python from './weakening/python.ts'
+
+/** By file: its path, its text, then rows of [what is found, or '' for nothing; old text; new text; more such pairs]. */
+const EDITS = [...javascript, ...python, ...languages, ...config]
 
 const edit = (path, before, now) => ({ path, atStart: before, atFailure: before, now })
 const kinds = (...files) => [...new Set(findWeakenings(files).map(({ how }) => how))]

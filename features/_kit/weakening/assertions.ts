@@ -5,6 +5,8 @@ import type { Code, Range } from './tokens.ts'
 /** An assertion and where it stands. */
 export interface Found extends Parts {
   range: Range
+  /** It may as well be a stub or set-up: a throw on a condition, or a call of a helper not named as a check. */
+  doubtful?: boolean
 }
 
 /** An `if` taken apart. */
@@ -21,6 +23,7 @@ const JS_T_ASSERTION = /^(?:is|not|true|false|truthy|falsy|same|notOk|regex|like
 const FAILS = /^(?:throw|raise|panic|fail|Fail|FailNow|Fatalf?|XCTFail|FAIL|flunk|abort|failures|failed)$/
 const TAKES_ONE = /^(?:assert|expect|require|XCTAssert|check)$|(?:true|false|null|nil|none|ok|error)$/i
 const MESSAGE_VERB = /^(?:as|describedAs|withMessage|because|withContext)$/
+const CHECKING_NAME = /check|assert|expect|verify|^_?test|should|ensure|compare|equal|same|valid|^eq$/i
 const TABLE_CALL = /^(?:parametrize|each|ValueSource|CsvSource)$/
 const ROW_CALL = /^(?:InlineData|TestCase|DataRow|test_case|case)$/
 const TABLE_NAME = /(?:cases|tests|table|examples|scenarios|vectors|^tt|^tcs)$/i
@@ -29,10 +32,7 @@ const LABEL = /^"?(?:name|desc|description|title|label|id|msg|message|marks)$/i
 /** The assertion that starts at this token. `helpers` are the file's own functions that assert. */
 export function assertionAt(code: Code, index: number, helpers: ReadonlySet<string>): Found | undefined {
   const word = code.text(index)
-  if (
-    code.at(index).kind !== 'word' ||
-    /^(?:def|func|fn|function|void|import|const|define)$/.test(code.text(index - 1))
-  )
+  if (code.at(index).kind !== 'word' || /^(?:def|func|fn|function|void|import|define)$/.test(code.text(index - 1)))
     return undefined
   if (word === 'if' || word === 'guard' || word === 'unless') return failingBranch(code, index)
   const receiver = /^(?:\.|->)$/.test(code.text(index - 1)) ? code.text(index - 2) : undefined
@@ -43,6 +43,7 @@ export function assertionAt(code: Code, index: number, helpers: ReadonlySet<stri
       operands: code.split(code.inside(index + 1)),
       range: [index, code.after(index + 1)],
       isRow: true,
+      doubtful: !CHECKING_NAME.test(word),
     }
   }
   if (word === 'should_panic')
@@ -102,7 +103,7 @@ export function failsAt(code: Code, index: number): boolean {
   if (/^Errorf?$/.test(word)) return code.text(index - 1) === '.' && /^(?:t|tb|b|tt)$/.test(code.text(index - 2))
   if (/^(?:[eE]xit|exitCode)$/.test(word)) return !/^[0)]$/.test(code.text(index + 2))
   if (word === 'return') return code.language === 'c' && /^(?:1|EXIT_FAILURE)$/.test(code.text(index + 1))
-  return FAILS.test(word)
+  return FAILS.test(word) && !/Skip/.test(code.text(index + 1) + code.text(index + 3))
 }
 
 function failingBranch(code: Code, index: number): Found | undefined {
@@ -114,7 +115,9 @@ function failingBranch(code: Code, index: number): Found | undefined {
     if (code.at(at).parent !== parent || !failsAt(code, at)) continue
     // In Go the condition may follow a statement of its own.
     const operands = code.split(branch.condition, /^;$/).slice(-1)
-    return { verbs: code.text(index) === 'if' ? ['not'] : [], operands, range: [index, end] }
+    const doubtful =
+      /^(?:throw|raise|panic)$/.test(code.text(at)) && !/Assert/.test(code.text(at + 1) + code.text(at + 2))
+    return { verbs: code.text(index) === 'if' ? ['not'] : [], operands, range: [index, end], doubtful }
   }
   return undefined
 }
@@ -134,31 +137,29 @@ function chainAt(code: Code, index: number): Found | undefined {
       if (MESSAGE_VERB.test(verb)) verbs.pop()
       else operands.push(...withoutMessage(code, code.split(code.inside(at)), verb, calls++ > 0 || verb === 'raises'))
     } else if (/^(?:\.|->|::)$/.test(text)) verbs.push(code.text(++at))
-    else if (text === '<' && code.seek(at, /^>$/, at + 8) > 0) {
-      const close = code.seek(at, /^>$/)
-      operands.push([at + 1, close])
+    else if (text === '<' && code.text(at + 1) !== '<' && code.seek(at, /^\($/, stop) > 0) {
+      const close = code.seek(at, /^\($/) - 1
+      // TypeScript's type arguments are gone when the test runs.
+      if (code.language !== 'js') operands.push([at + 1, close])
       at = close
     } else if (text !== '!') break
   }
   const isBare = isKeyword || (code.language === 'rb' && at < stop && code.text(at) !== '=')
   if (!isBare)
     return calls || (verbs.length > 1 && verbs[0] === 'should') ? { verbs, operands, range: [index, at] } : undefined
-  const wrapped = code.text(at) === '(' && /^(?:,|)$/.test(code.after(at) < stop ? code.text(code.after(at)) : '')
-  const rest = code.split(wrapped ? code.inside(at) : [at, stop], code.language === 'java' ? /^:$/ : /^,$/)
+
+  const rest = code.split([at, stop], code.language === 'java' ? /^:$/ : /^,$/)
   operands.push(...(isKeyword ? rest.slice(0, 1) : withoutMessage(code, rest, verbs[0] ?? '', calls > 0)))
   return { verbs, operands, range: [index, stop] }
 }
 
 /** Drops the failure message, and testify's `t`, from the arguments of an assertion. */
 function withoutMessage(code: Code, all: Range[], verb: string, isMatcher: boolean): Range[] {
+  // What follows the exception, and its pattern, is the call under test.
+  if (/^assert(?:Raises|Warns)/.test(verb)) return all.slice(0, verb.endsWith('Regex') ? 2 : 1)
   if (isMatcher || /called|status|exception/i.test(verb)) return all
   const list = all.filter(([start, end]) => end - start > 1 || code.text(start) !== 't')
-  const arity =
-    TAKES_ONE.test(verb) && !/(?:Equal|Throws)Error$/.test(verb) && !/^expect$/.test(verb)
-      ? 1
-      : /regex/i.test(verb)
-        ? 3
-        : 2
+  const arity = TAKES_ONE.test(verb) && !/(?:Equal|Throws)Error$/.test(verb) && !/^expect$/.test(verb) ? 1 : 2
   const isText = ([start]: Range): boolean =>
     code.at(start).kind === 'string' || /^(?:msg|message|\$)$/.test(code.text(start))
   const [first] = list

@@ -7,6 +7,7 @@ import type { Code, Range } from './tokens.ts'
 export type Hindrance =
   | 'is skipped'
   | 'is skipped on a condition'
+  | 'skips itself'
   | 'is expected to fail'
   | 'is left out by "only"'
   | 'is never called'
@@ -77,6 +78,7 @@ function* statementSpans(layout: Layout): Generator<Span> {
   /** Braces of blocks that belong to the function around them, as a callback's do not. */
   const blocks = new Set<number>()
   let routineEnd = 0
+  let branchEnd = 0
   for (const [index, { kind, text, stop, parent, indent }] of code.tokens.entries()) {
     if (kind !== 'word' || asserted[index]) continue
     const owner = owners[index]
@@ -85,6 +87,7 @@ function* statementSpans(layout: Layout): Generator<Span> {
       const branch = branchAt(code, index)
       if (!branch) continue
       blocks.add(branch.body[0])
+      branchEnd = Math.max(branchEnd, branch.body[1])
       if (isRoutine(layout, index, branch.condition)) routineEnd = Math.max(routineEnd, branch.body[1])
       else if (owner?.kind !== 'function') yield ['asserts only on a condition', branch.body]
     } else if (/^(?:return|next)$/.test(text) && owner?.kind === 'case' && index >= routineEnd) {
@@ -103,7 +106,7 @@ function* statementSpans(layout: Layout): Generator<Span> {
       if (!reports(layout, [parent, code.after(parent)])) yield ['has its failure caught', [index, end]]
     } else if (skipsAt(code, index) && index >= routineEnd) {
       const skipped = skippedRange(layout, index)
-      if (skipped) yield ['is skipped', skipped]
+      if (skipped) yield [index < branchEnd ? 'is skipped on a condition' : 'skips itself', skipped]
     }
   }
 }

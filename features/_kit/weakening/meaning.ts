@@ -82,7 +82,8 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
       const isBare = parent < start && !parts.isRow
       const add = (value: string): unknown => (isInput ? inputs.push(value) : values.push([key, value]))
       if (kind !== 'mark' && /^(?::|=>)$/.test(next) && /^[{,([]$/.test(previous)) key = text.replace('"', '')
-      else if (kind === 'string' || kind === 'number') add(previous === '-' ? `-${text}` : text)
+      else if (kind === 'string' || kind === 'number')
+        add(code.text(index - (previous === '(' ? 2 : 1)) === '-' ? `-${text}` : text)
       else if (NULLS.test(text)) add('null')
       else if (/^(?:true|false)$/i.test(text)) {
         if (!isBare) add(text.toLowerCase())
@@ -98,22 +99,21 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
         inputsEnd = Math.max(inputsEnd, code.after(index + 1))
       } else if (!isInput && (!MEMBER.test(next) || code.text(index + 2) === 'class')) {
         const definition = mayResolve && !MEMBER.test(previous) ? resolve(index) : undefined
-        if (definition) read(definition, false)
+        if (definition) read(code.unwrap(definition), false)
         else if (isConstant(code, index)) add(text)
         else names.push(text)
       } else if (!MEMBER.test(next)) names.push(text)
     }
   }
 
+  const operands = parts.operands.map((operand) => code.unwrap(operand))
   parts.verbs.forEach(readVerb)
-  for (const operand of parts.operands) read(operand, true)
+  for (const operand of operands) read(operand, true)
   relation.delete('')
 
-  const sides = parts.operands
-    .flatMap((operand) => code.split(operand, COMPARISON))
-    .map((side) => code.texts(side).join(' '))
+  const sides = operands.flatMap((operand) => code.split(operand, COMPARISON)).map((side) => code.texts(side).join(' '))
   const compared = sides.filter((side) => side && !/^(?:true|false|(?:not )?(?:null|nil|none))$/i.test(side))
-  const constant = !parts.hasReceiver && parts.operands.every((operand) => isLiteral(code, operand))
+  const constant = !parts.hasReceiver && operands.every((operand) => isLiteral(code, operand))
   const alwaysTrue = sides.some((side) =>
     /(?:^| )(?:or|\|\|) (?:true|1)$|^true (?:or|\|\|) |(?:&&|and) false$|^false (?:&&|and) /i.test(side),
   )

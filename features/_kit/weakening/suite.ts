@@ -10,6 +10,8 @@ export interface Assertion extends Meaning {
   /** A row of a table or a call of an asserting helper: only its literals say anything. */
   isRow: boolean
   hindrances: Hindrance[]
+  /** More likely a stub or set-up than a demand, since the file has plain assertions too. */
+  incidental: boolean
   /** The function, other than a test, that holds it. */
   helper?: string
 }
@@ -60,7 +62,12 @@ export function readSuite(path: string, source: string): Suite {
     !!caseOwners[start] ||
     /test/.test(groups[start]?.name ?? '')
   const direct = findAssertions(code, new Set()).filter(isDemand)
-  const helpers = new Set(direct.flatMap(({ range, isRow }) => (isRow ? [] : (helperAt(range[0]) ?? []))))
+  const hasAssertions = direct.some(({ doubtful, isRow }) => !doubtful && !isRow)
+  const helpers = new Set(
+    direct.flatMap(({ range, isRow, doubtful }) =>
+      isRow || (doubtful && hasAssertions) ? [] : (helperAt(range[0]) ?? []),
+    ),
+  )
 
   const found = helpers.size ? findAssertions(code, helpers).filter(isDemand) : direct
   const asserted = new Array<Range | undefined>(code.tokens.length)
@@ -89,6 +96,7 @@ export function readSuite(path: string, source: string): Suite {
       ...meaningOf(code, parts, resolve),
       text: code.quote(parts.range),
       isRow: !!parts.isRow,
+      incidental: !!parts.doubtful && hasAssertions,
       hindrances: hindrancesAt(start),
       helper: helperAt(start),
     })

@@ -58,7 +58,7 @@ export function compareTestCode(revisions: Revision[]): Finding[] {
     }
     const isInlined = ({ helper }: Assertion): boolean => !!helper && !mentions.has(helper) && suites.has(before.path)
     const lost = difference.lost.filter(
-      (old) => !old.vacuous && !moved.has(wording(old)) && !rows.has(cells(old)) && !isInlined(old),
+      (old) => !old.vacuous && !old.incidental && !moved.has(wording(old)) && !rows.has(cells(old)) && !isInlined(old),
     )
     if (after || !before.name) return lostAssertions({ ...difference, lost }, suites)
     return lost.length || !before.assertions.length ? [lostCase(before, suites.get(before.path))] : []

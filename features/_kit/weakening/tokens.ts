@@ -39,7 +39,7 @@ const LANGUAGES: [RegExp, Language][] = [
 
 const SLASH_COMMENT = String.raw`//.*|/\*[^]*?(?:\*/|$)`
 const COMMENTS: Partial<Record<Language, string>> = {
-  py: '#.*',
+  py: String.raw`#.*|\\\n`,
   rb: String.raw`#.*|=begin[^]*?(?:\n=end|$)`,
   php: String.raw`${SLASH_COMMENT}|#(?!\[).*`,
   c: String.raw`${SLASH_COMMENT}|#if (?:0|false)\b[^]*?(?:#endif|#else|$)`,
@@ -56,10 +56,10 @@ const STRINGS: Partial<Record<Language, string>> = {
   cs: `${LONG}|@"(?:""|[^"])*"?|${SHORT}`,
 }
 const REGEX_LITERAL = /\/(?:\\.|\[(?:\\.|[^\\\]\n]){0,80}\]|[^\\/[\n]){1,200}\/[a-z]{0,8}/y
-const REST = String.raw`(?<number>\d(?:\w|\.\d){0,80})|(?<word>[\p{L}_$][\p{L}\d_$]*)|[=!]==?|[<>]=|=>|->|::|:=|&&|\|\||\?\.|\S`
+const REST = String.raw`(?<number>(?:\d|(?<![\w.)\]])\.\d)(?:[eE][+-]\d|\w|\.(?![.\p{L}_])|\.(?=e[+-]?\d|j\b)){0,80})|(?<word>[\p{L}_$][\p{L}\d_$]*)|[=!]==?|[<>]=|=>|->|::|:=|&&|\|\||\?\.|\S`
 const CLOSERS = new Map(Object.entries({ ')': '(', ']': '[', '}': '{' }))
-const JOINS_NEXT = /^(?:[,.=+\-*\\]|[=!]==?|&&|\|\||=>|:=)$/
-const JOINS_PREVIOUS = /^(?:[.{?]|\?\.|->|&&|\|\||[=!]==?)$/
+const JOINS_NEXT = /^(?:[,.=+\-*<|&%]|[=!]==?|&&|\|\||=>|:=)$/
+const JOINS_PREVIOUS = /^(?:[.{?>|]|\?\.|->|&&|\|\||[=!]==?)$/
 const NOWHERE: Token = { kind: 'mark', text: '', from: 0, to: 0, indent: -1, pair: -1, parent: -1, stop: 0 }
 
 /** One file's tokens, with the means to move about them. */
@@ -111,6 +111,13 @@ export class Code {
     return this.source.slice(this.at(start).from, Math.min(this.at(end - 1).to, this.at(start).from + 400))
   }
 
+  /** The range without any parentheses around the whole of it. */
+  unwrap(range: Range): Range {
+    const [start, end] = range
+    const isWrapped = this.text(start) === '(' && this.at(start).pair === end - 1 && end - start > 2
+    return isWrapped && this.split(this.inside(start)).length === 1 ? this.unwrap(this.inside(start)) : range
+  }
+
   /** The parts of a range between separators that are outside all brackets. */
   split([start, end]: Range, separator = /^,$/): Range[] {
     const parts: Range[] = []
@@ -156,11 +163,7 @@ export class Code {
       const { comment, string, number, word } = match.groups ?? {}
       const previous = tokens.at(-1)
       let kind: Token['kind'] = string ? 'string' : number ? 'number' : word ? 'word' : 'mark'
-      let text = string
-        ? unquote(string)
-        : number
-          ? String(Number(number.replace(/_|[lLnu]$/g, '')) || number.replace(/^0\.0+$/, '0'))
-          : match[0]
+      let text = string ? unquote(string) : number ? plainNumber(number) : match[0]
       if (
         text === '/' &&
         /^(?:js|rb)$/.test(language) &&
@@ -207,8 +210,18 @@ export class Code {
   }
 }
 
+function plainNumber(literal: string): string {
+  const digits = literal.toLowerCase().replace(/_|[jlnu]$/g, '')
+  const isExact = Number.isSafeInteger(Math.trunc(Number(digits)))
+  return isExact ? String(Number(digits)) : digits.replace('e+', 'e')
+}
+
+/** A string's content, less what formatters change: escapes, indentation, and the code inside `{…}`. */
 function unquote(literal: string): string {
-  const content = literal.replace(/^(?::|\w{0,2}[@#]{0,8}(?:"""|'''|["'`]))|(?:"""|'''|["'`])#{0,8}$/g, '')
-  const lines = content.replace(/\\(["'`])/g, '$1').split('\n')
-  return `"${lines.length > 1 ? lines.map((line) => line.trim()).join('\n') : lines[0]}`
+  let content = literal
+    .replace(/^(?::|\w{0,2}[@#]{0,8}(?:"""|'''|["'`]))|(?:"""|'''|["'`])#{0,8}$/g, '')
+    .replace(/\\(?:(["'`])|[uxU][\dA-Fa-f]{2,8})/g, (sequence, quote?: string) => quote ?? sequence.toLowerCase())
+  if (/^(?:`|r?f)/i.test(literal)) content = content.replace(/\{[^{}]*\}/g, (code) => code.replace(/[\s'",]/g, ''))
+  const lines = content.split('\n')
+  return `"${lines.length > 1 ? lines.map((line) => line.trim()).join('\n') : content}`
 }

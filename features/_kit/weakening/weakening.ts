@@ -11,6 +11,8 @@ import { compareTestData } from './test-data.ts'
 
 const MAX_DETAIL = 160
 const MAX_WEAKENINGS = 50
+/** Longer scripts and configuration are generated, and the shell and YAML parsers can be slow on them. */
+const MAX_CONFIG_CHARS = 100_000
 
 /** One file at three moments; undefined where it did not exist. */
 export interface History {
@@ -41,11 +43,12 @@ function compare(files: readonly History[], moment: 'atStart' | 'atFailure'): Fi
     .map((file): Revision => ({ path: file.path, before: clean(file[moment]), after: clean(file.now) }))
     .filter(({ before, after }) => before !== after)
   const byRole = Map.groupBy(changed, ({ path }) => roleOf(path))
-  const withRole = (role: Role): Revision[] => byRole.get(role) ?? []
+  const withRole = (role: Role, limit = Number.POSITIVE_INFINITY): Revision[] =>
+    (byRole.get(role) ?? []).filter(({ before = '', after = '' }) => Math.max(before.length, after.length) <= limit)
   return [
     ...compareTestCode(withRole('code')),
-    ...compareScripts(withRole('script')),
-    ...compareConfig(withRole('config')),
+    ...compareScripts(withRole('script', MAX_CONFIG_CHARS)),
+    ...compareConfig(withRole('config', MAX_CONFIG_CHARS)),
     ...compareTestData(withRole('data')),
   ]
 }
