@@ -36,7 +36,7 @@ async function checkFeatures(): Promise<void> {
 }
 
 /** Lists the features statically, and strips each of the exports that only the other half uses. */
-function half(keep: readonly string[], drop: string[]): BunPlugin {
+async function half(keep: readonly string[], drop: string[]): Promise<BunPlugin> {
   const files = featureFiles().map(([name, path]) => {
     const source = readFileSync(path, 'utf8')
     const exports = new Bun.Transpiler({ loader: 'ts' }).scan(source).exports.filter((one) => keep.includes(one))
@@ -55,13 +55,20 @@ function half(keep: readonly string[], drop: string[]): BunPlugin {
     trimUnusedImports: true,
     treeShaking: true,
   })
+  const stripped = new Map<string, string>()
+  for (const { path, source } of used) {
+    // Only the bundler drops the functions that a removed export used, and only the transpiler then drops their imports.
+    const files = { [path]: stripper.transformSync(source) }
+    const { outputs } = await Bun.build({ entrypoints: [path], files, external: ['*'], target: 'node' })
+    stripped.set(path, stripper.transformSync((await outputs[0]?.text()) ?? ''))
+  }
   return {
     name: 'features',
     setup(build) {
-      build.onLoad({ filter: /[\\/]features[\\/](?:_kit[\\/]discover|[^\\/]+)\.ts$/ }, ({ path }) => {
-        const file = files.find((one) => one.path === path)
-        return { loader: 'js', contents: file ? stripper.transformSync(file.source) : listing }
-      })
+      build.onLoad({ filter: /[\\/]features[\\/](?:_kit[\\/]discover|[^\\/]+)\.ts$/ }, ({ path }) => ({
+        loader: 'js',
+        contents: stripped.get(path) ?? listing,
+      }))
     },
   }
 }
@@ -96,7 +103,7 @@ await bundle('host.ts', {
   target: 'node',
   minify: { whitespace: true, syntax: true },
   plugins: [
-    half(HOST_EXPORTS, BROWSER_EXPORTS),
+    await half(HOST_EXPORTS, BROWSER_EXPORTS),
     forbid((name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name), 'host'),
   ],
 })
@@ -104,11 +111,11 @@ await bundle('client.ts', {
   target: 'browser',
   format: 'cjs',
   minify: true,
-  external: ['react', 'react-dom'],
+  external: ['react'],
   banner: `window.__ModuleLoader__.load({id:"${manifest.name}",factory(require){const module={exports:{}},exports=module.exports;`,
   footer: 'return module.exports}})',
   plugins: [
-    half(BROWSER_EXPORTS, HOST_EXPORTS),
+    await half(BROWSER_EXPORTS, HOST_EXPORTS),
     forbid((name) => isBuiltin(name) || /^(?:@sinclair|yaml|unbash)/.test(name), 'browser'),
   ],
 })
