@@ -1,6 +1,13 @@
 /** The plugin's browser half: it discovers the features and mounts the `ui` of each. */
 import { discover } from './features/_kit/discover.ts'
+import type { Client } from './features/_kit/ui/dsh.ts'
+import { mount } from './features/_kit/ui/mount.ts'
 
-export async function apply(): Promise<void> {
-  await discover()
+export async function apply(ctx: Client): Promise<void> {
+  const features = await discover()
+  ctx.plugin({
+    name: 'proctor-page',
+    inject: ['slots', 'locale', 'connection'],
+    apply: (scope) => mount(scope, features),
+  })
 }

@@ -1,0 +1,95 @@
+/** Calls to the features' endpoints, and the hooks that hold their answers. */
+import { useCallback, useEffect, useState } from 'react'
+import type { RpcAnswer } from '../registry.ts'
+import { messageOf, Refusal, type Words } from '../text.ts'
+
+type Send = (endpoint: string, input: object) => Promise<RpcAnswer>
+
+let send: Send
+const reloaders = /* @__PURE__ */ new Set<{ endpoint: string; reload(): void }>()
+
+/** Gives `call` its way to the host. */
+export function connect(transport: Send): void {
+  send = transport
+}
+
+/** The value of an endpoint. It throws a `Refusal` if the endpoint refuses or DSH cannot be reached. */
+export async function call<T>(endpoint: string, input: object = {}): Promise<T> {
+  const answer = await send(endpoint, input).catch((error: unknown) => {
+    const why = messageOf(error)
+    return { refusal: { en: `DSH did not answer (${why}).`, zh: `DSH 没有响应（${why}）。` } }
+  })
+  if ('refusal' in answer) throw new Refusal(answer.refusal)
+  return answer.value as T
+}
+
+/** Reloads every `useData` on these endpoints, or on all if none is named. */
+export function refresh(...endpoints: string[]): void {
+  for (const { endpoint, reload } of reloaders) if (endpoints.length === 0 || endpoints.includes(endpoint)) reload()
+}
+
+const wordsOf = (error: unknown): Words => (error instanceof Refusal ? error.words : messageOf(error))
+
+export interface Data<T> {
+  /** The latest value for this input. It stays through a reload, also one that fails. */
+  value?: T
+  loading: boolean
+  /** Why the latest load failed. */
+  refusal?: Words
+  reload(): void
+  /** Clears `refusal`. */
+  dismiss(): void
+}
+
+/** Loads an endpoint now, and again when `input` (by value) or `watch` changes. With no `input` it loads nothing. */
+export function useData<T>(endpoint: string, input: object | undefined, watch?: unknown): Data<T> {
+  const key = input && JSON.stringify([endpoint, input])
+  const [round, setRound] = useState(0)
+  const [got, setGot] = useState<{ key?: string; round?: number; watch?: unknown; value?: T; refusal?: Words }>({})
+  const reload = useCallback(() => setRound((last) => last + 1), [])
+  const dismiss = useCallback(() => setGot((last) => ({ ...last, refusal: undefined })), [])
+
+  useEffect(() => {
+    if (!key) return undefined
+    const reloader = { endpoint, reload }
+    reloaders.add(reloader)
+    const settle = (outcome: { value: T } | { refusal: Words }): void => {
+      if (!reloaders.has(reloader)) return
+      setGot((last) => ({ key, round, watch, value: last.key === key ? last.value : undefined, ...outcome }))
+    }
+    call<T>(endpoint, JSON.parse(key)[1]).then(
+      (value) => settle({ value }),
+      (error: unknown) => settle({ refusal: wordsOf(error) }),
+    )
+    return () => void reloaders.delete(reloader)
+  }, [endpoint, key, round, watch, reload])
+
+  const { value, refusal } = got.key === key ? got : ({} as typeof got)
+  const loading = key !== undefined && (got.key !== key || got.round !== round || got.watch !== watch)
+  return { value, refusal, loading, reload, dismiss }
+}
+
+export interface Action {
+  /** Does the work, and resolves to whether it succeeded. It never throws. */
+  run(work: () => unknown): Promise<boolean>
+  busy: boolean
+  /** Why the latest work failed: show it with `h(Note, { tone: 'bad', text: refusal })`. */
+  refusal?: Words
+}
+
+/** The state of something that a person sets off. */
+export function useAction(): Action {
+  const [state, setState] = useState<Omit<Action, 'run'>>({ busy: false })
+  async function run(work: () => unknown): Promise<boolean> {
+    setState({ busy: true })
+    try {
+      await work()
+      setState({ busy: false })
+      return true
+    } catch (error) {
+      setState({ busy: false, refusal: wordsOf(error) })
+      return false
+    }
+  }
+  return { ...state, run }
+}

@@ -1,0 +1,80 @@
+/** One labelled input. */
+import { type ChangeEvent, createElement as h, type ReactNode, useId } from 'react'
+import type { Words } from '../text.ts'
+import { useSay } from './language.ts'
+import { Note } from './views.ts'
+
+export type FieldKind = 'switch' | 'choice' | 'number' | 'line' | 'area'
+
+export interface FieldProps {
+  kind: FieldKind
+  label: Words
+  help?: Words
+  /** Always text, as typed; a switch is `true` or `false`. The host parses it, and words any refusal. */
+  value: string
+  onChange(value: string): void
+  /** Called when the person is done: at once for a switch or a choice, else on leaving the field or on Enter. */
+  onCommit?(value: string): void
+  choices?: readonly { value: string; label?: Words }[]
+  placeholder?: Words
+  /** Shown under the input. */
+  refusal?: Words
+  /** Drawn after the label, such as a badge. */
+  children?: ReactNode
+}
+
+/** A label, its input and its help. */
+export function Field(props: FieldProps): ReactNode {
+  const { kind, label, help, value, onChange, onCommit, choices = [], placeholder, refusal, children } = props
+  const say = useSay()
+  const id = useId()
+  const common = { id, className: 'pr-input', 'aria-describedby': `${id}help`, 'aria-invalid': Boolean(refusal) }
+  const pick = (picked: string): void => {
+    onChange(picked)
+    onCommit?.(picked)
+  }
+  const typed = {
+    ...common,
+    value,
+    spellCheck: false,
+    placeholder: placeholder && say(placeholder),
+    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => onChange(target.value),
+    onBlur: () => onCommit?.(value),
+  }
+  const line = (): ReactNode =>
+    h('input', {
+      ...typed,
+      inputMode: kind === 'number' ? 'decimal' : 'text',
+      onKeyDown: ({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && onCommit?.(value),
+    })
+  const inputs: Record<FieldKind, () => ReactNode> = {
+    switch: () =>
+      h('input', {
+        ...common,
+        className: 'pr-switch',
+        type: 'checkbox',
+        role: 'switch',
+        checked: value === 'true',
+        onChange: ({ target }) => pick(String(target.checked)),
+      }),
+    choice: () =>
+      h(
+        'select',
+        { ...common, value, onChange: ({ target }: ChangeEvent<HTMLSelectElement>) => pick(target.value) },
+        // A saved choice may since have gone, and a select would show its first option in its place.
+        (choices.some((one) => one.value === value) ? choices : [{ value }, ...choices]).map((one) =>
+          h('option', { key: one.value, value: one.value }, say(one.label ?? one.value)),
+        ),
+      ),
+    number: line,
+    line,
+    area: () => h('textarea', { ...typed, rows: 3 }),
+  }
+  return h(
+    'div',
+    { className: `pr-field pr-field-${kind}` },
+    h('div', { className: 'pr-row' }, h('label', { htmlFor: id }, say(label)), children),
+    inputs[kind](),
+    h('div', { id: `${id}help` }, h(Note, { text: help }), h(Note, { tone: 'bad', text: refusal })),
+  )
+}

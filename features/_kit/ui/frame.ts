@@ -1,0 +1,59 @@
+/** What surrounds every contribution: its language, the kit's styles, and a boundary that contains its crash. */
+import { Component, type ComponentType, createElement as h, type ReactNode } from 'react'
+import { messageOf, type Words } from '../text.ts'
+import { Language, languageFor, languages, useSay } from './language.ts'
+import type { OptionsProps } from './page.ts'
+import { Signal, useSignal } from './signal.ts'
+import { Note } from './views.ts'
+
+/** One feature's part of a place that several share. */
+export interface Part<Props> {
+  id: string
+  feature: string
+  order: number
+  title?: Words
+  view: ComponentType<Props>
+}
+
+/** The parts of the Options dialog and of the Proctor page. */
+export const options = /* @__PURE__ */ new Signal<Part<OptionsProps>[]>([])
+export const blocks = /* @__PURE__ */ new Signal<Part<object>[]>([])
+
+/** Shows a crash as one line in place of the view that crashed. */
+export class Boundary extends Component<{ feature: string; children?: ReactNode }, { why?: string }> {
+  override state: { why?: string } = {}
+
+  static getDerivedStateFromError(error: unknown): { why: string } {
+    return { why: messageOf(error) }
+  }
+
+  override render(): ReactNode {
+    const { why } = this.state
+    const { feature, children } = this.props
+    if (why === undefined) return children
+    const text = { en: `proctor: the ${feature} view failed: ${why}`, zh: `proctor：${feature} 界面出错：${why}` }
+    return h(Note, { tone: 'bad', text })
+  }
+}
+
+/** The root of one of the plugin's places on the page. */
+export function Frame(props: { feature: string; sessionId?: string; children?: ReactNode }): ReactNode {
+  const { feature, sessionId, children } = props
+  useSignal(languages)
+  const lang = languageFor(sessionId)
+  return h(
+    Language.Provider,
+    { value: lang },
+    h('div', { className: 'pr', lang }, h(Boundary, { feature, key: sessionId }, children)),
+  )
+}
+
+/** Draws every feature's part of a shared place, in order. */
+export function Parts<Props extends object>({ of, props }: { of: Signal<Part<Props>[]>; props: Props }): ReactNode {
+  const say = useSay()
+  return useSignal(of).map(({ id, feature, title, view }) => {
+    const part = h(Boundary, { key: id, feature }, h(view, props))
+    if (!title) return part
+    return h('section', { key: id, className: 'pr-stack', 'aria-label': say(title) }, h('h3', null, say(title)), part)
+  })
+}

@@ -1,0 +1,53 @@
+/** Chromium on DSH's web page. Without a browser its tests are skipped loudly, except in CI, where they fail. */
+import { test } from 'bun:test'
+import { chromium } from 'playwright-core'
+import { later } from './scratch.ts'
+
+const CHROMIUM = process.env.CHROMIUM || Bun.which('chromium')
+const MISSING = 'no `chromium` on PATH, and CHROMIUM is not set'
+
+/** A test that needs the browser. */
+export function browserTest(name, run) {
+  if (CHROMIUM || process.env.CI) return test(name, run, 300_000)
+  console.warn(`SKIPPED, ${MISSING}: ${name}`)
+  test.skip(name, run)
+}
+
+/**
+ * Opens the page of a DSH started by `web()`, and returns Playwright's page once the composer is there.
+ * `page.errors` collects uncaught errors, and `page.calls` the names of the plugin's endpoints as they are called.
+ */
+export async function browse(dsh, { lang = 'en', dark = false, width = 1280, height = 860, scale = 1 } = {}) {
+  if (!CHROMIUM) throw new Error(MISSING)
+  const browser = await chromium.launch({
+    executablePath: CHROMIUM,
+    // Nothing but loopback resolves, so neither the page nor the browser's own services can reach out.
+    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  })
+  later(() => browser.close())
+  const page = await browser.newPage({
+    locale: lang === 'zh' ? 'zh-CN' : 'en-US',
+    colorScheme: dark ? 'dark' : 'light',
+    viewport: { width, height },
+    deviceScaleFactor: scale,
+  })
+  page.setDefaultTimeout(45_000)
+  page.errors = []
+  page.calls = []
+  page.on('pageerror', (error) => page.errors.push(error.message))
+  page.on('request', (request) => page.calls.push(...(/\/proctor\/(.+)/.exec(request.url())?.slice(1) ?? [])))
+  await page.goto(dsh.url)
+  await page.locator('textarea').first().waitFor()
+  return page
+}
+
+/** Opens the settings page with this title, and returns the dialog. */
+export async function openSettings(page, title) {
+  const dialog = page.getByRole('dialog', { name: /^(?:Settings|设置)$/ })
+  if (!(await dialog.isVisible())) await page.getByRole('button', { name: /^(?:Settings|设置)$/ }).click()
+  await dialog.getByRole('navigation').getByRole('button', { name: title, exact: true }).click()
+  return dialog
+}
+
+/** Resolves once `text` (a string or a pattern) is visible inside a page or a locator. */
+export const sees = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor()
