@@ -32,6 +32,11 @@ export class AgentPort {
     return this.raw.status === 'running' && !this.held
   }
 
+  /** Whether the model has spoken in this conversation, even before a fork or before the plugin was installed. */
+  get hasReplied(): boolean {
+    return this.raw.session.deriveMessages().some(({ role }) => role === 'assistant')
+  }
+
   /** Whether a `/goal` is driving this agent. */
   get hasGoal(): boolean {
     const goal = this.#ctx.get('goals')?.get(this.raw)
