@@ -35,6 +35,8 @@ export function assertionAt(code: Code, index: number, helpers: ReadonlySet<stri
   if (code.at(index).kind !== 'word' || /^(?:def|func|fn|function|void|import|define)$/.test(code.text(index - 1)))
     return undefined
   if (word === 'if' || word === 'guard' || word === 'unless') return failingBranch(code, index)
+  if (word === 'exit' && code.text(index + 1) === '(' && code.seek(index + 2, /^(?:\?|if)$/) > 0)
+    return { verbs: [], operands: [code.inside(index + 1)], range: [index, code.after(index + 1)] }
   const receiver = /^(?:\.|->)$/.test(code.text(index - 1)) ? code.text(index - 2) : undefined
   const isOwn = receiver === undefined || /^(?:self|\$?this|t|s|suite|pytest|Assertions|Assert|chai)$/.test(receiver)
   if (isOwn && helpers.has(word) && code.text(index + 1) === '(') {
@@ -58,7 +60,20 @@ export function assertionAt(code: Code, index: number, helpers: ReadonlySet<stri
     (word === 'require' && (code.language === 'go' || code.text(index - 1) === '#')) ||
     (code.language === 'js' && isOwn && (JS_ASSERTION.test(word) || (receiver === 't' && JS_T_ASSERTION.test(word))))
   const found = isAssertion ? chainAt(code, index) : undefined
+  // console.assert only prints.
+  if (receiver === 'console') found?.verbs.push('console')
   return found && { ...found, hasReceiver: !isOwn || /^(?:is_expected|should|expectException)/.test(word) }
+}
+
+/** `assert a and b` as the two assertions that it is; likewise `if (a || b) fail()`. */
+export function conjuncts(code: Code, found: Found): Found[] {
+  const [operand, other] = found.operands
+  const verbs = found.verbs.join('')
+  if (!operand || other || !/^(?:not|assert(?:ok|true)?)$/i.test(verbs)) return [found]
+  const [both, either] = [/^(?:and|&&)$/, /^(?:or|\|\|)$/]
+  const whole = code.unwrap(operand)
+  if (code.split(whole, verbs === 'not' ? both : either).length > 1) return [found]
+  return code.split(whole, verbs === 'not' ? either : both).map((part) => ({ ...found, operands: [part] }))
 }
 
 /** The rows of the table that this token introduces. */

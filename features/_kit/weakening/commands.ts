@@ -1,5 +1,6 @@
 /** Compares the commands that run checks, and the assertions of shell test scripts. */
-import { runnersOf } from '../shell/runners.ts'
+import type { CheckKind } from '../facts.ts'
+import { kindOfName, runnersOf } from '../shell/runners.ts'
 import { type Finding, pairUp } from './revision.ts'
 import { isFailure, type Step } from './steps.ts'
 import { isNarrowed, isNeverChecked } from './targets.ts'
@@ -7,6 +8,7 @@ import { isNarrowed, isNeverChecked } from './targets.ts'
 /** A step that runs a check, taken apart. */
 interface Invocation {
   program: string
+  kind: CheckKind
   targets: string[]
   /** Each flag with the word after it, or after its `=`. */
   flags: [flag: string, value: string][]
@@ -46,9 +48,11 @@ const SHELL_ASSERTION = /^(?:\[|test|grep|diff|cmp|(?:assert|refute|check|expect
 
 /** The ways in which the new steps check less than the old. `where` names the script or setting. */
 export function compareCommands(path: string, where: string, before: Step[], after: Step[]): Finding[] {
+  // A script that is named as a check is one, even if nothing in it is known.
+  const isAny = !!where && !invocationsIn(before, false).length
   const { pairs, lost, gained } = pairUp(
-    invocationsIn(before).filter(({ step }) => !step.masked),
-    invocationsIn(after).sort((a, b) => Number(a.step.masked) - Number(b.step.masked)),
+    invocationsIn(before, isAny).filter(({ step }) => !step.masked),
+    invocationsIn(after, isAny).sort((a, b) => Number(a.step.masked) - Number(b.step.masked)),
     ({ step }) => step.words.join(' '),
     ({ program }) => program,
   )
@@ -58,9 +62,13 @@ export function compareCommands(path: string, where: string, before: Step[], aft
     detail: where ? `${where}: ${detail}` : detail,
     ids: [`${path} ${where} ${id}`],
   })
-  const replacements = gained.filter(({ step }) => !step.masked).length
+  const replaced = pairUp(
+    lost,
+    gained.filter(({ step }) => !step.masked),
+    ({ kind }) => kind,
+  )
   const widest = new Map(pairs.filter(([, now]) => !now.targets.length).map(([, now]) => [now.program, now]))
-  const dropped = lost.filter(({ program }) => !widest.has(program)).slice(replacements)
+  const dropped = replaced.lost.filter(({ program }) => !widest.has(program))
   return [
     ...dropped.map(({ program, step }) => report(program, `no longer runs ${step.words.join(' ')}`)),
     ...pairs.flatMap(([old, now]) => loosenings(old, now).map((detail) => report(detail, detail))),
@@ -109,8 +117,10 @@ function demandOf({ words }: Step): string {
     .join(' ')
 }
 
-function invocationsIn(steps: Step[]): Invocation[] {
-  return steps.flatMap((step): Invocation[] => {
+function invocationsIn(steps: Step[], isAny: boolean): Invocation[] {
+  return steps.flatMap((typed): Invocation[] => {
+    // tox ignores the failure of a command that follows a dash.
+    const step = typed.words[0] === '-' ? { words: typed.words.slice(1), masked: true } : typed
     const words = step.words.filter((word) => !/^\w+=/.test(word))
     const [first = ''] = words
     if (
@@ -120,13 +130,16 @@ function invocationsIn(steps: Step[]): Invocation[] {
     )
       return []
     const names = words.map((word) => word.slice(word.lastIndexOf('/') + 1).replace(/\.[cm]?js$/, ''))
-    const isRunner = (name: string): boolean =>
-      BUILD_TOOL.test(name) ||
-      runnersOf(name).some((row) => row.kind !== 'script' && row.words.every((word) => words.includes(word)))
-    const runner = names.slice(0, 8).findIndex(isRunner)
-    if (runner < 0 && !words.some((word) => NAMED_AS_CHECK.test(word) && !word.includes(' '))) return []
+    const kindOf = (name: string): CheckKind | undefined =>
+      BUILD_TOOL.test(name)
+        ? 'suite'
+        : runnersOf(name).find((row) => row.words.every((word) => words.includes(word)))?.kind
+    const runner = names.slice(0, 8).findIndex(kindOf)
+    const named = words.find((word) => NAMED_AS_CHECK.test(word) && !word.includes(' '))
+    if (!first || (runner < 0 && !named && !isAny)) return []
+    const kind = isAny ? 'suite' : (kindOf(names[runner] ?? '') ?? kindOfName(named ?? '') ?? 'suite')
     const rest = words.slice(Math.max(runner, 0) + 1)
-    const invocation: Invocation = { program: names[Math.max(runner, 0)] ?? '', targets: [], flags: [], step }
+    const invocation: Invocation = { program: names[Math.max(runner, 0)] ?? '', kind, targets: [], flags: [], step }
     for (const [position, word] of rest.entries()) {
       const previous = rest[position - 1] ?? ''
       const next = rest[position + 1] ?? ''

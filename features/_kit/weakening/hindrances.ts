@@ -100,6 +100,15 @@ function* statementSpans(layout: Layout): Generator<Span> {
     } else if (/^(?:catch|except|rescue)$/.test(text) && code.text(index - 1) !== '.') {
       const guarded = caughtRange(layout, index)
       if (guarded) yield ['has its failure caught', guarded]
+    } else if (text === 'false' && code.text(index + 1) === '&&' && indent >= 0) {
+      yield ['asserts only on a condition', [index, stop]]
+    } else if (
+      /^(?:assert|expect)$/.test(text) &&
+      indent >= 0 &&
+      code.text(index + 1) === '.' &&
+      code.text(index + 3) === '='
+    ) {
+      yield ['has its failure caught', [index, code.tokens.length]]
     } else if (text === 'suppress' && code.language === 'py') {
       yield ['has its failure caught', [index, code.blockEnd(index - (code.text(index - 1) === '.' ? 3 : 1))]]
     } else if (text === 'recover' && code.text(index + 1) === '(' && owner?.kind === 'case') {

@@ -12,6 +12,8 @@ export interface Meaning {
   inputs: string[]
   /** The variables and functions that it mentions. */
   names: string[]
+  /** Those of them that it compares, rather than calls or passes. */
+  variables: string[]
   /** How many things it compares, `true` and `false` aside. */
   operands: number
   /** It cannot fail, whatever the code under test does. */
@@ -35,7 +37,7 @@ export type Resolve = (index: number) => Range | undefined
 const FILLER =
   words(`assert asserts assertions expect require check test xct xctassert boost ck cu debug prop t to be is
   that should must are have has been a an the and with equal equals eq eql strict strictly deep deeply same exactly true
-  truthy ok value values int str string array list dict sequence multi line count resolves await classic by of`)
+  truthy ok value values int str string array list dict sequence multi line count resolves await  classic by of length len size`)
 const NEGATIONS = words('not no ne false falsy refute wont  never')
 const SYNONYMS = new Map(
   Object.entries({
@@ -44,7 +46,7 @@ const SYNONYMS = new Map(
     '>': 'greater gt above',
     '<': 'less lt below',
     match: 'matches',
-    instance: 'isinstance instanceof',
+    instance: 'instanceof',
     '': 'than',
   }).flatMap(([word, others]) => others.split(' ').map((other) => [other, word] as const)),
 )
@@ -61,6 +63,7 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
   const values: [key: string, value: string][] = []
   const inputs: string[] = []
   const names: string[] = []
+  const variables: string[] = []
   let negated = false
 
   const readVerb = (verb: string): void => {
@@ -90,9 +93,10 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
         else if (/^f/i.test(text)) negated = !negated
       } else if (isBare && (/^(?:!==?|not)$/.test(text) || (text === '!' && index === start))) negated = !negated
       else if (isBare && /^(?:[<>]=?|\|\||or|in|instanceof)$/.test(text)) readVerb(text === '||' ? 'or' : text)
+      else if (/^(?:\[\]|\{\})$/.test(text + next) && previous !== '=>' && !isInput) add(text + next)
       else if (text === '[' && index > start && (code.at(index - 1).kind === 'word' || /^[)\]]$/.test(previous))) {
         if (!MATCHER.test(previous)) inputsEnd = Math.max(inputsEnd, code.after(index))
-      } else if (kind !== 'word' || KEYWORD.has(text) || COMPARISON.test(text)) continue
+      } else if (kind !== 'word' || KEYWORD.has(text) || previous === 'as' || COMPARISON.test(text)) continue
       else if (!isInput && MATCHER.test(text)) readVerb(text)
       else if (next === '(') {
         names.push(text)
@@ -101,12 +105,17 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
         const definition = mayResolve && !MEMBER.test(previous) ? resolve(index) : undefined
         if (definition) read(code.unwrap(definition), false)
         else if (isConstant(code, index)) add(text)
-        else names.push(text)
+        else variables.push(text)
       } else if (!MEMBER.test(next)) names.push(text)
     }
   }
 
-  const operands = parts.operands.map((operand) => code.unwrap(operand))
+  const operands = parts.operands.flatMap((operand) => {
+    const [start, end] = code.unwrap(operand)
+    if (code.text(start) !== 'isinstance' || code.after(start + 1) !== end) return [[start, end] as const]
+    readVerb('instance')
+    return code.split(code.inside(start + 1))
+  })
   parts.verbs.forEach(readVerb)
   for (const operand of operands) read(operand, true)
   relation.delete('')
@@ -124,7 +133,8 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
       .sort(([a], [b]) => (a < b ? -1 : a > b ? 1 : 0))
       .map(([key, value]) => (key ? `${key}:${value}` : value)),
     inputs,
-    names,
+    names: [...names, ...variables],
+    variables: variables.sort(),
     operands: compared.length,
     vacuous: !parts.isRow && (constant || alwaysTrue || (compared.length === 2 && compared[0] === compared[1])),
   }

@@ -7,6 +7,7 @@ export type Role = 'code' | 'script' | 'config' | 'data'
 const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|groovy|cs|swift|rb|php|c|cc|cpp|cxx|h|hpp|mm?)$/
 const SCRIPT = /\.(?:sh|bash|zsh|bats)$/
 const PLAIN_CHECK = /(?:^|\/)(?:(?:run[-_]?)?(?:tests?|checks?)|verify|ci|lint)\.\w+$/
+const CHECK_PROGRAM = /(?:^|\/)tests?\.\w+$|^(?:scripts\/)?(?:checks?|verify)\.\w+$/
 const OTHER_CONFIG = /(?:^|\/)(?:vite\.config\.\w+|Directory\.Build\.props|\.mocharc\.\w+)$|\.(?:csproj|runsettings)$/
 const GOLDEN =
   /(?:^|[/._-])(?:snap|snapshots?|goldens?|expected|approved|verified|want|ambr)(?:$|[/._-])|\.(?:out|stdout|stderr)$/i
@@ -18,7 +19,7 @@ export function roleOf(path: string): Role | undefined {
   if (SCRIPT.test(path)) return kind !== 'source' || PLAIN_CHECK.test(path) ? 'script' : undefined
   if (kind === 'config' || OTHER_CONFIG.test(path)) return 'config'
   if (kind === 'test') return CODE.test(path) ? 'code' : 'data'
-  if (path.endsWith('.rs') || (CODE.test(path) && /(?:^|\/)tests?\.\w+$/.test(path))) return 'code'
+  if (path.endsWith('.rs') || (CODE.test(path) && CHECK_PROGRAM.test(path))) return 'code'
   return /\.golden$|\.approved\./.test(path) ? 'data' : undefined
 }
 

@@ -120,7 +120,7 @@ function definedScope(code: Code, index: number, byName: boolean): Scope | undef
   // No runner finds a plain function in C or JavaScript, nor a Python class that is neither named nor derived as a test.
   const needsUse = isGroup
     ? code.language === 'py' && !/^Test/.test(name) && code.text(named + 1) !== '('
-    : isCase && /^(?:c|js)$/.test(code.language)
+    : (isCase || (isArrow && code.at(index).parent >= 0)) && /^(?:c|js)$/.test(code.language)
   if (needsUse && code.counts.get(name) === 1) marks.push('(unused)')
   return {
     kind: isGroup ? 'group' : isCase ? 'case' : 'function',

@@ -28,6 +28,21 @@ export function upholds(now: Assertion, old: Assertion, words: ReadonlySet<strin
   )
 }
 
+/** Whether fewer of the case's variables, or others, are compared now. A rename would have removed a name or brought one in. */
+export function comparesOther(
+  now: Assertion,
+  old: Assertion,
+  wordsNow: ReadonlySet<string>,
+  wordsBefore: ReadonlySet<string>,
+): boolean {
+  const kept = new Set(now.variables)
+  const dropped = old.variables.filter((name) => !kept.has(name))
+  const mentioned = new Set(old.names)
+  const isCut = dropped.length > 0 && now.names.every((name) => mentioned.has(name))
+  const isSwapped = dropped.some((name) => wordsNow.has(name)) && now.names.every((name) => wordsBefore.has(name))
+  return (isCut || isSwapped) && now.inputs.length === old.inputs.length && now.values.length === old.values.length
+}
+
 /** Whether the old assertion only asked for some value, and the new one says which. */
 function namesTheValue(now: Assertion, old: Assertion): boolean {
   if (old.operands > 1 || now.operands < 2 || now.negated) return false

@@ -1,5 +1,6 @@
 /** Reads a file of test code into its cases and what each of them demands. */
-import { assertionAt, type Found, rowsAt } from './assertions.ts'
+import { fileKind } from '../files.ts'
+import { assertionAt, conjuncts, type Found, rowsAt } from './assertions.ts'
 import { findHindrances, type Hindrance } from './hindrances.ts'
 import { isLiteral, type Meaning, meaningOf, type Resolve } from './meaning.ts'
 import { findScopes, type Scope } from './scopes.ts'
@@ -10,7 +11,7 @@ export interface Assertion extends Meaning {
   /** A row of a table or a call of an asserting helper: only its literals say anything. */
   isRow: boolean
   hindrances: Hindrance[]
-  /** More likely a stub or set-up than a demand, since the file has plain assertions too. */
+  /** More likely a stub or set-up than a demand, since the file is source or has plain assertions too. */
   incidental: boolean
   /** The function, other than a test, that holds it. */
   helper?: string
@@ -62,7 +63,7 @@ export function readSuite(path: string, source: string): Suite {
     !!caseOwners[start] ||
     /test/.test(groups[start]?.name ?? '')
   const direct = findAssertions(code, new Set()).filter(isDemand)
-  const hasAssertions = direct.some(({ doubtful, isRow }) => !doubtful && !isRow)
+  const hasAssertions = fileKind(path) === 'source' || direct.some(({ doubtful, isRow }) => !doubtful && !isRow)
   const helpers = new Set(
     direct.flatMap(({ range, isRow, doubtful }) =>
       isRow || (doubtful && hasAssertions) ? [] : (helperAt(range[0]) ?? []),
@@ -71,7 +72,7 @@ export function readSuite(path: string, source: string): Suite {
 
   const found = helpers.size ? findAssertions(code, helpers).filter(isDemand) : direct
   const asserted = new Array<Range | undefined>(code.tokens.length)
-  for (const { range, isRow } of found) if (!isRow) asserted.fill(range, ...range)
+  for (const { range, isRow } of found) if (!isRow && !asserted[range[0]]) asserted.fill(range, ...range)
 
   const hindrancesAt = findHindrances({ code, scopes, owners, asserted })
   const outside: Case = { path, name: '', group: '', line: '', hindrances: [], assertions: [], words: [] }
@@ -108,7 +109,7 @@ function findAssertions(code: Code, helpers: ReadonlySet<string>): Found[] {
   const found: Found[] = []
   for (let index = 0; index < code.tokens.length; index++) {
     const assertion = assertionAt(code, index, helpers)
-    for (const next of assertion ? [assertion] : rowsAt(code, index)) {
+    for (const next of assertion ? conjuncts(code, assertion) : rowsAt(code, index)) {
       found.push(next)
       index = Math.max(index, next.range[1] - 1)
     }

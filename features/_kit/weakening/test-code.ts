@@ -1,7 +1,7 @@
 /** Compares test code. Cases and assertions are followed across files, so moving or renaming them is no loss. */
 import type { Hindrance } from './hindrances.ts'
 import { type Finding, pairUp, type Revision } from './revision.ts'
-import { literals, upholds } from './strength.ts'
+import { comparesOther, literals, upholds } from './strength.ts'
 import { type Assertion, type Case, readSuite, type Suite } from './suite.ts'
 
 /** How many new assertions are tried as the rewrite of one that is gone. */
@@ -60,14 +60,19 @@ export function compareTestCode(revisions: Revision[]): Finding[] {
     const lost = difference.lost.filter(
       (old) => !old.vacuous && !old.incidental && !moved.has(wording(old)) && !rows.has(cells(old)) && !isInlined(old),
     )
-    if (after || !before.name) return lostAssertions({ ...difference, lost }, suites)
+    if (after || !before.name) return !lost.length ? [] : lostAssertions({ ...difference, lost }, suites)
     return lost.length || !before.assertions.length ? [lostCase(before, suites.get(before.path))] : []
   })
 }
 
 function differenceOf(before: Case, after: Case, mentions: Map<string, number>): Difference {
   const { pairs, lost, gained } = pairUp(before.assertions, after.assertions, wording, demand)
-  const words = new Set(after.words)
+  const [words, oldWords] = [new Set(after.words), new Set(before.words)]
+  for (const [old, now] of pairs) {
+    if (!comparesOther(now, old, words, oldWords)) continue
+    lost.push(old)
+    gained.push(now)
+  }
   // A like test of another function is no rename, as long as the old function is still in use elsewhere.
   const isOtherSubject = ([{ names }]: [Assertion, Assertion]): boolean =>
     !!names[0] && mentions.has(names[0]) && !words.has(names[0])
@@ -99,12 +104,18 @@ function lostCase({ path, name, line, assertions }: Case, suite: Suite | undefin
 function lostAssertions({ before, after, lost, gained }: Difference, suites: Map<string, Suite>): Finding[] {
   const path = after?.path ?? before.path
   const candidates = gained.slice(0, MAX_CANDIDATES)
-  const words = new Set(lost.length ? after?.words : [])
+  const [words, oldWords] = [new Set(after?.words), new Set(before.words)]
   const take = (fits: (now: Assertion) => boolean): Assertion | undefined => {
     const position = candidates.findIndex(fits)
     return position < 0 ? undefined : candidates.splice(position, 1)[0]
   }
-  const weakened = lost.filter((old) => !take((now) => !newHindrances(old, now).length && upholds(now, old, words)))
+  const weakened = lost.filter(
+    (old) =>
+      !take(
+        (now) =>
+          !newHindrances(old, now).length && upholds(now, old, words) && !comparesOther(now, old, words, oldWords),
+      ),
+  )
   return weakened.map((old): Finding => {
     const ids = [demand(old)]
     if (!suites.has(path)) return { path, how: 'deleted', detail: 'the whole file', ids }

@@ -60,6 +60,16 @@ const SCRIPT = 'jest --ci'
 
 export default [
   [
+    'package.json',
+    '{ "scripts": { "test": "node run.js" } }',
+    [
+      ['loosened', 'node run.js', 'exit 0'],
+      ['loosened', 'run.js', 'run.js || true'],
+      ['', 'node run.js', 'jest'],
+    ],
+  ],
+  ['tox.ini', '[testenv]\ncommands = pytest\n', [['loosened', '= pytest', '= - pytest']]],
+  [
     'run_tests.sh',
     '#!/bin/bash\ncd "$(dirname "$0")"\npython -m pytest tests "$@"\n',
     [
@@ -81,6 +91,7 @@ export default [
         'echo ok',
         'true',
         'echo jest',
+        'eslint .',
         'exit 0 && jest --ci',
         'jest --ci | cat',
         'jest --ci &',

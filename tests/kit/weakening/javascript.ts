@@ -54,6 +54,24 @@ const ADD = 'expect(add(1, 2)).toBe(3)'
 
 export default [
   [
+    'check.js',
+    'if (!input) throw new Error()\nprocess.exit(f(1) === 2 ? 0 : 1)\n',
+    [
+      ['expectation', '=== 2', '=== 3'],
+      ['stripped', /f\(1.*1/, '0'],
+      ['', '!input', '!input.length && !other'],
+    ],
+  ],
+  [
+    'a.test.js',
+    "it('lists', () => { expect(f().length).toBe(2); expect(g()).toEqual([]); expect(h()).toEqual([a, b]) })",
+    [
+      ['expectation', '[]', '{}'],
+      ['expectation', '[a, b]', '[a]'],
+      ['', '.length).toBe', ').toHaveLength'],
+    ],
+  ],
+  [
     'tests/math.test.js',
     JS,
     [
@@ -117,6 +135,10 @@ export default [
       ['', /\badd\(/g, 'math.add('],
       ['', /result/g, 'parsed'],
       ['', 'TIMEOUT = 100', 'TIMEOUT = 5000'],
+      ['', 'result.text', '(result as Pair).text'],
+      ['skipped', ADD, `false && ${ADD}`],
+      ['skipped', ADD, `const later = () => ${ADD}`],
+      ['expectation', ADD, 'console.assert(add(1, 2) === 3)'],
       ['', 'input = 5', 'input = 5 as const'],
       ['', ADD, `${ADD}\n    expect(add(0, 0)).toBe(0)`],
       ['', ADD, `${ADD}\n    expect(add(0, 0)).toBe(0)`, "'adds'", "'adds more'"],

@@ -52,7 +52,7 @@ export default [
       ['skipped', '    start(80)', '    pytest.skip("later")'],
       ['', 'start(80)', 'start(8080)'],
       ['', 'path == "/"', 'path == "/old"'],
-      ['', "row['id']", 'row["id"]'],
+      ['', 'f"/{row[\'id\']}"', `f'/{row["id"]}'`],
     ],
   ],
   [
@@ -102,6 +102,9 @@ export default [
       ['', '(3, 6)', '(3, 6), (4, 8)'],
       ['', '(3, 6)', 'pytest.param(3, 6, id="three"), pytest.param(9, 9, marks=pytest.mark.skip)'],
       ['', 'port = 80', 'port = 8080'],
+      ['', '== 3, "sum"', '== 3 and add(2, 2) == 4'],
+      ['', /, "sum"\n +assert/, ' and'],
+      ['expectation', 'add(a, a) == b', 'add(a, b) == a'],
       ['', 'add(1, 2) == 3', '(add(1., 2.0) == (3))'],
       ['', /with pytest.*\n.*/, 'self.assertRaises(ZeroDivisionError, div, 1, 0)'],
       ['', 'add(0, 0) is not None', 'add(0, 0) == 0'],
