@@ -71,10 +71,15 @@ export class Runtime {
     // A stand-in for a session that has not begun. It has no agent, and no hook or list ever sees it.
     const unborn = (): Session => new Session(this, { id: '', cwd: process.cwd() } as AgentPort, false, undefined)
     const session = typeof of === 'string' ? Object.assign(unborn(), { fallbackLang: of }) : of
-    const { registry } = this
-    return new Map(
-      registry.sections.map(({ feature, name, text }) => [name, registry.guard(feature, () => text(session)) ?? '']),
-    )
+    const texts = new Map<string, string>()
+    for (const { feature, name, text } of this.registry.sections) {
+      try {
+        texts.set(name, (feature.fault === undefined && text(session)) || '')
+      } catch {
+        // A section that needs a real agent is left out: being looked at must not disable a feature.
+      }
+    }
+    return texts
   }
 
   /** Tells the person of a problem of the whole plugin, once. */
