@@ -1,0 +1,258 @@
+/**
+ * Flavors: a tone and a method for the task, locked by the person or routed by Auto, and changed when the work is stuck.
+ *
+ * The person gets `/pua flavor`, `/pua ding`, and flavors of their own from YAML files.
+ * The model sees the flavor once, as an appended message, and a marker or a switch line with each instruction.
+ * Cost: no requests, no change to the system prompt, and nothing while PUA is off.
+ */
+import { Type } from '@sinclair/typebox'
+import { unquote } from './_kit/arguments.ts'
+import type { Command, CommandInput, Kit, Pattern, Proposal } from './_kit/feature.ts'
+import {
+  AUTO_NAMES,
+  BUILT_IN_FLAVORS,
+  describeFlavor,
+  type Flavor,
+  flavorFolder,
+  markerOf,
+  namesOf,
+  readFlavors,
+} from './_kit/flavors.ts'
+import type { Session } from './_kit/session.ts'
+import type { Setting } from './_kit/settings/setting.ts'
+import { pua } from './_kit/settings/shared.ts'
+import { readTask, type Topic } from './_kit/task.ts'
+import { join, say, type Text, type Words } from './_kit/text.ts'
+
+export const settings = {
+  flavor: {
+    key: 'pua.flavor',
+    schema: Type.String({ default: 'auto' }),
+    choices: (home) => [
+      { value: 'auto', label: { en: 'Auto', zh: '自动' }, aliases: AUTO_NAMES },
+      ...readFlavors(home).flavors.map((flavor) => ({
+        value: flavor.id,
+        label: join([flavor.emoji, flavor.name], ' '),
+        aliases: namesOf(flavor),
+      })),
+    ],
+    panel: 'voice',
+    label: { en: 'Flavor', zh: '味道' },
+    help: {
+      en: 'A tone and a method. Auto picks one for the task and moves on when it fails; a locked one keeps its tone.',
+      zh: '一种语气加一套方法。“自动”按任务选择，屡次失败后更换；锁定后语气保持不变。',
+    },
+  },
+} satisfies Record<string, Setting>
+
+/** Where the session's flavor stands. It is kept across restarts. */
+interface Route {
+  /** The locked flavor that `moves` were made under; absent on Auto. */
+  locked?: string
+  /** Auto's pick for the task; absent until there has been one. */
+  start?: string
+  /** The flavors moved to since the task began, in order. */
+  moves: string[]
+  /** The latest move was announced in its short form. */
+  brief?: boolean
+}
+
+/** The flavor that speaks, and the one whose method is in use. They differ only when a locked flavor has moved. */
+interface Voice {
+  speaker: Flavor
+  guide: Flavor
+  route: Route
+}
+
+const FALLBACK = 'alibaba'
+/** How many messages from before PUA was turned on may still decide the first flavor. */
+const MAX_UNROUTED = 5
+/** The failure that reaches L4. Past it the demand is to finish or hand over, and no further method is offered. */
+const LAST_MOVING_FAILURE = 5
+
+const ROUTES: Record<Topic, string> = {
+  deployment: 'alibaba',
+  performance: 'bytedance',
+  debugging: 'huawei',
+  'multi-agent': 'tencent',
+  research: 'baidu',
+  simplification: 'pinduoduo',
+  planning: 'meituan',
+  ux: 'xiaomi',
+  testing: 'netflix',
+  feature: 'tesla',
+  review: 'apple',
+  architecture: 'amazon',
+  stuck: 'microsoft',
+  process: 'ding',
+}
+
+const CHAINS: Record<Pattern, readonly string[]> = {
+  spinning: ['tesla', 'pinduoduo', 'huawei'],
+  'giving-up': ['netflix', 'huawei', 'tesla'],
+  quality: ['apple', 'xiaomi', 'netflix'],
+  guessing: ['baidu', 'amazon', 'bytedance'],
+  passive: ['jd', 'meituan', 'alibaba'],
+  rough: ['ding', 'xiaomi', 'netflix', 'apple'],
+  unproven: ['ding', 'bytedance', 'jd', 'alibaba'],
+  fixed: ['microsoft', 'meituan', 'apple', 'tesla'],
+}
+
+/** The patterns that call for another method at any level. */
+const URGENT: readonly Pattern[] = ['spinning', 'giving-up', 'unproven']
+
+const state = (): { unrouted: string[] } => ({ unrouted: [] })
+
+const vanished = (id: string): Text => ({
+  en: `The flavor "${id}" is no longer available, so Auto is used. /pua flavor lists the others.`,
+  zh: `味道“${id}”已不可用，改用“自动”。/pua flavor 可列出其他味道。`,
+})
+
+function builtIn(id: string): Flavor | undefined {
+  return BUILT_IN_FLAVORS.find((flavor) => flavor.id === id)
+}
+
+/** The standing text for the conversation. */
+function introduce({ speaker, guide }: Voice, withSteps: boolean): Text {
+  const head = join([{ en: '[proctor] Flavor: ', zh: '[proctor] 味道：' }, markerOf(speaker)], '')
+  return join([head, describeFlavor({ ...guide, tone: speaker.tone }, withSteps)], { en: ' ', zh: '' })
+}
+
+/** The announcement of the latest move. */
+function switchLine({ speaker, guide, route }: Voice): Text {
+  const head = join([{ en: '🔄『Switch』', zh: '🔄『方法论切换』' }, markerOf(speaker)], '')
+  const tone = speaker === guide ? guide.tone : undefined
+  const method = route.brief ? guide.motto : describeFlavor({ ...guide, tone }, false)
+  return join([head, method], { en: ' ', zh: '' })
+}
+
+/** The chain to move along, if an instruction calls for a move. */
+function chainFor({ level = 0, pattern }: Proposal, failures: number): readonly string[] {
+  if (level && failures > LAST_MOVING_FAILURE) return []
+  const due = level >= 2 || (pattern && URGENT.includes(pattern))
+  return due ? CHAINS[pattern ?? 'spinning'] : []
+}
+
+/** The locked flavor, if there is one and its file is still there. */
+function lockOf(kit: Kit, session: Session): Flavor | undefined {
+  const id = session.get(settings.flavor)
+  if (id === 'auto') return undefined
+  const flavor = builtIn(id) ?? readFlavors(kit.host.home).flavors.find((one) => one.id === id)
+  if (!flavor) session.notify(vanished(id))
+  return flavor
+}
+
+/** The route, after taking in a change of lock and the tasks that have not been routed yet. */
+function routeOf(session: Session, locked: string | undefined): Route {
+  const known = session.recall<Route>('flavor') ?? { moves: [] }
+  const tasks = session.state(state).unrouted.splice(0)
+  const topic = tasks.map((task) => readTask(task).topic).findLast(Boolean)
+  const start = topic ? ROUTES[topic] : (known.start ?? (tasks.length > 0 ? FALLBACK : undefined))
+  if (!topic && start === known.start && locked === known.locked) return known
+  const route = { locked, start, moves: [] }
+  session.remember('flavor', route)
+  return route
+}
+
+function voiceOf(kit: Kit, session: Session): Voice {
+  const lock = lockOf(kit, session)
+  const route = routeOf(session, lock?.id)
+  const moved = builtIn(route.moves.at(-1) ?? '')
+  const guide = moved ?? lock ?? (builtIn(route.start ?? FALLBACK) as Flavor)
+  return { speaker: lock ?? guide, guide, route }
+}
+
+/** The flavor for status lines. */
+function describe(kit: Kit, session: Session): Words {
+  const waiting = !session.get(pua.enabled) || !session.hasHistory
+  if (waiting && !lockOf(kit, session)) return { en: 'auto', zh: 'auto（自动）' }
+  const { speaker, guide, route } = voiceOf(kit, session)
+  const borrowed = speaker !== guide && { en: `method of ${guide.id}`, zh: `方法借自 ${guide.id}` }
+  const how = route.locked ? { en: 'locked', zh: '已锁定' } : { en: 'auto', zh: '自动' }
+  return join([join([speaker.id, markerOf(speaker)], ' '), how, borrowed], ' · ')
+}
+
+function list({ kit, session }: CommandInput): Words {
+  const { flavors, problems } = readFlavors(kit.host.home)
+  const folder = flavorFolder(kit.host.home)
+  return join([
+    join([{ en: 'Flavor: ', zh: '味道：' }, describe(kit, session)], ''),
+    ...flavors.map((flavor) => join([flavor.id, markerOf(flavor), flavor.method], ' ')),
+    {
+      en: `Lock one with /pua flavor <name>, or unlock with /pua flavor auto. Your own go in ${folder}`,
+      zh: `用 /pua flavor <名称> 锁定，用 /pua flavor auto 解锁。自定义味道放在 ${folder}`,
+    },
+    ...problems.map((problem) => join(['!', problem], ' ')),
+  ])
+}
+
+export function apply(kit: Kit): void {
+  kit.on('human', (session, text) => {
+    const { unrouted } = session.state(state)
+    // A word put in mid-turn, an answer to a paused Loop and a message under pressure all belong to the task in hand.
+    const sameTask = session.turn.requests > 0 || (session.live.loop?.round ?? 1) > 1 || session.live.level
+    if (!sameTask && unrouted.push(text) > MAX_UNROUTED) unrouted.shift()
+    if (!session.get(pua.enabled) || session.isSubagent) return
+    for (const problem of readFlavors(kit.host.home).problems) session.notify(problem)
+  })
+
+  kit.guidance('flavor', (session) => {
+    if (!session.get(pua.enabled)) return []
+    const voice = voiceOf(kit, session)
+    if (voice.route.moves.length > 0) {
+      // The switch line stands in for the guidance while the model can see it, or is about to.
+      const { en, zh } = switchLine(voice)
+      const announces = (message: string): boolean => message.includes(en) || message.includes(zh)
+      if (session.turn.instructed || session.agent.said().some(announces)) return []
+    }
+    return [say(introduce(voice, session.lookup('pua.fidelity').value !== 'lean'), session.promptLang)]
+  })
+
+  kit.on('instruction', (session, proposal) => {
+    if (!session.get(pua.enabled) || (proposal.rank !== 'pressure' && proposal.rank !== 'evidence')) return undefined
+    const { speaker, route } = voiceOf(kit, session)
+    const used = [route.locked ?? route.start ?? FALLBACK, ...route.moves]
+    const next = chainFor(proposal, session.live.failures ?? 0).find((id) => !used.includes(id))
+    if (!next) return markerOf(speaker)
+    const moves = [...route.moves, next]
+    session.remember('flavor', { ...route, moves, brief: proposal.rank === 'evidence' } satisfies Route)
+    return switchLine(voiceOf(kit, session))
+  })
+
+  kit.on('status', (session) => [{ label: settings.flavor.label, value: describe(kit, session), pua: true }])
+}
+
+export const commands: Command[] = [
+  {
+    name: 'pua flavor',
+    aliases: ['pua 味道', 'pua 风味', 'pua flavour'],
+    usage: '[name | auto]',
+    about: { en: 'List the flavors, lock one, or go back to Auto.', zh: '列出味道、锁定一种，或恢复自动。' },
+    run(input) {
+      const { kit, session, args } = input
+      if (!args) return list(input)
+      session.set({ [settings.flavor.key]: unquote(args.replace(/[.!。！]$/, '')) })
+      return join([
+        join([{ en: 'Flavor for this session: ', zh: '本会话的味道：' }, describe(kit, session)], ''),
+        !session.get(pua.enabled) && {
+          en: 'PUA is off; /pua on turns it on.',
+          zh: 'PUA 尚未开启，可用 /pua on 开启。',
+        },
+      ])
+    },
+  },
+  {
+    name: 'pua ding',
+    usage: '[task]',
+    about: {
+      en: 'Turn PUA on with the ding flavor locked: evidence over status reports.',
+      zh: '开启 PUA 并锁定钉味：要证据，不要汇报。',
+    },
+    run({ kit, session, args }) {
+      session.follow(args)
+      session.set({ [pua.enabled.key]: true, [settings.flavor.key]: 'ding' })
+      if (args) session.submit(unquote(args))
+      return join([{ en: 'PUA is on. Flavor: ', zh: '已开启 PUA。味道：' }, describe(kit, session)], '')
+    },
+  },
+]
