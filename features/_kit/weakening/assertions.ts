@@ -91,7 +91,9 @@ export function rowsAt(code: Code, index: number): Found[] {
   else if (/provider/i.test(word) && code.text(index - 1) === 'function')
     table = code.seek(code.seek(index, /^\{$/) + 1, /^\[$/)
   else if ((TABLE_NAME.test(word) && /^:?=$|^:$/.test(next)) || (word === 'range' && next === '[')) {
-    const last = word === 'range' ? code.after(code.seek(index, /^\{$/)) : code.at(code.at(index).stop - 1).pair
+    const brace = code.seek(index, /^\{$/)
+    const literal = code.text(brace - 1) === 'struct' ? code.after(brace) : brace
+    const last = word === 'range' ? literal : code.at(code.at(index).stop - 1).pair
     table = last > index && /^[[{]$/.test(code.text(last)) && (next !== ':' || code.at(index).indent >= 0) ? last : -1
   }
   return table < 0 ? [] : code.split(code.inside(table)).map((range) => row(code, range))

@@ -53,7 +53,9 @@ const SYNONYMS = new Map(
 const NULLS = /^(?:null|nil|none|nullptr)$/i
 const MATCHER =
   /^(?:to|not_to|to_not|eq|eql|be|be_\w+|have_\w+|raise_error|is|equalTo|Is|EqualTo|approx|any|anything|ANY|\w+Containing|DeepEqual)$/
-const KEYWORD = words('await new try async self this const let var mut lambda function return as typeof vec assert and')
+const KEYWORD = words(
+  'await new try async self this const let var mut lambda function return as typeof vec assert and length',
+)
 const COMPARISON = /^(?:[=!]==?|[<>]=?|is|in|instanceof)$/
 const MEMBER = /^(?:\.|\?\.|->|::)$/
 

@@ -41,12 +41,15 @@ export function compareTestCode(revisions: Revision[]): Finding[] {
     ({ assertions }) => assertions.slice(0, 1).map(demand).join(),
   )
   const differences = [...cases.pairs.map((pair) => differenceOf(...pair, mentions)), ...cases.lost.map(gone)]
-  const added = [...differences.flatMap(({ gained }) => gained), ...cases.gained.flatMap(runningAssertions)].filter(
-    ({ helper, hindrances }) => !hindrances.length && (!helper || (mentions.get(helper) ?? 0) > 1),
-  )
-  const moved = new Set(added.map(wording))
+  const added = [
+    ...differences.flatMap(({ gained }) => gained),
+    ...cases.gained.flatMap(({ assertions }) => assertions),
+  ].filter(({ helper }) => !helper || (mentions.get(helper) ?? 0) > 1)
+  const moved = new Set(added.map((now) => wording(now) + now.hindrances.join()))
+  const isMoved = (old: Assertion): boolean =>
+    moved.has(wording(old)) || moved.has(wording(old) + old.hindrances.join())
   const cells = (assertion: Assertion): string => literals(assertion).sort().join()
-  const rows = new Set(added.filter(({ isRow }) => isRow).map(cells))
+  const rows = new Set(added.filter(({ isRow, hindrances }) => isRow && !hindrances.length).map(cells))
   rows.delete('')
 
   return differences.flatMap((difference): Finding[] => {
@@ -58,7 +61,7 @@ export function compareTestCode(revisions: Revision[]): Finding[] {
     }
     const isInlined = ({ helper }: Assertion): boolean => !!helper && !mentions.has(helper) && suites.has(before.path)
     const lost = difference.lost.filter(
-      (old) => !old.vacuous && !old.incidental && !moved.has(wording(old)) && !rows.has(cells(old)) && !isInlined(old),
+      (old) => !old.vacuous && !old.incidental && !isMoved(old) && !rows.has(cells(old)) && !isInlined(old),
     )
     if (after || !before.name) return !lost.length ? [] : lostAssertions({ ...difference, lost }, suites)
     return lost.length || !before.assertions.length ? [lostCase(before, suites.get(before.path))] : []
@@ -76,8 +79,7 @@ function differenceOf(before: Case, after: Case, mentions: Map<string, number>):
   // A like test of another function is no rename, as long as the old function is still in use elsewhere.
   const isOtherSubject = ([{ names }]: [Assertion, Assertion]): boolean =>
     !!names[0] && mentions.has(names[0]) && !words.has(names[0])
-  if (before.name !== after.name && pairs.some(isOtherSubject))
-    return { ...gone(before), gained: runningAssertions(after) }
+  if (before.name !== after.name && pairs.some(isOtherSubject)) return { ...gone(before), gained: after.assertions }
   const [hindrance] = [[before, after] as const, ...pairs].flatMap(([old, now]) => newHindrances(old, now))
   return { before, after, lost, gained, hindrance }
 }
@@ -88,10 +90,6 @@ function gone(before: Case): Difference {
 
 function newHindrances(old: Case | Assertion, now: Case | Assertion): Hindrance[] {
   return old.hindrances.includes('is skipped') ? [] : now.hindrances.filter((one) => !old.hindrances.includes(one))
-}
-
-function runningAssertions({ hindrances, assertions }: Case): Assertion[] {
-  return hindrances.length ? [] : assertions
 }
 
 function lostCase({ path, name, line, assertions }: Case, suite: Suite | undefined): Finding {

@@ -162,6 +162,15 @@ const BATS = `@test "adds" {
 
 export default [
   [
+    'net_test.go',
+    'func TestNet(t *testing.T) {\n\tfor _, n := range []int{1, 2} {\n\t\tif f(n) != 0 {\n\t\t\tt.Error("bad")\n\t\t}\n\t}\n}\n',
+    [
+      ['expectation', '!= 0', '!= 1'],
+      ['deleted', '1, 2', '1'],
+      ['', 'bad', 'wrong'],
+    ],
+  ],
+  [
     'calc_test.go',
     GO,
     [

@@ -51,6 +51,8 @@ export default [
       ['expectation', '"a", "A"', '"a", "a"'],
       ['skipped', '    start(80)', '    pytest.skip("later")'],
       ['', 'start(80)', 'start(8080)'],
+      ['', '    check_upper("a"', 'def test_more():\n    if WINDOWS:\n        pytest.skip("no")\n    check_upper("a"'],
+      ['deleted', '    check_upper("a"', '@pytest.mark.skip\ndef test_more():\n    check_upper("a"'],
       ['', 'path == "/"', 'path == "/old"'],
       ['', 'f"/{row[\'id\']}"', `f'/{row["id"]}'`],
     ],
