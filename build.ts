@@ -8,6 +8,7 @@ import { featureFiles } from './features/_kit/discover.ts'
 import type { Feature } from './features/_kit/feature.ts'
 import { messageOf } from './features/_kit/text.ts'
 import manifest from './package.json'
+import { fillPonytail } from './scripts/ponytail.ts'
 
 const ROOT = import.meta.dirname
 const HOST_EXPORTS = ['apply', 'commands', 'settings']
@@ -96,6 +97,11 @@ async function bundle(entry: string, config: Partial<BuildConfig>): Promise<void
   if (!result.success) fail(result.logs.map((log) => `${log.position?.file ?? entry}: ${log.message}`))
 }
 
+try {
+  fillPonytail()
+} catch (error) {
+  fail([messageOf(error)])
+}
 await checkFeatures()
 rmSync(join(ROOT, 'lib'), { recursive: true, force: true })
 
