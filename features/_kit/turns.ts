@@ -1,12 +1,11 @@
 /** The course of a turn: which hooks run at each point, and what the arbiter makes of their proposals. */
 import { decide, deny } from './arbiter.ts'
+import { digest } from './digest.ts'
 import type { ToolOutcome, ToolUse } from './dsh/tools.ts'
 import type { Draft, Hooks } from './feature.ts'
 import { type Call, finishedJobs, observeCall, observeResult, prepareCall } from './observer.ts'
 import type { Runtime } from './runtime.ts'
 import { newTurn, type Session } from './session.ts'
-
-const lastGuidance = (): Map<object, readonly string[]> => new Map()
 
 export class Turns {
   readonly #runtime: Runtime
@@ -55,15 +54,16 @@ export class Turns {
 
   #guidance(session: Session): string[] {
     const { registry } = this.#runtime
-    const last = session.state(lastGuidance)
     let said: string[] | undefined
     return registry.guidance.flatMap((entry) => {
-      const before = last.get(entry)
+      const key = `guidance:${entry.name}`
+      const before = session.recall<string[]>(key)
       const texts = registry.guard(entry.feature, () => entry.texts(session)) ?? []
-      last.set(entry, texts)
+      const now = texts.map(digest)
+      if (String(before ?? []) !== String(now)) session.remember(key, now, { verbatim: true })
       return texts.filter((text) => {
         // A text that comes back into force is said again, since what replaced it stands later in the conversation.
-        if (before && !before.includes(text)) return true
+        if (before && !before.includes(digest(text))) return true
         said ??= session.agent.said()
         return !said.some((message) => message.includes(text))
       })
