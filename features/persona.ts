@@ -11,7 +11,7 @@ import type { Command, CommandInput } from './_kit/feature.ts'
 import { compare } from './_kit/presets/compare.ts'
 import type { Declared } from './_kit/presets/declared.ts'
 import { type Card, type Detail, inspect, matchPreset, roster } from './_kit/presets/inspect.ts'
-import { BADGES, LABELS, size, totalSize } from './_kit/presets/labels.ts'
+import { BADGES, LABELS, size, toolCount, totalSize } from './_kit/presets/labels.ts'
 import { both, clip, join, oneLine, Refusal, say, type Text, type Words } from './_kit/text.ts'
 
 type Line = Words | false | undefined
@@ -55,7 +55,7 @@ function renderPrompt(heading: Words, { sections, dropped, contexts, tools, warn
     outline(heading, sections) || dotted(heading, size(0)),
     outline(LABELS.dropped, dropped),
     outline(LABELS.contexts, contexts),
-    block(dotted(LABELS.tools, String(tools.names.length), size(tools.tokens)), [tools.names.join(', ')]),
+    block(dotted(toolCount(tools.names), size(tools.tokens)), [tools.names.join(', ')]),
     ...warnings.map(warn),
     caveat,
   ])
@@ -102,7 +102,7 @@ function renderDetail(detail: Detail, withRaw: boolean): Text {
       prompt && renderPrompt(LABELS.prompt, prompt),
       unassembled && warn(unassembled),
       needsLoad && join([LABELS.loading, LOAD], SPACE),
-      withRaw && raw && block({ en: 'Composition', zh: '组合原文' }, [clip(raw, MAX_RAW_CHARS)]),
+      withRaw && raw && block(LABELS.raw, [clip(raw, MAX_RAW_CHARS)]),
       join([LABELS.newSessions, !withRaw && raw && RAW], SPACE),
     ],
     '\n\n',
@@ -122,7 +122,7 @@ function renderComparison(details: readonly Detail[]): Text {
   return join(
     [
       join(details.flatMap((detail) => [renderCard(detail, false), detail.unassembled && warn(detail.unassembled)])),
-      rows.length > 0 ? join(rows) : { en: 'No difference was found.', zh: '没有发现差异。' },
+      rows.length > 0 ? join(rows) : LABELS.noDifference,
       same.length > 0 && join([LABELS.same, join(same, { en: ', ', zh: '、' })], COLON),
       details.some(({ needsLoad }) => needsLoad) ? join([LABELS.loading, LOAD], SPACE) : caveat,
     ],

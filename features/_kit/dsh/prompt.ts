@@ -59,8 +59,8 @@ const LANDMARKS = [
 ] as const
 
 const NO_SESSION: Text = {
-  en: "Assembled without a session: {{model}} and {{cwd}} stay unfilled, dsh-proctor's sections follow your defaults, and whatever depends on the model, workspace, task or plan mode is missing. /persona in a session shows it all.",
-  zh: '组装时没有会话：{{model}} 和 {{cwd}} 未填入，dsh-proctor 的段落按默认设置生成，取决于模型、工作区、任务或计划模式的内容不在其中。在会话中运行 /persona 可查看全部。',
+  en: "Assembled without a session: {{model}} and {{cwd}} stay unfilled, dsh-proctor's sections follow your defaults, and the runtime context, tools given to one session, and whatever depends on the model, task or plan mode are missing. /persona in a session shows it all.",
+  zh: '组装时没有会话：{{model}} 和 {{cwd}} 未填入，dsh-proctor 的段落按默认设置生成，运行时上下文、按会话添加的工具，以及取决于模型、任务或计划模式的内容不在其中。在会话中运行 /persona 可查看全部。',
 }
 const MID_TURN: Text = {
   en: 'A turn is running, so plugins were not asked for their last changes, such as a switched model or hidden tools.',

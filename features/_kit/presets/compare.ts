@@ -2,7 +2,7 @@
 import type { Prompt } from '../dsh/prompt.ts'
 import { estimateTokens, join, type Words } from '../text.ts'
 import type { Detail } from './inspect.ts'
-import { LABELS, size, totalSize } from './labels.ts'
+import { LABELS, size, toolCount, totalSize } from './labels.ts'
 
 export interface Side {
   text: string
@@ -54,7 +54,7 @@ function promptItems({ sections, contexts, tools }: Prompt): Item[] {
       key: 'tools',
       name: LABELS.tools,
       text: tools.names.join('\n'),
-      summary: join([String(tools.names.length), size(tools.tokens)], ' · '),
+      summary: join([toolCount(tools.names), size(tools.tokens)], ', '),
     },
   ]
 }

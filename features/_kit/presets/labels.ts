@@ -1,5 +1,5 @@
 /** The words that `/persona` and the Persona page share. Used by the host and the browser alike. */
-import type { Text } from '../text.ts'
+import { plural, type Text } from '../text.ts'
 
 export const BADGES = {
   broken: { en: 'Cannot compose', zh: '无法组合' },
@@ -34,6 +34,8 @@ export const LABELS = {
     en: 'To assemble the prompt of a preset of your own, DSH loads its plugins and evaluates its !!js, as for a new session.',
     zh: '要组装自建预设的提示词，DSH 会像新建会话那样加载它的插件，并对其中的 !!js 求值。',
   },
+  raw: { en: 'Composition', zh: '组合原文' },
+  noDifference: { en: 'No difference was found.', zh: '没有发现差异。' },
   same: { en: 'The same in both', zh: '两者相同' },
 } satisfies Record<string, Text>
 
@@ -45,4 +47,9 @@ export function size(tokens: number): Text {
 /** The estimated size of several parts together. */
 export function totalSize(parts: readonly { tokens: number }[]): Text {
   return size(parts.reduce((sum, { tokens }) => sum + tokens, 0))
+}
+
+/** How many tools there are: `2 tools`. */
+export function toolCount({ length }: readonly string[]): Text {
+  return { en: plural(length, 'tool'), zh: `${length} 个工具` }
 }
