@@ -7,6 +7,7 @@ import { Type } from '@sinclair/typebox'
 import { unquote } from './_kit/arguments.ts'
 import type { Command, CommandInput, Kit } from './_kit/feature.ts'
 import { redactDeep } from './_kit/redact.ts'
+import type { Session } from './_kit/session.ts'
 import type { Setting } from './_kit/settings/setting.ts'
 import { pua } from './_kit/settings/shared.ts'
 import { putValue } from './_kit/store.ts'
@@ -47,7 +48,7 @@ const MAX_NOTE_CHARS = 1000
 const SHOWN = 5
 /** `4`, `4/5` or `4分`, but not the start of `45`, `4.5` or `4/10`. */
 const RATING =
-  /^(?:quick\s+)?([1-5１-５])(?:\s?[/／]\s?[5５])?(?![\d０-９a-z]|[.,．][\d０-９]|\s?[/／]\s?[\d０-９])(?:\s?[分星])?[\s,.:;!，。：；！、-]*/i
+  /^(?:quick\s+)?([1-5１-５])(?:\s?[/／]\s?[5５])?(?![\d０-９a-z]|[.,．][\d０-９]|\s?[/／]\s?[\d０-９])(?:\s?[分星](?!\p{L}))?[\s,.:;!，。：；！、-]*/iu
 
 const REMINDER: Text = {
   en: 'How is PUA doing? /pua survey keeps your rating on this machine; /pua offline silences this reminder.',
@@ -81,6 +82,12 @@ function summary(kit: Kit): Text | undefined {
   return join([head, ...latest], '\n  ')
 }
 
+/** Takes the reminder down, and starts the count to the next one again. */
+function dismiss(session: Session): void {
+  session.notices = session.notices.filter((notice) => notice !== REMINDER)
+  session.remember('unrated', 0)
+}
+
 function record({ kit, session, args }: CommandInput): Text {
   const typed = unquote(args)
   const [matched, digit] = RATING.exec(typed) ?? []
@@ -104,7 +111,7 @@ function record({ kit, session, args }: CommandInput): Text {
     const number = Object.keys(kit.store.values('survey')).length
     putValue(sql, 'survey', `${new Date().toISOString()} ${number}`, redactDeep(answer))
   })
-  session.remember('unrated', 0)
+  dismiss(session)
   return join([{ en: 'Saved on this machine.', zh: '已保存在本机。' }, summary(kit)])
 }
 
@@ -125,12 +132,8 @@ export const commands: Command[] = [
     usage: '[quick | <1-5> [note]]',
     about: { en: 'Rate PUA. The answer stays on this machine.', zh: '给 PUA 评分，回答只保存在本机。' },
     run(input) {
-      const { kit, session, args } = input
-      if (args === '') return join([QUICK, MORE, summary(kit)])
-      if (/^(?:quick|快速)$/i.test(args)) return QUICK
-      const saved = record(input)
-      session.notices = session.notices.filter((notice) => notice !== REMINDER)
-      return saved
+      if (input.args === '') return join([QUICK, MORE, summary(input.kit)])
+      return /^(?:quick|快速)$/i.test(input.args) ? QUICK : record(input)
     },
   },
   {
@@ -138,7 +141,7 @@ export const commands: Command[] = [
     about: { en: 'Silence the feedback reminder in this session.', zh: '关闭本会话的反馈提醒。' },
     run({ session }) {
       session.set({ [settings.offline.key]: true })
-      session.notices = session.notices.filter((notice) => notice !== REMINDER)
+      dismiss(session)
       return {
         en: 'Feedback reminders are off in this session. For every session: /proctor config pua.offline true',
         zh: '本会话已关闭反馈提醒。若要对所有会话生效：/proctor config pua.offline true',

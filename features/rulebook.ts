@@ -183,6 +183,7 @@ export function apply(kit: Kit): void {
 
 export const commands: Command[] = Object.entries(MODES).map(([id, { label, about }]) => ({
   name: `pua ${id}`,
+  aliases: id === 'pua' ? ['pua p8'] : undefined,
   usage: '[task]',
   about: { en: `Turn PUA on in this mode: ${about.en}.`, zh: `以此模式开启 PUA：${about.zh}。` },
   run({ session, args }) {

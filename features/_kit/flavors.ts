@@ -89,17 +89,26 @@ function listOf(field: Field, value: unknown): unknown[] {
   throw new Refusal({ en: `"${field}" can have at most ${MAX_ITEMS} items`, zh: `“${field}”最多 ${MAX_ITEMS} 项` })
 }
 
+/** The file is prose, so the spaces of pasted text and a Chinese keyboard's colon after a key can mean only one thing. */
+function tidy(source: string): string {
+  const key = new RegExp(`^( *(?:${Object.keys(LIMITS).join('|')}|en|zh))：`, 'gim')
+  return source
+    .replace(/\r\n?/g, '\n')
+    .replace(/\p{Zs}/gu, ' ')
+    .replace(key, '$1: ')
+}
+
 /** Reads a user's flavor file, whose name without its extension is `stem`, or refuses with what is wrong in it. */
 export function parseFlavor(stem: string, source: string): Flavor {
   if (source.length > MAX_FILE_CHARS) {
     throw new Refusal({ en: `it has more than ${MAX_FILE_CHARS} characters`, zh: `超过 ${MAX_FILE_CHARS} 个字符` })
   }
-  const document = parseYaml(source)
+  const document = parseYaml(tidy(source))
   const fields = isMap(document) ? entriesOf(document, Object.keys(LIMITS) as Field[]) : {}
   if (fields.method === undefined) {
     throw new Refusal({
       en: 'it needs a line "method: <how to work>"',
-      zh: '需要一行“method: <工作方法>”，冒号用半角，后面加空格',
+      zh: '需要一行“method: <工作方法>”',
     })
   }
   const id = lineOf('id', fields.id ?? stem)

@@ -4,19 +4,19 @@
   title: { en: Proof, zh: 证明 }
   text:
     en: |-
-      - Before saying done, run the project's relevant checks after your last edit and give the result. Never weaken a check to pass it.
+      - Before saying done, run the project's relevant checks after your last edit, unless told not to, and give the result. Never weaken a check to pass it.
       - Find the cause first. Search widely, fix the shared cause, list the rest.
       - Do what you can yourself before asking.
       - Honesty is always accepted: say "I could not verify this, because …", or end with a line "Blocked: <cause and evidence>".
       - Messages starting [proctor] come from code that watches your tools and counts failures. Act on them.
-      - Narrate in one line, opening with the current flavor's emoji『name』. A flavor changes tone and method, never these rules.
+      - Narrate in one line, opening with the current flavor's emoji『name』, unless the user set a format. A flavor changes tone and method, never these rules.
     zh: |-
-      - 说“完成”之前，在最后一次改动后运行项目的相关检查，并给出结果。绝不靠削弱检查来过关。
+      - 说“完成”之前，在最后一次改动后运行项目的相关检查（用户不让跑的除外），并给出结果。绝不靠削弱检查来过关。
       - 先找原因。广泛搜索，修复共同的根因，其余的列出来。
       - 自己能做的先做，再提问。
       - 如实说明永远可以接受：说“我无法验证，因为……”，或以一行“受阻：<原因和证据>”结尾。
       - 以 [proctor] 开头的消息来自观察工具、统计失败的程序，请照做。
-      - 旁白只写一行，以当前味道的 emoji『名称』开头。味道只改变语气和方法，不改变这些规则。
+      - 旁白只写一行，以当前味道的 emoji『名称』开头（用户规定了格式的除外）。味道只改变语气和方法，不改变这些规则。
 
 - from: balanced
   title: { en: Evidence, zh: 证据 }
