@@ -70,6 +70,21 @@ describe("a session's prompt", () => {
     expect(text).toContain('A turn is running')
   })
 
+  test('leaves every later request as it would have been, with every feature on', async () => {
+    const config = { pua: { enabled: true }, router: { mode: 'on' } }
+    const cwd = folder()
+    async function sent(lines) {
+      const { chat, requests, stop } = await start({ config, cwd, script: ['One.', 'Two.'] })
+      for (const task of ['Explain the parser', 'Now the lexer']) {
+        for (const line of lines) expect((await chat.command(line)).kind).toBe('success')
+        await chat.prompt(task)
+      }
+      await stop()
+      return requests.map(({ system, tools, text }) => ({ system, tools, text }))
+    }
+    expect(await sent(['/persona', '/proctor doctor'])).toEqual(await sent([]))
+  })
+
   test('is all there is in a profile without presets', async () => {
     const { chat } = await start({ features })
     expect(await chat.command('/persona standard')).toEqual({

@@ -46,6 +46,8 @@ describe('a persona row', () => {
   test.each([
     ['text: A\ncomplete: yes', 'complete should be true or false, but is "yes".'],
     ['text: A\ncomplete: "true"', 'complete should be true or false, but is "true".'],
+    ['text: { __jsExpr: { toString: 1 } }', 'text should be text'],
+    ['text: !!set { a }', 'text should be text, but is {"a":null}.'],
     ['text: 42', 'text should be text, but is 42.'],
     ['text: A\nComplete: true', 'unknown key: Complete. Did you mean complete?'],
     ['text：A', 'persona config should be lines of "key: value"'],
@@ -57,6 +59,13 @@ describe('a persona row', () => {
     ['text: A\n__proto__: 1\nconstructor: 2', 'unknown key: constructor'],
   ])('%j is explained', (config, warning) => {
     expect(warnings(persona(config)).join('\n')).toContain(warning)
+  })
+
+  test('is read as DSH reads it under an older YAML version', () => {
+    expect(values(`%YAML 1.1\n---\n${persona('text: 2027-01-02\ncomplete: yes')}`)).toMatchObject({
+      text: '2027-01-02',
+      complete: 'yes',
+    })
   })
 
   test('counts inside groups, unless it or its group is disabled', () => {
@@ -111,6 +120,7 @@ test.each([
   ['a huge file', PRESETS.huge, 'more than 1048576 characters'],
   ['countless nodes', `[${'a,'.repeat(400_000)}]`, 'YAML tokens'],
   ['deep nesting', '['.repeat(20_000), 'not valid YAML'],
+  ['a deep value', persona(`text: ${'['.repeat(500)}${']'.repeat(500)}`), 'too deep'],
   ['tabs', '- name: a\n\tconfig: b', 'at line 2'],
   ['a map', 'name: a', 'not a list'],
   ['nothing', '', 'not a list'],

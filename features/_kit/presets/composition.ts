@@ -4,7 +4,7 @@ import { isMap } from '../settings/layers.ts'
 import { messageOf, Refusal } from '../text.ts'
 import { yaml } from '../yaml.ts'
 
-export const LIMITS = { chars: 1024 * 1024, tokens: 100_000, aliases: 200, rows: 5000 } as const
+export const LIMITS = { chars: 1024 * 1024, tokens: 100_000, aliases: 200, rows: 5000, depth: 100 } as const
 
 const PERSONA_PLUGIN = '@deepseek-ai/dsh-persona'
 
@@ -26,7 +26,7 @@ export interface Composition {
 
 /** The source of a `!!js` value, which DSH's loader holds in this shape. Undefined for any other value. */
 export function expressionOf(value: unknown): string | undefined {
-  return isMap(value) && '__jsExpr' in value ? String(value.__jsExpr) : undefined
+  return isMap(value) && typeof value.__jsExpr === 'string' ? value.__jsExpr : undefined
 }
 
 const JS_TAG: ScalarTag = {
@@ -58,7 +58,8 @@ function parse(source: string): unknown {
   try {
     // A repeated key is DSH's to report, and looking for one takes quadratic time.
     const options = { customTags: [JS_TAG], uniqueKeys: false, maxAliasCount: LIMITS.aliases + 1 }
-    return yaml().parse(text, { ...options, logLevel: 'error' })
+    // DSH knows plain JSON values only, whatever a tag or a %YAML line asks for.
+    return yaml().parse(text, { ...options, schema: 'core', resolveKnownTags: false, merge: false, logLevel: 'error' })
   } catch (error) {
     const why = messageOf(error).split('\n', 1)[0]?.replace(/:$/, '')
     throw new Refusal({ en: `it is not valid YAML: ${why}`, zh: `不是有效的 YAML：${why}` })
@@ -67,17 +68,19 @@ function parse(source: string): unknown {
 
 /** Aliases can make a short text stand for a vast value, or for one that holds itself. */
 function checkExpansion(rows: unknown): void {
-  const pending = [rows]
-  for (let chars = 0, nodes = 0; pending.length > 0; ) {
-    const value = pending.pop()
-    const entries = typeof value === 'object' && value ? Object.entries(value) : []
-    for (const [key, child] of entries) pending.push(key, child)
+  let chars = 0
+  let nodes = 0
+  function visit(value: unknown, depth: number): void {
     chars += typeof value === 'string' ? value.length : 0
-    nodes += entries.length
-    if (chars > 2 * LIMITS.chars || nodes > LIMITS.tokens) {
-      throw new Refusal({ en: 'it is too large with its aliases expanded', zh: '展开别名后过大' })
+    if (chars > 2 * LIMITS.chars || ++nodes > LIMITS.tokens || depth > LIMITS.depth) {
+      throw new Refusal({ en: 'it is too large or too deep with its aliases expanded', zh: '展开别名后过大或嵌套过深' })
+    }
+    for (const [key, child] of typeof value === 'object' && value ? Object.entries(value) : []) {
+      chars += key.length
+      visit(child, depth + 1)
     }
   }
+  visit(rows, 0)
 }
 
 /** Finds the persona rows and section lists, groups included, or refuses with the cause. */
