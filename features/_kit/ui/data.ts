@@ -28,7 +28,8 @@ export function refresh(...endpoints: string[]): void {
   for (const { endpoint, reload } of reloaders) if (endpoints.length === 0 || endpoints.includes(endpoint)) reload()
 }
 
-const wordsOf = (error: unknown): Words => (error instanceof Refusal ? error.words : messageOf(error))
+/** What went wrong, for the person. */
+export const wordsOf = (error: unknown): Words => (error instanceof Refusal ? error.words : messageOf(error))
 
 export interface Data<T> {
   /** The latest value for this input. It stays through a reload, also one that fails. */
@@ -37,6 +38,8 @@ export interface Data<T> {
   /** Why the latest load failed. */
   refusal?: Words
   reload(): void
+  /** Replaces `value` with a newer one, such as an action's answer. */
+  put(value: T): void
   /** Clears `refusal`. */
   dismiss(): void
 }
@@ -66,7 +69,8 @@ export function useData<T>(endpoint: string, input: object | undefined, watch?: 
 
   const { value, refusal } = got.key === key ? got : ({} as typeof got)
   const loading = key !== undefined && (got.key !== key || got.round !== round || got.watch !== watch)
-  return { value, refusal, loading, reload, dismiss }
+  const put = (newer: T): void => setGot((last) => (last.key === key ? { ...last, value: newer } : last))
+  return { value, refusal, loading, reload, put, dismiss }
 }
 
 export interface Action {

@@ -1,7 +1,8 @@
-/** The parts of DSH's browser API that the kit touches. Nothing outside this file and mount.ts knows them. */
+/** The parts of DSH's browser API that the kit touches, as the union of their shapes across releases. */
 import type { ComponentType } from 'react'
 import type { RpcResult } from '../dsh/types.ts'
 import type { RpcAnswer } from '../registry.ts'
+import type { Text } from '../text.ts'
 
 export interface Slot {
   name: string
@@ -18,14 +19,90 @@ export interface Client {
   slots: {
     inject(name: string, register: () => () => void): unknown
     register<Props>(slot: Slot, view: ComponentType<Props>): () => void
+    spec(name: string): { kind: string } | undefined
   }
   locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): () => void }
   connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<RpcResult> } }
+  conversationEvents: { register(definition: object): unknown }
 }
 
-/** Sends one call to the host half. */
-export async function send(ctx: Client, endpoint: string, input: object): Promise<RpcAnswer> {
-  const result = await ctx.connection.rpc.call('/proctor', endpoint, input)
-  if (!result.ok) throw new Error(result.error.message)
-  return result.value as RpcAnswer
+export interface CommandNode {
+  kind: string
+  seq: number
+  name?: string | null
+  args?: string | null
+  outcome?: { kind: string; text?: string } | null
+}
+
+export interface Transcript {
+  nodes?: readonly CommandNode[]
+  turnEnds?: ReadonlyMap<number, number>
+}
+
+type Select<State> = <T>(pick: (state: State) => T) => T
+
+/** What DSH gives a component in a session. Later hosts keep the transcript apart, under `useChat`. */
+export interface SessionProps {
+  sessionId: string
+  useSession: Select<Transcript & { running: boolean; blank: boolean; composerPhase?: string }>
+  useChat?: Select<{ legacy?: Transcript }>
+}
+
+/** The refusal for a session that has no agent, as after a restart of DSH. */
+export const ASLEEP: Text = {
+  en: 'This session is not open in DSH. Reload the page.',
+  zh: '此会话未在 DSH 中打开，请刷新页面。',
+}
+
+/** The way to the host half: a channel of our own, or on later hosts a route under `/api`. */
+export function transport({ rpc }: Client['connection']): (endpoint: string, input: object) => Promise<RpcAnswer> {
+  type Route = (endpoint: string, input: object) => Promise<RpcResult>
+  const own: Route = (endpoint, input) => rpc.call('/proctor', endpoint, input)
+  const shared: Route = (endpoint, input) => rpc.call('/api', 'proctor', { endpoint, input })
+  // The route is found with a call that changes nothing, so that no call that does is ever sent twice.
+  const probe = (route: Route): Promise<Route> => route('page', { sessionId: '', lang: 'en' }).then(() => route)
+  let found: Promise<Route> | undefined
+
+  async function send(endpoint: string, input: object): Promise<RpcAnswer> {
+    found ??= probe(own).catch(() => probe(shared))
+    const route = await found.catch((error: unknown) => {
+      found = undefined
+      throw error
+    })
+    const result = await route(endpoint, input)
+    if (!result.ok) throw new Error(result.error.message)
+    return result.value as RpcAnswer
+  }
+
+  return async (endpoint, input) => {
+    const answer = await send(endpoint, input)
+    if (!('refusal' in answer && (answer.refusal as Text).en === ASLEEP.en && 'sessionId' in input)) return answer
+    // DSH resumes a session to list its commands.
+    await rpc.call('/api', 'commands/list', { args: { agentId: input.sessionId } })
+    return send(endpoint, input)
+  }
+}
+
+/** Makes a transcript node of this kind after each turn, with the turn's number as its data. */
+export function turnEndNode(kind: string): object {
+  type Event = { type: string; seq: number; data: { turn: number } }
+  type Node = { key: string; id: string; state: Event }
+  return {
+    kind,
+    target: 'chat',
+    match: ({ type, data }: Event) => (type === 'turn/end' ? { id: String(data.turn), role: 'start' } : null),
+    start: (_: unknown, { event }: { event: Event }) => event,
+    update: ({ state }: Node) => state,
+    buildViewNode: ({ key, id, state }: Node) => ({
+      key,
+      id,
+      kind,
+      target: 'chat',
+      data: state.data.turn,
+      anchorSeq: state.seq + 0.5,
+      // DSH turns a turn's Branch button off if a node follows its footer inside the turn.
+      location: { kind: 'session' },
+      visibility: 'visible',
+    }),
+  }
 }

@@ -17,6 +17,8 @@ export interface FieldProps {
   onCommit?(value: string): void
   choices?: readonly { value: string; label?: Words }[]
   placeholder?: Words
+  /** The least height of a text area, in lines. It grows with its text. */
+  rows?: number
   /** Shown under the input. */
   refusal?: Words
   /** Drawn after the label, such as a badge. */
@@ -25,7 +27,7 @@ export interface FieldProps {
 
 /** A label, its input and its help. */
 export function Field(props: FieldProps): ReactNode {
-  const { kind, label, help, value, onChange, onCommit, choices = [], placeholder, refusal, children } = props
+  const { kind, label, help, value, onChange, onCommit, choices = [], placeholder, rows = 3, refusal, children } = props
   const say = useSay()
   const id = useId()
   const common = { id, className: 'pr-input', 'aria-describedby': `${id}help`, 'aria-invalid': Boolean(refusal) }
@@ -68,7 +70,11 @@ export function Field(props: FieldProps): ReactNode {
       ),
     number: line,
     line,
-    area: () => h('textarea', { ...typed, rows: 3 }),
+    area: () =>
+      h('textarea', {
+        ...typed,
+        rows: Math.min(12, Math.max(rows, value.split('\n').length, Math.ceil(value.length / 70))),
+      }),
   }
   return h(
     'div',

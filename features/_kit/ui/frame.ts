@@ -1,8 +1,8 @@
 /** What surrounds every contribution: its language, the kit's styles, and a boundary that contains its crash. */
 import { Component, type ComponentType, createElement as h, type ReactNode } from 'react'
 import { messageOf, type Words } from '../text.ts'
-import { Language, languageFor, languages, useSay } from './language.ts'
-import type { OptionsProps } from './page.ts'
+import { facts, Language, languageFor, useSay } from './language.ts'
+import type { ChatProps, OptionsProps } from './page.ts'
 import { Signal, useSignal } from './signal.ts'
 import { Note } from './views.ts'
 
@@ -15,7 +15,8 @@ export interface Part<Props> {
   view: ComponentType<Props>
 }
 
-/** The parts of the Options dialog and of the Proctor page. */
+/** The parts of the strip, the Options dialog and the Proctor page. */
+export const strips = /* @__PURE__ */ new Signal<Part<ChatProps>[]>([])
 export const options = /* @__PURE__ */ new Signal<Part<OptionsProps>[]>([])
 export const blocks = /* @__PURE__ */ new Signal<Part<object>[]>([])
 
@@ -39,7 +40,7 @@ export class Boundary extends Component<{ feature: string; children?: ReactNode 
 /** The root of one of the plugin's places on the page. */
 export function Frame(props: { feature: string; sessionId?: string; children?: ReactNode }): ReactNode {
   const { feature, sessionId, children } = props
-  useSignal(languages)
+  useSignal(facts)
   const lang = languageFor(sessionId)
   return h(
     Language.Provider,

@@ -8,26 +8,21 @@ import { Signal } from './signal.ts'
 /** The language of everything inside one of the plugin's places on the page. */
 export const Language = /* @__PURE__ */ createContext<Lang>('en')
 
-/** DSH's language, and the pinned one by session id, with the default under the empty string. */
-export const languages = /* @__PURE__ */ new Signal<{ host: Lang; pins: Record<string, Lang | null> }>({
-  host: 'en',
-  pins: {},
-})
+/** DSH's language, and what the host half has told the page. */
+export const facts = /* @__PURE__ */ new Signal<PageInfo & { host: Lang }>({ host: 'en', pins: {}, commands: [] })
 
 /** The language for a session, or with no id for the settings pages. */
 export function languageFor(sessionId = ''): Lang {
-  const { host, pins } = languages.get()
+  const { host, pins } = facts.get()
   return pins[sessionId in pins ? sessionId : ''] ?? host
 }
 
-/** Asks which language is pinned, and tells the session which one the page is in. Call it after a setting changes. */
-export async function syncLanguage(sessionId = ''): Promise<void> {
-  const input = { sessionId, lang: languages.get().host }
-  // Without an answer the page stays in the language that it has.
-  const { pins } = await call<PageInfo>('page', input).catch(() => ({ pins: {} }))
-  const known = languages.get()
-  if (Object.entries(pins).some(([id, pin]) => known.pins[id] !== pin))
-    languages.set({ ...known, pins: { ...known.pins, ...pins } })
+/** Brings `facts` up to date, and tells the session which language the page is in. */
+export async function sync(sessionId = ''): Promise<void> {
+  // Without an answer the page stays as it is.
+  const info = await call<PageInfo>('page', { sessionId, lang: facts.get().host }).catch(() => undefined)
+  const known = facts.get()
+  if (info) facts.set({ ...known, ...info, pins: { ...known.pins, ...info.pins } })
 }
 
 /** The function that picks this place's language from `Words`. */

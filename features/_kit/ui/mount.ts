@@ -1,14 +1,18 @@
 /** Connects the kit to DSH's page, and gives each feature its `page`. */
 import { type ComponentType, createElement as h, type ReactNode, useEffect } from 'react'
+import type { Feature } from '../feature.ts'
 import { say, type Words } from '../text.ts'
+import { commandView, Strip, useChatProps } from './chat.ts'
 import { connect } from './data.ts'
-import { type Client, type Slot, send } from './dsh.ts'
-import { blocks, Frame, options, type Part } from './frame.ts'
-import { languageFor, languages, syncLanguage, useSay } from './language.ts'
-import type { Page } from './page.ts'
-import type { Signal } from './signal.ts'
+import { type Client, type CommandNode, type SessionProps, type Slot, transport, turnEndNode } from './dsh.ts'
+import { blocks, Frame, options, type Part, strips } from './frame.ts'
+import { facts, sync, useSay } from './language.ts'
+import type { CardProps, ChatProps, Page } from './page.ts'
+import { Signal, useSignal } from './signal.ts'
 import { CSS } from './style.ts'
 import { Note, Stack } from './views.ts'
+
+const TURN_TAIL = 'conversation.chat.turnTail'
 
 function addStyle(ctx: Client, css: string): void {
   ctx.effect(() => {
@@ -17,43 +21,105 @@ function addStyle(ctx: Client, css: string): void {
   })
 }
 
-function SettingsPage({ title, intro, view }: { title: Words; intro?: Words; view: ComponentType }): ReactNode {
-  useEffect(() => void syncLanguage(), [])
-  const head = h(Stack, null, h('h2', null, useSay()(title)), h(Note, { text: intro }))
+/** Puts a view in a slot whenever the host has that slot. */
+function fill<Props>(ctx: Client, slot: Slot, view: ComponentType<Props>): void {
+  ctx.slots.inject(slot.name, () => ctx.slots.register(slot, view))
+}
+
+function SettingsPage({ title, intro, view }: { title?: Words; intro?: Words; view: ComponentType }): ReactNode {
+  const say = useSay()
+  useEffect(() => void sync(), [])
+  const head = title && h(Stack, null, h('h2', null, say(title)), h(Note, { text: intro }))
   return h('div', { className: 'pr-page' }, head, h(view))
+}
+
+/** Draws a card under each turn in whichever way the host allows. The signal says whether it allows any. */
+function addCard(ctx: Client, id: string, card: (props: CardProps) => ReactNode): Signal<boolean> {
+  const placed = new Signal(false)
+  // Where this slot is a chain it shows only one entry, and ours would displace DSH's own.
+  ctx.slots.inject(TURN_TAIL, () => {
+    if (ctx.slots.spec(TURN_TAIL)?.kind !== 'list') return () => undefined
+    placed.set(true)
+    return ctx.slots.register({ name: TURN_TAIL, id }, ({ sessionId, turn }: SessionProps & { turn: CardProps }) =>
+      card({ sessionId, turn: turn.turn }),
+    )
+  })
+  ctx.plugin({
+    name: id,
+    inject: ['slots', 'conversationEvents'],
+    apply(scope) {
+      scope.conversationEvents.register(turnEndNode(id))
+      fill(scope, { name: 'conversation.chat.node', key: id }, (props: SessionProps & { node: { data: number } }) =>
+        card({ sessionId: props.sessionId, turn: props.node.data }),
+      )
+      placed.set(true)
+    },
+  })
+  return placed
 }
 
 function pageFor(ctx: Client, feature: string): Page {
   let count = 0
   const nextId = (): string => `proctor-${feature}-${++count}`
-  const fill = <Props>(slot: Slot, view: ComponentType<Props>): void =>
-    void ctx.slots.inject(slot.name, () => ctx.slots.register(slot, view))
+  const framed = (child: ReactNode, sessionId?: string): ReactNode => h(Frame, { feature, sessionId }, child)
+  // DSH's navigation stays in DSH's language.
+  const labelOf = (title: Words) => (): string => say(title, facts.get().host)
   const share = <Props>(place: Signal<Part<Props>[]>, given: Omit<Part<Props>, 'id' | 'feature'>): void =>
     void ctx.effect(() => {
       const part = { ...given, id: nextId(), feature }
       place.set([...place.get(), part].sort((a, b) => a.order - b.order))
       return () => place.set(place.get().filter((other) => other !== part))
     })
+
   return {
+    composer: (view) =>
+      fill(ctx, { name: 'conversation.input.left', id: nextId(), order: 50 }, function Entry(props: SessionProps) {
+        return framed(h(view, useChatProps(props)), props.sessionId)
+      }),
     options: (order, view) => share(options, { order, view }),
+    strip: (order, view) => share(strips, { order, view }),
+    card(view, fallback) {
+      const placed = addCard(ctx, nextId(), (props) => framed(h(view, props), props.sessionId))
+      const Fallback = (props: ChatProps): ReactNode => (useSignal(placed) ? null : h(fallback, props))
+      share(strips, { order: 50, view: Fallback })
+    },
+    commands(view) {
+      const drawn = new Set<string>()
+      const Command = ({ sessionId, node }: SessionProps & { node: CommandNode }): ReactNode =>
+        framed(h(view, commandView(node)), sessionId)
+      const follow = (): void => {
+        for (const key of facts.get().commands.filter((name) => !drawn.has(name))) {
+          drawn.add(key)
+          fill(ctx, { name: 'conversation.chat.commandview', key }, Command)
+        }
+      }
+      follow()
+      ctx.effect(() => facts.subscribe(follow))
+    },
     block: (place, view) => share(blocks, { ...place, view }),
     settings: ({ id, order, title, intro }, view) =>
-      fill({ name: 'settings.section', id, order, label: () => say(title, languageFor()) }, () =>
-        h(Frame, { feature }, h(SettingsPage, { title, intro, view })),
+      fill(ctx, { name: 'settings.section', id, order, label: labelOf(title) }, () =>
+        framed(h(SettingsPage, { title, intro, view })),
       ),
+    plugin(title, view) {
+      const Plugin = (): ReactNode => framed(h(SettingsPage, { view }))
+      fill(ctx, { name: 'settings.plugins.tab', id: nextId(), order: 50, label: labelOf(title) }, Plugin)
+      fill(ctx, { name: 'plugins.bundle.config', key: 'dsh-proctor' }, Plugin)
+    },
     style: (css) => addStyle(ctx, css),
-  } as Page
+  }
 }
 
 /** Mounts each `ui` as a plugin of its own: DSH blanks the whole page for a top-level plugin that throws or waits. */
-export function mount(ctx: Client, features: Record<string, { ui?(page: Page): unknown }>): void {
-  connect((endpoint, input) => send(ctx, endpoint, input))
+export function mount(ctx: Client, features: Record<string, Feature>): void {
+  connect(transport(ctx.connection))
   addStyle(ctx, CSS)
   const follow = (): void =>
-    languages.set({ ...languages.get(), host: ctx.locale.getSnapshot().active.startsWith('zh') ? 'zh' : 'en' })
+    facts.set({ ...facts.get(), host: ctx.locale.getSnapshot().active.startsWith('zh') ? 'zh' : 'en' })
   follow()
   ctx.effect(() => ctx.locale.subscribe(follow))
-  void syncLanguage()
+  void sync()
+  fill(ctx, { name: 'conversation.input.dock', id: 'proctor', order: 50 }, Strip)
   for (const [name, { ui }] of Object.entries(features)) {
     ctx.plugin({
       name: `proctor-${name}`,

@@ -10,6 +10,7 @@
  *   views.ts     Stack, Row, Heading, Note, Badge, Button, Disclosure, TextBlock, Facts, Loaded
  *   list.ts      List                        rows that open to their details and actions, with a filter and pages
  *   form.ts      Field                       one labelled input: switch, choice, number, line or text area
+ *   serve.ts     for `apply`: sessionId(), the schema of an id, and sessionOf(kit, id), which wakes a session if need be
  *
  * ```ts
  * import { createElement as h, type ReactNode } from 'react'
@@ -41,13 +42,14 @@ import type { Words } from '../text.ts'
 export interface ChatProps {
   sessionId: string
   running: boolean
-  /** Changes when a turn or a command starts or ends: pass it to `useData` as `watch`, and nothing needs to poll. */
+  /** Changes with each turn, command and setting: pass it to `useData` as `watch`, and nothing needs to poll. */
   activity: string
   /** The latest command's answer while the session is blank, where DSH shows none. */
   unseen?: CommandView
 }
 
 export interface CommandView {
+  id: number
   /** As typed: `/pua status`. */
   line: string
   /** Absent while it runs. */
@@ -73,8 +75,8 @@ export interface Page {
   strip(order: number, view: ComponentType<ChatProps>): void
   /** A card under each finished turn, or null. On a host with no cards, `fallback` is drawn in the strip instead. */
   card(view: ComponentType<CardProps>, fallback: ComponentType<ChatProps>): void
-  /** Draws the result of one of the plugin's commands in the transcript. */
-  command(name: string, view: ComponentType<CommandView>): void
+  /** Draws the results of the plugin's commands in the transcript. */
+  commands(view: ComponentType<CommandView>): void
   /** A titled block of the Proctor settings page. The totals are at order 10 and the defaults at 50. */
   block(place: { order: number; title: Words }, view: ComponentType): void
   /** A settings page of its own, headed by `title` and `intro`. Agent presets is at order 20. */

@@ -3,8 +3,23 @@ import { type Static, type TSchema, Type } from '@sinclair/typebox'
 import type { FeatureState, Kit } from '../feature.ts'
 import type { Runtime } from '../runtime.ts'
 import type { Session } from '../session.ts'
+import { choicesOf, LAYERS, type Layer, type Setting } from '../settings/setting.ts'
 import { pua } from '../settings/shared.ts'
-import { type Lang, Refusal } from '../text.ts'
+import { type Lang, Refusal, type Text } from '../text.ts'
+import { ASLEEP } from './dsh.ts'
+import type { FieldKind, FieldProps } from './form.ts'
+
+/** A text that may be longer than this gets a text area. */
+const MAX_LINE_CHARS = 200
+
+/** One setting as a form shows it. Values are text, as a person would type them. */
+export interface Item extends Pick<Setting, 'key' | 'panel' | 'label' | 'help'>, Pick<FieldProps, 'kind' | 'choices'> {
+  /** The value set at the form's own layer. */
+  own: string | null
+  inherited: string
+  /** The layer that `inherited` comes from. */
+  from: Text
+}
 
 export interface PageInfo {
   /** The pinned language by session id, with the default under the empty string. */
@@ -18,14 +33,47 @@ const pinOf = (value: unknown): Lang | null => (value === 'auto' ? null : value 
 /** The schema of a session's id in an endpoint's input. */
 export const sessionId = () => Type.String({ maxLength: 200 })
 
-/** The live session that the page names, or a refusal. */
+/** The schema of a form's edits: values as typed by key, in which `null` restores one. */
+export const draft = () =>
+  Type.Record(Type.String(), Type.Union([Type.String({ maxLength: 128 * 1024 }), Type.Null()]), { maxProperties: 200 })
+
+/** The live session that the page names. The page answers this refusal by waking the session and asking again. */
 export function sessionOf(kit: Kit, id: string): Session {
   const session = kit.sessions.get(id)
   if (session) return session
-  throw new Refusal({
-    en: 'This session is not open in DSH. Reload the page.',
-    zh: '此会话未在 DSH 中打开，请刷新页面。',
-  })
+  throw new Refusal(ASLEEP)
+}
+
+/** Runs one of the plugin's commands for the page, which shows its error as a refusal. */
+export async function runFor(kit: Kit, id: string, line: string): Promise<string> {
+  const { kind, text } = await kit.run(sessionOf(kit, id), line)
+  if (kind === 'error') throw new Refusal(text)
+  return text
+}
+
+function kindOf({ schema }: Setting): FieldKind {
+  if (schema.type === 'boolean') return 'switch'
+  if (schema.type === 'integer' || schema.type === 'number') return 'number'
+  return schema.maxLength <= MAX_LINE_CHARS ? 'line' : 'area'
+}
+
+const asTyped = (value: unknown): string => (Array.isArray(value) ? value.join('\n') : String(value))
+
+/** A setting for a form, given its value at the form's own layer, if it has one, and the one that it inherits. */
+export function itemOf(kit: Kit, setting: Setting, own: unknown, below: { value: unknown; layer: Layer }): Item {
+  const { key, panel, label, help } = setting
+  const choices = choicesOf(setting, kit.host.home)?.map(({ value, label }) => ({ value, label }))
+  return {
+    key,
+    panel,
+    label,
+    help,
+    kind: choices ? 'choice' : kindOf(setting),
+    choices,
+    own: own === undefined ? null : asTyped(own),
+    inherited: asTyped(below.value),
+    from: LAYERS[below.layer],
+  }
 }
 
 /** Tells the page its language and our commands, and tells a session the page's language. */
@@ -39,6 +87,7 @@ export function pageEndpoint({ settings, sessions, commands, host }: Runtime): {
     settings.reload()
     const session = sessions.get(sessionId)
     if (session) session.fallbackLang = lang
+    else if (sessionId) throw new Refusal(ASLEEP)
     return {
       pins: {
         '': pinOf(settings.lookup(pua.language.key).value),

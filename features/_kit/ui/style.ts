@@ -4,7 +4,8 @@ export const CSS = `
   --pr-faint:var(--dsw-alias-label-tertiary);--pr-line:var(--dsw-alias-border-l2);
   --pr-hover:var(--dsw-alias-interactive-bg-hover);--pr-accent:var(--dsw-alias-state-business-primary);
   --pr-mono:var(--ds-font-family-code,ui-monospace,monospace);
-  display:contents;color:var(--pr-text);font-size:13px;line-height:20px;overflow-wrap:anywhere}
+  display:contents;color:var(--pr-text);font-size:13px;line-height:20px;white-space:normal;
+  overflow-wrap:anywhere}
 .pr *{box-sizing:border-box}
 .pr :where(h2,h3,h4,p,ul,dl,dd,pre){margin:0;padding:0}
 .pr :where(button,input,select,textarea){font:inherit;color:inherit}
@@ -26,6 +27,7 @@ export const CSS = `
 .pr-row{display:flex;flex-wrap:wrap;align-items:center;gap:4px 8px;min-width:0}
 .pr-end{justify-content:flex-end}
 .pr-grow{flex:1;min-width:0}
+.pr-lines{white-space:pre-wrap}
 .pr-hint{color:var(--pr-faint);font-size:12px;line-height:18px}
 .pr-note,.pr-badge{background:color-mix(in srgb,var(--pr-tone) 13%,transparent);
   color:color-mix(in srgb,var(--pr-tone) 62%,var(--pr-text))}
@@ -49,10 +51,10 @@ export const CSS = `
 .pr-facts{display:grid;grid-template-columns:fit-content(40%) minmax(0,1fr);gap:4px 16px}
 .pr-facts dt{color:var(--pr-faint)}
 .pr-input{width:100%;min-height:32px;padding:5px 10px;border:1px solid var(--pr-line);border-radius:8px;
-  background:var(--dsw-alias-bg-layer-3);resize:vertical}
+  background:var(--dsw-alias-bg-layer-3)}
+.pr textarea{resize:vertical}
 .pr .pr-input:focus-visible{outline:0;border-color:var(--dsw-alias-brand-primary)}
 .pr-input::placeholder{color:var(--dsw-alias-label-caption)}
-.pr textarea{field-sizing:content;min-height:72px;max-height:320px}
 .pr-switch{appearance:none;width:36px;height:20px;margin:0;padding:2px;border-radius:10px;cursor:pointer;
   background:var(--dsw-alias-border-l3)}
 .pr-switch::before{content:"";display:block;width:16px;height:16px;border-radius:8px;background:#fff;transition:translate .12s}
@@ -67,5 +69,5 @@ export const CSS = `
   max-width:calc(var(--dsh-composer-card-max-width,780px) - 4*var(--dsh-composer-dock-inset,8px));
   max-height:40vh;overflow:auto;margin:0 auto;padding:7px 12px;gap:4px;border:1px solid var(--dsw-alias-border-l1);
   border-radius:12px;background:var(--dsw-specific-tip)}
-.pr-strip:empty{display:none}
+.pr-strip:empty,[data-chat-flow-kind^=proctor-]:not(:has(.pr>*)){display:none}
 `

@@ -1,10 +1,20 @@
 /** The small shared views. Labels are `Words`, so they need no `say`. */
 import { Fragment, createElement as h, type ReactNode, useState } from 'react'
+import type { Verdict } from '../facts.ts'
 import type { Words } from '../text.ts'
 import type { Data } from './data.ts'
 import { useSay } from './language.ts'
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain'
+
+/** The colour of each verdict. */
+export const TONES: Record<Verdict, Tone> = {
+  verified: 'good',
+  suspect: 'warn',
+  failed: 'bad',
+  unverified: 'info',
+  unchanged: 'plain',
+}
 
 interface Parent {
   children?: ReactNode

@@ -1,0 +1,31 @@
+/** Where a person's fork of a session comes from. */
+import type { AgentPort } from './agent.ts'
+import type { DshSession, SessionEvent } from './types.ts'
+
+export interface Fork {
+  /** The id of the session that it was forked from. */
+  of: string
+  /** The number of the last turn that it inherited. */
+  turn: number
+}
+
+/** Later hosts give the log through a method, and count the inherited events outside the header. */
+type Logged = DshSession & {
+  header: { seedLength?: number }
+  inheritedEventCount?: number
+  events?: readonly SessionEvent[]
+  snapshotEvents?(): readonly SessionEvent[]
+}
+
+/** The origin of a forked session, or undefined if it is none or the host does not say. */
+export function forkOf(agent: AgentPort): Fork | undefined {
+  const session: Logged = agent.raw.session
+  const { parentSession, seedLength } = session.header
+  if (!parentSession) return undefined
+  const inherited = (session.snapshotEvents?.() ?? session.events)?.slice(
+    0,
+    session.inheritedEventCount ?? seedLength ?? 0,
+  )
+  const turn = inherited?.findLast(({ type }) => type === 'turn/end')?.data.turn
+  return turn === undefined ? undefined : { of: parentSession, turn }
+}

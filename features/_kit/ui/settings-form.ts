@@ -1,0 +1,76 @@
+/** The form for the declared settings, in its groups. The Options dialog and the defaults both use it. */
+import { createElement as h, type ReactNode } from 'react'
+import type { Panel } from '../settings/setting.ts'
+import { join, type Text, type Words } from '../text.ts'
+import { Field } from './form.ts'
+import type { Item } from './serve.ts'
+import { Badge, Button, Disclosure, Note } from './views.ts'
+
+const PANELS: Record<Panel, Text> = {
+  basics: { en: 'Basics', zh: '基础' },
+  prompt: { en: 'Prompt loading', zh: '提示词加载' },
+  voice: { en: 'Flavor & role', zh: '味道与角色' },
+  verification: { en: 'Reminders & verification', zh: '提醒与验证' },
+  ponytail: { en: 'Ponytail', zh: 'Ponytail' },
+  router: { en: 'Router', zh: '路由' },
+  evolver: { en: 'Evolver', zh: '进化器' },
+}
+
+const RESTORE: Text = { en: 'Restore', zh: '恢复' }
+
+/** Edits by key, as typed; `null` restores the inherited value. */
+export type Draft = Record<string, string | null>
+
+export interface SettingsFormProps {
+  items: readonly Item[]
+  draft: Draft
+  /** What to call a value that is set at this form's own layer. */
+  own: Words
+  refusals?: Record<string, Words | undefined>
+  onChange(item: Item, value: string | null): void
+  /** Called when the person is done with one setting. */
+  onCommit?(item: Item, value: string | null): void
+}
+
+function Setting({ item, draft, own, refusals, onChange, onCommit }: SettingsFormProps & { item: Item }): ReactNode {
+  const { key, kind, label, help, choices, inherited } = item
+  const value = draft[key] === undefined ? item.own : draft[key]
+  const restore = (): void => {
+    onChange(item, null)
+    onCommit?.(item, null)
+  }
+  return h(
+    Field,
+    {
+      kind,
+      label,
+      help,
+      choices,
+      rows: 1,
+      value: value ?? inherited,
+      refusal: refusals?.[key],
+      onChange: (typed) => onChange(item, typed),
+      // Passing through a field without typing must not override it.
+      onCommit: (typed) => (typed !== (item.own ?? inherited) || key in draft) && onCommit?.(item, typed),
+    },
+    value === null
+      ? h(Note, { text: join([{ en: 'inherited', zh: '继承' }, item.from], ' · ') })
+      : h(Badge, { tone: 'info', text: own }),
+    value !== null && h(Button, { kind: 'quiet', label: RESTORE, name: join([RESTORE, label], ' '), onClick: restore }),
+  )
+}
+
+/** Every item under its group, with where its value comes from and a way to restore it. */
+export function SettingsForm(props: SettingsFormProps): ReactNode {
+  const groups = Object.entries(PANELS).map(([panel, title]) => {
+    const items = props.items.filter((item) => item.panel === panel)
+    const owned = items.filter(({ own }) => own !== null).length
+    const summary = owned > 0 && h(Badge, { tone: 'info', text: { en: `${owned} set`, zh: `已设 ${owned} 项` } })
+    const fields = items.map((item) => h(Setting, { ...props, item, key: item.key }))
+    return (
+      items.length > 0 &&
+      h(Disclosure, { key: panel, title, summary, card: true, open: panel !== 'verification' }, fields)
+    )
+  })
+  return h('div', { className: 'pr-stack' }, groups)
+}

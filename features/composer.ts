@@ -1,0 +1,237 @@
+/**
+ * The PUA entry in the composer: its switch, and the Options dialog with this session's settings.
+ *
+ * The model sees nothing. Cost: none.
+ */
+import { Type } from '@sinclair/typebox'
+import {
+  createElement as h,
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+} from 'react'
+import type { Kit } from './_kit/feature.ts'
+import type { Session } from './_kit/session.ts'
+import { pua } from './_kit/settings/shared.ts'
+import type { Text, Words } from './_kit/text.ts'
+import { settingsChanged } from './_kit/ui/chat.ts'
+import { call, useAction, useData, wordsOf } from './_kit/ui/data.ts'
+import { options, Parts } from './_kit/ui/frame.ts'
+import { useSay } from './_kit/ui/language.ts'
+import type { ChatProps, OptionsProps, Page } from './_kit/ui/page.ts'
+import { draft, type Item, itemOf, sessionId, sessionOf } from './_kit/ui/serve.ts'
+import { type Draft, SettingsForm } from './_kit/ui/settings-form.ts'
+import { Button, Loaded, Note } from './_kit/ui/views.ts'
+
+const MENU_WIDTH = 180
+
+const OPTIONS: Text = { en: 'Options', zh: '选项' }
+const SCOPE: Text = {
+  en: 'For this session only, applied at once. The defaults are in Settings, under Proctor.',
+  zh: '仅对本会话生效，修改立即应用。默认值在“设置”的 Proctor 页面。',
+}
+
+const CSS = `
+.pr-entry{display:flex;align-items:center;gap:8px;height:28px;padding:0 8px;border-radius:14px;font-weight:500;
+  white-space:nowrap;color:var(--pr-accent)}
+.pr-entry:hover,.pr-menu>button:is(:hover,:focus-visible){background:var(--pr-hover)}
+.pr-entry[data-on=false]{color:var(--pr-faint)}
+.pr-entry[data-on=false]>span{text-decoration:line-through}
+.pr-menu,.pr-dialog{border:1px solid var(--dsw-alias-border-inverted);box-shadow:var(--dsw-shadow-lv3);color:inherit}
+.pr-menu{inset:auto;width:${MENU_WIDTH}px;margin:0;padding:4px;border-radius:12px;background:var(--dsw-specific-menu)}
+.pr .pr-menu>button{display:flex;justify-content:space-between;width:100%;padding:8px 10px;border-radius:8px;
+  font-size:14px;outline:0}
+.pr-menu>[aria-checked=true]::after{content:"✓"/""}
+.pr-dialog{width:600px;max-width:calc(100vw - 24px);max-height:min(800px,100dvh - 48px);padding:0;border-radius:24px;
+  background:var(--dsw-alias-bg-layer-2);cursor:auto}
+.pr-dialog[open]{display:flex;flex-direction:column}
+.pr-dialog::backdrop{background:var(--dsw-alias-bg-mask-1);backdrop-filter:var(--dsw-mask-blur)}
+.pr-dialog>header{padding:20px min(24px,4vw) 12px}
+.pr-dialog>div{padding:0 min(24px,4vw) 24px;overflow-y:auto}
+`
+
+function itemsOf(kit: Kit, session: Session): Item[] {
+  if (!session.agent.running) session.loadProject()
+  return kit.settings.all.flatMap((setting) =>
+    setting.global ? [] : itemOf(kit, setting, session.overrides[setting.key], session.lookup(setting.key)),
+  )
+}
+
+export function apply(kit: Kit): void {
+  const named = Type.Object({ sessionId: sessionId() })
+  kit.rpc('session.on', named, (input) => sessionOf(kit, input.sessionId).get(pua.enabled))
+  kit.rpc('session.settings', named, (input) => itemsOf(kit, sessionOf(kit, input.sessionId)))
+  kit.rpc('session.set', Type.Object({ sessionId: sessionId(), patch: draft() }), (input) => {
+    const session = sessionOf(kit, input.sessionId)
+    session.set(input.patch)
+    return itemsOf(kit, session)
+  })
+}
+
+async function change(sessionId: string, patch: Draft): Promise<Item[]> {
+  const items = await call<Item[]>('session.set', { sessionId, patch })
+  settingsChanged()
+  return items
+}
+
+function SessionSettings({ sessionId, activity }: OptionsProps): ReactNode {
+  const data = useData<Item[]>('session.settings', { sessionId }, activity)
+  const [edits, setEdits] = useState<Draft>({})
+  const [refusals, setRefusals] = useState<Record<string, Words | undefined>>({})
+  const restoring = useAction()
+  const items = data.value ?? []
+
+  async function commit({ key, own, inherited }: Item, value: string | null): Promise<void> {
+    let refusal: Words | undefined
+    try {
+      if (value !== (own ?? inherited)) data.put(await change(sessionId, { [key]: value }))
+      // Whatever was typed since stays.
+      setEdits(({ [key]: latest, ...rest }) =>
+        latest === value || latest === undefined ? rest : { ...rest, [key]: latest },
+      )
+    } catch (error) {
+      refusal = wordsOf(error)
+    }
+    setRefusals((last) => ({ ...last, [key]: refusal }))
+  }
+  async function restoreAll(): Promise<void> {
+    data.put(await change(sessionId, Object.fromEntries(items.map(({ key }) => [key, null]))))
+    setEdits({})
+    setRefusals({})
+  }
+
+  return h(
+    Loaded,
+    { data },
+    h(
+      'div',
+      { className: 'pr-row' },
+      h('div', { className: 'pr-grow' }, h(Note, { text: SCOPE })),
+      h(Button, {
+        label: { en: 'Restore all', zh: '全部恢复' },
+        disabled: items.every(({ own }) => own === null),
+        onClick: () => restoring.run(restoreAll),
+      }),
+    ),
+    h(Note, { tone: 'bad', text: restoring.refusal }),
+    h(SettingsForm, {
+      items,
+      draft: edits,
+      refusals,
+      own: { en: 'this session', zh: '本会话' },
+      onChange: ({ key }, value) => setEdits((last) => ({ ...last, [key]: value })),
+      onCommit: commit,
+    }),
+  )
+}
+
+function Dialog({ onClose, ...props }: ChatProps & { onClose(): void }): ReactNode {
+  const say = useSay()
+  const dialog = useRef<HTMLDialogElement>(null)
+  const close = (): void => dialog.current?.close()
+  const title = say({ en: 'PUA options', zh: 'PUA 选项' })
+  useEffect(() => dialog.current?.showModal(), [])
+  return h(
+    'dialog',
+    {
+      ref: dialog,
+      className: 'pr-dialog',
+      'aria-label': title,
+      onClose,
+      // Only the backdrop is the dialog itself: its children fill the rest.
+      onMouseDown: ({ target }: MouseEvent) => target === dialog.current && close(),
+    },
+    h(
+      'header',
+      { className: 'pr-row' },
+      h('h2', { className: 'pr-grow' }, title),
+      h(Button, { kind: 'primary', label: { en: 'Done', zh: '完成' }, onClick: close }),
+    ),
+    h('div', { className: 'pr-stack' }, h(Parts<OptionsProps>, { of: options, props: { ...props, close } })),
+  )
+}
+
+function moveInMenu(event: KeyboardEvent<HTMLElement>): void {
+  const items = [...event.currentTarget.querySelectorAll<HTMLElement>(':scope > button')]
+  const at = items.indexOf(event.target as HTMLElement)
+  const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: -1 }[event.key]
+  if (event.key === 'Tab') event.currentTarget.hidePopover()
+  if (next === undefined) return
+  event.preventDefault()
+  items.at(next % items.length)?.focus()
+}
+
+function Entry(props: ChatProps): ReactNode {
+  const { sessionId, activity } = props
+  const say = useSay()
+  const id = useId()
+  const menu = useRef<HTMLDivElement>(null)
+  const [open, setOpen] = useState(false)
+  const data = useData<boolean>('session.on', { sessionId }, activity)
+  const action = useAction()
+  const on = data.value === true
+
+  function place({ currentTarget }: { currentTarget: HTMLElement }): void {
+    const { left, top } = currentTarget.getBoundingClientRect()
+    menu.current?.style.setProperty('left', `${Math.min(left, innerWidth - MENU_WIDTH - 8)}px`)
+    menu.current?.style.setProperty('bottom', `${innerHeight - top + 4}px`)
+    requestAnimationFrame(() => menu.current?.querySelector('button')?.focus())
+    data.reload()
+  }
+  const choice = (label: Text, value: boolean): ReactNode => {
+    const onClick = async (): Promise<void> => {
+      if (await action.run(() => change(sessionId, { 'pua.enabled': String(value) }))) menu.current?.hidePopover()
+    }
+    return h('button', { type: 'button', role: 'menuitemradio', 'aria-checked': on === value, onClick }, say(label))
+  }
+  function showOptions(): void {
+    menu.current?.hidePopover()
+    setOpen(true)
+  }
+
+  return h(
+    'div',
+    null,
+    h(
+      'button',
+      {
+        type: 'button',
+        className: 'pr-entry',
+        'data-on': on,
+        'aria-haspopup': 'menu',
+        'aria-label': say(on ? { en: 'PUA: on', zh: 'PUA：已开启' } : { en: 'PUA: off', zh: 'PUA：已关闭' }),
+        popovertarget: id,
+        onClick: place,
+      },
+      h('span', null, 'PUA'),
+      h('i', { className: 'pr-chevron' }),
+    ),
+    h(
+      'div',
+      {
+        id,
+        ref: menu,
+        className: 'pr-menu',
+        popover: 'auto',
+        role: 'menu',
+        'aria-label': 'PUA',
+        onKeyDown: moveInMenu,
+      },
+      choice({ en: 'Turn on', zh: '开启' }, true),
+      choice({ en: 'Turn off', zh: '关闭' }, false),
+      h('button', { type: 'button', role: 'menuitem', onClick: showOptions }, say(OPTIONS)),
+      h(Note, { tone: 'bad', text: action.refusal }),
+    ),
+    open && h(Dialog, { ...props, onClose: () => setOpen(false) }),
+  )
+}
+
+export function ui(page: Page): void {
+  page.style(CSS)
+  page.composer(Entry)
+  page.options(10, SessionSettings)
+}
