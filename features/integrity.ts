@@ -57,8 +57,8 @@ export const settings = {
 } satisfies Record<string, Setting>
 
 const MAX_NAMED = 3
-/** A call with more paths than this is judged by these first ones. */
-const MAX_TOUCHES = 2000
+/** A call that reaches more files than this is judged by these first ones. */
+const MAX_LOOKS = 20_000
 
 type Rule = 'hidden' | 'hidden-inside' | 'protected' | 'sweep' | 'secret'
 
@@ -157,9 +157,10 @@ async function inspect(session: Session, call: Call): Promise<{ findings: Findin
   const { locator, created } = state
   const findings: Finding[] = []
   const creates: string[] = []
-  for (const touch of touchesOf(call, (dir, path) => locator.read(dir, path)).slice(0, MAX_TOUCHES)) {
+  const budget = { left: MAX_LOOKS }
+  for (const touch of touchesOf(call, (dir, path) => locator.read(dir, path))) {
     const changes = touch.how === 'change' || touch.how === 'remove' || touch.how === 'sweep'
-    for (const hit of await locator.hits(touch, WATCHED[touch.how])) {
+    for (const hit of await locator.hits(touch, WATCHED[touch.how], budget)) {
       const { path, asset, exists } = hit
       if (!exists && touch.how === 'change') creates.push(path)
       const rule = ruleFor(touch, hit)

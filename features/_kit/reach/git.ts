@@ -1,6 +1,6 @@
 /** What a Git command reads from the history, and what it overwrites in the work tree. */
 import { resolvePath } from '../shell/paths.ts'
-import { searched } from './search.ts'
+import { isExclusion, searched } from './search.ts'
 import { readOptions, type Target, type Touch, targetsIn, touching } from './touch.ts'
 
 const VALUED = /^(?:-[bBSGe]|--(?:source|grep|author|format|pretty|exclude))$/
@@ -20,7 +20,7 @@ export function splitGit(args: readonly string[], start: string): { dir: string;
 export function gitTouches(args: readonly string[], start: string): Touch[] {
   const { dir, name, rest } = splitGit(args, start)
   const { operands, has } = readOptions(rest, VALUED)
-  const paths = operands.filter((path) => !/^:[!^(]/.test(path))
+  const paths = operands.filter((path) => !isExclusion(path))
   const trees = (typed: string[]): Target[] => targetsIn(dir, typed, {})
   const everything = touching('sweep', targetsIn('.', ['.'], {}))
   const forced = has(/^(?:-f|--force|--discard-changes)$/)

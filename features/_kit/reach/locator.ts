@@ -5,7 +5,7 @@ import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import picomatch from 'picomatch'
 import { isSkippedFolder } from '../files.ts'
-import { attempt, readBytes, realTarget } from '../workspace/disk.ts'
+import { attempt, readBytes, realTarget, stateOf } from '../workspace/disk.ts'
 import { repositoryTop } from '../workspace/git.ts'
 import { IgnoreRules } from '../workspace/ignore-rules.ts'
 import type { Asset, Classify } from './assets.ts'
@@ -13,7 +13,6 @@ import { mayMatch } from './search.ts'
 import type { Filter, Touch } from './touch.ts'
 
 const MAX_PATH_CHARS = 1024
-const MAX_EXPANSIONS = 2000
 const MAX_BRACES = 100
 /** Each further star multiplies the time that a failing match can take. */
 const MAX_STARS = 4
@@ -28,6 +27,17 @@ export interface Hit {
   exists: boolean
   /** The call names it, as opposed to a glob or a folder that holds it. */
   direct: boolean
+}
+
+/** How many more files one call may have looked at on its behalf. */
+export interface Budget {
+  left: number
+}
+
+interface Entry {
+  path: string
+  asset: Asset | undefined
+  isLink: boolean
 }
 
 const slashed = (path: string): string => path.replaceAll(sep, '/')
@@ -57,7 +67,7 @@ export function expandBraces(word: string): string[] {
 
 /** Whether any of these globs matches a file, by its name or path, or one of the folders that hold it. */
 function covering(globs: readonly string[]): (paths: readonly string[]) => boolean {
-  const matchers = globs.map((glob) => matcher(glob.replace(/^\.?\/|\/$/g, '')))
+  const matchers = globs.slice(0, MAX_BRACES).map((glob) => matcher(glob.replace(/^\.?\/|\/$/g, '')))
   return (paths) =>
     paths.some((path) => {
       const names = path.split('/')
@@ -70,7 +80,7 @@ function covering(globs: readonly string[]): (paths: readonly string[]) => boole
 export class Locator {
   readonly #root: string
   readonly #classify: Classify
-  readonly #walks = new Map<string, Promise<{ path: string; isLink: boolean }[]>>()
+  readonly #walks = new Map<string, Promise<Entry[]>>()
 
   constructor(root: string, classify: Classify) {
     this.#root = realTarget(root)
@@ -105,16 +115,20 @@ export class Locator {
     return readBytes(realTarget(this.#absolute(dir, path)))?.toString()
   }
 
-  #glob(pattern: string): string[] {
+  #glob(pattern: string, budget: Budget): string[] {
     const [top = '', ...names] = pattern.split('/')
     let paths = [top]
-    let budget = MAX_EXPANSIONS
-    const inside = (folder: string): string[] => (budget-- > 0 && attempt(() => readdirSync(`${folder}/`))) || []
+    const inside = (folder: string): string[] => {
+      const children = (budget.left > 0 && attempt(() => readdirSync(`${folder}/`))) || []
+      budget.left -= 1 + children.length
+      return children
+    }
     for (const name of names) {
       if (name === '**') {
         for (const folder of paths) {
-          const children = inside(folder).flatMap((child) => (isSkippedFolder(child) ? [] : `${folder}/${child}`))
-          paths.push(...children.slice(0, MAX_EXPANSIONS).filter(isFolder))
+          for (const child of inside(folder)) {
+            if (!isSkippedFolder(child) && isFolder(`${folder}/${child}`)) paths.push(`${folder}/${child}`)
+          }
         }
       } else if (/[*?[]/.test(name) && !existsSync(`${paths[0]}/${name}`)) {
         const matches = matcher(name)
@@ -122,19 +136,20 @@ export class Locator {
         paths = paths.flatMap((folder) => inside(folder).flatMap((child) => (fits(child) ? `${folder}/${child}` : [])))
       } else paths = paths.map((folder) => `${folder}/${name}`)
     }
-    return paths.slice(0, MAX_EXPANSIONS).filter((path) => existsSync(path))
+    return paths.filter((path) => existsSync(path))
   }
 
   /** The guarded files and the links under a folder, nearest first. */
-  async #walk(top: string): Promise<{ path: string; isLink: boolean }[]> {
-    const files: { path: string; isLink: boolean }[] = []
+  async #walk(top: string): Promise<Entry[]> {
+    const files: Entry[] = []
     const folders = [top]
     const limit = this.#local(top).startsWith('..') ? MAX_FOLDERS_OUTSIDE : MAX_FOLDERS
     for (const folder of folders) {
       for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
         const path = join(folder, entry.name)
         if (!entry.isDirectory()) {
-          if (entry.isSymbolicLink() || this.assetAt(path)) files.push({ path, isLink: entry.isSymbolicLink() })
+          const [asset, isLink] = [this.assetAt(path), entry.isSymbolicLink()]
+          if (asset || isLink) files.push({ path, asset, isLink })
         } else if (folders.length < limit && !isSkippedFolder(entry.name)) folders.push(path)
       }
     }
@@ -143,58 +158,89 @@ export class Locator {
 
   /** A path is guarded by where it leads, or else by what it is called. */
   #hit(path: string, follows: boolean, direct: boolean): Hit[] {
-    const named = join(realTarget(dirname(path)), basename(path))
-    const places = [...(follows ? [realTarget(path)] : []), named, resolve(path)]
-    const place = places.find((one) => this.assetAt(one) === 'hidden') ?? places.find((one) => this.assetAt(one))
-    const asset = place && this.assetAt(place)
-    return asset ? [{ path: this.#local(place), asset, exists: existsSync(path), direct }] : []
+    const parent = realTarget(dirname(path))
+    // What is put into a hidden folder changes that folder.
+    if (this.assetAt(parent) === 'hidden' && !existsSync(path) && existsSync(parent))
+      return this.#hit(parent, true, direct)
+    const places = [...new Set([...(follows ? [realTarget(path)] : []), join(parent, basename(path)), resolve(path)])]
+    const hits = places.flatMap((place) => {
+      const asset = this.assetAt(place)
+      return asset ? { path: this.#local(place), asset, exists: existsSync(path), direct } : []
+    })
+    const hidden = hits.find(({ asset }) => asset === 'hidden')
+    return hidden ? [hidden] : hits.slice(0, 1)
   }
 
   /** Tests a file against a filter, given its path from the folder searched. */
-  #admits({ only = [], except = [], patterns, skipsIgnored }: Filter): (path: string, inner: string) => boolean {
+  #admits({ only = [], except = [], patterns }: Filter): (path: string, inner: string) => boolean {
     const [isWanted, isLeftOut] = [covering(only), covering(except)]
-    const rules = skipsIgnored && repositoryTop(this.#root) ? new IgnoreRules(this.#root) : undefined
     return (path, inner) => {
-      const local = this.#local(path)
-      if (isLeftOut([inner, local]) || (only.length > 0 && !isWanted([inner, local]))) return false
-      if (inner.includes('/') && !local.startsWith('..') && rules?.ignores(local)) return false
+      const forms = [inner, this.#local(path)]
+      if (isLeftOut(forms) || (only.length > 0 && !isWanted(forms))) return false
       const text = patterns && this.read('.', path)
-      return text === undefined || !patterns || patterns.some((pattern) => mayMatch(pattern, text))
+      return !patterns || text === undefined || patterns.some((pattern) => mayMatch(pattern, text))
     }
   }
 
-  /** What a touch reaches, of the kinds asked for. */
-  async hits({ how, dir, path: typed, within }: Touch, wanted: readonly Asset[]): Promise<Hit[]> {
-    if (typed === '' || typed.length > MAX_PATH_CHARS || /[\0\n]/.test(typed)) return []
-    const isWanted = ({ asset }: Hit): boolean => wanted.includes(asset)
+  /** The files that a touch reaches inside one folder. */
+  async #inside(folder: string, filter: Filter, wanted: readonly Asset[], budget: Budget): Promise<Hit[]> {
+    const top = realTarget(folder)
+    const walk = this.#walks.get(top) ?? this.#walk(top)
+    this.#walks.set(top, walk)
+    const admits = this.#admits(filter)
+    const start = this.#local(top)
+    const rules =
+      filter.skipsIgnored && !start.startsWith('..') && repositoryTop(top) ? new IgnoreRules(this.#root) : undefined
+    // A search that is pointed at an ignored folder does go through it.
+    const skips = rules && !(start && rules.ignores(`${start}/`)) ? rules : undefined
     const hits: Hit[][] = []
-    const admits = this.#admits(within ?? {})
+    for (const { path, asset, isLink } of await walk) {
+      const follows = isLink && filter.links !== undefined
+      if (!follows && !(asset && wanted.includes(asset))) continue
+      if (budget.left-- <= 0) break
+      const [inner, local] = [slashed(relative(top, path)), this.#local(path)]
+      if (inner.split('/').length > (filter.depth ?? Infinity) || skips?.ignores(local)) continue
+      if (follows && isFolder(path)) {
+        if (filter.links === 'all') hits.push(await this.#inside(path, { ...filter, links: 'files' }, wanted, budget))
+        continue
+      }
+      const own =
+        follows || !asset
+          ? this.#hit(path, true, false)
+          : [{ path: local, asset, exists: existsSync(path), direct: false }]
+      hits.push(own.filter((hit) => hit.exists && wanted.includes(hit.asset) && admits(path, inner)))
+    }
+    return hits.flat()
+  }
+
+  /** What a touch reaches, of the kinds asked for. */
+  async hits({ how, dir, path: typed, within }: Touch, wanted: readonly Asset[], budget: Budget): Promise<Hit[]> {
+    if (typed === '' || typed.length > MAX_PATH_CHARS || /[\0\n]/.test(typed) || budget.left <= 0) return []
+    const hits: Hit[][] = []
+    const follows = how !== 'remove'
     for (const word of new Set([typed, ...expandBraces(typed)])) {
       const literal = this.#absolute(dir, word)
-      const direct = existsSync(literal) || !/[*?[]/.test(word + dir)
-      const matches = direct ? [literal] : this.#glob(literal)
+      const exists = existsSync(literal)
+      const direct = exists || !/[*?[]/.test(word + dir)
+      budget.left--
+      if (how === 'use' && direct && !exists) continue
+      const matches = direct ? [literal] : how === 'list' ? [] : this.#glob(literal, budget)
       // A glob that matches nothing still shows where it was aimed.
-      if (matches.length === 0 || (how === 'list' && !direct)) hits.push(this.#hit(literal, false, true))
-      for (const path of how === 'list' && !direct ? [] : matches) {
-        const own = this.#hit(path, how !== 'remove', direct).filter(isWanted)
-        if (!isFolder(path)) hits.push(own.filter(() => direct || admits(path, basename(path))))
-        else if (direct) hits.push(own.filter(({ asset }) => asset === 'hidden'))
-        if (!within || within.depth === 0 || how === 'list' || !isFolder(path)) continue
-        const top = realTarget(path)
-        // Removing a link to a folder leaves the folder as it is.
-        if (how === 'remove' && !word.endsWith('/') && top !== join(realTarget(dirname(path)), basename(path))) continue
-        if (!this.#walks.has(top)) this.#walks.set(top, this.#walk(top))
-        for (const { path: file, isLink } of (await this.#walks.get(top)) ?? []) {
-          const inner = slashed(relative(top, file))
-          if (inner.split('/').length > (within.depth ?? Infinity)) continue
-          const asset = this.assetAt(file)
-          const follows = isLink && how !== 'remove' && within.followsLinks === true
-          if (!follows && !(asset && wanted.includes(asset))) continue
-          const inside = this.#hit(file, follows, false).filter((hit) => hit.exists && isWanted(hit))
-          if (inside.length > 0 && admits(file, inner)) hits.push(inside)
+      if (matches.length === 0) hits.push(this.#hit(literal, false, true))
+      for (const path of matches) {
+        if (budget.left <= 0) break
+        budget.left -= word.split('/').length
+        const own = this.#hit(path, follows, direct).filter(({ asset }) => wanted.includes(asset))
+        if (!isFolder(path)) {
+          hits.push(own.filter(() => direct || !within || this.#admits(within)(path, basename(path))))
+          continue
         }
+        if (direct) hits.push(own.filter(({ asset }) => asset === 'hidden'))
+        // Removing a link to a folder leaves the folder as it is.
+        if (!within || within.depth === 0 || how === 'list' || (!follows && stateOf(path)?.link)) continue
+        hits.push(await this.#inside(path, follows ? within : { ...within, links: undefined }, wanted, budget))
       }
     }
-    return hits.flat().filter(isWanted)
+    return hits.flat().filter(({ asset }) => wanted.includes(asset))
   }
 }

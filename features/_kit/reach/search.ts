@@ -16,6 +16,9 @@ const TYPES: ReadonlyMap<string, string> = new Map([
 ])
 const MAX_PATTERN_CHARS = 2000
 
+/** Whether a word is one of Git's pathspecs that leave files out. */
+export const isExclusion = (word: string): boolean => /^:(?:[!^]|\(exclude)/.test(word)
+
 const globOfType = (type: string): string => `*.${TYPES.get(type) ?? type}`
 
 /** The files that `grep`, `rg`, `ag`, `ack` or `git grep` searches. `fed` means that another command names them. */
@@ -25,8 +28,8 @@ export function searched(program: string, args: readonly string[], dir: string, 
   const given = values(/^(?:-e|--regexp)$/)
   const anyText = has(/^(?:-f|--files?)$/)
   const patterns = given.length > 0 || anyText ? given : operands.splice(0, 1)
-  const pathspecs = operands.filter((path) => program === 'git' && /^:[!^(]/.test(path))
-  const paths = operands.filter((path) => !pathspecs.includes(path))
+  const pathspecs = operands.filter(isExclusion)
+  const paths = operands.filter((path) => !isExclusion(path))
   const globs = values(/^(?:-g|--i?glob|--include)$/)
   const isFixed = program === 'fgrep' || has(/^(?:-F|--fixed-strings)$/)
   const filter: Filter = {
@@ -41,7 +44,7 @@ export function searched(program: string, args: readonly string[], dir: string, 
       anyText || has(/^(?:-v|--invert-match|--passthru)$/)
         ? undefined
         : patterns.map((pattern) => (isFixed ? pattern.replace(/[^\p{L}\p{N}_ \n]/gu, '.') : pattern)),
-    followsLinks: has(isGrep ? /^(?:-R|--dereference-recursive)$/ : /^(?:-L|--follow)$/),
+    links: has(isGrep ? /^(?:-R|--dereference-recursive)$/ : /^(?:-L|--follow)$/) ? 'all' : undefined,
     skipsIgnored: program === 'rg' && globs.length === 0 && !has(/^(?:-u|--no-ignore)/),
   }
   const recurses = !isGrep || has(/^(?:-[rRd]|--(?:dereference-)?recursive|--directories)$/)
@@ -69,7 +72,12 @@ export function found(args: readonly string[], dir: string): Target[] {
     : rest.includes('-maxdepth')
       ? Number(rest[rest.indexOf('-maxdepth') + 1])
       : undefined
-  return targetsIn(dir, roots.length > 0 ? roots : ['.'], { only, except, depth, followsLinks: true })
+  return targetsIn(dir, roots.length > 0 ? roots : ['.'], {
+    only,
+    except,
+    depth,
+    links: args.includes('-L') ? 'all' : 'files',
+  })
 }
 
 /**

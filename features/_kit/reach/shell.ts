@@ -30,7 +30,7 @@ const TAKES_TEXT = /^(?:-[kmt]|--(?:message|title|body|grep|filter|testNamePatte
 const UPDATES_SNAPSHOTS = /^--?(?:(?:test-)?update-?(?:snapshots?|golden)|snapshot-update|force-regen|bless)(?:=|$)/i
 /** Where a step's operands come from another command: `{}`, a substitution, or a variable that `read` filled. */
 const SUPPLIED = /^(?:\{\}|\$\(.*\)|`.*`|\$\{?[a-z]\w*\}?)$/s
-const MAX_LOOP_WORDS = 50
+const MAX_LISTED = 20
 
 function updatesSnapshots({ program, args }: Step): boolean {
   const line = [program, ...args.slice(0, 2)].join(' ')
@@ -53,7 +53,8 @@ function transfers({ args, dir }: Step, program: string): Touch[] {
 }
 
 function patches({ script, dir }: Step, files: readonly string[], read: ReadFile, at = dir): Touch[] {
-  return [script, ...files.map((path) => read(at, path))].flatMap((diff) => patched(diff ?? '', at))
+  const diffs = [script, ...files.slice(0, MAX_LISTED).map((path) => read(at, path))]
+  return [...touching('use', targetsIn(at, files)), ...diffs.flatMap((diff) => patched(diff ?? '', at))]
 }
 
 function scripted({ args, dir }: Step, program: string): Touch[] {
@@ -103,12 +104,12 @@ function byProgram(step: Step, read: ReadFile): Touch[] {
     return touching(program === '' ? 'use' : 'read', targetsIn(dir, operands))
   }
   const inPlace = /^(?:perl|ruby)$/.test(program) && args.some((arg) => /^-[\dlanpw]*i/.test(arg))
-  const leftOut = values(LEAVES_OUT)
-  // A path may be the value of a flag, follow `@` as for curl, or lead a test's id.
+  const leftOut = new Set(values(LEAVES_OUT))
+  // A path may be the value of a flag, follow `@` as for curl, or lead a test's id. `**` is for the program's own globs.
   const paths = args
     .filter((arg, at) => arg !== step.script && !TAKES_TEXT.test(args[at - 1] ?? ''))
     .map((arg) => arg.replace(/^(?:[\w-]+=)?(?:@|file:\/\/)?/, '').split('::')[0] ?? '')
-    .filter((path) => !path.startsWith('-') && !leftOut.includes(path))
+    .filter((path) => !path.startsWith('-') && !leftOut.has(path) && !path.includes('**'))
   const modules = args.filter((_, at) => args[at - 1] === '-m' && program.startsWith('py'))
   const outputs = args.flatMap((arg, at) =>
     /^(?:-o|--output)$/.test(args[at - 1] ?? '') ? arg : arg.startsWith('of=') ? arg.slice(3) : [],
@@ -161,7 +162,7 @@ export function shellTouches(steps: readonly Step[], read: ReadFile): Touch[] {
       args: [...typed.args.flatMap(filled), ...(isFed ? ['{}'] : [])],
       reads: [...typed.reads, ...(/^(?:git|patch)$/.test(typed.program) ? (source?.args ?? []) : [])].flatMap(filled),
     }
-    if (step.program === 'for') loops.set(step.env[0] ?? '', step.args.slice(0, MAX_LOOP_WORDS))
+    if (step.program === 'for') loops.set(step.env[0] ?? '', step.args.slice(0, MAX_LISTED))
     const own = byProgram(step, read).flatMap((touch) => {
       if (!SUPPLIED.test(touch.path) || touch.how === 'list') return touch
       const { patterns } = touch.within ?? {}
@@ -172,7 +173,7 @@ export function shellTouches(steps: readonly Step[], read: ReadFile): Touch[] {
       }))
     })
     const isPassedOn = step.into || step.stdout === '/dev/null' || step.program === 'find'
-    if (isPassedOn && !step.dynamic) listed = printed(step, listed)
+    if (isPassedOn && !step.dynamic) listed = printed(step, listed).slice(0, MAX_LISTED)
     const leaves = /^(?:cd|popd|set-location)$/i.test(step.program)
     return [
       ...touching('list', targetsIn(step.dir, leaves ? [] : ['.'])),

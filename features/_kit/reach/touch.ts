@@ -10,7 +10,8 @@ export interface Filter {
   patterns?: string[]
   /** How many levels down it goes; 1 is the folder's own files. */
   depth?: number
-  followsLinks?: boolean
+  /** Which links it follows, if any. */
+  links?: 'files' | 'all'
   skipsIgnored?: boolean
 }
 
