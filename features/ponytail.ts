@@ -15,7 +15,7 @@ import { addSkills, type Skill, skillBlock } from './_kit/dsh/skills.ts'
 import type { Command, CommandInput, Kit } from './_kit/feature.ts'
 import type { Session } from './_kit/session.ts'
 import type { Setting } from './_kit/settings/setting.ts'
-import { join, say, type Text, type Words } from './_kit/text.ts'
+import { join, type Lang, say, type Text, type Words } from './_kit/text.ts'
 
 const MODES = ['lite', 'full', 'ultra', 'off'] as const
 
@@ -53,8 +53,8 @@ interface Upstream {
   getDefaultMode(): Mode
 }
 
-/** The one-shot skill that this turn is running. */
-const state = (): { skill?: string } => ({})
+/** The one-shot skill that this turn is running. Its language is fixed, or a change would send it twice. */
+const state = (): { running?: { name: string; lang: Lang } } => ({})
 
 const ABOUT_MODES: Record<Mode, Text> = {
   lite: {
@@ -148,11 +148,11 @@ function override(input: CommandInput, mode: Mode | null): Words {
   return join([status(input), input.kit.host.headless && ONE_RUN])
 }
 
-function runSkill({ session, args }: CommandInput, name: string): Words {
+function runSkill({ session, args }: CommandInput, name: string, about: Text): Words {
   session.follow(args)
-  const task = session.say({ en: `Run the ${name} skill.`, zh: `请执行 ${name} 这个技能。` })
+  const task = session.say({ en: `${about.en} Follow the ${name} skill.`, zh: `${about.zh}请按 ${name} 技能执行。` })
   const started = (): void => {
-    session.state(state).skill = name
+    session.state(state).running = { name, lang: session.lang }
   }
   session.submit(args ? `${task}\n\n${args}` : task, { started })
   return { en: `Running ${name}. The mode stays as it is.`, zh: `正在执行 ${name}，模式保持不变。` }
@@ -177,10 +177,11 @@ export function apply(kit: Kit): void {
   )
   // Not left to DSH's own skill loading, which is absent when Ponytail is off and in the minimal preset.
   kit.guidance('ponytail', (session) => {
-    const skill = skills.find(({ name }) => name === session.state(state).skill)
-    if (!skill) return []
-    const lead = { en: '[proctor] The user invoked this skill.', zh: '[proctor] 用户调用了下面的技能，请用中文作答。' }
-    return [say(join([lead, skillBlock(skill), CAVEATS[skill.name]]), session.lang)]
+    const { running } = session.state(state)
+    const skill = skills.find(({ name }) => name === running?.name)
+    if (!running || !skill) return []
+    const lead = { en: '[proctor] The user invoked this skill.', zh: '[proctor] 用户调用了下面的技能。' }
+    return [say(join([lead, skillBlock(skill), CAVEATS[skill.name]]), running.lang)]
   })
   kit.on('open', (session) => {
     if (session.parent && !session.hasHistory) session.set({ [settings.mode.key]: modeOf(kit, session.parent) })
@@ -191,7 +192,7 @@ export function apply(kit: Kit): void {
     session.set({ [settings.mode.key]: 'off' })
   })
   kit.on('end', (session) => {
-    session.state(state).skill = undefined
+    session.state(state).running = undefined
   })
   kit.on('status', (session) => [{ label: settings.mode.label, value: describe(kit, session) }])
 }
@@ -223,6 +224,6 @@ export const commands: Command[] = [
     },
   },
   ...Object.entries(ABOUT_SKILLS).map(
-    ([name, about]): Command => ({ name, usage: '[notes]', about, run: (input) => runSkill(input, name) }),
+    ([name, about]): Command => ({ name, usage: '[notes]', about, run: (input) => runSkill(input, name, about) }),
   ),
 ]

@@ -84,7 +84,7 @@ interface Route {
 }
 
 /** The latest assembly's model and whether it hid tools, and whether the model has yet to hear of a retirement. */
-const state = (): { model?: string; narrowed?: boolean; owed?: boolean } => ({})
+const state = (): { model: string; narrowed?: boolean; owed?: boolean } => ({ model: '' })
 
 const BY_INTENT = { build: 'react', fix: 'spec', other: 'weak' } as const
 const ALWAYS_SHOWN = ['exit_plan_mode', 'ask_user_question']
@@ -104,6 +104,14 @@ const CHOSEN: Text = { en: 'your choice', zh: '由你指定' }
 const UNREAD: Text = { en: 'no task was captured', zh: '未捕获到任务' }
 
 const isFlash = (model: string): boolean => /flash/i.test(model)
+
+function usualStance(model: string, { intent = 'other' }: Route): Stance {
+  return isFlash(model) ? 'weak' : BY_INTENT[intent]
+}
+
+function usualGuide({ task }: Route): Guide | 'none' {
+  return !task ? 'none' : task.complex ? 'deep' : 'fast'
+}
 
 /** The tools of a first request. Code Mode, and a preset with none of the core tools, keep all of theirs. */
 export function coreTools(tools: readonly string[], stance: Stance): string[] {
@@ -149,14 +157,12 @@ function isOn(kit: Kit, session: Session): boolean {
 
 function stanceOf(session: Session): Stance {
   const chosen = session.get(settings.stance)
-  if (chosen !== 'auto') return chosen
-  return isFlash(session.state(state).model ?? '') ? 'weak' : BY_INTENT[routeOf(session).intent ?? 'other']
+  return chosen === 'auto' ? usualStance(session.state(state).model, routeOf(session)) : chosen
 }
 
 function guideOf(session: Session): Guide | 'none' {
   const chosen = session.get(settings.guide)
-  const { task } = routeOf(session)
-  return chosen !== 'auto' ? chosen : !task ? 'none' : task.complex ? 'deep' : 'fast'
+  return chosen === 'auto' ? usualGuide(routeOf(session)) : chosen
 }
 
 /** The guide in force. One that was picked for the first task ends with it; one that the person chose stands. */
@@ -169,7 +175,7 @@ function standingGuide(session: Session): Guide | undefined {
 
 function personaOf(session: Session): Words {
   const stance = stanceOf(session)
-  const flash = stance === 'weak' && isFlash(session.state(state).model ?? '')
+  const flash = stance === 'weak' && isFlash(session.state(state).model)
   return session.get(settings.persona) || join([STANCES[stance], flash && FLASH], { en: ' ', zh: '' })
 }
 
@@ -177,7 +183,7 @@ function personaOf(session: Session): Words {
 const leads = (session: Session): boolean =>
   session.get(pua.enabled) && ['p9', 'p10'].includes(String(session.lookup('pua.mode').value))
 
-/** The log is asked too, because a call that DSH or another plugin rejects never reaches our hooks. */
+/** Brings back every tool. A call that DSH or another plugin rejects reaches no hook, so the reply counts too. */
 function unlock(session: Session, called = session.turn.usedTools): void {
   if (called && routeOf(session).anchored) update(session, { anchored: false })
 }
@@ -204,8 +210,6 @@ function explain(route: Route): Words {
   const line = (label: Text, ...parts: (Words | false | undefined)[]): Text =>
     join([label, join(parts, { en: '; ', zh: '；' })], { en: ': ', zh: '：' })
   const flash = isFlash(model) && { en: `${model} is a Flash model`, zh: `${model} 是 Flash 模型` }
-  const usualStance = flash ? 'weak' : BY_INTENT[intent ?? 'other']
-  const usualGuide = !task ? 'none' : task.complex ? 'deep' : 'fast'
   const size = task?.complex
     ? { en: 'the task is complex', zh: '任务复杂' }
     : { en: 'the task is simple', zh: '任务简单' }
@@ -217,9 +221,13 @@ function explain(route: Route): Words {
     line({ en: 'Last decision', zh: '最近的决定' }, summary(route)),
     line(
       { en: `Mode ${stance}`, zh: `模式 ${stance}` },
-      stance !== usualStance ? CHOSEN : flash || (intent ? INTENTS[intent] : UNREAD),
+      stance !== usualStance(model, route) ? CHOSEN : flash || (intent ? INTENTS[intent] : UNREAD),
     ),
-    line({ en: `Guide ${guide}`, zh: `引导 ${guide}` }, guide !== usualGuide ? CHOSEN : task ? size : UNREAD, retired),
+    line(
+      { en: `Guide ${guide}`, zh: `引导 ${guide}` },
+      guide !== usualGuide(route) ? CHOSEN : task ? size : UNREAD,
+      retired,
+    ),
     !!task?.reasons.length && line({ en: 'Words that decided', zh: '判断依据' }, ...task.reasons),
     line({ en: 'Tools', zh: '工具' }, tools),
   ])
@@ -281,7 +289,7 @@ export function apply(kit: Kit): void {
   })
   kit.section('router', 5, (session) => (isOn(kit, session) ? say(personaOf(session), session.promptLang) : undefined))
   kit.on('step', (session) => {
-    const { model = '', narrowed } = session.state(state)
+    const { model, narrowed } = session.state(state)
     // Tools that the model has seen are never taken away.
     unlock(session, !narrowed)
     if (!isOn(kit, session)) return

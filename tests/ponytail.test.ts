@@ -4,6 +4,7 @@ import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { parse } from 'yaml'
+import { userMessage } from '../features/_kit/dsh/messages.ts'
 import { asksToStop } from '../features/ponytail.ts'
 import { boot, start } from './support/in-process.ts'
 import { bash, call } from './support/model.ts'
@@ -226,6 +227,17 @@ describe('the skills', () => {
       expect([text, requests[0].body.messages[1].content, framed]).toMatchSnapshot()
       await stop()
     }
+  })
+
+  test('are not sent again when the person breaks in, in another language', async () => {
+    const breakIn = () => {
+      dsh.chat.agent.steer(userMessage('请只看 src 目录里的改动'))
+      return bash('true')
+    }
+    const dsh = await alone({ script: [breakIn, 'Reviewed.'] })
+    await dsh.chat.command('/ponytail-review')
+    expect(dsh.requests[1].text).toContain('请只看')
+    expect(count(dsh.requests[1].text, skill('ponytail-review').body)).toBe(1)
   })
 
   test('wait for a running turn to end', async () => {

@@ -5,7 +5,7 @@ import { coreTools, readOverrides } from '../features/router.ts'
 import { boot, start } from './support/in-process.ts'
 import { bash, call, read, rewrite } from './support/model.ts'
 import { FIXED, failing } from './support/projects.ts'
-import { folder } from './support/scratch.ts'
+import { folder, until } from './support/scratch.ts'
 
 const PRO = 'deepseek-v4-pro'
 const FIX = 'Fix the typo in the error message'
@@ -115,6 +115,32 @@ describe('the decision', () => {
     expect([again.requests[0].ours, again.printed]).toEqual(['', []])
   })
 
+  test('keeps its stance through compaction, and does not repeat the guide for a later task', async () => {
+    const { chat, requests } = await routed({ script: [read('sum.js'), 'Done. '.repeat(400), 'Fine.'] })
+    await chat.prompt(FIX)
+    expect((await chat.command('/compact')).kind).toBe('success')
+    await chat.prompt(BUILD)
+    expect(requests[2].text).not.toContain(GUIDES.fast.en)
+    expect([requests[2].system, requests[2].tools]).toEqual([requests[1].system, requests[1].tools])
+  })
+
+  test('gives the guide again if compaction removes it during its task', async () => {
+    const { chat, requests } = await routed({ script: [read('sum.js'), 'Done. '.repeat(400), 'Fine.'] })
+    await chat.prompt(FIX)
+    await chat.command('/compact')
+    await chat.command('/pua')
+    expect(requests[2].ours).toContain(GUIDES.fast.en)
+    expect(count(requests[2].text, GUIDES.fast.en)).toBe(1)
+  })
+
+  test('under /goal has no task to read', async () => {
+    const { chat, requests, printed } = await routed({ script: ['Fine.'] })
+    await chat.start(`/goal ${BUILD}`)
+    await until(() => requests.length > 0)
+    expect(printed).toEqual(['[godmode] taskLen=0 complex=false guide=none mode=weak'])
+    expect(narrowed(requests[0])).toBe(false)
+  })
+
   test("uses a person's own texts as written", async () => {
     const own = { persona: 'Work like {{ada}}.', fastGuide: 'Hurry {{cwd}}', deepGuide: 'Ponder {{' }
     const { open, requests } = await routed({ config: settings(own) })
@@ -178,7 +204,8 @@ describe('the first tools', () => {
   test('are not taken away again by turning the router on', async () => {
     for (const mode of ['on', 'off']) {
       const { chat, requests, stop } = await routed({ config: settings({ mode }) })
-      await chat.prompt('Hello')
+      await chat.prompt('Hello. '.repeat(400))
+      expect((await chat.command('/compact')).kind).toBe('success')
       for (const line of ['/router off', '/router on']) {
         await chat.command(line)
         await chat.prompt(FIX)

@@ -22,8 +22,8 @@ export const STANCES = {
 
 /** Added to the weak stance for Flash models alone. */
 export const FLASH: Text = {
-  en: 'Keep track of what is done, and repeat a step only after a change. Search with a target; probe the machine only if the task depends on it.',
-  zh: '记住已完成的步骤，没有改动就不重做。搜索要有目标；任务用不到就不要探查机器环境。',
+  en: 'Keep track of what is done, and repeat a step only after a change. Know what each search is for, and probe the machine only if the task depends on it.',
+  zh: '记住已完成的步骤，没有改动就不重做。每次搜索都要有目的；任务用不到就不要探查机器环境。',
 }
 
 export const GUIDES = {
