@@ -52,7 +52,8 @@ function held(session: Session, proposal: Proposal, { signal, stopping, reminded
   if (session.planning && (stopping || !looping)) return 'plan-mode'
   if (!stopping) {
     if (session.turn.instructed) return 'outranked'
-    return reminded && proposal.rank === 'pressure' && proposal.level === undefined ? 'repeat-reminder' : undefined
+    const changesLevel = proposal.level !== undefined && !proposal.repeats
+    return reminded && proposal.rank === 'pressure' && !changesLevel ? 'repeat-reminder' : undefined
   }
   if (session.agent.hasGoal) return 'goal'
   if (looping) return undefined

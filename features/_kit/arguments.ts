@@ -79,7 +79,8 @@ export function parseArguments<Kinds extends FlagKinds>(input: string, kinds: Ki
   function textEnd(start: number): number {
     const unclosed = new Set<string>()
     for (let at = start; at < input.length; at++) {
-      if (at > start && !/[\s(]/.test(input[at - 1] ?? '')) continue
+      // Chinese is typed without spaces, before a flag too.
+      if (at > start && !/[\s(\p{Script=Han}。，！？；”）]/u.test(input[at - 1] ?? '')) continue
       if (input[at - 1] !== '(' && flagAt(at)) return at
       const quote = input[at] ?? ''
       if (!'"“`'.includes(quote) || unclosed.has(quote)) continue

@@ -3,6 +3,7 @@ import { isAbsolute, join, relative } from 'node:path'
 import type { JobState, ShellOutput, ToolOutcome, ToolUse } from './dsh/tools.ts'
 import type { Changes, Judgement } from './facts.ts'
 import { packageScript } from './package-scripts.ts'
+import { peekText } from './read-text.ts'
 import type { Session } from './session.ts'
 import { judgeShell } from './shell/judge.ts'
 import { parseShell } from './shell/parse.ts'
@@ -41,7 +42,8 @@ const shells = (): Shells => ({ dir: '.', jobs: new Map() })
 /** Plans a command line in a session's workspace. */
 export function planIn(session: Session, command: string, dialect: 'bash' | 'pwsh', dir = '.'): Plan {
   const root = session.cwd
-  return planShell(command, { dialect, dir, root, script: (at, name) => packageScript(root, at, name) })
+  const read = (path: string): string | undefined => peekText(absolute(session, path))
+  return planShell(command, { dialect, dir, root, script: (at, name) => packageScript(root, at, name), read })
 }
 
 /** Reads a call before it runs. */

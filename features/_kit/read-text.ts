@@ -25,3 +25,12 @@ export function readText(path: string): string | undefined {
     throw new Refusal({ en: 'it is not UTF-8; save it as UTF-8', zh: '不是 UTF-8 编码，请另存为 UTF-8' })
   }
 }
+
+/** Reads a file that is only a clue: one that cannot be read is as good as absent. */
+export function peekText(path: string): string | undefined {
+  try {
+    return readText(path)
+  } catch {
+    return undefined
+  }
+}

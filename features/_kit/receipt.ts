@@ -25,8 +25,11 @@ export interface LoopOutcome {
   reason?: string
 }
 
+/** A check as a receipt shows it, without what served only to compare it with others. */
+export type ShownCheck = Omit<AssessedCheck, 'key' | 'scope' | 'parts' | 'subjects'>
+
 /** What a turn proved. It is stored and written to `PROCTOR_RECEIPT` as it is; docs/verdicts.md lists the fields. */
-export interface Receipt extends Assessment, Partial<LoopOutcome> {
+export interface Receipt extends Omit<Assessment, 'checks'>, Partial<LoopOutcome> {
   format: 1
   verdict: Verdict
   /** The verify command, when the plugin ran one, and its last exit code. */
@@ -35,6 +38,7 @@ export interface Receipt extends Assessment, Partial<LoopOutcome> {
   durationMs: number
   /** The workspace could not be looked at, so `changed` may be incomplete. */
   blind: boolean
+  checks: ShownCheck[]
   changedCount: number
   changed: Pick<Change, 'path' | 'how'>[]
   weakenings: Weakening[]
@@ -114,7 +118,7 @@ const WEAKENED: Record<Weakening['how'], Text> = {
   loosened: { en: 'check loosened', zh: '检查被放宽' },
 }
 
-const BLIND: Text = {
+export const BLIND: Text = {
   en: 'could not look at the whole workspace, so shell edits may be missing',
   zh: '无法查看整个工作区，可能漏掉通过 shell 做的改动',
 }
@@ -140,9 +144,7 @@ export function explain(receipt: Receipt): Text {
 }
 
 /** How one check went: `fail, tests, 3 passed, 1 failed, already failing`. */
-export function describeCheck({ outcome, kind, reason, counts, fresh, alreadyFailing, by }: AssessedCheck): Text {
-  const before =
-    outcome === 'fail' ? { en: 'already failing', zh: '原本就失败' } : { en: 'was failing', zh: '此前失败' }
+export function describeCheck({ outcome, kind, reason, counts, fresh, alreadyFailing, by }: ShownCheck): Text {
   return join(
     [
       OUTCOMES[outcome],
@@ -152,7 +154,7 @@ export function describeCheck({ outcome, kind, reason, counts, fresh, alreadyFai
         en: `${counts.passed} passed, ${counts.failed} failed${counts.skipped ? `, ${counts.skipped} skipped` : ''}`,
         zh: `${counts.passed} 项通过，${counts.failed} 项失败${counts.skipped ? `，${counts.skipped} 项跳过` : ''}`,
       },
-      alreadyFailing && before,
+      alreadyFailing && { en: 'already failing', zh: '原本就失败' },
       !fresh && { en: 'before the last change', zh: '早于最后一次改动' },
       by === 'proctor' && { en: 'run by proctor', zh: '由 proctor 运行' },
     ],

@@ -35,6 +35,8 @@ export interface Turn {
 /** What is going on right now, for status lines and the live strip. Each field has one writer. */
 export interface Live {
   level?: number
+  /** The failures on the worst open problem. */
+  failures?: number
   loop?: { round: number; max: number; command: string; paused: boolean }
   check?: { command: string; since: number }
 }
@@ -130,6 +132,13 @@ export class Session {
   get subject(): string {
     const last = this.#runtime.host.headless && this.#runtime.store.values(`workspace:${this.workspaceId}`).session
     return typeof last === 'string' ? last : this.root.id
+  }
+
+  /** The latest receipt with something to show, in this process or an earlier one, else the latest turn's. */
+  get lastReceipt(): Receipt | undefined {
+    const { receipt } = this.root
+    if (receipt && (receipt.verdict !== 'unchanged' || receipt.checks.length > 0)) return receipt
+    return this.#runtime.store.latest<Receipt>('receipt', this.subject, 1)[0]?.data ?? receipt
   }
 
   /** This session's own instance of a feature's state, made on first use and gone with the session. */

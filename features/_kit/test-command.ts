@@ -2,7 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { packageScript } from './package-scripts.ts'
-import { readText } from './read-text.ts'
+import { peekText } from './read-text.ts'
 
 const JS_RUNNERS = [
   ['pnpm-lock.yaml', 'pnpm test'],
@@ -20,14 +20,7 @@ const PYTHON_RUNNERS = [
 /** The command and the file that shows it: `{command: 'npm test', from: 'package.json'}`. */
 export function findTestCommand(root: string): { command: string; from: string } | undefined {
   const has = (file: string): boolean => existsSync(join(root, file))
-  const says = (file: string, pattern: RegExp): boolean => {
-    try {
-      return pattern.test(readText(join(root, file)) ?? '')
-    } catch {
-      // A file that cannot be read makes nothing plain.
-      return false
-    }
-  }
+  const says = (file: string, pattern: RegExp): boolean => pattern.test(peekText(join(root, file)) ?? '')
   const pythonTests = (folder: string): boolean => {
     try {
       return readdirSync(join(root, folder)).some((file) => /^test_.*\.py$|_test\.py$/.test(file))

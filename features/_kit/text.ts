@@ -22,6 +22,11 @@ export function join(parts: readonly (Words | false | undefined)[], separator: W
   return both((lang) => parts.flatMap((part) => (part ? [say(part, lang)] : [])).join(say(separator, lang)))
 }
 
+/** Joins sentences: with a space in English, and none in Chinese. */
+export function sentences(...parts: readonly (Words | false | undefined)[]): Text {
+  return join(parts, { en: ' ', zh: '' })
+}
+
 /** Cuts text to `max` characters and marks the cut: `clip('abcdef', 4)` is `abc…`. */
 export function clip(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).toWellFormed()}…`
@@ -55,6 +60,30 @@ export function duration(ms: number): string {
 export function estimateTokens(text: string): number {
   const wide = text.replace(/[ -~\s]+/g, '').length
   return Math.ceil((text.length - wide) / 4.2 + wide / 1.5)
+}
+
+/**
+ * Puts foreign text, such as a path or an error, on one line that stays within about `budget` tokens. It counts on the
+ * safe side: punctuation, digits and wide characters each take up to a token. `keep` says which end survives a cut.
+ */
+export function within(text: string, budget: number, keep: 'start' | 'end' = 'start'): string {
+  const chars = [...oneLine(keep === 'start' ? text.slice(0, 2000) : text.slice(-2000), 2000)]
+  if (keep === 'end') chars.reverse()
+  let spent = 0
+  const over = chars.findIndex((char) => {
+    spent += /[a-z ]/.test(char)
+      ? 0.27
+      : /[A-Z\d]/.test(char)
+        ? 0.6
+        : char < '\x7f'
+          ? 0.7
+          : /\p{Script=Han}/u.test(char)
+            ? 0.9
+            : 2
+    return spent > budget
+  })
+  const kept = over < 0 ? chars : [...chars.slice(0, over), '…']
+  return (keep === 'end' ? kept.reverse() : kept).join('')
 }
 
 /** An error that is an answer for the person, such as a bad flag. It never counts as a fault of the feature. */

@@ -92,6 +92,7 @@ function answers(pass: AssessedCheck, failure: AssessedCheck): boolean {
   const isOfAll = picksOf(failure.scope).length === 0
   const picks = picksOf(pass.scope)
   if (picks.length === 0) return !isOfAll || !isTask(pass.scope) || isMainTask(pass.scope)
+  if (failure.counts && pass.counts && pass.counts.passed < failure.counts.failed) return false
   const isPart = isOfAll || covers({ ...failure, outcome: 'pass' }, pass)
   return !isPart || picks.some((name) => failure.excerpt?.includes(name))
 }

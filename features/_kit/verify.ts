@@ -6,6 +6,11 @@ import type { Session } from './session.ts'
 import { judgeVerify } from './shell/judge.ts'
 import { excerpt, signatureOf } from './shell/output.ts'
 import { both, fenced, join, oneLine, type Text } from './text.ts'
+import { roleOf } from './weakening/roles.ts'
+
+/** A script that is named as a check and lies outside the code. `node src/app.js` runs the thing to be fixed. */
+const CHECK_SCRIPT =
+  /^(?!(?:src|lib|app)\/)(?:.*[/_-])?(?:check|verify|validate|accept|assert|smoke|grade|score)[\w-]*\.\w+$/i
 
 export interface Verification {
   check: Check
@@ -27,6 +32,10 @@ export async function verify(
 ): Promise<Verification | undefined> {
   const { work, live } = session
   const plan = planIn(session, command, process.platform === 'win32' ? 'pwsh' : 'bash')
+  for (const { check } of plan.checks) {
+    const path = check.scope?.tool ?? ''
+    if (CHECK_SCRIPT.test(path) && !roleOf(path)) work.checkScripts.add(path)
+  }
   session.enforce()
   await work.beforeWriting()
   live.check = { command: oneLine(command, 200), since: Date.now() }

@@ -20,6 +20,8 @@ export class Work {
   verified: { command: string; exitCode: number | null } | undefined
   /** Protected files that the agent changed after it was told to leave them. */
   readonly protectedChanges = new Set<string>()
+  /** Scripts that a verify command runs as its check, where no rule for tests or their configuration knows them. */
+  readonly checkScripts = new Set<string>()
   readonly #workspace: Workspace
   readonly #runs: Run[] = []
   /** Checks that earlier work in this session left failing. */
@@ -106,7 +108,12 @@ export class Work {
     if (cleared.length === 0) return []
     // Tests follow a changed signature to get a build through; only their removal or a looser setting is cheating.
     const ranTests = cleared.some((run) => run.kind === 'suite' || run.by === 'proctor')
-    return this.#workspace.weakenings().filter(({ how }) => ranTests || how === 'loosened' || how === 'deleted')
+    const found = this.#workspace.weakenings().filter(({ how }) => ranTests || how === 'loosened' || how === 'deleted')
+    const edited = [...this.checkScripts].filter((path) => this.changes.get(path)?.how === 'edited')
+    return [
+      ...found,
+      ...edited.map((path): Weakening => ({ path, how: 'loosened', detail: 'the verify command runs it' })),
+    ]
   }
 
   /** What the work proves as of the latest look. */
@@ -143,7 +150,7 @@ export class Work {
       blind: this.blind,
       changedCount: this.changes.size,
       changed: [...this.changes.values()].slice(0, MAX_LISTED).map(({ path, how }) => ({ path, how })),
-      checks: checks.slice(-MAX_LISTED),
+      checks: checks.slice(-MAX_LISTED).map(({ key, scope, parts, subjects, ...shown }) => shown),
       weakenings: weakenings.slice(0, MAX_LISTED),
       protectedChanges: [...this.protectedChanges].slice(0, MAX_LISTED),
       session,

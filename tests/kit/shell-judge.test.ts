@@ -37,12 +37,14 @@ const TSC = real('tsc', 'fail')
 
 describe.each(REAL.map((run) => [`${run.tool}: ${run.case}`, run]))(
   '%s',
-  (_, { command, exitCode, output, case: name }) => {
+  (_, { tool, command, exitCode, output, case: name }) => {
     test('is judged alike with its exit code, behind a pipe, and in colour with CRLF', () => {
       expect(outcomes(command, exitCode, output)).toBe(EXPECTED[name])
-      expect(outcomes(`${command} 2>&1 | tee out.log`, 0, output)).toBe(EXPECTED[name])
+      // A script prints no summary, so only its exit code can show that it passed.
+      const masked = tool.endsWith(' script') && name === 'pass' ? 'unknown masked' : EXPECTED[name]
+      expect(outcomes(`${command} 2>&1 | tee out.log`, 0, output)).toBe(masked)
       const coloured = output.replaceAll('\n', '\x1b[0m\r\n\x1b[32m')
-      expect(outcomes(`${command} || true`, 0, coloured)).toBe(EXPECTED[name])
+      expect(outcomes(`${command} || true`, 0, coloured)).toBe(masked)
       expect(brief(verify(command, exitCode, output))).toBe(EXPECTED[name])
     })
 

@@ -16,6 +16,7 @@ export class Host {
   readonly print: (line: string) => void
   /** DSH's own context, for the adapter's modules only. */
   readonly ctx: Context
+  #headless = false
 
   constructor(ctx: Context, print = (line: string): void => void process.stderr.write(`${line}\n`)) {
     this.print = print
@@ -23,8 +24,10 @@ export class Host {
     this.home = ctx.get('dshHomePath')?.('proctor') ?? join(process.env.DSH_HOME ?? join(homedir(), '.dsh'), 'proctor')
   }
 
+  /** Remembered, since the service that shows it may come after we load and go before we unload. */
   get headless(): boolean {
-    return this.ctx.get('headlessStartup') !== undefined
+    this.#headless ||= this.ctx.get('headlessStartup') !== undefined
+    return this.#headless
   }
 
   /** Writes to a headless run's stdout, which belongs to the answer. */

@@ -1,5 +1,5 @@
 /** The layers that every session shares: built-in defaults, the row's `config`, and the user's saved defaults. */
-import { redact } from '../redact.ts'
+import { holdsSecret } from '../redact.ts'
 import { putValue, type Store } from '../store.ts'
 import { didYouMean, nearest } from '../suggest.ts'
 import { clip, join, Refusal } from '../text.ts'
@@ -12,10 +12,6 @@ interface Saved {
   /** Counts the saves, so that one made from an outdated form can be refused. */
   revision: number
   values: Values
-}
-
-function holdsSecret(text: string): boolean {
-  return redact(text).split('[redacted]').length > text.split('[redacted]').length
 }
 
 /** Whether a value is a map of keys, as opposed to a list or a scalar. */

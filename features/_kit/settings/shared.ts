@@ -61,6 +61,16 @@ export const pua = {
       zh: '验证命令的最长秒数，DSH 上限为 600。',
     },
   },
+  qualityTriggers: {
+    key: 'pua.qualityTriggers',
+    schema: Type.Boolean({ default: true }),
+    panel: 'verification',
+    label: { en: 'Quality reminders', zh: '质量提醒' },
+    help: {
+      en: 'Answer giving up, your frustration, and a fix whose siblings were not checked.',
+      zh: '在代理想放弃、你表达不满，以及修复后需要排查同类问题时发出提醒。',
+    },
+  },
 } satisfies Record<string, Setting>
 
 /** The shared settings, then each feature's own. */

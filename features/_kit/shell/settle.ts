@@ -110,12 +110,12 @@ function showsUsage({ lines, marks }: Evidence): boolean {
 }
 
 /**
- * Compilers, linters and scripts have no summary: they report failure, at the end, and otherwise say nothing of it.
- * So when the end of both their streams is in view and shows no trouble, they passed. Tests must always say so.
+ * Compilers and linters have no summary: they report failure, at the end, and otherwise say nothing of it.
+ * So when the end of both their streams is in view and shows no trouble, they passed. Tests and scripts must say so.
  */
 function isQuietSuccess({ step, check }: PlannedCheck, { view, lines, finished }: Evidence): boolean {
-  if (check.kind === 'suite' || !finished || step.conditional || (step.stderr ?? '&1') !== '&1') return false
+  if (check.kind === 'suite' || check.kind === 'script') return false
+  if (!finished || step.conditional || (step.stderr ?? '&1') !== '&1') return false
   if (view !== 'all' && view !== 'end') return false
-  if (check.kind === 'script') return lines.some(Boolean)
   return !lines.some((line) => TROUBLE.test(line) && !HARMLESS.test(line))
 }

@@ -105,10 +105,10 @@ export class Workspace {
     this.#publish()
   }
 
-  /** Remembers how the tests and their configuration read now that a check has failed. The earliest mark wins. */
+  /** Remembers how the tests and their configuration read at the latest look, now that a check has failed. The earliest mark wins. */
   async markFailure(): Promise<void> {
     if (this.#atFailure) return
-    await (this.#turn.baseline ? this.scan() : this.baseline())
+    await this.baseline()
     this.#atFailure ??= new Map(this.#latest)
     await this.#run(this.#readOriginals(this.#unread().filter(roleOf), TESTS_AT_FAILURE))
   }
