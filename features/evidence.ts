@@ -1,0 +1,188 @@
+/**
+ * The gate: with PUA on, a claim of success needs fresh passing evidence.
+ *
+ * The person gets `/pua done-check` and `/pua evidence`, and fewer unproven endings.
+ * The model sees at most one challenge for each human message, or the failure of the configured verify command.
+ * Cost: one request and under 120 tokens for a challenge; nothing when the work is proven or the reply is honest.
+ */
+import type { AssessedCheck, Assessment } from './_kit/facts.ts'
+import type { Command, Kit, Proposal } from './_kit/feature.ts'
+import { explain, renderReceipt } from './_kit/receipt.ts'
+import type { Session } from './_kit/session.ts'
+import { pua } from './_kit/settings/shared.ts'
+import { findTestCommand } from './_kit/test-command.ts'
+import { fenced, join, Refusal, type Text, type Words, within } from './_kit/text.ts'
+import { describeFailure, verify } from './_kit/verify.ts'
+
+const OUTPUT_CHARS = 1000
+const FILE_TOKENS = 28
+const COMMAND_TOKENS = 20
+
+const state = (): { challenged: boolean; wrote: boolean } => ({ challenged: false, wrote: false })
+
+const HONEST_EXIT: Text = {
+  en: 'or say "I could not verify this, because…".',
+  zh: '或说明“我无法验证，因为……”。',
+}
+
+const AUDIT: Text = {
+  en: 'The user asks whether the work is really done. Starting from this record, give: your claim, the evidence for it, what is still unproven, and one status: candidate, needs_check or done_with_evidence. Run any missing check first.',
+  zh: '用户想确认工作是否真的完成。请从下面的记录出发，给出：你的结论、对应的证据、尚未证明的部分，以及一个状态：candidate、needs_check 或 done_with_evidence。缺少的检查请先运行。',
+}
+
+const EVIDENCE: Text = {
+  en: 'The user asks for your evidence. Starting from this record, give: the goal, the command output that supports it, the gap, the smallest check that would close the gap, and the status. Run that check if you can.',
+  zh: '用户要你拿出证据。请从下面的记录出发，给出：目标、支撑它的命令输出、缺口、能补上缺口的最小检查，以及当前状态。能运行的话就运行这项检查。',
+}
+
+const NO_RECORD: Text = { en: 'No source change and no check is on record.', zh: '没有任何源码改动或检查的记录。' }
+
+/** As many changed files as fit, and how many more there are. */
+function nameFiles(paths: readonly string[]): string {
+  let count = Math.min(paths.length, 3)
+  const names = (): string => paths.slice(0, count).join(', ')
+  while (count > 1 && within(names(), FILE_TOKENS, 'end') !== names()) count--
+  return `${within(names(), FILE_TOKENS, 'end')}${paths.length > count ? ` +${paths.length - count}` : ''}`
+}
+
+function challenge(session: Session, { gap, checks }: Assessment, failing: AssessedCheck | undefined): Text {
+  const files = nameFiles([...session.work.changes.keys()])
+  const quote = (command: string): string => `\`${within(command, COMMAND_TOKENS)}\``
+  if (failing) {
+    const command = quote(failing.command)
+    return {
+      en: `You report success, but ${command} is failing${files && ` after your changes to ${files}`}. Fix it and rerun it, or say plainly that it still fails and why.`,
+      zh: `你声称成功，但${files && `改动 ${files} 之后，`}${command} 仍未通过。请修复后重跑，或如实说明它仍然失败及原因。`,
+    }
+  }
+  const last = checks.findLast(({ open }) => open) ?? checks.findLast(({ kind }) => kind === 'suite') ?? checks.at(-1)
+  const known = last?.command ?? findTestCommand(session.cwd)?.command
+  const command = known ? quote(known) : undefined
+  const missing: Record<NonNullable<Assessment['gap']>, Text> = {
+    'no-check': {
+      en: `ran no check. Run ${command ?? 'the changed code or its tests'},`,
+      zh: `没有运行任何检查。请运行${command ? ` ${command}` : '改动的代码或其测试'}，`,
+    },
+    stale: { en: `${command} has not passed since. Run it again,`, zh: `此后 ${command} 还没有通过过。请重新运行，` },
+    inconclusive: {
+      en: `${command} showed no result. Run real tests, unpiped,`,
+      zh: `${command} 没有给出结果。请不加管道运行真正的测试，`,
+    },
+  }
+  const { en, zh } = missing[gap ?? 'no-check']
+  return { en: `You changed ${files} and ${en} ${HONEST_EXIT.en}`, zh: `你改动了 ${files}，但${zh}${HONEST_EXIT.zh}` }
+}
+
+/** The rule that excuses a claim of success from proof, if one does. */
+function excuse(session: Session, { verdict }: Assessment, failing: boolean): string | undefined {
+  const { reply, request } = session
+  if (reply.claim !== 'done' && !reply.claimsPass) return 'no-claim'
+  if (reply.claim === 'question') return 'asks-the-user'
+  if (reply.admitsUnverified) return 'admits-unverified'
+  if (reply.admitsFailure && verdict !== 'verified') return 'admits-failure'
+  // Nothing that the person asked for excuses saying that a failing check passes.
+  if (failing && reply.claimsPass) return undefined
+  if (verdict === 'unchanged') return 'no-change'
+  if (request.wantsFailingTest) return 'failing-test-wanted'
+  return request.noTests ? 'told-not-to-test' : undefined
+}
+
+/** Runs the configured command in place of a challenge. A pass costs no request. */
+async function runVerify(session: Session, command: string, signal: AbortSignal): Promise<Omit<Proposal, 'rank'>> {
+  try {
+    const result = await verify(session, command, session.get(pua.verificationTimeout), signal)
+    if (!result) return { rule: 'verify-stopped', facts: command }
+    const facts = `${command}: ${result.check.outcome}`
+    if (result.check.outcome === 'pass') return { rule: 'verify-passed', facts }
+    const files = nameFiles([...session.work.changes.keys()])
+    const text = join([
+      {
+        en: `You report success, so I ran the verify command on your changes to ${files}.`,
+        zh: `你声称成功，所以我对 ${files} 的改动运行了验证命令。`,
+      },
+      describeFailure(result, OUTPUT_CHARS),
+      {
+        en: 'Fix the cause, or say plainly that it still fails and why.',
+        zh: '请修复根因，或如实说明它仍然失败及原因。',
+      },
+    ])
+    return { rule: 'verify-failed', facts, text }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    session.notify(error.words)
+    return { rule: 'verify-unavailable', facts: error.words }
+  }
+}
+
+async function judge(session: Session, signal: AbortSignal): Promise<Omit<Proposal, 'rank'>> {
+  const { work } = session
+  const assessment = work.assess()
+  const { verdict, evidence, checks } = assessment
+  const receipt = work.receipt(session.id, session.turn.number)
+  const facts = join([verdict, explain(receipt), nameFiles([...work.changes.keys()])], ' · ')
+  const proven = verdict === 'verified' || verdict === 'suspect'
+  const failing = proven ? undefined : checks.findLast(({ open, fresh }) => open && fresh)
+  // A subagent shares its parent's work, and answers only for a part that it touched.
+  if (session.isSubagent && !session.state(state).wrote) return { rule: 'no-change', facts }
+  if (work.changes.size === 0 && !failing) return { rule: work.blind ? 'could-not-look' : 'no-change', facts }
+
+  const command = work.changes.size > 0 ? session.get(pua.verify) : ''
+  const own = checks.findLast(({ by }) => by === 'proctor')
+  const rule = excuse(session, assessment, failing !== undefined)
+  // Once the verify command has run it decides the exit code, so it follows every later change, whatever the reply.
+  if (command && (own ? !own.fresh : !rule && evidence !== 'suite')) {
+    const outcome = await runVerify(session, command, signal)
+    return rule ? { ...outcome, text: undefined } : outcome
+  }
+  if (proven) return { rule: 'proven', facts }
+  if (rule) return { rule, facts }
+  if (!session.canRun && !failing) return { rule: 'cannot-run', facts }
+  return { rule: failing ? 'failing' : 'unproven', facts, text: challenge(session, assessment, failing) }
+}
+
+function ask(session: Session, question: Text): Words {
+  const receipt = session.agent.running ? session.work.receipt(session.id, session.turn.number) : session.lastReceipt
+  const record = receipt ? renderReceipt(receipt, 8) : NO_RECORD
+  session.set({ [pua.enabled.key]: true })
+  session.instruct(join([question, fenced(session.say(record))]))
+  return record
+}
+
+export function apply(kit: Kit): void {
+  kit.on('human', (session) => void Object.assign(session.state(state), state()))
+  kit.on('fact', (session, { call }) => {
+    session.state(state).wrote ||= call.mayWrite
+  })
+  kit.on('stop', async (session, signal) => {
+    if (!session.get(pua.enabled) || session.work.loop || session.planning) return undefined
+    const current = session.state(state)
+    const decision = await judge(session, signal)
+    if (decision.text && current.challenged)
+      return { rank: 'evidence', rule: 'already-challenged', facts: decision.facts }
+    const sent = (): void => {
+      current.challenged = true
+    }
+    return { ...decision, rank: 'evidence', pattern: 'unproven', sent }
+  })
+}
+
+export const commands: Command[] = [
+  {
+    name: 'pua done-check',
+    aliases: ['pua 验收', 'pua 没跑测试别说完成'],
+    about: {
+      en: 'Show the receipt, and have the agent audit its claim against it.',
+      zh: '显示回执，并让代理对照它核查自己的结论。',
+    },
+    run: ({ session }) => ask(session, AUDIT),
+  },
+  {
+    name: 'pua evidence',
+    aliases: ['pua 证据呢', 'pua 数据在哪'],
+    about: {
+      en: 'Show the receipt, and ask for the evidence that it lacks.',
+      zh: '显示回执，并要求代理补上缺少的证据。',
+    },
+    run: ({ session }) => ask(session, EVIDENCE),
+  },
+]
