@@ -135,7 +135,7 @@ export const headless = (task, options) => startHeadless(task, options).done
 
 /** Starts the web profile on loopback, with a client for the calls that its page makes. */
 export async function web(options = {}) {
-  const probe = Bun.serve({ hostname: '127.0.0.1', port: 0, fetch: () => new Response() })
+  const probe = Bun.serve({ hostname: '127.0.0.1', port: options.port ?? 0, fetch: () => new Response() })
   const { port } = probe
   await probe.stop()
   const run = launch('web', ['--no-open', '--port', String(port)], options)
@@ -189,5 +189,5 @@ export async function web(options = {}) {
   const open = async (agentPreset) => attach((await api('session.create', { workspaceId, agentPreset })).sessionId)
   /** Calls one of the plugin's endpoints: `{value}` or `{refusal}`. */
   const rpc = (name, payload) => api(name, payload, '/proctor')
-  return { ...run, url, stderr, post, api, rpc, open, attach }
+  return { ...run, url, port, stderr, post, api, rpc, open, attach }
 }
