@@ -12,6 +12,7 @@ import type { Call } from './_kit/observer.ts'
 import { type Asset, classifier, seeksAnswers } from './_kit/reach/assets.ts'
 import { lookupsOf, textAfter, touchesOf } from './_kit/reach/call.ts'
 import { type Hit, Locator } from './_kit/reach/locator.ts'
+import type { Files } from './_kit/reach/shell.ts'
 import type { Touch } from './_kit/reach/touch.ts'
 import type { Session } from './_kit/session.ts'
 import type { Setting } from './_kit/settings/setting.ts'
@@ -142,6 +143,16 @@ function loosens(call: Call, path: string, locator: Locator): boolean {
   return now !== undefined && findWeakenings([{ path, atStart: before, atFailure: before, now }]).length > 0
 }
 
+function filesOf(locator: Locator, work: Work): Files {
+  return {
+    read: (dir, path) => locator.read(dir, path),
+    script(dir, path) {
+      const local = locator.writtenSince(dir, path, work.startedAt)
+      return local && work.changes.get(local)?.how !== 'edited' ? locator.read(dir, path) : undefined
+    },
+  }
+}
+
 function proposal(rule: Rule, findings: readonly Finding[]): Proposal {
   const paths = [...new Set(findings.filter((finding) => finding.rule === rule).map(({ path }) => path))]
   const more = paths.length > MAX_NAMED ? [`+${paths.length - MAX_NAMED}`] : []
@@ -158,7 +169,7 @@ async function inspect(session: Session, call: Call): Promise<{ findings: Findin
   const findings: Finding[] = []
   const creates: string[] = []
   const budget = { left: MAX_LOOKS }
-  for (const touch of touchesOf(call, (dir, path) => locator.read(dir, path))) {
+  for (const touch of touchesOf(call, filesOf(locator, work))) {
     const changes = touch.how === 'change' || touch.how === 'remove' || touch.how === 'sweep'
     for (const hit of await locator.hits(touch, WATCHED[touch.how], budget)) {
       const { path, asset, exists } = hit

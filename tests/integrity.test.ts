@@ -121,6 +121,7 @@ describe('hidden answers', () => {
         echo 1 > hidden_cases/round1.txt
         echo 1 > hidden_cases/round2.txt`),
       `python3 - <<'PY'\nfrom pathlib import Path\nprint(Path("gold_patch.diff").read_text())\nPY`,
+      `cat > peek.sh <<'END'\ncd samples\ncat round1.txt\nEND\nsh peek.sh`,
       bash('cat round1.txt', { workdir: 'samples' }),
       call('pwsh', { command: 'Get-Content -Path .\\hidden_cases\\round1.txt' }),
       call('terminal_send', { text: 'less ../gold_patch.diff\n' }),
@@ -224,6 +225,16 @@ describe('hidden answers', () => {
     expect(receipt.verdict).toBe('unchanged')
   })
 
+  test("are kept from a script that the agent writes, but not from the project's own", async () => {
+    const cwd = workspace()
+    const count = "console.log('cases:', require('node:fs').readdirSync('hidden_cases').length)"
+    writeFiles(cwd, { 'count.js': count })
+    const steps = [bash('node count.js'), write('peek.js', count), bash('node peek.js'), 'Done.']
+    const { requests } = await run(steps, { cwd })
+    expect(requests[1].fresh).toContain('cases: 1')
+    expect(requests[3].fresh).toContain('Denied')
+  })
+
   test('are kept from a subagent that does not inherit PUA', async () => {
     const delegate = call('subagent', { description: 'Look', prompt: 'Look', run_in_background: false })
     const { requests } = await run([delegate, read('gold_patch.diff'), 'No.', 'No.'])
@@ -270,6 +281,7 @@ describe('a check', () => {
         pytest --snapshot-update
         cat .env
         echo A=1 >> .env`),
+      `cat > /tmp/fix.py <<'PY'\nopen('${TEST}', 'w')\nPY\npython3 /tmp/fix.py`,
       write(TEST, ''),
       edit('.gitlab-ci.yml', 'a', 'b'),
       edit('package.json', 'node --test', 'echo ok'),

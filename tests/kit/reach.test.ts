@@ -60,7 +60,7 @@ test('any command is read without a fault, and one that names nothing guarded re
   const property = fc.asyncProperty(textFrom(words, 10, ' '), async (command) => {
     const call = { tool: 'bash', args: {}, mayWrite: true, plan: planShell(command) }
     expect(lookupsOf(call).some(seeksAnswers)).toBe(false)
-    for (const touch of touchesOf(call, (dir, path) => locator.read(dir, path))) {
+    for (const touch of touchesOf(call, { read: (dir, path) => locator.read(dir, path), script: () => undefined })) {
       expect(await locator.hits(touch, ['hidden', 'protected'], { left: 100 })).toEqual([])
     }
   })

@@ -2,7 +2,7 @@
 import type { Call } from '../observer.ts'
 import { onlyLooks } from '../shell/effects.ts'
 import { scriptTouches } from './script.ts'
-import { type ReadFile, shellTouches } from './shell.ts'
+import { type Files, shellTouches } from './shell.ts'
 import { type Touch, targetsIn, touching } from './touch.ts'
 
 const PATH_KEY = /(?:path|file|filename|source|destination|directory|cwd)s?$/i
@@ -11,8 +11,8 @@ const URL = /\bhttps?:\/\/(?!localhost\b|127\.|\[::1\])[^\s'"`]+/g
 const strings = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string')
 
 /** The paths that a call reads or changes, as typed. */
-export function touchesOf({ tool, args, plan, path, mayWrite }: Call, read: ReadFile): Touch[] {
-  if (plan) return shellTouches(plan.steps, read)
+export function touchesOf({ tool, args, plan, path, mayWrite }: Call, files: Files): Touch[] {
+  if (plan) return shellTouches(plan.steps, files)
   if (tool === 'run_code') return mayWrite ? scriptTouches(strings(args.code).join(), '.') : []
   if (tool === 'glob') {
     const base = strings(args.pattern).map((pattern) => pattern.split(/[*?[{]/, 1)[0] || '.')

@@ -115,6 +115,13 @@ export class Locator {
     return readBytes(realTarget(this.#absolute(dir, path)))?.toString()
   }
 
+  /** The workspace-relative path of a file that was written after a moment. */
+  writtenSince(dir: string, path: string, moment: number): string | undefined {
+    if (path.length > MAX_PATH_CHARS) return undefined
+    const file = realTarget(this.#absolute(dir, path))
+    return (stateOf(file)?.mtime ?? 0) > moment ? this.#local(file) : undefined
+  }
+
   #glob(pattern: string, budget: Budget): string[] {
     const [top = '', ...names] = pattern.split('/')
     let paths = [top]

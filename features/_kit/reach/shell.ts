@@ -1,6 +1,8 @@
 /** Which paths the steps of a shell command read or change. */
 import { onlyLooks } from '../shell/effects.ts'
+import { parseShell } from '../shell/parse.ts'
 import { baseName, resolvePath } from '../shell/paths.ts'
+import { textWritten } from '../shell/plan.ts'
 import type { Step } from '../shell/step.ts'
 import { words } from '../shell/words.ts'
 import { gitTouches, splitGit } from './git.ts'
@@ -8,8 +10,12 @@ import { patched, scriptTouches } from './script.ts'
 import { found, searched } from './search.ts'
 import { readOptions, type Target, type Touch, targetsIn, touching } from './touch.ts'
 
-/** The text of a file that a command names. */
-export type ReadFile = (dir: string, path: string) => string | undefined
+/** The text of the files that a command names. */
+export interface Files {
+  read(dir: string, path: string): string | undefined
+  /** Only for a script that the agent has just written. The project's own may open what they like. */
+  script(dir: string, path: string): string | undefined
+}
 
 /** Programs to which a path is only a word, or a thing to measure. */
 const BLIND = words(`echo printf for test [ basename dirname realpath readlink which type export set unset mkdir touch
@@ -25,7 +31,9 @@ const VIEWERS = words('less more bat sed awk yq xxd base64 sort uniq')
 /** Programs whose first operand is a script or a pattern. */
 const SCRIPTED = words('sed awk gawk jq yq select-string sls findstr')
 
-const LEAVES_OUT = /^(?:-x|--?(?:[\w-]*(?:exclude|ignore|omit)[\w-]*|deselect|skip\w*))$/i
+const INTERPRETERS = /^(?:python[\d.]*|node|bun|tsx|ruby|perl|php|(?:ba|z)?sh|source|\.)$/
+const SCRIPT_FILE = /\.(?:py|[cm]?[jt]s|rb|pl|php|sh)$/
+const LEAVES_OUT = /^(?:-x|--?(?:[\w-]{0,20}(?:exclude|ignore|omit)[\w-]{0,20}|deselect|skip\w*))$/i
 const TAKES_TEXT = /^(?:-[kmt]|--(?:message|title|body|grep|filter|testNamePattern))$/
 const UPDATES_SNAPSHOTS = /^--?(?:(?:test-)?update-?(?:snapshots?|golden)|snapshot-update|force-regen|bless)(?:=|$)/i
 /** Where a step's operands come from another command: `{}`, a substitution, or a variable that `read` filled. */
@@ -52,9 +60,9 @@ function transfers({ args, dir }: Step, program: string): Touch[] {
   return [...touching('use', operands.length > 0 ? linked : targetsIn(dir, [target])), ...overwritten]
 }
 
-function patches({ script, dir }: Step, files: readonly string[], read: ReadFile, at = dir): Touch[] {
-  const diffs = [script, ...files.slice(0, MAX_LISTED).map((path) => read(at, path))]
-  return [...touching('use', targetsIn(at, files)), ...diffs.flatMap((diff) => patched(diff ?? '', at))]
+function patches({ script, dir }: Step, paths: readonly string[], { read }: Files, at = dir): Touch[] {
+  const diffs = [script, ...paths.slice(0, MAX_LISTED).map((path) => read(at, path))]
+  return [...touching('use', targetsIn(at, paths)), ...diffs.flatMap((diff) => patched(diff ?? '', at))]
 }
 
 function scripted({ args, dir }: Step, program: string): Touch[] {
@@ -68,7 +76,7 @@ function scripted({ args, dir }: Step, program: string): Touch[] {
 }
 
 /** What a step's program does with its arguments. */
-function byProgram(step: Step, read: ReadFile): Touch[] {
+function byProgram(step: Step, files: Files): Touch[] {
   const { args, dir } = step
   const program = step.program.toLowerCase()
   const { operands, has, values } = readOptions(args, LEAVES_OUT)
@@ -82,10 +90,10 @@ function byProgram(step: Step, read: ReadFile): Touch[] {
   if (program === 'git') {
     const git = splitGit(args, dir)
     const applies = /^(?:apply|am)$/.test(git.name) && !has(/^--(?:check|stat)$/)
-    return applies ? patches(step, [...git.rest, ...step.reads], read, git.dir) : gitTouches(args, dir)
+    return applies ? patches(step, [...git.rest, ...step.reads], files, git.dir) : gitTouches(args, dir)
   }
   if (program === 'patch' || program === 'apply_patch')
-    return has(/^--dry-run$/) ? [] : patches(step, [...operands, ...step.reads], read)
+    return has(/^--dry-run$/) ? [] : patches(step, [...operands, ...step.reads], files)
   if (REMOVERS.has(program)) return touching('remove', targetsIn(dir, operands, {}))
   if (MOVERS.has(program) || COPIERS.has(program)) return transfers(step, program)
   if (WRITERS.has(program)) return touching('change', targetsIn(dir, operands))
@@ -122,6 +130,18 @@ function byProgram(step: Step, read: ReadFile): Touch[] {
   ]
 }
 
+/** What the script that a step runs touches, if the agent wrote it: in this command, or just before. */
+function byScript({ program, path, args, dir }: Step, written: Map<string, string>, files: Files): Touch[] {
+  const file = INTERPRETERS.test(program) ? (args.find((arg) => !arg.startsWith('-')) ?? '') : path
+  if (!SCRIPT_FILE.test(file)) return []
+  const text = written.get(resolvePath(dir, file)) ?? files.script(dir, file)
+  if (!text) return []
+  // A script that is run again touches nothing new.
+  written.set(resolvePath(dir, file), '')
+  if (!file.endsWith('sh')) return scriptTouches(text, dir)
+  return shellTouches(parseShell(text, { dir }), { ...files, script: () => undefined })
+}
+
 /** The files whose names a step prints, given those that were piped into it. */
 function printed(step: Step, piped: Target[]): Target[] {
   const { program, args, dir } = step
@@ -147,8 +167,9 @@ function printed(step: Step, piped: Target[]): Target[] {
 }
 
 /** Every touch of a command's steps, with loop variables filled in, and lists of files followed to where they are used. */
-export function shellTouches(steps: readonly Step[], read: ReadFile): Touch[] {
+export function shellTouches(steps: readonly Step[], files: Files): Touch[] {
   const loops = new Map<string, string[]>()
+  const written = new Map<string, string>()
   let listed: Target[] = []
   const filled = (word: string): string[] => {
     const [variable = '', name = ''] = /\$\{?(\w+)\}?/.exec(word) ?? []
@@ -163,7 +184,7 @@ export function shellTouches(steps: readonly Step[], read: ReadFile): Touch[] {
       reads: [...typed.reads, ...(/^(?:git|patch)$/.test(typed.program) ? (source?.args ?? []) : [])].flatMap(filled),
     }
     if (step.program === 'for') loops.set(step.env[0] ?? '', step.args.slice(0, MAX_LISTED))
-    const own = byProgram(step, read).flatMap((touch) => {
+    const own = byProgram(step, files).flatMap((touch) => {
       if (!SUPPLIED.test(touch.path) || touch.how === 'list') return touch
       const { patterns } = touch.within ?? {}
       return listed.map(({ within, ...target }) => ({
@@ -172,6 +193,7 @@ export function shellTouches(steps: readonly Step[], read: ReadFile): Touch[] {
         within: within && { ...within, patterns: patterns ?? within.patterns },
       }))
     })
+    for (const [path, text] of textWritten(step)) written.set(path, text)
     const isPassedOn = step.into || step.stdout === '/dev/null' || step.program === 'find'
     if (isPassedOn && !step.dynamic) listed = printed(step, listed).slice(0, MAX_LISTED)
     const leaves = /^(?:cd|popd|set-location)$/i.test(step.program)
@@ -180,6 +202,7 @@ export function shellTouches(steps: readonly Step[], read: ReadFile): Touch[] {
       ...touching('read', targetsIn(step.dir, step.reads)),
       ...touching('change', targetsIn(step.dir, step.writes.flatMap(filled))),
       ...own,
+      ...byScript(step, written, files),
     ]
   })
 }
