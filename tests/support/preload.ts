@@ -1,9 +1,20 @@
-import { afterAll, afterEach, setDefaultTimeout } from 'bun:test'
+import { afterAll, afterEach } from 'bun:test'
+import { readFileSync } from 'node:fs'
 import { removeShared } from './installed.ts'
 import { cleanUp } from './scratch.ts'
 
 process.env.LANG = 'C.UTF-8'
 delete process.env.LC_ALL
-setDefaultTimeout(90_000)
 afterEach(cleanUp, 60_000)
 afterAll(removeShared)
+
+// These tests boot DSH, and Bun resets the timeout to 5 s for each file, with no setting for it in bunfig.toml.
+Bun.plugin({
+  name: 'timeout',
+  setup(build) {
+    build.onLoad({ filter: /\.test\.ts$/ }, ({ path }) => ({
+      loader: 'ts',
+      contents: `import { setDefaultTimeout as allow } from 'bun:test'; allow(180_000); ${readFileSync(path, 'utf8')}`,
+    }))
+  },
+})

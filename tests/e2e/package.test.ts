@@ -1,0 +1,81 @@
+import { describe, expect, test } from 'bun:test'
+import { readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { build, copySources, headless, plugin, tarball } from '../support/installed.ts'
+import { rewrite } from '../support/model.ts'
+import { ROOT } from '../support/paths.ts'
+import { FIXED, failing } from '../support/projects.ts'
+import { folder, writeFiles } from '../support/scratch.ts'
+
+const packed = (path, from = tarball()) => Bun.spawnSync(['tar', '-xzOf', from, `package/${path}`]).stdout.toString()
+const LOOP = '/pua loop "Fix the failing tests" --verify "npm test"'
+
+test('the tarball needs no download, and neither half holds the other', () => {
+  const manifest = JSON.parse(packed('package.json'))
+  expect([manifest.dependencies, manifest.peerDependencies]).toEqual([undefined, undefined])
+  const [host, client] = [packed('lib/host.js'), packed('lib/client.js')]
+  expect(host.match(/(?:from|require\()\s*["'](?:react|@deepseek-ai)|createElement|\bBun\.\w/g)).toBeNull()
+  expect(client.match(/["']node:|TypeBox|sqlite/g)).toBeNull()
+  expect((host + client).includes(ROOT)).toBe(false)
+  expect(Buffer.byteLength(client)).toBeLessThan(100_000)
+})
+
+describe('a feature', () => {
+  test('from the manual works after a rebuild with no other edit, and one that throws is disabled alone', async () => {
+    const root = copySources(folder())
+    const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/writing-a-feature.md'), 'utf8'))
+    writeFiles(root, {
+      'features/tally.ts': example,
+      'features/faulty.ts': "export function apply(kit) { kit.on('stop', () => { throw new Error('boom') }) }",
+    })
+    rmSync(join(root, 'features/why.ts'))
+    const home = folder()
+    const built = build(root)
+    plugin(home, 'headless', 'add', built)
+    expect(packed('lib/client.js', built)).toContain('Tool calls')
+
+    expect((await headless('/proctor tally', { home })).stdout).toContain('Tool calls: 0')
+    expect((await headless('/proctor help', { home })).stdout).not.toContain('why')
+    const { code, stderr } = await headless(LOOP, { home, script: [rewrite('sum.js', FIXED), 'Done.'], files: failing })
+    expect(stderr).toContain('The faulty feature is disabled until DSH restarts: boom')
+    expect(code).toBe(0)
+  })
+
+  test('that faults inside a Loop leaves the run red, though the check would pass', async () => {
+    const root = copySources(folder())
+    const source = readFileSync(join(root, 'features/loop.ts'), 'utf8')
+    writeFiles(root, { 'features/loop.ts': source.replace('loop.rounds++', "if (loop) throw new Error('boom')") })
+    const home = folder()
+    plugin(home, 'headless', 'add', build(root))
+    const { code, stderr, stdout } = await headless(LOOP, {
+      home,
+      script: [rewrite('sum.js', FIXED), 'Done.'],
+      files: failing,
+    })
+    expect(stderr).toMatch(/The loop feature is disabled.*verdict=unverified.*fault of the plugin/s)
+    expect([code, stdout]).toEqual([1, 'Done.\n'])
+  })
+
+  test.each([
+    ['export const apply = (', ''],
+    ['export const other = 1', 'must export apply, commands or ui'],
+    ['export const apply = 3', 'apply must be a function'],
+    ["export const commands = [{ name: 'x' }]", 'needs run()'],
+    [
+      "export const commands = [{ name: 'pua loop', about: { en: '', zh: '' }, run() {} }]",
+      'already declared by features/loop.ts',
+    ],
+    ["export { apply } from './loop.ts'", 'belongs in the kit'],
+    ["import { cwd } from 'node:process'\nexport const ui = () => cwd()", 'browser bundle'],
+  ])('fails the build by name for %j', (source, problem) => {
+    const root = copySources(folder())
+    writeFiles(root, { 'features/odd.ts': source })
+    expect(() => build(root)).toThrow(new RegExp(`features/odd\\.ts: .*${problem.replace(/[()]/g, '\\$&')}`))
+  })
+})
+
+test('the demo runs to a verified Loop', async () => {
+  const demo = Bun.spawn([process.execPath, 'tests/demo/run.ts'], { cwd: ROOT, stdout: 'pipe' })
+  expect(await demo.stdout.text()).toMatch(/SCRIPTED.*All tests pass.*does not pass.*\[proctor\] verdict=verified/s)
+  expect(await demo.exited).toBe(0)
+})
