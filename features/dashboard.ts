@@ -25,8 +25,8 @@ interface Defaults {
 type Totals = Record<string, number>
 
 const INTRO: Text = {
-  en: 'Makes the agent prove its work. The PUA entry in the composer changes one session; this page holds for all.',
-  zh: '让代理为自己的工作拿出证据。输入框里的 PUA 入口只影响单个会话，本页对所有会话生效。',
+  en: 'This page holds for every session. To change one alone, use PUA in its composer.',
+  zh: '本页对所有会话生效。只想调整某个会话，请用其输入框里的 PUA。',
 }
 const COST: Text = {
   en: 'The verdicts count receipts. Tokens are an estimate for the messages that the plugin appended, without its system prompt sections.',

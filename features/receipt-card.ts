@@ -7,7 +7,7 @@ import { Type } from '@sinclair/typebox'
 import { Fragment, createElement as h, type ReactNode } from 'react'
 import { type Fork, forkOf } from './_kit/dsh/fork.ts'
 import type { Kit } from './_kit/feature.ts'
-import { BLIND, CHANGES, describeCheck, describeWeakening, explain, type Receipt, VERDICTS } from './_kit/receipt.ts'
+import { isEventful, BLIND, CHANGES, describeCheck, describeWeakening, explain, type Receipt, VERDICTS } from './_kit/receipt.ts'
 import { duration, plural, type Text, type Words } from './_kit/text.ts'
 import { useData } from './_kit/ui/data.ts'
 import { useSay } from './_kit/ui/language.ts'
@@ -45,7 +45,7 @@ export function apply(kit: Kit): void {
     if (turn === undefined) return kit.store.latest<Receipt>('receipt', sessionId, 1)[0]?.data
     // The turn that just ended has its card even if the store is out of use.
     const unstored = kit.store.problem && kit.sessions.get(sessionId)?.receipt
-    if (unstored && unstored.turn === turn && unstored.verdict !== 'unchanged') return unstored
+    if (unstored && unstored.turn === turn && isEventful(unstored)) return unstored
     return receiptOf(kit, sessionId, turn)
   })
 }

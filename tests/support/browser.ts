@@ -51,3 +51,15 @@ export async function openSettings(page, title) {
 
 /** Resolves once `text` (a string or a pattern) is visible inside a page or a locator. */
 export const sees = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor()
+
+/** Types a message or a command into the composer, and sends it. */
+export async function type(page, text) {
+  await page.locator('textarea').first().fill(text)
+  await page.keyboard.press('Enter')
+}
+
+/** Picks an item from the menu of the composer's PUA entry. */
+export async function pick(page, item) {
+  await page.getByRole('button', { name: /^PUA[:：]/ }).click()
+  await page.getByRole('menu', { name: 'PUA' }).getByText(item, { exact: true }).click()
+}

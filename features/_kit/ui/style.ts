@@ -63,8 +63,14 @@ export const CSS = `
 .pr-field{display:grid;grid-template-columns:minmax(0,1fr);align-items:center;gap:4px 16px;padding:4px 0}
 .pr-field-switch,.pr-field-choice,.pr-field-number{grid-template-columns:minmax(0,1fr) auto;row-gap:0}
 :is(.pr-field-switch,.pr-field-choice,.pr-field-number)>:is(input,select){grid-area:1/2/3}
-.pr-field-choice>select{width:min(170px,34vw)}
+.pr-field-choice>select{appearance:none;width:min(170px,34vw);padding-right:26px;text-overflow:ellipsis;cursor:pointer;
+  --pr-stroke:#0000 41%,var(--pr-faint) 43% 57%,#0000 59%;
+  background:linear-gradient(45deg,var(--pr-stroke)) right 15px center/5px 5px no-repeat,
+    linear-gradient(-45deg,var(--pr-stroke)) right 10px center/5px 5px no-repeat var(--dsw-alias-bg-layer-3)}
+.pr-field>div:empty{display:none}
+.pr-field:has(>div:empty)>:is(input,select){grid-row-end:auto}
 .pr-field-number>input{width:84px}
+.pr-strip,.pr-strip>*{flex:none}
 .pr-strip{width:calc(100% - 2*var(--dsh-composer-side-clearance,16px) - 4*var(--dsh-composer-dock-inset,8px));
   max-width:calc(var(--dsh-composer-card-max-width,780px) - 4*var(--dsh-composer-dock-inset,8px));
   max-height:40vh;overflow:auto;margin:0 auto;padding:7px 12px;gap:4px;border:1px solid var(--dsw-alias-border-l1);
