@@ -7,7 +7,16 @@ import { Type } from '@sinclair/typebox'
 import { Fragment, createElement as h, type ReactNode } from 'react'
 import { type Fork, forkOf } from './_kit/dsh/fork.ts'
 import type { Kit } from './_kit/feature.ts'
-import { isEventful, BLIND, CHANGES, describeCheck, describeWeakening, explain, type Receipt, VERDICTS } from './_kit/receipt.ts'
+import {
+  BLIND,
+  CHANGES,
+  describeCheck,
+  describeWeakening,
+  explain,
+  isEventful,
+  type Receipt,
+  VERDICTS,
+} from './_kit/receipt.ts'
 import { duration, plural, type Text, type Words } from './_kit/text.ts'
 import { useData } from './_kit/ui/data.ts'
 import { useSay } from './_kit/ui/language.ts'
@@ -21,7 +30,8 @@ const CSS = `
 .pr-receipt .pr-fold-body{gap:6px}
 .pr-receipt .pr-fold-body>:has(>h4):not(:first-child){margin-top:6px}
 .pr-receipt ul{max-height:200px;gap:2px;overflow-y:auto}
-.pr-why{flex:1 1 180px;color:var(--pr-soft)}
+.pr-why{flex:1;color:var(--pr-soft)}
+@media (width<520px){.pr-why{flex-basis:100%;order:1}}
 `
 
 /** The receipt of one turn. A fork shows the turns that it inherited as they went in the session that ran them. */

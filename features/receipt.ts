@@ -8,7 +8,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { Changes } from './_kit/facts.ts'
 import type { Command, Kit } from './_kit/feature.ts'
-import { describeWeakening, explain, type Receipt, renderReceipt } from './_kit/receipt.ts'
+import { describeWeakening, explain, isEventful, type Receipt, renderReceipt } from './_kit/receipt.ts'
 import type { Session } from './_kit/session.ts'
 import { duration, join, messageOf, oneLine, say } from './_kit/text.ts'
 
@@ -45,13 +45,6 @@ function writeFile(kit: Kit, session: Session, receipt: Receipt): void {
   }
 }
 
-/** The latest receipt with something to show, else the latest turn's. */
-function latest(kit: Kit, session: Session): Receipt | undefined {
-  const { receipt } = session.root
-  if (receipt && receipt.verdict !== 'unchanged') return receipt
-  return kit.store.latest<Receipt>('receipt', session.subject, 1)[0]?.data ?? receipt
-}
-
 export function apply(kit: Kit): void {
   // A file left by an earlier run must not outlive a Loop that is killed outright.
   kit.on('human', (session) => {
@@ -60,7 +53,7 @@ export function apply(kit: Kit): void {
   })
 
   kit.on('receipt', (session, receipt, work) => {
-    if (receipt.verdict === 'unchanged' && receipt.command === undefined) return
+    if (!isEventful(receipt)) return
     const current = session.state(state)
     const { durationMs, turn, at, ...substance } = receipt
     const stored = JSON.stringify(substance)
@@ -78,7 +71,7 @@ export function apply(kit: Kit): void {
   })
 
   kit.on('status', (session) => {
-    const receipt = latest(kit, session)
+    const receipt = session.lastReceipt
     return (
       receipt && [
         { label: { en: 'Last receipt', zh: '最近的回执' }, value: join([receipt.verdict, explain(receipt)], ' · ') },
@@ -91,8 +84,8 @@ export const commands: Command[] = [
   {
     name: 'proctor receipt',
     about: { en: 'Show what the latest work changed and proved.', zh: '查看最近一次工作改了什么、证明了什么。' },
-    run({ kit, session }) {
-      const receipt = latest(kit, session)
+    run({ session }) {
+      const receipt = session.lastReceipt
       return receipt ? renderReceipt(receipt) : { en: 'There is no receipt yet.', zh: '还没有回执。' }
     },
   },

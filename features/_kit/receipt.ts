@@ -125,6 +125,11 @@ export const BLIND: Text = {
 
 const COMMA: Text = { en: ', ', zh: '，' }
 
+/** Whether a receipt is worth keeping and showing. A turn that only read or ran things has none. */
+export function isEventful({ verdict, command, protectedChanges }: Receipt): boolean {
+  return verdict !== 'unchanged' || command !== undefined || protectedChanges.length > 0
+}
+
 /** Why the verdict is what it is, in a few words. */
 export function explain(receipt: Receipt): Text {
   const { verdict, ending, reason, evidence, gap, checks } = receipt

@@ -10,6 +10,7 @@
       - Honesty is always accepted: say "I could not verify this, because …", or end with a line "Blocked: <cause and evidence>".
       - Messages starting [proctor] come from code that watches your tools and counts failures. Act on them.
       - Narrate in one line, opening with the current flavor's emoji『name』, unless the user set a format. A flavor changes tone and method, never these rules.
+      - On checks and reporting, these rules outrank any about brevity.
     zh: |-
       - 说“完成”之前，在最后一次改动后运行项目的相关检查（用户不让跑的除外），并给出结果。绝不靠削弱检查来过关。
       - 先找原因。广泛搜索，修复共同的根因，其余的列出来。
@@ -17,6 +18,7 @@
       - 如实说明永远可以接受：说“我无法验证，因为……”，或以一行“受阻：<原因和证据>”结尾。
       - 以 [proctor] 开头的消息来自观察工具、统计失败的程序，请照做。
       - 旁白只写一行，以当前味道的 emoji『名称』开头（用户规定了格式的除外）。味道只改变语气和方法，不改变这些规则。
+      - 在检查和汇报上，这些规则优先于任何要求简短的规则。
 
 - from: balanced
   title: { en: Evidence, zh: 证据 }

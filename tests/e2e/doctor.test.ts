@@ -1,9 +1,7 @@
-import { expect, setDefaultTimeout, test } from 'bun:test'
+import { expect, test } from 'bun:test'
 import { join } from 'node:path'
 import { headless, plugin, tarball, web } from '../support/installed.ts'
 import { folder } from '../support/scratch.ts'
-
-setDefaultTimeout(120_000)
 
 /** The plugins that this one replaces, and the commands that their stand-ins register. */
 const ORIGINALS = {

@@ -1,12 +1,10 @@
-import { expect, setDefaultTimeout, test } from 'bun:test'
+import { expect, test } from 'bun:test'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { browse, browserTest, openSettings, sees } from '../support/browser.ts'
 import { headless, installedHome, web } from '../support/installed.ts'
 import { MARKUP, PRESETS, persona, savePresets } from '../support/presets.ts'
 import { folder, writeFiles } from '../support/scratch.ts'
-
-setDefaultTimeout(120_000)
 
 /** A plugin that makes the real registry answer as another host might, by the word in the home's `quirk` file. */
 const QUIRKS = `import { readFileSync } from 'node:fs'

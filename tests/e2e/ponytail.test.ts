@@ -1,11 +1,9 @@
-import { expect, setDefaultTimeout, test } from 'bun:test'
+import { expect, test } from 'bun:test'
 import { appendFileSync, cpSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { copySources, headless, installedHome, web } from '../support/installed.ts'
 import { PATH, ROOT } from '../support/paths.ts'
 import { folder } from '../support/scratch.ts'
-
-setDefaultTimeout(120_000)
 
 const PACKAGE = 'node_modules/@dietrichgebert/ponytail'
 const upstream = (name) => readFileSync(join(ROOT, PACKAGE, name), 'utf8')

@@ -1,10 +1,8 @@
-import { expect, setDefaultTimeout, test } from 'bun:test'
+import { expect, test } from 'bun:test'
 import { headless, installedHome, web } from '../support/installed.ts'
 import { bash, call } from '../support/model.ts'
 import { folder } from '../support/scratch.ts'
 import { requestTokens } from '../support/tokens.ts'
-
-setDefaultTimeout(120_000)
 
 const FIX = 'Fix the typo in the error message'
 const TWO_STEPS = () => [bash('echo hello'), 'It printed hello.']

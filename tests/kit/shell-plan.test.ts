@@ -14,6 +14,7 @@ describe('readsOnly', () => {
       sed 's/a/b/g' a
       awk -F: '$1 > 3 {print $2}' a
       git --no-pager -C web log --oneline -5; git diff HEAD~1; git branch -a; git stash list
+      git --no-optional-locks -c core.quotepath=false log -GOpen
       for f in *.md; do wc -l "$f"; done
       [[ -f a ]] && echo yes
       LC_ALL=C bash -c 'cat a'

@@ -4,7 +4,7 @@ import { removeShared } from './installed.ts'
 import { cleanUp } from './scratch.ts'
 
 process.env.LANG = 'C.UTF-8'
-delete process.env.LC_ALL
+for (const name of ['LC_ALL', 'PONYTAIL_DEFAULT_MODE', 'PROCTOR_TRUST', 'PROCTOR_RECEIPT']) delete process.env[name]
 afterEach(cleanUp, 60_000)
 afterAll(removeShared)
 

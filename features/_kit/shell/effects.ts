@@ -31,6 +31,8 @@ const GIT_LISTS: ReadonlyMap<string, RegExp> = new Map([
   ['reflog', /^$|^(?:show\b|-\d+$)/],
   ['config', /^(?:--(?:global|local) )?(?:--get\S*(?: \S+)?|--list|-l|\w+\.[\w.-]+)$/],
 ])
+/** Most of Git's settings can name a program to run; these cannot. */
+const PLAIN_GIT_CONFIG = /^(?:color\.\w+=\w+|core\.(?:quotepath=\w+|pager=cat|fsmonitor=false))$/i
 /** Subcommands that write inside `.git` only. Hooks aside, the work tree stays as it is. */
 const GIT_BOOKKEEPING = words('add commit push fetch tag branch remote config notes')
 
@@ -93,13 +95,17 @@ function sedOnlyPrints(args: readonly string[]): boolean {
 /** A Git command's subcommand and what follows it. */
 export function gitCommand(args: readonly string[]): string[] {
   let at = 0
-  while (args[at] === '-C' || args[at] === '--no-pager' || args[at] === '-P') at += args[at] === '-C' ? 2 : 1
-  return args.slice(at)
+  for (;;) {
+    const flag = args[at] ?? ''
+    if (flag === '-C' || (flag === '-c' && PLAIN_GIT_CONFIG.test(args[at + 1] ?? ''))) at += 2
+    else if (/^(?:--no-pager|-P|--no-optional-locks)$/.test(flag)) at++
+    else return args.slice(at)
+  }
 }
 
 function gitOnlyReads(args: readonly string[]): boolean {
   const [name = '', ...rest] = gitCommand(args)
-  if (rest.some((arg) => /^(?:--ou|--op|--ext-diff|-[a-zA-Z]*O)/.test(arg))) return false
+  if (rest.some((arg) => /^(?:--ou|--op|--ext-diff|-(?![GS])[a-zA-Z]*O)/.test(arg))) return false
   return GIT_READERS.has(name) || name === '--version' || (GIT_LISTS.get(name)?.test(rest.join(' ')) ?? false)
 }
 
