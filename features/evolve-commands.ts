@@ -148,13 +148,13 @@ export const commands: Command[] = [
     about: { en: 'List the proposals.', zh: '列出提案。' },
     run({ kit, args }) {
       const { text, flags } = parseArguments(args, { page: 'word' })
-      const status = text ? parseStatus(text) : null
+      const status = text ? parseStatus(text) : undefined
       const row = ({ id, status, count, text }: Lesson): Text =>
         join([id, describeStatus(status), `×${count}`, both((lang) => oneLine(say(text, lang), 120))], '  ')
       const none = status
         ? { en: `No proposal is ${status}.`, zh: `没有${STATUSES[status].zh}的提案。` }
         : { en: 'There are no proposals yet.', zh: '还没有提案。' }
-      return paged(kit, flags.page, (offset) => listLessons(kit.store, status, offset, PAGE_ROWS), row, none)
+      return paged(kit, flags.page, (offset) => listLessons(kit.store, { status, offset, limit: PAGE_ROWS }), row, none)
     },
   },
   {
@@ -171,7 +171,7 @@ export const commands: Command[] = [
       return paged(
         kit,
         flags.page,
-        (offset) => listPatterns(kit.store, offset, PAGE_ROWS),
+        (offset) => listPatterns(kit.store, { offset, limit: PAGE_ROWS }),
         ({ id, count, cause }) =>
           join([id, `×${count}`, titleOf(cause), cause.line && `· ${clip(cause.line, 80)}`], '  '),
         { en: 'No failure has been recorded yet.', zh: '还没有记录到失败。' },

@@ -67,8 +67,8 @@ function watch(kit: Kit, session: Session, { call, judgement, edit }: Fact, caus
   const steps = call.plan?.steps ?? []
   for (const [id, attempt] of attempts) {
     attempt.edited ||= edit !== undefined || steps.some(({ writes }) => writes.length > 0)
-    if (!judgement) continue
-    const remedy = judgement.outcome === 'unknown' ? undefined : remedyIn(attempt, steps, cause)
+    if (!judgement || !call.plan) continue
+    const remedy = judgement.outcome === 'unknown' ? undefined : remedyIn(attempt, call.plan, cause)
     if (remedy) kit.store.tryWrite((sql) => recordRemedy(sql, occasionOf(session), id, remedy))
     if (remedy !== undefined || ++attempt.age === WATCHED_COMMANDS) attempts.delete(id)
     else if (!cause) attempt.installer ??= installerIn(steps)

@@ -52,6 +52,15 @@ export interface Page<Row> {
   total: number
 }
 
+export interface Query {
+  offset: number
+  limit: number
+  status?: Status
+  /** Words that must all be in a row's id, cause or lesson. */
+  search?: string
+}
+
+const MAX_SEARCH_WORDS = 8
 const JSON_COLUMNS = ['cause', 'remedy', 'text', 'note']
 const PATTERNS = `SELECT p.id, cause, remedy, count, first, last, proposal, status, proposed
   FROM lesson_pattern p LEFT JOIN lesson_proposal l ON l.id = p.proposal`
@@ -114,23 +123,27 @@ export function findPattern(reader: Reader, typed: string): Pattern {
   return parsed<Pattern>(reader.all(`${PATTERNS} WHERE p.id = ?`, resolve(reader, 'pattern', typed)))[0] as Pattern
 }
 
-/** A page of proposals: those in force or under review before the closed ones, then the most frequent first. */
-export function listLessons(reader: Reader, status: Status | null, offset: number, limit: number): Page<Lesson> {
-  const where = 'WHERE status = coalesce(?, status)'
-  const order = `CASE status WHEN 'promoted' THEN 0 WHEN 'accepted' THEN 1 WHEN 'pending' THEN 2 ELSE 3 END`
-  const sql = `${LESSONS} ${where} ORDER BY ${order}, count DESC, l.rowid DESC LIMIT ? OFFSET ?`
+function pageOf<Row>(reader: Reader, select: string, searched: string, order: string, query: Query): Page<Row> {
+  const { offset, limit, status, search = '' } = query
+  const words = search.normalize('NFKC').toLowerCase().split(/\s+/).filter(Boolean).slice(0, MAX_SEARCH_WORDS)
+  const conditions = [...(status ? ['status = ?'] : []), ...words.map(() => `instr(lower(${searched}), ?)`)]
+  const params = [...(status ? [status] : []), ...words]
+  const sql = `${select} WHERE ${conditions.join(' AND ') || 1}`
   return {
-    rows: parsed(reader.all(sql, status, limit, offset)),
-    total: scalar(reader, `SELECT count(*) FROM lesson_proposal ${where}`, status),
+    rows: parsed(reader.all(`${sql} ORDER BY ${order} LIMIT ? OFFSET ?`, ...params, limit, offset)),
+    total: scalar(reader, `SELECT count(*) FROM (${sql})`, ...params),
   }
 }
 
+/** A page of proposals: those in force or under review before the closed ones, then the most frequent first. */
+export function listLessons(reader: Reader, query: Query): Page<Lesson> {
+  const rank = `CASE status WHEN 'promoted' THEN 0 WHEN 'accepted' THEN 1 WHEN 'pending' THEN 2 ELSE 3 END`
+  return pageOf(reader, LESSONS, 'l.id || text || cause', `${rank}, count DESC, l.rowid DESC`, query)
+}
+
 /** A page of patterns, the most frequent first. */
-export function listPatterns(reader: Reader, offset: number, limit: number): Page<Pattern> {
-  return {
-    rows: parsed(reader.all(`${PATTERNS} ORDER BY count DESC, last DESC LIMIT ? OFFSET ?`, limit, offset)),
-    total: scalar(reader, 'SELECT count(*) FROM lesson_pattern'),
-  }
+export function listPatterns(reader: Reader, query: Query): Page<Pattern> {
+  return pageOf(reader, PATTERNS, `p.id || cause || coalesce(text, '')`, 'count DESC, last DESC', query)
 }
 
 /** A pattern's eight latest sessions, with how often and when it last occurred in each. */

@@ -1,4 +1,5 @@
 /** Tells what got past a failure, by comparing the command that failed with a later one that did not. */
+import type { Plan } from '../shell/plan.ts'
 import type { Step } from '../shell/step.ts'
 import { asName, type Cause, family } from './cause.ts'
 
@@ -63,28 +64,33 @@ function standsIn({ cause, step: failed }: Attempt, { program }: Step): boolean 
   return wasMissing && program !== failed.program && areKin(family(program), family(failed.program))
 }
 
-function isRetry({ cause, step: failed }: Attempt, step: Step): boolean {
-  if (!areKin(targetOf(failed), targetOf(step))) return false
-  const lacked = isMissing(cause) && family(cause.subject ?? '') === targetOf(failed)
-  // Any use of a program shows that it is there; any other cause is only got past by the same work.
-  return lacked || (String(operands(failed)) === String(operands(step)) && failed.script === step.script)
+/** Whether the thing missing was the one that the step set out to run. Any later use then shows that it is there. */
+const lackedTarget = ({ cause, step }: Attempt): boolean =>
+  isMissing(cause) && family(cause.subject ?? '') === targetOf(step)
+
+function isRetry(attempt: Attempt, step: Step): boolean {
+  const { step: failed } = attempt
+  const isSameWork = String(operands(failed)) === String(operands(step)) && failed.script === step.script
+  return areKin(targetOf(failed), targetOf(step)) && (isSameWork || lackedTarget(attempt))
 }
 
 /**
- * What got past an attempt, if these steps did: `null` when they did but nothing worth telling was different.
- * `next` is the cause that they failed with in turn. Only a missing program is got past by a run that fails later on.
+ * What got past an attempt, if this command did: `null` when it did but nothing worth telling was different. `next` is
+ * the cause that the command failed with in turn, which can still show that something is no longer missing.
  */
-export function remedyIn(attempt: Attempt, steps: readonly Step[], next?: Cause): Remedy | null | undefined {
+export function remedyIn(attempt: Attempt, { steps, checks }: Plan, next?: Cause): Remedy | null | undefined {
   const { cause, step: failed, edited } = attempt
-  // A step behind `||`, or before a `;`, may have failed unseen.
-  const ran = steps.filter(({ proven, suspect }) => (next ? suspect : proven))
-  const standIn = asName(ran.find((candidate) => standsIn(attempt, candidate))?.program)
-  if (standIn && next?.kind !== 'missing-program') return { how: 'use', name: standIn }
-  const step = ran.findLast((candidate) => isRetry(attempt, candidate))
-  if (!step || (next && (cause.kind !== 'missing-program' || isMissing(next)))) return undefined
-  if (edited && !isMissing(cause)) return null
   const installer = installerIn(steps) ?? attempt.installer
-  if (installer && isMissing(cause) && targetOf(step) === targetOf(failed) && step.program === failed.program) {
+  const movedOn = next?.kind !== 'missing-program' && next?.subject !== cause.subject
+  if (next && !(isMissing(cause) && movedOn)) return undefined
+  // Any other step, such as one before a `;`, may have failed unseen.
+  const ran = steps.filter((step) => (next ? step.suspect : step.proven) || checks.some((check) => check.step === step))
+  const standIn = asName(ran.find((candidate) => standsIn(attempt, candidate))?.program)
+  if (standIn) return { how: 'use', name: standIn }
+  const step = ran.findLast((candidate) => isRetry(attempt, candidate))
+  if (!step || (next && !installer && !lackedTarget(attempt))) return undefined
+  if (edited && !isMissing(cause)) return null
+  if (installer && isMissing(cause) && areKin(family(step.program), family(failed.program))) {
     return { how: 'install', name: installer }
   }
   const inVenv = ({ path }: Step): boolean => VENV.test(path)
