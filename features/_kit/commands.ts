@@ -96,7 +96,7 @@ export class Commands {
     const subs = this.#roots.get(root)
     if (!subs) {
       const near = nearest(root, this.#roots.keys())
-      const unknown = { en: `There is no command /${root}.`, zh: `没有 /${root} 命令。` }
+      const unknown = { en: `There is no command /${clip(root, 40)}.`, zh: `没有 /${clip(root, 40)} 命令。` }
       throw new Refusal(join([unknown, didYouMean(near && `/${near}`)], ' '))
     }
     const all = line.replace(LINE, '').trim()
@@ -126,7 +126,7 @@ export class Commands {
       const none = { en: `/${command.name} takes no arguments.`, zh: `/${command.name} 不接受参数。` }
       throw new Refusal(join([none, this.#escape(root)], ' '))
     }
-    kit.settings.reload()
+    session.catchUp()
     return this.#registry.attempt(feature, () => command.run({ kit, session, args }))
   }
 

@@ -8,6 +8,7 @@ import type { Session } from './session.ts'
 import { judgeShell } from './shell/judge.ts'
 import { parseShell } from './shell/parse.ts'
 import { type Plan, planShell } from './shell/plan.ts'
+import type { Work } from './work.ts'
 
 /** Of a background job's output, the end is what holds its summary. */
 const JOB_OUTPUT_CHARS = 64_000
@@ -16,6 +17,8 @@ const JOB_OUTPUT_CHARS = 64_000
 export interface Call extends ToolUse {
   /** For a shell: what its command line will do. */
   plan?: Plan
+  /** For a check: how the work stood when it began. */
+  began?: Pick<Work, 'changes' | 'writes'>
 }
 
 /** A tool call that ran, judged once. Denied and cancelled calls are no facts. */
@@ -60,9 +63,13 @@ function absolute(session: Session, path: string): string {
 
 /** Takes the picture that a writing call will be compared with. A call that only reads costs nothing. */
 export async function prepareCall(session: Session, call: Call): Promise<void> {
-  if (!call.mayWrite) return
-  if (call.path) await session.work.beforeEdit(absolute(session, call.path))
-  else await session.work.beforeWriting(call.plan?.hasCheck && call.plan.writesAfterCheck)
+  const { work } = session
+  const { plan, path, mayWrite } = call
+  if (mayWrite && path) await work.beforeEdit(absolute(session, path))
+  else if (mayWrite) await work.beforeWriting()
+  if (!plan?.hasCheck) return
+  if (plan.writesAfterCheck || session.hasCompany) await work.look()
+  call.began = { changes: work.changes, writes: work.writes }
 }
 
 function judged(call: Call, judgement: Judgement, { denied }: ShellOutput): Fact {
@@ -93,7 +100,10 @@ export async function observeResult(session: Session, call: Call, outcome: ToolO
   const { work } = session
   const state = session.state(shells)
   const { plan, command } = call
-  const before = work.changes
+  // A check does not vouch for what its own command line wrote after it, or another session while it ran.
+  const { began } = call
+  const ranOn = plan?.writesAfterCheck || began?.writes !== work.writes ? began?.changes : undefined
+  if (call.mayWrite) work.writes++
   if (call.mayWrite && call.path) work.afterEdit(absolute(session, call.path))
   else if (call.mayWrite) work.wrote()
 
@@ -120,7 +130,7 @@ export async function observeResult(session: Session, call: Call, outcome: ToolO
   const judgement = judgeShell(plan, outcome)
   if (judgement.checks.length > 0) {
     await work.look()
-    await work.record(judgement.checks, 'agent', plan.writesAfterCheck ? before : work.changes)
+    await work.record(judgement.checks, 'agent', ranOn ?? work.changes)
   }
   return judged(call, judgement, outcome)
 }

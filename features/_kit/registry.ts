@@ -50,9 +50,8 @@ export class Registry {
     this.#report(disabled(feature))
   }
 
-  /** Runs a feature's code, unless it is disabled. A refusal, such as the store's, only skips this one call. */
-  guard<T>(feature: FeatureState, run: () => T): T | undefined {
-    if (feature.fault !== undefined) return undefined
+  /** Runs a feature's code. A refusal, such as the store's, only skips this one call. */
+  #contain<T>(feature: FeatureState, run: () => T): T | undefined {
     const fail = (error: unknown): undefined => {
       if (!(error instanceof Refusal)) this.disable(feature, error)
       return undefined
@@ -64,6 +63,17 @@ export class Registry {
     } catch (error) {
       return fail(error)
     }
+  }
+
+  /** Runs a feature's code that must answer at once, unless the feature is disabled. */
+  guard<T>(feature: FeatureState, run: () => T): T | undefined {
+    const result = feature.fault === undefined ? this.#contain(feature, run) : undefined
+    return result instanceof Promise ? undefined : result
+  }
+
+  /** Takes away something that a feature mounted, even if the feature is disabled. */
+  undo(feature: FeatureState, unmount: () => void): void {
+    this.#contain(feature, unmount)
   }
 
   /** Runs a feature's code for someone who waits for the answer: it ends in a value or throws a refusal. */
@@ -79,8 +89,8 @@ export class Registry {
 
   *#call<Name extends keyof Hooks>(name: Name, args: Parameters<Hooks[Name]>): Generator<Answer<unknown>> {
     for (const { feature, name: listensTo, hook } of this.hooks) {
-      if (listensTo !== name) continue
-      const value = this.guard(feature, () => (hook as (...args: unknown[]) => unknown)(...args))
+      if (listensTo !== name || feature.fault !== undefined) continue
+      const value = this.#contain(feature, () => (hook as (...args: unknown[]) => unknown)(...args))
       yield { feature: feature.name, value }
     }
   }

@@ -4,7 +4,7 @@ import type { AgentPort } from './dsh/agent.ts'
 import type { Host } from './dsh/host.ts'
 import type { Feature, FeatureState, Kit } from './feature.ts'
 import { redact } from './redact.ts'
-import { Registry } from './registry.ts'
+import { disabled, Registry } from './registry.ts'
 import { Session } from './session.ts'
 import { Settings } from './settings/layers.ts'
 import { declaredSettings } from './settings/shared.ts'
@@ -20,6 +20,8 @@ export class Runtime {
   readonly commands = new Commands(this.registry)
   readonly turns: Turns = new Turns(this)
   readonly sessions = new Map<string, Session>()
+  /** Events that were under way may still arrive, and must open no session. */
+  unloaded = false
   readonly #features: Record<string, Feature>
   readonly #mounted = new WeakMap<Session, Map<object, () => void>>()
   readonly #reported = new Set<string>()
@@ -74,7 +76,9 @@ export class Runtime {
     const texts = new Map<string, string>()
     for (const { feature, name, text } of this.registry.sections) {
       try {
-        texts.set(name, (feature.fault === undefined && text(session)) || '')
+        const given: unknown = feature.fault === undefined && text(session)
+        if (given instanceof Promise) given.catch(() => undefined)
+        texts.set(name, typeof given === 'string' ? given : '')
       } catch {
         // A section that needs a real agent is left out: being looked at must not disable a feature.
       }
@@ -91,6 +95,12 @@ export class Runtime {
     for (const session of this.sessions.values()) session.notices.push(words)
   }
 
+  /** The problems of the whole plugin that still stand. Every session shows them, whenever it was opened. */
+  problems(): Words[] {
+    const faulty = this.registry.features.filter(({ fault }) => fault !== undefined)
+    return [...(this.store.problem ? [this.store.problem] : []), ...faulty.map(disabled)]
+  }
+
   /** A fault in the kit itself. The turn goes on, but its receipt can no longer vouch for it. */
   fault(session: Session | undefined, error: unknown): void {
     if (session) session.work.faulted = true
@@ -103,6 +113,7 @@ export class Runtime {
 
   open(agent: AgentPort, isSubagent: boolean, parent: Session | undefined): Session {
     const session = new Session(this, agent, isSubagent, parent)
+    session.notices = this.problems()
     this.sessions.set(session.id, session)
     this.#mounted.set(session, new Map())
     this.registry.emit('open', session)
@@ -115,11 +126,11 @@ export class Runtime {
     const mounted = this.#mounted.get(session)
     if (!mounted) return
     for (const entry of this.registry.mounts) {
-      const wanted = this.sessions.has(session.id) && this.registry.guard(entry.feature, () => entry.when(session))
+      const wanted = !session.closing.signal.aborted && this.registry.guard(entry.feature, () => entry.when(session))
       const unmount = mounted.get(entry)
       if (unmount && !wanted) {
         mounted.delete(entry)
-        unmount()
+        this.registry.undo(entry.feature, unmount)
       }
       const made = wanted && !unmount && this.registry.guard(entry.feature, () => entry.mount(session))
       if (made) mounted.set(entry, made)
@@ -136,14 +147,17 @@ export class Runtime {
   }
 
   close(session: Session): void {
+    session.closing.abort()
     this.turns.end(session, 'stopped')
     this.registry.emit('close', session)
     this.sessions.delete(session.id)
     this.remount(session)
+    session.catchUp()
   }
 
-  /** Unloads: every open turn gets its receipt before the store closes. */
+  /** Unloads: every check is killed and every open turn gets its receipt before the store closes. */
   async dispose(): Promise<void> {
+    this.unloaded = true
     for (const session of [...this.sessions.values()]) this.close(session)
     await this.turns.settled()
     this.store.close()

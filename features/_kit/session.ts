@@ -3,6 +3,7 @@ import type { Static, TSchema } from '@sinclair/typebox'
 import { digest } from './digest.ts'
 import type { AgentPort } from './dsh/agent.ts'
 import type { Proposal } from './feature.ts'
+import { Memory } from './memory.ts'
 import type { Fact } from './observer.ts'
 import { languageOf } from './prose.ts'
 import type { Receipt } from './receipt.ts'
@@ -18,6 +19,8 @@ import { type Lang, say, type Words } from './text.ts'
 import { Work } from './work.ts'
 
 const MAX_UNREAD = 20
+/** Each override is remembered under a key of its own, so that setting one never overwrites another, even unread. */
+const OVERRIDE = 'setting:'
 
 export interface Turn {
   number: number
@@ -63,6 +66,8 @@ export class Session {
   readonly parent: Session | undefined
   readonly root: Session
   readonly live: Live = {}
+  /** Aborted when the session closes or the plugin unloads, which stops whatever is under way for it. */
+  readonly closing = new AbortController()
   /** Things that the person should know, until their next message. */
   notices: Words[] = []
   turn: Turn = { ...newTurn(0), open: false }
@@ -79,7 +84,8 @@ export class Session {
   readonly #runtime: Runtime
   readonly #states = new Map<() => unknown, unknown>()
   readonly #submissions = new Map<string, Submission>()
-  readonly #memory: Values
+  readonly #memory: Memory
+  #overrides: Values | undefined
   #work: Work
   // The readers take milliseconds to warm up, so words are read only when a feature asks.
   readonly #unread: string[] = []
@@ -95,7 +101,7 @@ export class Session {
     this.isSubagent = isSubagent
     this.parent = parent
     this.root = parent?.root ?? this
-    this.#memory = runtime.store.values(`session:${this.id}`)
+    this.#memory = new Memory(runtime.store, `session:${this.id}`)
     this.#work = new Work(this.cwd)
   }
 
@@ -121,6 +127,12 @@ export class Session {
     const { text } = this.turn
     if (this.#reply?.text !== text) this.#reply = { text, read: readReply(text) }
     return this.#reply.read
+  }
+
+  /** Whether another session that shares this work is in a turn, and so may write at any moment. */
+  get hasCompany(): boolean {
+    const sessions = [...this.#runtime.sessions.values()]
+    return sessions.some((other) => other !== this && other.root === this.root && other.turn.open)
   }
 
   /** Whether the person has sent this session a task, in this process or an earlier one. */
@@ -149,18 +161,29 @@ export class Session {
 
   /** A value kept with `remember`, in this process or an earlier one. */
   recall<T>(key: string): T | undefined {
-    return this.#memory[key] as T | undefined
+    return this.#memory.values[key] as T | undefined
   }
 
-  /** Keeps a small JSON value across restarts; `undefined` forgets it. False if it lasts only for this process. */
+  /** Keeps a small JSON value across restarts; `undefined` forgets it. False if the store has yet to take it. */
   remember(key: string, value: unknown, options?: { verbatim: boolean }): boolean {
-    this.#memory[key] = value
-    return this.#runtime.store.put(`session:${this.id}`, key, value, options)
+    return this.#memory.keep({ [key]: value }, options?.verbatim)
+  }
+
+  /** Picks up what other processes have saved, and makes up for a store that was out of use. */
+  catchUp(): void {
+    this.#runtime.settings.reload()
+    if (!this.#memory.catchUp()) return
+    this.#overrides = undefined
+    this.#runtime.refresh(this)
   }
 
   /** This session's own settings, by key. */
   get overrides(): Values {
-    return this.recall<Values>('settings') ?? {}
+    if (this.#overrides) return this.#overrides
+    const kept = Object.entries(this.#memory.values).filter(([key]) => key.startsWith(OVERRIDE))
+    const values = Object.fromEntries(kept.map(([key, value]) => [key.slice(OVERRIDE.length), value]))
+    this.#overrides = this.#runtime.settings.usable(values)
+    return this.#overrides
   }
 
   /** A setting's value here, and the layer that it comes from. */
@@ -182,11 +205,14 @@ export class Session {
 
   /** Overrides settings for this session, all or none; `null` restores one. It refuses a bad key or value. */
   set(patch: Values): void {
-    const overrides = this.#runtime.settings.patched(this.overrides, patch, 'session')
-    if (!this.remember('settings', overrides, { verbatim: true })) {
-      this.notices.push({
-        en: 'This setting could not be stored, so it lasts only until DSH restarts.',
-        zh: '该设置未能写入存储，仅在 DSH 重启前有效。',
+    const { settings } = this.#runtime
+    const overrides = settings.patched(this.overrides, patch, 'session')
+    const keys = Object.keys(patch).map((name) => settings.find(name).key)
+    this.#overrides = overrides
+    if (!this.#memory.keep(Object.fromEntries(keys.map((key) => [OVERRIDE + key, overrides[key]])), true)) {
+      this.note({
+        en: 'This setting could not be stored yet, so it may not survive a restart of DSH.',
+        zh: '该设置暂未能写入存储，DSH 重启后可能失效。',
       })
     }
     this.#runtime.refresh(this)
@@ -218,12 +244,16 @@ export class Session {
     if (lang && lang !== this.recall('lang')) this.remember('lang', lang)
   }
 
+  /** Adds a notice to the strip. False if it is already there. */
+  note(words: Words): boolean {
+    const isNew = !this.notices.some((known) => this.say(known) === this.say(words))
+    if (isNew) this.notices.push(words)
+    return isNew
+  }
+
   /** Tells the person something that the model does not need: on stderr when headless, else in the strip. */
   notify(words: Words): void {
-    const line = this.say(words)
-    if (this.notices.some((known) => this.say(known) === line)) return
-    this.notices.push(words)
-    if (this.#runtime.host.headless) this.#runtime.host.print(`[proctor] ${line}`)
+    if (this.note(words) && this.#runtime.host.headless) this.#runtime.host.print(`[proctor] ${this.say(words)}`)
   }
 
   /** `.dsh/proctor.yml` as it is on disk now. */
@@ -248,7 +278,7 @@ export class Session {
       if (!this.isSubagent) this.#runtime.store.put(`workspace:${this.workspaceId}`, 'session', this.id)
     }
     if (this.parent || this.turn.requests > 0 || this.live.loop?.paused) return
-    if (!this.#runtime.host.headless) this.notices = []
+    if (!this.#runtime.host.headless) this.notices = this.#runtime.problems()
     this.#work = new Work(this.cwd, this.#work)
     this.loadProject()
   }

@@ -14,8 +14,7 @@ export const STORE_FORMAT = 1
 export const LOG_LIMITS = { receipt: 50_000, decision: 20_000 } as const
 
 const BUSY_MS = 2000
-/** After a failure, bookkeeping leaves the store alone for this long, so that a lock costs one wait and not many. */
-const REST_MS = 30_000
+const SQLITE_CORRUPT = 11
 
 const TABLES = `
   CREATE TABLE IF NOT EXISTS kv (scope TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (scope, key)) WITHOUT ROWID;
@@ -61,7 +60,10 @@ export class Store {
   readonly #tables = [TABLES]
   readonly #statements = new Map<string, StatementSync>()
   #db: DatabaseSync | undefined
-  #restUntil = 0
+  /** Why no more may be written: a write to a damaged file can spread the damage. */
+  #damage: unknown
+  /** How long to wait for a lock. A wait holds up all of DSH, so after a failure only a person's own write waits. */
+  #waitMs = BUSY_MS
   #closed = false
 
   constructor(folder: string, report: (problem: Text) => void) {
@@ -87,11 +89,9 @@ export class Store {
     }
     const db = new (sqlite().DatabaseSync)(this.path)
     try {
-      db.exec(`PRAGMA busy_timeout = ${BUSY_MS}`)
-      const format = Number(db.prepare('PRAGMA user_version').get()?.user_version)
-      if (format > STORE_FORMAT)
-        throw new Error(`it has format ${format}, from a newer dsh-proctor; upgrade the plugin`)
-      if (format === 0) enterWal(db)
+      db.exec(`PRAGMA busy_timeout = ${this.#waitMs}`)
+      const format = formatOf(db.prepare('PRAGMA user_version'))
+      if (format === 0) enterWal(db, this.#waitMs)
       db.exec('PRAGMA synchronous = NORMAL')
       const tables = this.#tables.join(';')
       db.exec(format === 0 ? `BEGIN IMMEDIATE; ${tables}; PRAGMA user_version = ${STORE_FORMAT}; COMMIT` : tables)
@@ -115,6 +115,11 @@ export class Store {
       this.#use(() => this.#statement(sql).all(...params) as Row[]),
   }
 
+  #wait(ms: number): void {
+    if (ms !== this.#waitMs) this.#db?.exec(`PRAGMA busy_timeout = ${ms}`)
+    this.#waitMs = ms
+  }
+
   /** Turns a failure of the database into a refusal that names the file. */
   #use<T>(use: () => T): T {
     try {
@@ -125,7 +130,8 @@ export class Store {
         en: `The store cannot be used (${why}). The file is kept; checks go on, but nothing new is saved.`,
         zh: `存储不可用（${why}）。文件已原样保留；检查照常进行，但不会保存新数据。`,
       }
-      this.#restUntil = Date.now() + REST_MS
+      this.#wait(0)
+      if (this.#db && ((error as { errcode: number }).errcode & 0xff) === SQLITE_CORRUPT) this.#damage = error
       if (!this.#closed) this.#report(this.problem)
       throw new Refusal(this.problem)
     }
@@ -138,32 +144,40 @@ export class Store {
 
   /** Writes all or nothing, for someone who waits: when it returns the write is kept, and otherwise it refuses. */
   transaction<T>(write: (sql: Sql) => T): T {
+    this.#wait(BUSY_MS)
+    return this.#transact(write)
+  }
+
+  #transact<T>(write: (sql: Sql) => T): T {
     this.#sql.run('BEGIN IMMEDIATE')
     try {
+      this.#use(() => {
+        if (this.#damage) throw this.#damage
+        // A newer process may have taken the file over since it was opened.
+        formatOf(this.#statement('PRAGMA user_version'))
+      })
       const result = write(this.#sql)
       this.#sql.run('COMMIT')
       this.problem = undefined
-      this.#restUntil = 0
+      this.#wait(BUSY_MS)
       return result
     } catch (error) {
       // SQLite rolls some failures back by itself.
-      if (this.#db?.isTransaction) this.#db.exec('ROLLBACK')
+      if (this.#db?.isTransaction) this.#sql.run('ROLLBACK')
       throw error
     }
   }
 
   /** Writes as `transaction` does, for bookkeeping that must not hold up a turn. False if nothing was written. */
   tryWrite(write: (sql: Sql) => void): boolean {
-    if (Date.now() < this.#restUntil) return false
     return this.#quietly(() => {
-      this.transaction(write)
+      this.#transact(write)
       return true
     }, false)
   }
 
   /** Runs a query for a turn that must go on: a store that cannot be read has no rows. */
   tryAll<Row>(sql: string, ...params: SQLInputValue[]): Row[] {
-    if (!this.#db && Date.now() < this.#restUntil) return []
     return this.#quietly(() => this.all<Row>(sql, ...params), [])
   }
 
@@ -176,15 +190,36 @@ export class Store {
     }
   }
 
-  /** Every value kept in one scope, by key. */
-  values(scope: string): Record<string, unknown> {
-    const rows = this.tryAll<{ key: string; value: string }>('SELECT key, value FROM kv WHERE scope = ?', scope)
-    return Object.fromEntries(rows.map(({ key, value }) => [key, JSON.parse(value)]))
+  /** A stored value, or undefined if it is not JSON: one bad value must not cost the rest. */
+  parse(json: string): unknown {
+    try {
+      return JSON.parse(json)
+    } catch {
+      const path = redact(this.path)
+      this.#report({
+        en: `A damaged value in the store (${path}) is being ignored. The rest is in use.`,
+        zh: `已忽略存储（${path}）中一个损坏的值，其余内容照常使用。`,
+      })
+      return undefined
+    }
   }
 
-  /** Keeps one JSON value; `undefined` removes it. Only what was already checked for secrets may be `verbatim`. */
-  put(scope: string, key: string, value: unknown, options?: { verbatim: boolean }): boolean {
-    return this.tryWrite((sql) => putValue(sql, scope, key, options?.verbatim ? value : redactDeep(value)))
+  /** Every value kept in one scope, by key, or undefined if the store cannot be read. */
+  read(scope: string): Record<string, unknown> | undefined {
+    const sql = 'SELECT key, value FROM kv WHERE scope = ?'
+    const rows = this.#quietly(() => this.all<{ key: string; value: string }>(sql, scope), undefined)
+    const entries = rows?.map(({ key, value }) => [key, this.parse(value)])
+    return entries && Object.fromEntries(entries.filter(([, value]) => value !== undefined))
+  }
+
+  /** Every value kept in one scope, by key: none if the store cannot be read. */
+  values(scope: string): Record<string, unknown> {
+    return this.read(scope) ?? {}
+  }
+
+  /** Keeps one JSON value; `undefined` removes it. */
+  put(scope: string, key: string, value: unknown): boolean {
+    return this.tryWrite((sql) => putValue(sql, scope, key, redactDeep(value)))
   }
 
   /** Adds an entry to a log, dropping the oldest past its limit. */
@@ -200,7 +235,10 @@ export class Store {
   latest<T>(log: Log, session: string | undefined, limit: number): Entry<T>[] {
     const [where, params] = session === undefined ? ['', []] : ['WHERE session = ?', [session]]
     const sql = `SELECT session, at, data FROM ${log} ${where} ORDER BY id DESC LIMIT ?`
-    return this.tryAll<Entry<string>>(sql, ...params, limit).map((row) => ({ ...row, data: JSON.parse(row.data) }))
+    return this.tryAll<Entry<string>>(sql, ...params, limit).flatMap((row) => {
+      const data = this.parse(row.data) as T | undefined
+      return data ? [{ ...row, data }] : []
+    })
   }
 
   /** Adds to running totals, which no limit ever drops. */
@@ -240,14 +278,20 @@ export function putValue(sql: Sql, scope: string, key: string, value: unknown): 
   else sql.run('INSERT OR REPLACE INTO kv VALUES (?, ?, ?)', scope, key, JSON.stringify(value))
 }
 
+function formatOf(pragma: StatementSync): number {
+  const format = Number(pragma.get()?.user_version)
+  if (format > STORE_FORMAT) throw new Error(`it has format ${format}, from a newer dsh-proctor; upgrade the plugin`)
+  return format
+}
+
 /** SQLite does not wait for this one switch, so two processes that make the store together can collide on it. */
-function enterWal(db: DatabaseSync): void {
-  for (const deadline = Date.now() + BUSY_MS; ; ) {
+function enterWal(db: DatabaseSync, waitMs: number): void {
+  for (const deadline = Date.now() + waitMs; ; ) {
     try {
       db.exec('PRAGMA journal_mode = WAL')
       return
     } catch (error) {
-      if (!messageOf(error).includes('locked') || Date.now() > deadline) throw error
+      if (!messageOf(error).includes('locked') || Date.now() >= deadline) throw error
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5)
     }
   }

@@ -7,6 +7,10 @@ import { type Call, finishedJobs, observeCall, observeResult, prepareCall } from
 import type { Runtime } from './runtime.ts'
 import { newTurn, type Session } from './session.ts'
 
+/** A turn's signal, which also aborts when its session closes: DSH's turn outlives an unloaded plugin. */
+const whileOpen = (session: Session, signal: AbortSignal): AbortSignal =>
+  AbortSignal.any([signal, session.closing.signal])
+
 export class Turns {
   readonly #runtime: Runtime
   readonly #calls = new WeakMap<object, Call>()
@@ -21,9 +25,9 @@ export class Turns {
   }
 
   human(session: Session, messageId: string, text: string): void {
-    const { registry, settings } = this.#runtime
+    const { registry } = this.#runtime
     const submission = session.takeSubmission(messageId)
-    settings.reload()
+    session.catchUp()
     session.hear(text)
     submission?.started?.()
     session.turn.proposals.push(...registry.emit('human', session, text))
@@ -41,12 +45,13 @@ export class Turns {
   }
 
   /** The one message that joins this request: guidance that the conversation lacks, then at most one instruction. */
-  async step(session: Session, signal: AbortSignal, reminded: boolean): Promise<string> {
+  async step(session: Session, turnSignal: AbortSignal, reminded: boolean): Promise<string> {
     const { registry } = this.#runtime
+    const signal = whileOpen(session, turnSignal)
     session.turn.requests++
     const fresh = await registry.ask('step', session, signal)
     const proposals = [...session.turn.proposals.splice(0), ...fresh]
-    const guidance = this.#guidance(session)
+    const guidance = signal.aborted ? [] : this.#guidance(session)
     const instruction = decide(this.#runtime, session, proposals, { signal, reminded })
     session.turn.instructed = false
     return [...guidance, ...(instruction ? [instruction.text] : [])].join('\n\n')
@@ -83,11 +88,12 @@ export class Turns {
   async result(session: Session, id: object, read: (use: ToolUse) => ToolOutcome): Promise<void> {
     const call = this.#calls.get(id)
     const fact = call && (await observeResult(session, call, read(call)))
-    if (fact) session.announce(fact)
+    if (fact && !session.closing.signal.aborted) session.announce(fact)
   }
 
-  async stop(session: Session, signal: AbortSignal): Promise<void> {
+  async stop(session: Session, turnSignal: AbortSignal): Promise<void> {
     const { registry, host } = this.#runtime
+    const signal = whileOpen(session, turnSignal)
     const { turn } = session
     for (const fact of await finishedJobs(session)) session.announce(fact)
     await session.work.look()
@@ -110,7 +116,7 @@ export class Turns {
     registry.emit('end', session, how)
     if (session.isSubagent) return
     const ending = work
-      .close(session.id, turn.number)
+      .close(session.id, turn.number, session.hasCompany)
       .then((receipt) => {
         if (work.enforced) host.allowSuccess(receipt.verdict === 'verified')
         session.receipt = receipt

@@ -38,6 +38,7 @@ export async function verify(
   }
   session.enforce()
   await work.beforeWriting()
+  const { changes, writes } = work
   live.check = { command: oneLine(command, 200), since: Date.now() }
   const result = await session.agent.shell(command, timeoutSeconds * 1000, signal).finally(() => {
     live.check = undefined
@@ -48,6 +49,8 @@ export async function verify(
   const { exitCode, output } = result
   const check = judgeVerify(plan, result)
   await work.look()
+  // A subagent changed the source while the command ran, so the result is about source that is gone.
+  if (work.writes !== writes && work.changes !== changes) return verify(session, command, timeoutSeconds, signal)
   await work.record([check], 'proctor', work.changes)
   work.verified = { command: oneLine(command, 500), exitCode }
   const judgement: Judgement = { role: 'check', outcome: check.outcome, checks: [check] }

@@ -14,6 +14,8 @@ export class Work {
   enforced = false
   /** The kit faulted, so something may have gone unseen. */
   faulted = false
+  /** Counts the tool calls that may have written. If it moves during a check, another session wrote meanwhile. */
+  writes = 0
   /** Set by a Loop, whose own check decides the verdict for the source that it ran on. */
   loop: (LoopOutcome & { changes: Changes | undefined }) | undefined
   /** The latest verify command that the plugin ran itself. */
@@ -27,12 +29,15 @@ export class Work {
   /** Checks that earlier work in this session left failing. */
   readonly #inherited: Check[]
   #dirty = false
+  #looking: Promise<void> | undefined
   #marked = false
   #closing: Promise<unknown> | undefined
 
   constructor(root: string, previous?: Work) {
     this.#workspace = new Workspace(root)
     this.#inherited = previous ? previous.#leftFailing() : []
+    // Nothing may be written until the earlier work has had its last look.
+    this.#closing = previous ? previous.#closing : undefined
   }
 
   get changes(): Changes {
@@ -68,11 +73,10 @@ export class Work {
     this.#workspace.note(path)
   }
 
-  /** Something is about to run that may write anywhere. `exact` also settles what was written before it. */
-  async beforeWriting(exact = false): Promise<void> {
+  /** Something is about to run that may write anywhere. */
+  async beforeWriting(): Promise<void> {
     await this.#prepare()
     await this.#workspace.baseline()
-    if (exact) await this.look()
   }
 
   /** Something may have written anywhere. The workspace is looked at only when the answer is needed. */
@@ -80,11 +84,13 @@ export class Work {
     this.#dirty = true
   }
 
-  /** Brings `changes` up to date. */
+  /** Brings `changes` up to date, waiting for a look that another session has under way. */
   async look(): Promise<void> {
-    if (!this.#dirty) return
+    if (!this.#dirty) return this.#looking
     this.#dirty = false
-    await this.#workspace.scan()
+    const looking = this.#workspace.scan()
+    this.#looking = looking.catch(() => undefined)
+    await looking
   }
 
   /** Records checks that ran on the source as it was at `changes`. */
@@ -159,11 +165,11 @@ export class Work {
     })
   }
 
-  /** Ends a turn: takes a last look, makes the receipt, and lets go of the workspace's listing. */
-  close(session: string, turn: number): Promise<Receipt> {
-    const closing = this.look().then(() => {
+  /** Ends a turn: takes a last look, makes the receipt, and lets go of the listing unless a subagent `goesOn`. */
+  close(session: string, turn: number, goesOn: boolean): Promise<Receipt> {
+    const closing = Promise.all([this.#closing, this.look()]).then(() => {
       const receipt = this.receipt(session, turn)
-      this.#workspace.release()
+      if (!goesOn) this.#workspace.release()
       return receipt
     })
     this.#closing = closing.catch(() => undefined)

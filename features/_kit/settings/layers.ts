@@ -1,9 +1,10 @@
 /** The layers that every session shares: built-in defaults, the row's `config`, and the user's saved defaults. */
+import { Check } from '@sinclair/typebox/value'
 import { holdsSecret } from '../redact.ts'
 import { putValue, type Store } from '../store.ts'
 import { didYouMean, nearest } from '../suggest.ts'
 import { clip, join, Refusal } from '../text.ts'
-import { type Layer, parseSetting, type Setting } from './setting.ts'
+import { type Layer, parseSetting, type Setting, show } from './setting.ts'
 
 /** Values by setting key. */
 export type Values = Record<string, unknown>
@@ -42,8 +43,7 @@ export class Settings {
     this.#store = store
     this.#home = home
     this.#changed = changed
-    if (config != null && !isMap(config))
-      throw new Refusal(`it must be a map of settings, not ${JSON.stringify(config)}.`)
+    if (config != null && !isMap(config)) throw new Refusal(`it must be a map of settings, not ${show(config)}.`)
     const given = Object.entries(flatten(config ?? {})).filter(([, value]) => value != null)
     this.#config = this.patched({}, Object.fromEntries(given), 'config')
   }
@@ -94,8 +94,25 @@ export class Settings {
     return result
   }
 
+  /** Stored values, without those that their setting does not allow. */
+  usable(stored: Values): Values {
+    const allowed = ([key, value]: [string, unknown]): boolean => {
+      const setting = this.#byKey.get(key.toLowerCase())
+      return value !== undefined && (!setting || Check(setting.schema, value))
+    }
+    return Object.fromEntries(Object.entries(stored).filter(allowed))
+  }
+
+  /** The defaults as stored now, or undefined if the store cannot be read. */
+  #read(): Saved | undefined {
+    const stored = this.#store.read('global')
+    if (!stored) return undefined
+    const { revision, values }: Values = isMap(stored.settings) ? stored.settings : {}
+    return { revision: Number(revision) || 0, values: isMap(values) ? this.usable(values) : {} }
+  }
+
   get #current(): Saved {
-    this.#saved ??= (this.#store.values('global').settings as Saved | undefined) ?? { revision: 0, values: {} }
+    this.#saved ??= this.#read() ?? { revision: 0, values: {} }
     return this.#saved
   }
 
@@ -103,11 +120,12 @@ export class Settings {
     return this.#current.revision
   }
 
-  /** Picks up defaults that another process has saved. */
+  /** Picks up defaults that another process has saved. While the store cannot be read, the last known ones hold. */
   reload(): void {
-    const known = this.#saved?.revision
-    this.#saved = undefined
-    if (known !== undefined && known !== this.revision) this.#changed()
+    const known = this.#saved
+    if (!known) return
+    this.#saved = this.#read() ?? known
+    if (known.revision !== this.revision) this.#changed()
   }
 
   /** A setting's value before any project or session has a say. `below` leaves out the saved defaults too. */
@@ -121,8 +139,8 @@ export class Settings {
   /** Saves defaults for every session; `null` removes one. With `revision`, it refuses if someone saved since. */
   save(patch: Values, revision?: number): void {
     this.#saved = this.#store.transaction((sql) => {
-      this.#saved = undefined
-      const current = this.#current
+      const current = this.#read()
+      if (!current) throw new Refusal(this.#store.problem ?? '')
       if (revision !== undefined && revision !== current.revision) {
         throw new Refusal({
           en: 'The defaults were saved elsewhere since you opened them. Discard to load them, then make your change again.',

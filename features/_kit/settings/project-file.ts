@@ -29,8 +29,8 @@ const UNTRUSTED: Text = {
 
 /** Curly quotes from a word processor are plain characters to YAML, but no command or glob begins with one. */
 function straighten(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(straighten)
-  return typeof value === 'string' && /^[“‘]/.test(value) ? unquote(value) : value
+  const one = (item: unknown): unknown => (typeof item === 'string' && /^[“‘]/.test(item) ? unquote(item) : item)
+  return Array.isArray(value) ? value.map(one) : one(value)
 }
 
 function parse(text: string, settings: Settings): Values {

@@ -82,12 +82,20 @@ function coerce(setting: Setting, value: unknown, choices: readonly Choice[] | u
   return value.trim()
 }
 
+/** A wrong value, briefly. Only its top is shown, since it may be nested without end. */
+export function show(value: unknown): string {
+  let seen = 0
+  const top = (_key: string, inner: unknown): unknown =>
+    seen++ > 0 && inner && typeof inner === 'object' ? '…' : inner
+  return clip(JSON.stringify(value, top) ?? String(value), 80)
+}
+
 /** The valid value that `typed` stands for, or a refusal naming the setting (as `name`), the value and the rule. */
 export function parseSetting(setting: Setting, typed: unknown, home: string, name = setting.key): unknown {
   const choices = choicesOf(setting, home)
   const value = coerce(setting, typed, choices)
   if (value !== undefined && Check(setting.schema, value)) return value
-  const shown = clip(JSON.stringify(typed) ?? String(typed), 80)
+  const shown = show(typed)
   const rule = allowed(setting, home)
   const near = typeof typed === 'string' ? nearest(typed, choices?.map(({ value }) => value) ?? []) : undefined
   const problem = {
