@@ -14,6 +14,8 @@ const variableOf = (section: string): string => `proctor_${section.replace(/\W/g
 /** Connects the runtime to DSH until the plugin unloads. */
 export function connect(ctx: Context, runtime: Runtime): void {
   const { turns } = runtime
+  /** An event that was under way when its agent ended must not open the session again. */
+  const disposed = new WeakSet<Agent>()
 
   /** Sessions open on first sight, since the plugin may load after an agent was made. */
   function sessionOf(agent: Agent): Session {
@@ -26,7 +28,7 @@ export function connect(ctx: Context, runtime: Runtime): void {
 
   /** Runs our side of an event, at once if it is synchronous. A fault is reported and yields undefined. */
   async function safely<T>(agent: Agent | undefined, run: (session: Session) => T): Promise<Awaited<T> | undefined> {
-    if (!agent) return undefined
+    if (!agent || disposed.has(agent) || runtime.unloaded) return undefined
     try {
       return await run(sessionOf(agent))
     } catch (error) {
@@ -53,6 +55,7 @@ export function connect(ctx: Context, runtime: Runtime): void {
   ctx.on('agent/created', ({ agent }) => void safely(agent, () => undefined))
   ctx.on('agent/disposed', ({ agent }) => {
     if (runtime.sessions.has(agent.id)) void safely(agent, (session) => runtime.close(session))
+    disposed.add(agent)
   })
 
   ctx.on('agent/inbox/claimed', ({ agent, message }) => {
