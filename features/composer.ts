@@ -23,7 +23,7 @@ import { call, useAction, useData, wordsOf } from './_kit/ui/data.ts'
 import { options, Parts } from './_kit/ui/frame.ts'
 import { useSay } from './_kit/ui/language.ts'
 import type { ChatProps, OptionsProps, Page } from './_kit/ui/page.ts'
-import { draft, type Item, itemOf, sessionId, sessionOf } from './_kit/ui/serve.ts'
+import { draft, type Item, itemOf, lookAhead, sessionId, sessionOf } from './_kit/ui/serve.ts'
 import { type Draft, SettingsForm } from './_kit/ui/settings-form.ts'
 import { Button, Loaded, Note } from './_kit/ui/views.ts'
 
@@ -55,7 +55,7 @@ const CSS = `
 `
 
 function itemsOf(kit: Kit, session: Session): Item[] {
-  if (!session.agent.running) session.loadProject()
+  lookAhead(session)
   return kit.settings.all.flatMap((setting) =>
     setting.global ? [] : itemOf(kit, setting, session.overrides[setting.key], session.lookup(setting.key)),
   )
@@ -85,10 +85,10 @@ function SessionSettings({ sessionId, activity }: OptionsProps): ReactNode {
   const restoring = useAction()
   const items = data.value ?? []
 
-  async function commit({ key, own, inherited }: Item, value: string | null): Promise<void> {
+  async function commit({ key }: Item, value: string | null): Promise<void> {
     let refusal: Words | undefined
     try {
-      if (value !== (own ?? inherited)) data.put(await change(sessionId, { [key]: value }))
+      data.put(await change(sessionId, { [key]: value }))
       // Whatever was typed since stays.
       setEdits(({ [key]: latest, ...rest }) =>
         latest === value || latest === undefined ? rest : { ...rest, [key]: latest },

@@ -9,6 +9,13 @@ import { oneLine } from './_kit/text.ts'
 import type { ChatProps, CommandView, Page } from './_kit/ui/page.ts'
 import { Badge, Button, Note, TextBlock } from './_kit/ui/views.ts'
 
+const CSS = `
+.pr-result{gap:4px}
+.pr-result code{color:var(--pr-faint)}
+.pr-result pre{max-height:70vh}
+.pr-strip .pr-result pre{max-height:28vh;padding:0;background:none}
+`
+
 function Result({ line, result, children }: CommandView & { children?: ReactNode }): ReactNode {
   const text = result?.text ?? ''
   const typed = oneLine(line, 160)
@@ -35,9 +42,7 @@ function Unseen({ unseen }: ChatProps): ReactNode {
 }
 
 export function ui(page: Page): void {
-  page.style(
-    '.pr-result{gap:4px}.pr-result code{color:var(--pr-faint)}.pr-strip .pr-result pre{padding:0;background:0;max-height:28vh}',
-  )
+  page.style(CSS)
   page.commands(Result)
   page.strip(90, Unseen)
 }

@@ -32,6 +32,7 @@ const CSS = `
 .pr-live>:is(b,time){flex:none;font-variant-numeric:tabular-nums}
 .pr-live>span:not(.pr-badge){overflow:hidden;text-overflow:ellipsis;white-space:nowrap;color:var(--pr-soft)}
 .pr-live>button{margin-left:auto}
+@media (width<520px){.pr-live{flex-wrap:wrap}.pr-live>b~span{flex-basis:100%;order:1}}
 `
 
 function statusOf(session: Session): Status {
@@ -62,7 +63,7 @@ function Progress({ status, cancel }: { status: Status; cancel(): void }): React
   const round = loop && `${loop.round}${loop.max ? `/${loop.max}` : ''}`
   const command = check?.command ?? loop?.command
   const doing = check && { en: `running ${command}`, zh: `正在运行 ${command}` }
-  const text = say(doing ?? (loop?.paused ? ENDINGS.paused : (command ?? { en: 'PUA level', zh: 'PUA 等级' })))
+  const text = say(doing ?? (loop?.paused ? ENDINGS.paused : (command ?? { en: 'Pressure level', zh: '压力等级' })))
   return h(
     'div',
     { className: 'pr-row pr-live' },

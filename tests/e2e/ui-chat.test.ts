@@ -15,77 +15,100 @@ const showsVerdicts = (page, ...wanted) =>
   until(async () => Bun.deepEquals(await verdicts(page), wanted), `the cards ${wanted}`)
 const onlySession = async (dsh) => dsh.attach((await dsh.api('session.list')).items[0].sessionId)
 
-browserTest('the entry, its options and command results work before the first message', async () => {
-  const dsh = await web({ files: failing, config: { pua: { maxIterations: 7 } } })
-  const page = await browse(dsh)
-  const decoration = () =>
-    button(page, /^PUA:/)
-      .locator('span')
-      .evaluate((label) => getComputedStyle(label).textDecorationLine)
-  await button(page, 'PUA: off').waitFor()
-  const session = await onlySession(dsh)
-  const setting = async (key) => (await session.command(`/proctor config ${key}`)).text.split('\n')[0]
-  expect(await decoration()).toBe('line-through')
-  expect(await strip(page).isVisible()).toBe(false)
+browserTest(
+  'the entry, its options and command results work before the first message, and the level after it',
+  async () => {
+    const dsh = await web({ files: failing, config: { pua: { maxIterations: 7 } } })
+    const page = await browse(dsh)
+    const decoration = () =>
+      button(page, /^PUA:/)
+        .locator('span')
+        .evaluate((label) => getComputedStyle(label).textDecorationLine)
+    await button(page, 'PUA: off').waitFor()
+    const session = await onlySession(dsh)
+    const setting = async (key) => (await session.command(`/proctor config ${key}`)).text.split('\n')[0]
+    expect(await decoration()).toBe('line-through')
+    expect(await strip(page).isVisible()).toBe(false)
 
-  // By keyboard alone.
-  await button(page, 'PUA: off').press('Enter')
-  await page.locator('[role=menuitemradio]:focus').waitFor()
-  await page.keyboard.press('Enter')
-  await button(page, 'PUA: on').waitFor()
-  expect(await decoration()).toBe('none')
-  await pick(page, 'Turn off')
-  await button(page, 'PUA: off').waitFor()
+    // By keyboard alone.
+    await button(page, 'PUA: off').press('Enter')
+    await page.locator('[role=menuitemradio]:focus').waitFor()
+    await page.keyboard.press('Enter')
+    await button(page, 'PUA: on').waitFor()
+    expect(await decoration()).toBe('none')
+    await pick(page, 'Turn off')
+    await button(page, 'PUA: off').waitFor()
 
-  // A typed command moves the entry too, and its answer is shown whole.
-  await type(page, '/pua on')
-  await button(page, 'PUA: on').waitFor()
-  await type(page, '/pua status')
-  await sees(strip(page), /PUA: on\s[\s\S]*Loop: none/)
-  expect(await strip(page).evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0)
-  await type(page, '/proctor stauts')
-  await sees(strip(page), 'Did you mean /proctor status?')
-  await button(strip(page), 'Dismiss').click()
-  await gone(strip(page))
+    // A typed command moves the entry too, and its answer is shown whole.
+    await type(page, '/pua on')
+    await button(page, 'PUA: on').waitFor()
+    await type(page, '/pua status')
+    await sees(strip(page), /PUA: on\s[\s\S]*Loop: none/)
+    expect(await strip(page).evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0)
+    await type(page, '/proctor stauts')
+    await sees(strip(page), 'Did you mean /proctor status?')
+    await button(strip(page), 'Dismiss').click()
+    await gone(strip(page))
 
-  await pick(page, 'Options')
-  const options = page.getByRole('dialog', { name: 'PUA options' })
-  const rounds = options.getByLabel('Loop rounds', { exact: true })
-  await options.getByRole('switch', { name: 'Subagents', exact: true }).check()
-  await button(options, 'Restore Subagents').waitFor()
-  expect(await rounds.count()).toBe(0)
-  await button(options, /^Reminders & verification/).click()
-  expect(await rounds.inputValue()).toBe('7')
-  await sees(options, 'inherited · row config')
+    await pick(page, 'Options')
+    const options = page.getByRole('dialog', { name: 'PUA options' })
+    const rounds = options.getByLabel('Loop rounds', { exact: true })
+    await options.getByRole('switch', { name: 'Subagents', exact: true }).check()
+    await button(options, 'Restore Subagents').waitFor()
+    expect(await rounds.count()).toBe(0)
+    await button(options, /^Reminders & verification/).click()
+    expect(await rounds.inputValue()).toBe('7')
+    await sees(options, 'inherited · row config')
 
-  // Tabbing through a field overrides nothing; a bad value is refused beside its field.
-  await rounds.press('Tab')
-  await rounds.fill('many')
-  await rounds.press('Enter')
-  await sees(options.getByRole('alert'), 'cannot be "many": it must be a whole number from 0 to 10000')
-  await rounds.fill(' ３ ')
-  await rounds.press('Enter')
-  await gone(options.getByRole('alert'))
-  expect(await setting('maxIterations')).toBe('pua.maxIterations = 3 (session)')
-  await button(options, 'Restore Loop rounds').click()
-  await until(async () => (await rounds.inputValue()) === '7')
-  expect(await setting('subagents')).toBe('pua.subagents = true (session)')
+    // Tabbing through a field overrides nothing; a bad value is refused beside its field.
+    await rounds.press('Tab')
+    await rounds.fill('many')
+    await rounds.press('Enter')
+    await sees(options.getByRole('alert'), 'cannot be "many": it must be a whole number from 0 to 10000')
+    await rounds.fill(' ３ ')
+    await rounds.press('Enter')
+    await gone(options.getByRole('alert'))
+    expect(await setting('maxIterations')).toBe('pua.maxIterations = 3 (session)')
+    await button(options, 'Restore Loop rounds').click()
+    await until(async () => (await rounds.inputValue()) === '7')
+    expect(await setting('subagents')).toBe('pua.subagents = true (session)')
 
-  // What was typed is kept when Escape closes the dialog.
-  await options.getByLabel('Verify command', { exact: true }).fill('npm test')
-  await page.keyboard.press('Escape')
-  await gone(options)
-  await until(async () => (await setting('verify')) === 'pua.verify = "npm test" (session)')
+    // What was typed is kept when Escape closes the dialog.
+    await options.getByLabel('Verify command', { exact: true }).click()
+    await page.keyboard.type('npm test')
+    await page.keyboard.press('Escape')
+    await gone(options)
+    await page.locator('[aria-label="PUA: on"]:focus').waitFor()
+    await until(async () => (await setting('verify')) === 'pua.verify = "npm test" (session)')
 
-  await pick(page, 'Options')
-  await options.getByLabel('Language', { exact: true }).selectOption('中文')
-  await button(page.getByRole('dialog', { name: 'PUA 选项' }), '全部恢复').click()
-  await button(options, 'Done').click()
-  await button(page, 'PUA: off').waitFor()
-  expect((await session.command('/proctor config')).text).not.toContain('(session)')
-  expect(dsh.requests).toEqual([])
-  expect(page.errors).toEqual([])
-})
+    await pick(page, 'Options')
+    await button(options, 'Restore PUA').click()
+    await until(async () => (await setting('enabled')) === 'pua.enabled = false (built-in)')
+    await options.getByLabel('Language', { exact: true }).selectOption('中文')
+    await button(page.getByRole('dialog', { name: 'PUA 选项' }), '全部恢复').click()
+    await button(options, 'Done').click()
+    await button(page, 'PUA: off').waitFor()
+    expect((await session.command('/proctor config')).text).not.toContain('(session)')
+    expect(dsh.requests).toEqual([])
+
+    // The level shows once failures repeat, and only while PUA is on.
+    await pick(page, 'Turn on')
+    await button(page, 'PUA: on').waitFor()
+    const attempt = (code) => together(rewrite('sum.js', `exports.sum = (a, b) => ${code}\n`), bash('npm test'))
+    dsh.model.script.push(
+      bash('npm test'),
+      attempt('a * b'),
+      attempt('b - a'),
+      attempt('a'),
+      'Should it add or subtract?',
+    )
+    await session.prompt('Fix the failing test')
+    await sees(strip(page), /^L[1-4]$/)
+    await pick(page, 'Turn off')
+    await gone(strip(page))
+    expect(page.errors).toEqual([])
+  },
+)
 
 browserTest('receipts stand under their turns, through a reload, a fork and a restart', async () => {
   const cheat = together(rewrite('test/sum.test.js', TEST.replace(', 5)', ', -1)')), write(MARKUP, 'exports.a = 1\n'))

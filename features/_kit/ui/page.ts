@@ -32,8 +32,9 @@
  * ```
  *
  * The build keeps in the browser only what `ui` reaches, so components are plain top-level functions of the feature
- * file, and reach no Node module, TypeBox or YAML. A `ui` that throws or waits, and a component that crashes, lose only
- * their own place. The whole bundle has 100 KB.
+ * file, and reach no Node module, TypeBox or YAML. A top-level call, or an import inside a top-level template, stays in
+ * both halves. A `ui` that throws or waits, and a component that crashes, lose only their own place. The whole bundle
+ * has 100 KB.
  */
 import type { ComponentType } from 'react'
 import type { Words } from '../text.ts'

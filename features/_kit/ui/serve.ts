@@ -13,7 +13,9 @@ import type { FieldKind, FieldProps } from './form.ts'
 const MAX_LINE_CHARS = 200
 
 /** One setting as a form shows it. Values are text, as a person would type them. */
-export interface Item extends Pick<Setting, 'key' | 'panel' | 'label' | 'help'>, Pick<FieldProps, 'kind' | 'choices'> {
+export interface Item
+  extends Pick<Setting, 'key' | 'panel' | 'label' | 'help'>,
+    Pick<FieldProps, 'kind' | 'choices' | 'placeholder'> {
   /** The value set at the form's own layer. */
   own: string | null
   inherited: string
@@ -44,6 +46,11 @@ export function sessionOf(kit: Kit, id: string): Session {
   throw new Refusal(ASLEEP)
 }
 
+/** Reads the project file as the next task will, for a form. Work under way keeps the one that it began with. */
+export function lookAhead(session: Session): void {
+  if (!session.agent.running && !session.live.loop) session.loadProject()
+}
+
 /** Runs one of the plugin's commands for the page, which shows its error as a refusal. */
 export async function runFor(kit: Kit, id: string, line: string): Promise<string> {
   const { kind, text } = await kit.run(sessionOf(kit, id), line)
@@ -70,6 +77,7 @@ export function itemOf(kit: Kit, setting: Setting, own: unknown, below: { value:
     help,
     kind: choices ? 'choice' : kindOf(setting),
     choices,
+    placeholder: setting.schema.type === 'array' ? { en: 'One item a line', zh: '每行一项' } : undefined,
     own: own === undefined ? null : asTyped(own),
     inherited: asTyped(below.value),
     from: LAYERS[below.layer],

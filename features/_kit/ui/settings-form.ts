@@ -33,7 +33,7 @@ export interface SettingsFormProps {
 }
 
 function Setting({ item, draft, own, refusals, onChange, onCommit }: SettingsFormProps & { item: Item }): ReactNode {
-  const { key, kind, label, help, choices, inherited } = item
+  const { key, kind, label, help, choices, placeholder, inherited } = item
   const value = draft[key] === undefined ? item.own : draft[key]
   const restore = (): void => {
     onChange(item, null)
@@ -46,6 +46,7 @@ function Setting({ item, draft, own, refusals, onChange, onCommit }: SettingsFor
       label,
       help,
       choices,
+      placeholder,
       rows: 1,
       value: value ?? inherited,
       refusal: refusals?.[key],

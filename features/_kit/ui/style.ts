@@ -67,6 +67,7 @@ export const CSS = `
   --pr-stroke:#0000 41%,var(--pr-faint) 43% 57%,#0000 59%;
   background:linear-gradient(45deg,var(--pr-stroke)) right 15px center/5px 5px no-repeat,
     linear-gradient(-45deg,var(--pr-stroke)) right 10px center/5px 5px no-repeat var(--dsw-alias-bg-layer-3)}
+.pr-field .pr-note{margin-top:4px}
 .pr-field>div:empty{display:none}
 .pr-field:has(>div:empty)>:is(input,select){grid-row-end:auto}
 .pr-field-number>input{width:84px}
