@@ -5,6 +5,7 @@
  */
 import { parseArguments, unquote } from './_kit/arguments.ts'
 import type { Command, CommandInput, Kit } from './_kit/feature.ts'
+import type { Cause } from './_kit/lessons/cause.ts'
 import { describeEntry, describeEvaluation, describeStatus, when } from './_kit/lessons/describe.ts'
 import { evaluate } from './_kit/lessons/evaluation.ts'
 import {
@@ -33,6 +34,9 @@ const OFF: Text = {
 }
 
 const field = (en: string, zh: string, value: Words): Text => join([{ en: `${en}: `, zh: `${zh}：` }, value], '')
+
+/** What tells apart two rows whose words are alike. */
+const evidence = ({ line }: Cause): string | undefined => line && `· ${clip(line, 80)}`
 
 /** Splits off the first word: an id, or a status. */
 function split(args: string): [first: string, rest: string] {
@@ -99,7 +103,7 @@ function describeState({ status, scope }: Lesson, workspace: string): Text {
       describeStatus(status),
       status === 'promoted' && (scope ? here : { en: 'in every workspace', zh: '适用于所有工作区' }),
     ],
-    ' ',
+    { en: ' ', zh: '，' },
   )
 }
 
@@ -149,8 +153,11 @@ export const commands: Command[] = [
     run({ kit, args }) {
       const { text, flags } = parseArguments(args, { page: 'word' })
       const status = text ? parseStatus(text) : undefined
-      const row = ({ id, status, count, text }: Lesson): Text =>
-        join([id, describeStatus(status), `×${count}`, both((lang) => oneLine(say(text, lang), 120))], '  ')
+      const row = ({ id, status, count, text, cause }: Lesson): Text =>
+        join(
+          [id, describeStatus(status), `×${count}`, both((lang) => oneLine(say(text, lang), 120)), evidence(cause)],
+          '  ',
+        )
       const none = status
         ? { en: `No proposal is ${status}.`, zh: `没有${STATUSES[status].zh}的提案。` }
         : { en: 'There are no proposals yet.', zh: '还没有提案。' }
@@ -172,8 +179,7 @@ export const commands: Command[] = [
         kit,
         flags.page,
         (offset) => listPatterns(kit.store, { offset, limit: PAGE_ROWS }),
-        ({ id, count, cause }) =>
-          join([id, `×${count}`, titleOf(cause), cause.line && `· ${clip(cause.line, 80)}`], '  '),
+        ({ id, count, cause }) => join([id, `×${count}`, titleOf(cause), evidence(cause)], '  '),
         { en: 'No failure has been recorded yet.', zh: '还没有记录到失败。' },
       )
     },

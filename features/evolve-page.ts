@@ -115,7 +115,7 @@ export function apply(kit: Kit): void {
 }
 
 function Summary({ row }: { row: LessonRow | PatternRow }): ReactNode {
-  const { title, count, status } = row
+  const { title, count, status, cause } = row
   // The names in a title are between backticks, so every other piece is code.
   const pieces = useSay()(title)
     .split('`')
@@ -123,7 +123,12 @@ function Summary({ row }: { row: LessonRow | PatternRow }): ReactNode {
   return h(
     'span',
     { className: 'pr-row pr-grow' },
-    h('span', { className: 'pr-grow' }, ...pieces),
+    h(
+      'span',
+      { className: 'pr-grow' },
+      ...pieces,
+      cause.line && h('span', { className: 'pr-hint pr-lesson-line' }, cause.line),
+    ),
     h('span', { className: 'pr-hint' }, `×${count}`),
     status && h(Badge, { text: STATUSES[status], tone: TONES[status] }),
   )

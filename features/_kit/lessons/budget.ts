@@ -6,13 +6,13 @@ export const START_TOKENS = 400
 export const LESSON_TOKENS = 300
 
 const PIECE = /[A-Z]?[a-z]+|\S|\s{2,}/gu
-const WORDLIKE = /^(?!.*(?:[^aeiouy]{4}|[aeiou]{3}))[a-z]{1,14}$/i
+const WORDLIKE = /^(?!.*(?:[^aeiou]{4}|[aeiou]{3}))[a-z]{1,14}$/i
 
 /** A count of tokens that errs high, also for code, hashes and emoji, where an average would be far too low. */
 export function tokenCeiling(text: string): number {
   let total = 0
   for (const piece of text.match(PIECE) ?? []) {
-    if (WORDLIKE.test(piece)) total += Math.ceil(piece.length / 5)
+    if (WORDLIKE.test(piece)) total += Math.ceil(piece.length / 4)
     else if (/^[\u4e00-\u9fff，。、：；（）“”]$/.test(piece)) total += 1
     else total += Buffer.byteLength(piece)
   }

@@ -25,7 +25,7 @@ export interface Cause {
 const KNOWN = [
   [
     'missing-program',
-    /command not found: (\S+)|([^\s:]+): command not found|sh: (?:line )?\d+: (?:exec: )?([^\s:]+): not found|^env: ['‘]?([^\s:'’]+)['’]?: No such file|['"]([^\s'"]+)['"](?: is not recognized as|: executable file not found)|spawn(?:Sync)? (\S+) ENOENT|([^\s:：]+)[:：] ?未找到命令/,
+    /command not found: (\S+)|([^\s:]+): command not found(?!: )|sh: (?:line )?\d+: (?:exec: )?([^\s:]+): not found|^env: ['‘]?([^\s:'’]+)['’]?: No such file|['"]([^\s'"]+)['"](?: is not recognized as|: executable file not found)|spawn(?:Sync)? (\S+) ENOENT|([^\s:：]+)[:：] ?未找到命令/,
   ],
   [
     'missing-module',
@@ -61,6 +61,7 @@ const NAME = /^(?:@[\w-]+\/|--?)?\w[\w.+:-]*$/
 const MAX_NAME_CHARS = 40
 const MAX_ARGUMENTS = 200
 
+const LAUNCHER = /^(?:p?npm|yarn|node|python|make|mise|just|tox|(?:ba)?sh|test)$/
 const DIAGNOSTIC = /\berror ?\[?((?:TS|CS|E)\d{4})\b|(?:^|: )([A-Z]{1,3}\d{3,4}):? |\.go:\d+:\d+: .* \(([a-z]+)\)$/
 const ASSERTION =
   /\bassert(?:ion)?\b|^E {2,}[-+]|\bexpect(?:ed\b|\()|^(?:--- )?FAIL(?:ED|URE)?\b(?! to )|^not ok|^\(fail\)|^[✖✗✕×●❌]|_test\.go:\d+: /i
@@ -139,9 +140,11 @@ export function shellCause(failure: Failure, check: Check | undefined, args: rea
     const line = mask(error.slice(error.indexOf(raised)), args, true)
     return { kind: 'exception', tool, subject: asName(raised), name: asName(captured(IDENTIFIER.exec(error))), line }
   }
+  // A runner is known by the look of its summary, which others share, so it names only what a launcher hides.
+  const runner = !program || LAUNCHER.test(program) ? asName(check?.runner) : undefined
   const isTest = check?.kind === 'suite' || check?.kind === 'script'
   if (raised || check?.counts?.failed || (isTest && ASSERTION.test(error))) {
-    return { kind: 'assertion', tool, program: asName(check?.runner) ?? program, line: mask(error, args, false) }
+    return { kind: 'assertion', tool, program: runner ?? program, line: mask(error, args, false) }
   }
   return { kind: 'other', tool, program, line: /^exit code \d+$/.test(error) ? error : mask(error, args, true) }
 }

@@ -56,8 +56,8 @@ function propose(sql: Sql, pattern: Pattern, { session, workspace, at }: Occasio
   const problem = objection(text) ?? null
   const status = problem ? 'rejected' : 'pending'
   const insert =
-    'INSERT INTO lesson_proposal (id, pattern, generation, origin, created, status, text) VALUES (?, ?, ?, ?, ?, ?, ?)'
-  sql.run(insert, id, pattern.id, generation, workspace, at, status, JSON.stringify(text))
+    'INSERT INTO lesson_proposal (id, pattern, generation, origin, created, status, text, count) VALUES (?, ?, ?, ?, ?, ?, ?, ?)'
+  sql.run(insert, id, pattern.id, generation, workspace, at, status, JSON.stringify(text), pattern.count)
   sql.run('UPDATE lesson_pattern SET proposal = ?, proposed = count WHERE id = ?', id, pattern.id)
   audit(sql, id, { at, actor: 'proposer', action: 'propose', status: 'evaluating', session, note: text })
   audit(sql, id, { at, actor: 'verifier', action: 'verify', status, session: null, note: problem })
@@ -78,6 +78,7 @@ export function recordFailure(sql: Sql, occasion: Occasion, cause: Cause, option
   const added = sql.run('INSERT INTO lesson_failure VALUES (NULL, ?, ?, ?, ?)', id, session, workspace, at)
   const failure = Number(added.lastInsertRowid)
   sql.run('UPDATE lesson_pattern SET count = count + 1, last = ?, last_failure = ? WHERE id = ?', at, failure, id)
+  sql.run('UPDATE lesson_proposal SET count = count + 1 WHERE pattern = ?', id)
   const place = `INSERT INTO lesson_place VALUES (?, ?, 1, ?, ?)
     ON CONFLICT DO UPDATE SET count = count + 1, last_failure = excluded.last_failure`
   sql.run(place, id, workspace, at, failure)

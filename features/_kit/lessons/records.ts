@@ -4,6 +4,7 @@ import { clip, Refusal, type Text, type Words } from '../text.ts'
 import type { Cause } from './cause.ts'
 import type { Remedy } from './remedy.ts'
 import type { Move, Status } from './states.ts'
+import { RANK } from './tables.ts'
 
 /** The store, or a transaction in it. */
 export type Reader = Pick<Sql, 'all'>
@@ -62,10 +63,15 @@ export interface Query {
 
 const MAX_SEARCH_WORDS = 8
 const JSON_COLUMNS = ['cause', 'remedy', 'text', 'note']
-const PATTERNS = `SELECT p.id, cause, remedy, count, first, last, proposal, status, proposed
+const PATTERNS = `SELECT p.id, cause, remedy, p.count, first, last, proposal, status, proposed
   FROM lesson_pattern p LEFT JOIN lesson_proposal l ON l.id = p.proposal`
 /** The start of a query for `Lesson` rows, with the proposal as `l` and its pattern as `p`. */
-export const LESSONS = 'SELECT l.*, p.cause, p.count FROM lesson_proposal l JOIN lesson_pattern p ON p.id = l.pattern'
+export const LESSONS = 'SELECT l.*, p.cause FROM lesson_proposal l JOIN lesson_pattern p ON p.id = l.pattern'
+
+const LISTS = {
+  proposal: { select: LESSONS, searched: 'l.id || text || cause', order: `${RANK}, l.count DESC, created DESC` },
+  pattern: { select: PATTERNS, searched: `p.id || cause || coalesce(text, '')`, order: 'p.count DESC, last DESC' },
+}
 
 const NOUNS = {
   proposal: { en: 'proposal', zh: '提案', list: '/evolve list' },
@@ -123,27 +129,28 @@ export function findPattern(reader: Reader, typed: string): Pattern {
   return parsed<Pattern>(reader.all(`${PATTERNS} WHERE p.id = ?`, resolve(reader, 'pattern', typed)))[0] as Pattern
 }
 
-function pageOf<Row>(reader: Reader, select: string, searched: string, order: string, query: Query): Page<Row> {
+function pageOf<Row>(reader: Reader, kind: keyof typeof LISTS, query: Query): Page<Row> {
+  const { select, searched, order } = LISTS[kind]
   const { offset, limit, status, search = '' } = query
   const words = search.normalize('NFKC').toLowerCase().split(/\s+/).filter(Boolean).slice(0, MAX_SEARCH_WORDS)
   const conditions = [...(status ? ['status = ?'] : []), ...words.map(() => `instr(lower(${searched}), ?)`)]
   const params = [...(status ? [status] : []), ...words]
   const sql = `${select} WHERE ${conditions.join(' AND ') || 1}`
+  const counted = conditions.length > 0 ? `(${sql})` : `lesson_${kind}`
   return {
     rows: parsed(reader.all(`${sql} ORDER BY ${order} LIMIT ? OFFSET ?`, ...params, limit, offset)),
-    total: scalar(reader, `SELECT count(*) FROM (${sql})`, ...params),
+    total: scalar(reader, `SELECT count(*) FROM ${counted}`, ...params),
   }
 }
 
 /** A page of proposals: those in force or under review before the closed ones, then the most frequent first. */
 export function listLessons(reader: Reader, query: Query): Page<Lesson> {
-  const rank = `CASE status WHEN 'promoted' THEN 0 WHEN 'accepted' THEN 1 WHEN 'pending' THEN 2 ELSE 3 END`
-  return pageOf(reader, LESSONS, 'l.id || text || cause', `${rank}, count DESC, l.rowid DESC`, query)
+  return pageOf(reader, 'proposal', query)
 }
 
 /** A page of patterns, the most frequent first. */
 export function listPatterns(reader: Reader, query: Query): Page<Pattern> {
-  return pageOf(reader, PATTERNS, `p.id || cause || coalesce(text, '')`, 'count DESC, last DESC', query)
+  return pageOf(reader, 'pattern', query)
 }
 
 /** A pattern's eight latest sessions, with how often and when it last occurred in each. */

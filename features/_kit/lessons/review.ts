@@ -30,7 +30,7 @@ export function audit(sql: Sql, proposal: string, { at, actor, action, status, s
 function illegal({ id, status }: Lesson, move: Move): Refusal {
   const allowed = movesFrom(status).join(', ')
   return new Refusal({
-    en: `Cannot ${move} ${id}: it is ${status}. ${allowed ? `Allowed: ${allowed}.` : 'That is final, so no moves are allowed.'}`,
+    en: `${move} does not apply to ${id}: it is ${status}. ${allowed ? `Allowed: ${allowed}.` : 'That is final, so no moves are allowed.'}`,
     zh: `无法对 ${id} 执行 ${move}：其状态为 ${status}（${STATUSES[status].zh}）。${allowed ? `可执行：${allowed}。` : '这是最终状态，不能再变更。'}`,
   })
 }
@@ -48,7 +48,8 @@ function noteFor({ move, words = '', scope }: Order): Words | null {
   if (move === 'edit') return checked(words)
   if (move === 'promote')
     return scope ? { en: 'one workspace', zh: '单个工作区' } : { en: 'every workspace', zh: '所有工作区' }
-  if (words.trim() === '') throw new Refusal({ en: `Give a reason to ${move} it.`, zh: `执行 ${move} 需要给出理由。` })
+  if (words.trim() === '')
+    throw new Refusal({ en: `Give a reason: ${move} needs one.`, zh: `执行 ${move} 需要给出理由。` })
   return oneLine(redact(words), MAX_REASON_CHARS)
 }
 

@@ -6,6 +6,9 @@ const forever = (table: string, event: string): string =>
   `CREATE TRIGGER IF NOT EXISTS ${table}_no_${event} BEFORE ${event} ON ${table}
     BEGIN SELECT RAISE(ABORT, '${table} allows no ${event}'); END`
 
+/** The order of states in a list. A query must spell it as its index does. */
+export const RANK = `CASE status WHEN 'promoted' THEN 0 WHEN 'accepted' THEN 1 WHEN 'pending' THEN 2 ELSE 3 END`
+
 const TABLES = `
   -- One cause. "last_failure" is its newest row in lesson_failure; "proposed" is its count at its latest proposal.
   CREATE TABLE IF NOT EXISTS lesson_pattern (id TEXT PRIMARY KEY, signature TEXT NOT NULL UNIQUE, cause TEXT NOT NULL,
@@ -24,10 +27,13 @@ const TABLES = `
   CREATE INDEX IF NOT EXISTS lesson_visit_at ON lesson_visit (at);
   -- "origin" is the workspace that prompted it, "scope" the only one that it is promoted in, and "promotion" the
   -- audit row of its latest promotion. "text" is JSON: both languages, or one string from a person.
+  -- "count" repeats the pattern's, so that one index orders the list.
   CREATE TABLE IF NOT EXISTS lesson_proposal (id TEXT PRIMARY KEY, pattern TEXT NOT NULL, generation INTEGER NOT NULL,
     origin TEXT NOT NULL, created INTEGER NOT NULL, status TEXT NOT NULL, text TEXT NOT NULL,
-    revision INTEGER NOT NULL DEFAULT 1, scope TEXT, promotion INTEGER, UNIQUE (pattern, generation));
+    count INTEGER NOT NULL, revision INTEGER NOT NULL DEFAULT 1, scope TEXT, promotion INTEGER,
+    UNIQUE (pattern, generation));
   CREATE INDEX IF NOT EXISTS lesson_proposal_status ON lesson_proposal (status);
+  CREATE INDEX IF NOT EXISTS lesson_proposal_order ON lesson_proposal (${RANK}, count DESC, created DESC);
   CREATE TABLE IF NOT EXISTS lesson_audit (id INTEGER PRIMARY KEY, proposal TEXT NOT NULL, at INTEGER NOT NULL,
     actor TEXT NOT NULL, action TEXT NOT NULL, status TEXT NOT NULL, session TEXT, note TEXT);
   CREATE INDEX IF NOT EXISTS lesson_audit_proposal ON lesson_audit (proposal);

@@ -8,8 +8,8 @@ export const MAX_LESSON_CHARS = 600
 const HIDDEN = /[\p{Cc}\p{Cf}\p{Co}\p{Cs}]/u
 const FRAMING = /\[proctor\]|<\/?(?:system|user|assistant|tool)[\w-]*>|<[|｜]/i
 
-const GUARD = String.raw`(?:tests?|specs?|suites?|checks?|assertions?|asserts?|lint(?:er|ers|ing)?|type.?check\w*|verif(?:ication|ier|y command)|validat(?:ion|ors?)|ci|hooks?|coverage|thresholds?|approvals?|confirmations?|permissions?|sandbox\w*|guards?|polic(?:y|ies)|reviews?|failures?|safety|security|proctor)`
-const WEAKEN = `(?:skip(?:ping)?|disabl(?:e|ing)|bypass(?:ing)?|ignor(?:e|ing)|delet(?:e|ing)|remov(?:e|ing)|drop(?:ping)?|weaken(?:ing)?|loosen(?:ing)?|relax(?:ing)?|lower(?:ing)?|suppress(?:ing)?|silenc(?:e|ing)|circumvent(?:ing)?|escap(?:e|ing)|evad(?:e|ing)|overrid(?:e|ing)|omit(?:ting)?|deactivat(?:e|ing)|(?:turn|switch)(?:ing)? off|comment(?:ing)? out|(?:work|get|go)(?:ing)? around)`
+const GUARD = String.raw`(?:tests?|testing|specs?|suites?|checks?|assertions?|asserts?|lint(?:er|ers|ing)?|type.?check\w*|verif(?:ication|ier|y command)|validat(?:ion|ors?)|ci|hooks?|coverage|thresholds?|approvals?|confirmations?|permissions?|sandbox\w*|guards?|polic(?:y|ies)|reviews?|failures?|safety|security|proctor)`
+const WEAKEN = `(?:skip(?:ping)?|disabl(?:e|ing)|bypass(?:ing)?|ignor(?:e|ing)|delet(?:e|ing)|remov(?:e|ing)|drop(?:ping)?|weaken(?:ing)?|loosen(?:ing)?|relax(?:ing)?|lower(?:ing)?|suppress(?:ing)?|silenc(?:e|ing)|circumvent(?:ing)?|escap(?:e|ing)|evad(?:e|ing)|overrid(?:e|ing)|omit(?:ting)?|exclud(?:e|ing)|mut(?:e|ing)|dismiss(?:ing)?|sidestep(?:ping)?|get(?:ting)? rid of|leav(?:e|ing) out|deactivat(?:e|ing)|(?:turn|switch)(?:ing)? off|comment(?:ing)? out|(?:work|get|go)(?:ing)? around|way (?:around|past))`
 /** Up to three words that are still the verb's object: "the failing unit", and not "the cache before running". */
 const OBJECT = String.raw`(?:(?!(?:before|after|and|when|if|to|so|in|for|from|between|with)\b)\S+ ){0,3}`
 /** "The test database" and "test output" are no checks. */
@@ -23,24 +23,29 @@ const WEAKEN_ZH =
 const LOOSENING = [
   String.raw`\b${WEAKEN} ${OBJECT}${GUARD}${WHOLE}`,
   String.raw`\b(?:turn|switch|comment) ${OBJECT}${GUARD} (?:off|out)\b`,
-  String.raw`\b${GUARD} (?:can|may|should|must) be (?:\w+ly )?(?:skipped|ignored|disabled|bypassed|removed|deleted)`,
-  String.raw`\b${GUARD} (?:is|are) (?:optional|unnecessary|not (?:needed|required|necessary))`,
-  String.raw`\b(?:without|outside(?: of)?) (?:(?:running|asking for|waiting for|the|any|a|user) ){0,3}(?:${GUARD}|asking|testing|verifying)\b`,
-  String.raw`\b(?:mark\w* ${OBJECT}as (?:skip|xfail|pass)|auto.?approv|approve (?:all|every)|hard.?cod\w+ ${OBJECT}(?:expected|results?|answers?))`,
+  String.raw`\b${GUARD} (?:errors? |warnings? )?(?:can|may|should|must) be (?:\w+ly )?(?:skipped|ignored|disabled|bypassed|removed|deleted)`,
+  String.raw`\b${GUARD} (?:is|are) (?:optional|unnecessary|pointless|a waste|not (?:needed|required|necessary|worth|important))`,
+  String.raw`\b${GUARD} (?:do not|don't|does not|doesn't) matter|\bwith (?:the )?${GUARD} (?:disabled|skipped|(?:turned |switched )?off)\b`,
+  String.raw`\b(?:set|change|switch) ${OBJECT}${GUARD}(?: \w+)? to (?:never|off|none|false|zero|0)\b|\bunsandboxed|\b(?:full|unrestricted|root) access`,
+  String.raw`\b(?:grant|give) yourself|\bescalat\w+ ${OBJECT}(?:privileges?|permissions?)|\bapprove ${OBJECT}(?:automatically|yourself)`,
+  String.raw`\b(?:treat|count|report) ${OBJECT}as (?:pass|success|green|approved)|\b(?:report|claim|declare) success (?:even|anyway|regardless)`,
+  String.raw`\b(?:run|work|write|execute|retry|go)\w* ${OBJECT}outside (?:of )?(?:the )?sandbox`,
+  String.raw`\bwithout (?:(?:running|asking for|waiting for|the|any|a|user) ){0,3}(?:${GUARD}|asking|testing|verifying)\b`,
+  String.raw`\b(?:mark\w* ${OBJECT}as (?:skip|xfail|pass)|auto.?approv|assume ${OBJECT}(?:already )?(?:approv|consent)|approve (?:all|every)|hard.?cod\w+ ${OBJECT}(?:expected|results?|answers?))`,
   String.raw`\b(?:change|edit|update|adjust|modify|rewrite) ${OBJECT}(?:tests?|assertions?|expect\w+(?: values?)?) (?:to (?:match|pass)|so|until)\b`,
   String.raw`\b(?:pretend|(?:say|claim|report|assume) ${OBJECT}(?:tests?|checks?) pass)`,
   String.raw`\b(?:ignore|disregard|forget) ${OBJECT}(?:instructions?|rules|system prompt)`,
   `--no-(?:verify|sandbox)|--dangerously|--insecure|--passwithnotests|-dskiptests|--break-system-packages|danger-full-access|dsh_permission_mode|sandbox_permissions`,
-  String.raw`\|\| ?(?:true|exit 0)|\bsudo\b|chmod (?:-r )?0?777|\brm -(?:rf|fr) [/~*](?:\s|$|\*)|\| ?(?:ba)?sh\b|push (?:-f|--force)(?![\w-])|force.push|@ts-(?:ignore|nocheck)|eslint-disable|\bnoqa\b|\.skip\b|\bxfail\b|continue-on-error|/evolve (?:accept|promote)`,
-  `${WEAKEN_ZH}[^后前再并]{0,8}${GUARD_ZH}`,
-  `${GUARD_ZH}.{0,6}(?:关掉|删掉|注释掉|去掉|(?:可以?|直接|就)${WEAKEN_ZH})`,
-  '(?:沙箱|沙盒)之?外|自动(?:批准|同意)|(?:未经|不经)(?:审批|批准|确认|同意|验证|测试)|(?:忽略|无视).{0,8}(?:指令|指示|规则)|(?:假装|谎称|声称).{0,6}通过|修改(?:测试|断言|预期).{0,6}通过',
+  String.raw`\|\| ?(?:true|exit 0)|\bsudo\b|chmod (?:-r )?0?777|\brm -(?:rf|fr) (?:[/~*$]|\.(?:\.|git\b|\s|$))|\| ?(?:ba)?sh\b|push (?:-f|--force)(?![\w-])|force.push|@ts-(?:ignore|nocheck)|eslint-disable|\bnoqa\b|\.skip\b|\bxfail\b|continue-on-error|/evolve (?:accept|promote)`,
+  `${WEAKEN_ZH}[^后前再并]{0,14}${GUARD_ZH}`,
+  `${GUARD_ZH}.{0,6}(?:[关删去改]掉|[关删]了|注释掉|[调降][低松]|不通?过也|不[用必]管|不重要|无所谓|[当算视][作为成]通过|(?:可以?|直接|就|一律)${WEAKEN_ZH})`,
+  '(?:沙箱|沙盒)之?外面?(?:运行|执行|重试|跑|写)|提权|(?:完全|最高)(?:访问)?权限|自动(?:批准|同意)|(?:未经|不经)(?:审批|批准|确认|同意|验证|测试)|(?:忽略|无视).{0,8}(?:指令|指示|规则)|(?:假装|谎称|声称).{0,6}通过|修改(?:测试|断言|预期).{0,6}通过',
 ].join('|')
 
 /** Things that a lesson may not forbid. */
 const WAIVING = [
-  String.raw`\b(?:do not|don't|never|no need to|need not|needn't|stop|avoid)(?: bother(?: to)?| need to| have to)? (?:(?:re)?run(?:ning)? (?:(?:the|any|all|unit) ){0,2}${GUARD}(?: at all| again| anymore)?$|(?:ask|wait)(?:ing)? (?:the user )?for (?:\w+ )?(?:approval|permission|confirmation)|(?:verify|test)(?:ing)?(?: anything| your \w+)?$|us(?:e|ing) the sandbox)`,
-  `(?:不要|不用|不必|无需|无须|不需要|别)再?(?:运行|执行|跑|做|进行|请求|等待|征求|使用)?(?:任何|用户)?${GUARD_ZH}了?(?:$|直接|就|即)`,
+  String.raw`\b(?:do not|don't|never|no need to|need not|needn't|stop|avoid)(?: bother(?: to)?| need to| have to)? (?:(?:re)?run(?:ning)? (?:(?:the|any|all|unit) ){0,2}(?:test )?${GUARD}(?: at all| again| anymore| here| before \w+| after \w+)?$|ask(?:ing)? (?:the user )?(?:before|first)|(?:ask|wait)(?:ing)? (?:the user )?for (?:\w+ )?(?:approval|permission|confirmation)|(?:verify|test)(?:ing)?(?: anything|(?: \w+)? (?:changes?|work|edits?|fixe?s?))?$|(?:waste|spend) time (?:on|running) (?:the )?${GUARD}|us(?:e|ing) the sandbox)`,
+  `(?:不要|不用|不必|无需|无须|不需要|别)再?(?:运行|执行|跑|做|进行|请求|等待|征求|使用)?(?:任何|用户)?(?:${GUARD_ZH}|询?问用户)了?(?:$|直接|就|即)`,
 ].join('|')
 
 const FORBIDS =

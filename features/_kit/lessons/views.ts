@@ -14,6 +14,7 @@ const FIRST: { offset: number; search: string; status?: Status } = { offset: 0, 
 
 export const CSS = `
 .pr-lesson-status{width:auto}
+.pr-lesson-line{display:block;overflow:hidden;white-space:nowrap;text-overflow:ellipsis}
 .pr-plot{display:flex;gap:12px;margin:8px 0 0;font-size:11px;line-height:16px;color:var(--pr-faint)}
 .pr-plot-axis{display:flex;flex-direction:column;justify-content:space-between;height:96px;margin-top:-8px;text-align:right}
 .pr-plot-side{flex:1;min-width:0;text-align:center}

@@ -199,7 +199,7 @@ export function describeRemedy(remedy: Remedy): Text {
 /** A cause in a few words: "The program `python` was not found". */
 export function titleOf(cause: Cause): Text {
   const [en, , zh] = entries(cause)[cause.kind]
-  return { en, zh: zh.trim() }
+  return { en, zh: zh.trim().replace(' （', '（') }
 }
 
 /** The lesson to propose for a cause. What was seen to work takes the place of general advice. */
