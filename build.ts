@@ -1,5 +1,5 @@
 /** Bundles the host and browser halves into `lib/`, and packs the tarball into `dist/` unless `--no-pack` is given. */
-import { mkdirSync, readFileSync, rmSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
 import { join } from 'node:path'
 import type { BuildConfig, BunPlugin } from 'bun'
@@ -13,6 +13,8 @@ import { fillPonytail } from './scripts/ponytail.ts'
 const ROOT = import.meta.dirname
 const HOST_EXPORTS = ['apply', 'commands', 'settings']
 const BROWSER_EXPORTS = ['ui']
+/** The libraries inside the host bundle, whose licences travel with it. */
+const BUNDLED = ['@sinclair/typebox', 'ignore', 'picomatch', 'unbash', 'yaml']
 
 function fail(problems: readonly string[]): never {
   for (const problem of problems) console.error(`build: ${problem}`)
@@ -125,6 +127,13 @@ await bundle('client.ts', {
     forbid((name) => isBuiltin(name) || /^(?:@sinclair|yaml|unbash)/.test(name), 'browser'),
   ],
 })
+
+const notices = BUNDLED.map((name) => {
+  const folder = join(ROOT, 'node_modules', name)
+  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry)) ?? fail([`${name} has no licence file`])
+  return `# ${name}\n\n${readFileSync(join(folder, file), 'utf8')}`
+})
+writeFileSync(join(ROOT, 'lib/THIRD-PARTY.txt'), notices.join('\n'))
 
 if (!process.argv.includes('--no-pack')) {
   const dist = join(ROOT, 'dist')
