@@ -6,7 +6,7 @@ export const START_TOKENS = 400
 export const LESSON_TOKENS = 300
 
 const PIECE = /[A-Z]?[a-z]+|\S|\s{2,}/gu
-const WORDLIKE = /^(?!.*(?:[^aeiou]{4}|[aeiou]{3}))[a-z]{1,14}$/i
+const WORDLIKE = /^(?=.*[aeiouy])(?!.*(?:[^aeiou]{4}|[aeiou]{3}))[a-z]{1,14}$/i
 
 /** A count of tokens that errs high, also for code, hashes and emoji, where an average would be far too low. */
 export function tokenCeiling(text: string): number {

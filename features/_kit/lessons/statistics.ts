@@ -16,7 +16,7 @@ export interface Comparison {
 
 /**
  * O'Brien and Fleming's boundary: at a share `t` of the planned information, the interval is `BOUNDARY / √t` standard
- * errors wide. Someone who looks after every session then crosses it by chance, on a given side, under 4% of the time.
+ * errors wide. Someone who looks after every session then crosses it by chance, on a given side, about 4% of the time.
  */
 const BOUNDARY = 2.1
 
