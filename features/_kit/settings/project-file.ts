@@ -1,4 +1,5 @@
 /** `.dsh/proctor.yml`. A clone or the agent can write it, so it takes effect only once a person trusts its content. */
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { unquote } from '../arguments.ts'
 import { digest } from '../digest.ts'
@@ -7,7 +8,7 @@ import type { Session } from '../session.ts'
 import { putValue, type Store } from '../store.ts'
 import { didYouMean, nearest } from '../suggest.ts'
 import { both, clip, join as joinWords, Refusal, say, type Text } from '../text.ts'
-import { parseYaml } from '../yaml.ts'
+import { parseYaml, yaml } from '../yaml.ts'
 import { isMap, type Settings, type Values } from './layers.ts'
 
 export const PROJECT_FILE = '.dsh/proctor.yml'
@@ -33,7 +34,27 @@ function straighten(value: unknown): unknown {
   return Array.isArray(value) ? value.map(one) : one(value)
 }
 
-function parse(text: string, settings: Settings): Values {
+/** Refuses what YAML would quietly read as something else: it drops a leading `!`, and makes a tab of `"C:\tools"`. */
+function refuseTraps(text: string): void {
+  const { CST, Lexer } = yaml()
+  let previous = ''
+  for (const token of new Lexer().lex(text)) {
+    const type = previous === CST.SCALAR ? 'scalar' : CST.tokenType(token)
+    previous = token
+    const escapes = type === 'double-quoted-scalar' && /\\\S/.test(token.replace(/\\[\\"]/g, ''))
+    if (!escapes && type !== 'tag' && type !== 'alias' && type !== 'anchor') continue
+    const [sign, shown] = [escapes ? '\\' : token[0], clip(token, 60)]
+    throw new Refusal({
+      en: `YAML gives the ${sign} in ${shown} a meaning of its own; put the whole value in single quotes`,
+      zh: `${shown} 中的 ${sign} 在 YAML 里有特殊含义，请用单引号括起整个值`,
+    })
+  }
+}
+
+function parse(saved: string, settings: Settings): Values {
+  // Text copied from a page has no-break spaces, which part no words for YAML or a shell.
+  const text = saved.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ')
+  refuseTraps(text)
   const allowed = settings.all.filter((setting) => setting.project)
   const names = allowed.map((setting) => setting.project ?? '')
   const document = parseYaml(text) ?? {}
@@ -53,6 +74,8 @@ function parse(text: string, settings: Settings): Values {
       }
       throw new Refusal(joinWords([problem, didYouMean(nearest(name, names))], ' '))
     }
+    if (setting.key in values)
+      throw new Refusal({ en: `it sets ${setting.project} twice`, zh: `${setting.project} 重复出现` })
     if (value !== null) values[setting.key] = settings.parse(setting, straighten(value), name)
   }
   return values
@@ -63,6 +86,8 @@ export function readProjectFile({ cwd, workspaceId }: Session, settings: Setting
   let asks: Values
   try {
     const text = readText(join(cwd, PROJECT_FILE))
+    if (text === undefined && existsSync(join(cwd, '.dsh/proctor.yaml')))
+      throw new Refusal({ en: 'it is named proctor.yaml; rename it', zh: '文件名是 proctor.yaml，请改为 proctor.yml' })
     if (text === undefined) return { state: 'absent', values: {} }
     asks = parse(text, settings)
   } catch (error) {

@@ -78,7 +78,7 @@ function coerce(setting: Setting, value: unknown, choices: readonly Choice[] | u
   }
   if (type === 'boolean') return TRUE.test(word) ? true : FALSE.test(word) ? false : value
   if (type === 'integer' || type === 'number') return /^-?\d+(?:\.\d+)?$/.test(word) ? Number(word) : value
-  if (type === 'array') return value.split(/\r?\n/).flatMap((line) => line.trim() || [])
+  if (type === 'array') return value.split(/\n|,\s|，/).flatMap((line) => line.trim() || [])
   return value.trim()
 }
 
