@@ -67,9 +67,12 @@ export async function prepareCall(session: Session, call: Call): Promise<void> {
   const { plan, path, mayWrite } = call
   if (mayWrite && path) await work.beforeEdit(absolute(session, path))
   else if (mayWrite) await work.beforeWriting()
-  if (!plan?.hasCheck) return
-  if (plan.writesAfterCheck || session.hasCompany) await work.look()
-  call.began = { changes: work.changes, writes: work.writes }
+  if (plan?.hasCheck) {
+    if (plan.writesAfterCheck || session.hasCompany) await work.look()
+    call.began = { changes: work.changes, writes: work.writes }
+  }
+  // The turn may be closed before the result comes.
+  if (mayWrite && !path) work.wrote()
 }
 
 function judged(call: Call, judgement: Judgement, { denied }: ShellOutput): Fact {

@@ -126,13 +126,16 @@ export class Store {
       return use()
     } catch (error) {
       const why = `${redact(this.path)}: ${redact(messageOf(error))}`
-      this.problem = {
+      const problem = {
         en: `The store cannot be used (${why}). The file is kept; checks go on, but nothing new is saved.`,
         zh: `存储不可用（${why}）。文件已原样保留；检查照常进行，但不会保存新数据。`,
       }
+      const known = this.problem
+      // A retry that does not wait may meet another process's passing lock, which is not the cause.
+      this.problem = known && this.#waitMs === 0 ? known : problem
       this.#wait(0)
       if (this.#db && ((error as { errcode: number }).errcode & 0xff) === SQLITE_CORRUPT) this.#damage = error
-      if (!this.#closed) this.#report(this.problem)
+      if (!known && !this.#closed) this.#report(problem)
       throw new Refusal(this.problem)
     }
   }

@@ -49,6 +49,8 @@ export class Turns {
     const { registry } = this.#runtime
     const signal = whileOpen(session, turnSignal)
     session.turn.requests++
+    // A subagent from earlier work may be in the middle of a command, whose changes now belong to this work.
+    if (!session.isSubagent && session.turn.requests === 1 && session.hasCompany) await session.work.beforeWriting()
     const fresh = await registry.ask('step', session, signal)
     const proposals = [...session.turn.proposals.splice(0), ...fresh]
     const guidance = signal.aborted ? [] : this.#guidance(session)
