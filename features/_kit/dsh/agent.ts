@@ -1,5 +1,7 @@
 /** One DSH agent, as the kit and the features may use it. */
-import { messageOf, Refusal } from '../text.ts'
+import { join } from 'node:path'
+import { peekText } from '../read-text.ts'
+import { messageOf, Refusal, type Text } from '../text.ts'
 import { isFrom, pluginMessage, textOf, userMessage } from './messages.ts'
 import { type JobState, jobState, type ShellOutput, shellOutput } from './tools.ts'
 import type { Agent, Context, Message } from './types.ts'
@@ -12,8 +14,15 @@ export interface ToolDefinition {
   run(args: unknown): string
 }
 
+/** What the person is told when a session leaves its workspace during a turn. */
+export const MOVED: Text = {
+  en: 'The session moved to another checkout during this turn. Work there is followed and checked from your next message.',
+  zh: '会话在本回合中切换到了另一个检出目录。从你的下一条消息起，才会跟踪并检查那里的工作。',
+}
+
 export class AgentPort {
   readonly id: string
+  /** The workspace, as it was when this port was made. */
   readonly cwd: string
   /** While a headless command runs, the turns that it asks for wait here: DSH would strand them in its inbox. */
   held: Message[] | undefined
@@ -25,7 +34,26 @@ export class AgentPort {
     this.#ctx = ctx
     this.raw = agent
     this.id = agent.id
-    this.cwd = agent.session.header.cwd ?? process.cwd()
+    this.cwd = this.#workspace()
+  }
+
+  /** The folder that relative paths start from, on hosts where a session can change it. */
+  get here(): string | undefined {
+    return this.#ctx.get('workingDirectory')?.get(this.raw.session)
+  }
+
+  /** The project, unless the session has entered a Git worktree or DSH has moved its sandbox. */
+  #workspace(): string {
+    const { here, raw } = this
+    const project = raw.session.header.cwd ?? here ?? process.cwd()
+    if (here === undefined || here === project) return project
+    if (/[\\/]worktrees[\\/]/.test(peekText(join(here, '.git')) ?? '')) return here
+    return this.#ctx.get('sandboxPolicy')?.resolve({ session: raw.session }).workspaceRoot ?? project
+  }
+
+  /** Whether the agent now works in another workspace than `cwd`. */
+  get moved(): boolean {
+    return this.#workspace() !== this.cwd
   }
 
   get running(): boolean {
@@ -67,6 +95,8 @@ export class AgentPort {
 
   /** Runs a command in DSH's shell under this session's sandbox. It refuses when DSH cannot start one. */
   async shell(command: string, timeoutMs: number, signal: AbortSignal): Promise<ShellOutput> {
+    // A pass in the checkout that the agent has left says nothing about its work.
+    if (this.moved) throw new Refusal(MOVED)
     try {
       const shell = this.#ctx.get('shell')
       const sandboxPolicy = this.#ctx.get('sandboxPolicy')?.resolve({ session: this.raw.session })
@@ -84,13 +114,16 @@ export class AgentPort {
 
   /** How one of this agent's background jobs stands, without taking its output. */
   job(id: string): JobState | undefined {
-    try {
-      const job = this.#ctx.get('jobs')?.get(id, this.raw)
-      return job && jobState(job)
-    } catch {
-      // DSH throws for a job that it has forgotten.
-      return undefined
+    // The first hosts know a job's owner by its agent, later ones by its id.
+    for (const owner of [this.raw, this.id]) {
+      try {
+        const job = this.#ctx.get('jobs')?.get(id, owner)
+        return job && jobState(job)
+      } catch {
+        // DSH throws for the other kind of owner, and for a job that it has forgotten.
+      }
     }
+    return undefined
   }
 
   /** Gives this agent alone a tool, and returns what takes it away. */

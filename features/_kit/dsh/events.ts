@@ -1,15 +1,22 @@
 /** Turns DSH's events into calls on the runtime. No fault on our side of these listeners reaches DSH. */
 import type { Runtime } from '../runtime.ts'
 import type { Session } from '../session.ts'
-import { AgentPort } from './agent.ts'
+import { AgentPort, MOVED } from './agent.ts'
 import { listenForCommands } from './commands.ts'
 import { isFrom, pluginMessage, textOf } from './messages.ts'
 import { serveRpc } from './rpc.ts'
-import { runsPrograms, toolOutcome, toolUse } from './tools.ts'
-import type { Agent, Assembly, Context } from './types.ts'
+import { runsPrograms, startingFrom, toolOutcome, toolUse } from './tools.ts'
+import type { Agent, AssemblyContext, Context, Presentation } from './types.ts'
 
 /** Sections reach DSH as variables, whose values it does not scan for `{{braces}}`. */
 const variableOf = (section: string): string => `proctor_${section.replace(/\W/g, '_')}`
+
+/** How each kind of DSH's turn ending counts. Any other kind cut the turn short. */
+const ENDINGS: Record<string, 'completed' | 'error'> = {
+  completed: 'completed',
+  'max-tokens': 'completed',
+  error: 'error',
+}
 
 /** Connects the runtime to DSH until the plugin unloads. */
 export function connect(ctx: Context, runtime: Runtime): void {
@@ -20,7 +27,9 @@ export function connect(ctx: Context, runtime: Runtime): void {
   /** Sessions open on first sight, since the plugin may load after an agent was made. */
   function sessionOf(agent: Agent): Session {
     const known = runtime.sessions.get(agent.id)
-    if (known) return known
+    // Between turns, a session that has moved to another checkout starts afresh there, as after a restart.
+    if (known && (known.turn.open || !known.agent.moved)) return known
+    if (known) runtime.close(known)
     const { origin, parentSession } = agent.session.header
     const parent = origin === 'subagent' && parentSession ? ctx.get('agents')?.get(parentSession) : undefined
     return runtime.open(new AgentPort(ctx, agent), origin === 'subagent', parent && sessionOf(parent))
@@ -37,14 +46,18 @@ export function connect(ctx: Context, runtime: Runtime): void {
     }
   }
 
-  function assemble(session: Session, agent: Agent, assembly: Assembly): Assembly {
-    const names = assembly.tools.map((tool) => tool.name)
+  function assemble(session: Session, context: AssemblyContext, assembly: Presentation): Presentation {
+    const agent = session.agent.raw
+    const { tools } = assembly
+    const offered = tools ?? ctx.get('tools')?.schemas?.(agent, context.toolSet)
     session.planning = assembly.sections.some(({ name, text }) => name === 'plan:policy' && text !== '')
-    session.canRun = names.some(runsPrograms)
-    const draft = { model: assembly.variables.model ?? agent.options.model ?? '', tools: names }
+    session.canRun = offered?.some(({ name }) => runsPrograms(name)) ?? true
+    const model = context.modelSelection?.model ?? assembly.variables.model ?? agent.options.model ?? ''
+    // Where the tools cannot be narrowed the draft has none, so that no feature believes that it hid some.
+    const draft = { model, tools: tools?.map(({ name }) => name) ?? [] }
     const variables = { ...assembly.variables }
     for (const [name, text] of turns.assemble(session, draft)) variables[variableOf(name)] = text
-    return { ...assembly, variables, tools: assembly.tools.filter((tool) => draft.tools.includes(tool.name)) }
+    return { ...assembly, variables, ...(tools && { tools: tools.filter(({ name }) => draft.tools.includes(name)) }) }
   }
 
   for (const { name, order } of runtime.registry.sections) {
@@ -54,8 +67,13 @@ export function connect(ctx: Context, runtime: Runtime): void {
 
   ctx.on('agent/created', ({ agent }) => void safely(agent, () => undefined))
   ctx.on('agent/disposed', ({ agent }) => {
-    if (runtime.sessions.has(agent.id)) void safely(agent, (session) => runtime.close(session))
     disposed.add(agent)
+    const session = runtime.sessions.get(agent.id)
+    try {
+      if (session) runtime.close(session)
+    } catch (error) {
+      runtime.fault(session, error)
+    }
   })
 
   ctx.on('agent/inbox/claimed', ({ agent, message }) => {
@@ -72,9 +90,9 @@ export function connect(ctx: Context, runtime: Runtime): void {
   // Prepended, so that the model chosen for this session is already in the variables that come back.
   ctx.on(
     'system-prompt/assemble',
-    async (_assembly, { agent }, next) => {
+    async (_assembly, context, next) => {
       const assembly = await next()
-      return (agent && (await safely(agent, (session) => assemble(session, agent, assembly)))) ?? assembly
+      return (await safely(context.agent, (session) => assemble(session, context, assembly))) ?? assembly
     },
     { prepend: true },
   )
@@ -92,7 +110,11 @@ export function connect(ctx: Context, runtime: Runtime): void {
   })
 
   ctx.on('tools/pre-execute', async (exec, next) => {
-    const reason = await safely(exec.agent, (session) => turns.call(session, exec, toolUse(exec)))
+    const reason = await safely(exec.agent, (session) => {
+      const { here = session.cwd } = session.agent
+      const use = toolUse(exec)
+      return turns.call(session, exec, here === session.cwd ? use : startingFrom(here, use))
+    })
     return reason ? { kind: 'deny', reason } : next()
   })
   ctx.on('tools/post-execute', async (exec, result, next) => {
@@ -100,23 +122,22 @@ export function connect(ctx: Context, runtime: Runtime): void {
     return next()
   })
 
-  ctx.on('agent/turn-stopping', ({ agent, signal }) => safely(agent, (session) => turns.stop(session, signal)))
+  ctx.on('agent/turn-stopping', ({ agent, signal }) =>
+    safely(agent, (session) => {
+      if (session.agent.moved) session.notify(MOVED)
+      return turns.stop(session, signal)
+    }),
+  )
 
   ctx.on('session/event', ({ header }, { type, data }) => {
     const session = runtime.sessions.get(header.id)
     if (!session) return
-    if (type === 'turn/start') turns.start(session, data.turn ?? 0)
+    if (type === 'turn/start') void safely(session.agent.raw, (current) => turns.start(current, data.turn ?? 0))
     if (type === 'assistant/message' && data.message) {
       session.turn.text = textOf(data.message.content)
       session.turn.usedTools = data.message.content.some((block) => block.type === 'tool-call')
     }
-    if (type === 'turn/end') {
-      const kind = data.reason?.kind
-      turns.end(
-        session,
-        kind === 'error' ? 'error' : kind === 'aborted' || kind === 'blocked' ? 'stopped' : 'completed',
-      )
-    }
+    if (type === 'turn/end') turns.end(session, ENDINGS[data.reason?.kind ?? 'completed'] ?? 'stopped')
   })
 
   const isCommand = listenForCommands(ctx, runtime, sessionOf)

@@ -1,7 +1,7 @@
 /** The DSH process as a whole: its home, its profile, its streams and its exit code. */
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import type { Context } from './types.ts'
+import type { Context, Services } from './types.ts'
 
 function failExit(code: number): void {
   if (code === 0) process.exitCode = 1
@@ -16,7 +16,7 @@ export class Host {
   readonly print: (line: string) => void
   /** DSH's own context, for the adapter's modules only. */
   readonly ctx: Context
-  #headless = false
+  #startup: Services['headlessStartup'] | undefined
 
   constructor(ctx: Context, print = (line: string): void => void process.stderr.write(`${line}\n`)) {
     this.print = print
@@ -26,13 +26,15 @@ export class Host {
 
   /** Remembered, since the service that shows it may come after we load and go before we unload. */
   get headless(): boolean {
-    this.#headless ||= this.ctx.get('headlessStartup') !== undefined
-    return this.#headless
+    this.#startup ??= this.ctx.get('headlessStartup')
+    return this.#startup !== undefined
   }
 
-  /** Writes to a headless run's stdout, which belongs to the answer. */
+  /** Writes to a headless run's stdout, which belongs to the answer. Under `--json` it belongs to DSH's events. */
   answer(text: string): void {
-    if (this.headless) process.stdout.write(`${text}\n`)
+    if (!this.headless) return
+    if (this.#startup?.json) this.print(text)
+    else process.stdout.write(`${text}\n`)
   }
 
   /**

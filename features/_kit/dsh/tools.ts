@@ -1,13 +1,14 @@
 /** DSH's tools: what a call is about to do, and what its result holds, for every route to a shell or a file. */
+import { resolve } from 'node:path'
 import { textOf } from './messages.ts'
 import type { JobSnapshot, ShellResult, ToolExecution, ToolResult } from './types.ts'
 
 const HARMLESS =
-  /^(?:read|read_image|glob|grep|lsp|web_(?:search|fetch)|skill|todo_write|ask_user_question|exit_plan_mode|report|subagent(?:_fork)?|send_message|list_agents|interrupt_agent|ralph|workflow|job_\w+|\w+_goal|schedule_\w+|terminal_(?:read|list)|cordis_inspect_\w+|pua_reference)$/
+  /^(?:read|read_image|glob|grep|lsp|web_(?:search|fetch)|skill|todo_write|ask_user_question|exit_plan_mode|report|subagent(?:_fork)?|send_message|list_agents|interrupt_agent|ralph|workflow|job_\w+|\w+_goal|schedule_\w+|terminal_(?:read|list)|cordis_inspect_\w+|present|working_directory|list_subagent_models|list_mcp_resource\w+|read_mcp_resource|session_(?:search|trace|event_\w+)|spawn_teammate|wait_agent|team_task_\w+|pua_reference)$/
 const SHELLS = /^(?:bash|pwsh|terminal_send)$/
 /** Code Mode's own calls are seen one by one, so its program matters only if it reaches past them. */
 const OWN_ACCESS = /\b(?:import|require|process|open|eval|Function|globalThis)\b/
-const TEXT_STATUS = /\[(?:exit code: |shell exited: code )(\d+)\]/
+const TEXT_STATUS = /\[(?:exit code: |Command finished with exit code |shell exited: code )(\d+)\]/
 
 /** What a tool call is about to do. */
 export interface ToolUse {
@@ -32,7 +33,7 @@ export interface ShellOutput {
 
 export interface JobState {
   id: string
-  /** Absent while the job runs; null if it was killed. */
+  /** Absent while the job runs; null if it was killed, or failed because of the sandbox. */
   exitCode?: number | null
 }
 
@@ -73,20 +74,41 @@ export function toolUse({ name: tool, arguments: raw }: ToolExecution): ToolUse 
   return { tool, args, path: known ? string(args.file_path ?? args.path) : undefined, mayWrite }
 }
 
+/** Restates the paths of a call that starts from `here`, so that they no longer depend on it. */
+export function startingFrom(here: string, use: ToolUse): ToolUse {
+  const { tool, args, command } = use
+  // A persistent shell takes no description, and stays where its own `cd` left it.
+  if (command)
+    return 'description' in args
+      ? { ...use, command: { ...command, workdir: resolve(here, command.workdir ?? '.') } }
+      : use
+  const path = use.path ?? (tool === 'glob' || tool === 'grep' ? '.' : undefined)
+  return path === undefined ? use : { ...use, path: resolve(here, path) }
+}
+
 /** Flattens the result of DSH's shell service. */
-export function shellOutput({ exitCode, timedOut, aborted, stdout, stderr, sandbox }: ShellResult): ShellOutput {
+export function shellOutput({
+  exitCode,
+  timedOut,
+  aborted,
+  stopped,
+  stdout,
+  stderr,
+  sandbox,
+}: ShellResult): ShellOutput {
   const output = [stdout.text, stderr.text].filter(Boolean).join('\n')
-  return { exitCode, output, timedOut, aborted, denied: sandbox?.denied }
+  return { exitCode, output, timedOut, aborted: aborted || stopped !== undefined, denied: sandbox?.denied }
 }
 
 /** Reads a job's snapshot, whose exit code is only in its wording. */
-export function jobState({ id, status, detail }: JobSnapshot): JobState {
+export function jobState({ id, status, detail = '' }: JobSnapshot): JobState {
   if (status === 'running' || status === 'stopping') return { id }
-  const code = /^exit code: (\d+)/.exec(detail ?? '')?.[1]
-  return { id, exitCode: code === undefined ? null : Number(code) }
+  const code = /^exit code: (\d+)/.exec(detail)?.[1]
+  const unknown = code === undefined || (code !== '0' && detail.includes('[sandbox:'))
+  return { id, exitCode: unknown ? null : Number(code) }
 }
 
-/** A persistent shell answers in plain text, with a last marker unless the command succeeded. */
+/** A persistent shell answers in plain text, with a last marker that some releases leave out after a success. */
 function persistentOutput(text: string): ShellOutput {
   const timedOut = text.startsWith('Your command timed out after')
   const tail = text.slice(-300)
@@ -99,7 +121,7 @@ function persistentOutput(text: string): ShellOutput {
 export function toolOutcome(use: ToolUse, result: ToolResult): ToolOutcome {
   if (result.isError) {
     const code = result.error?.info?.code
-    if (!code || /ABORT|CANCEL|DENIED|REJECTED|APPROVAL/.test(code)) return { kind: 'refused' }
+    if (!code || /ABORT|CANCEL|DENIED|REJECTED|APPROVAL|ESCALATION/.test(code)) return { kind: 'refused' }
     return { kind: 'error', code, message: result.error?.message ?? '' }
   }
   const value = record(result.value)
@@ -107,6 +129,7 @@ export function toolOutcome(use: ToolUse, result: ToolResult): ToolOutcome {
   if (use.command) {
     if (typeof result.value === 'string') return { kind: 'shell', persistent: true, ...persistentOutput(result.value) }
     if (value.kind === 'foreground') return { kind: 'shell', ...shellOutput(result.value as ShellResult) }
+    // Started in the background, or moved there by a later host when its timeout passed.
     const id = string(value.jobId)
     return id === undefined ? { kind: 'other' } : { kind: 'job-started', id, output: string(value.output) ?? '' }
   }

@@ -42,6 +42,15 @@ export interface Assembly {
   variables: Record<string, string | undefined>
 }
 
+/** What a listener sees of an assembly. Later hosts settle the step's tools beforehand, and leave them out. */
+export type Presentation = Omit<Assembly, 'tools'> & Partial<Pick<Assembly, 'tools'>>
+
+export interface AssemblyContext {
+  agent?: Agent
+  modelSelection?: { model: string }
+  toolSet?: unknown
+}
+
 export type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
 
 export interface ToolExecution {
@@ -61,6 +70,8 @@ export interface ShellResult {
   exitCode: number | null
   timedOut: boolean
   aborted?: boolean
+  /** Why someone killed the command while the model waited for it. */
+  stopped?: string
   stdout: { text: string }
   stderr: { text: string }
   sandbox?: { denied: boolean; runnerFailed?: boolean }
@@ -76,13 +87,14 @@ export type RpcResult =
   { ok: true; value: unknown } | { ok: false; error: { code: 'internal'; message: string; details: object } }
 
 export interface Services {
-  headlessStartup: object
+  headlessStartup: { json?: boolean }
   dshHomePath(...segments: string[]): string
   loader: { await(): Promise<unknown> }
   agents: { get(id: string): Agent | undefined }
   goals: { get(agent: Agent): { phase: string; activation?: string } | undefined }
-  jobs: { get(id: string, caller: Agent): JobSnapshot }
-  sandboxPolicy: { resolve(request: { session: DshSession }): unknown }
+  jobs: { get(id: string, caller: Agent | string): JobSnapshot }
+  sandboxPolicy: { resolve(request: { session: DshSession }): { workspaceRoot?: string } }
+  workingDirectory: { get(session: DshSession): string }
   shell: {
     resolve(request: object): unknown
     run?(spec: unknown): Promise<ShellResult>
@@ -92,7 +104,7 @@ export interface Services {
     section(section: { name: string; order: number; text: string }): () => void
     variable(name: string, value: () => string): () => void
   }
-  tools: { register(definition: object): () => void }
+  tools: { register(definition: object): () => void; schemas?(agent: Agent, toolSet: unknown): { name: string }[] }
   commands: {
     register(command: {
       name: string
@@ -125,10 +137,10 @@ export interface Events {
   'agent/turn-stopping'(event: { agent: Agent; signal: AbortSignal }): Promise<void>
   'session/event'(session: DshSession, event: SessionEvent): void
   'system-prompt/assemble'(
-    assembly: Assembly,
-    context: { agent?: Agent },
-    next: () => Promise<Assembly>,
-  ): Promise<Assembly>
+    assembly: Presentation,
+    context: AssemblyContext,
+    next: () => Promise<Presentation>,
+  ): Promise<Presentation>
   'tools/pre-execute'(exec: ToolExecution, next: () => Promise<object>): Promise<object>
   'tools/post-execute'(exec: ToolExecution, result: ToolResult, next: () => Promise<object>): Promise<object>
 }
