@@ -36,7 +36,7 @@ export async function browse(dsh, { lang = 'en', dark = false, width = 1280, hei
   page.calls = []
   page.on('pageerror', (error) => page.errors.push(error.message))
   page.on('request', (request) => page.calls.push(...(/\/proctor\/(.+)/.exec(request.url())?.slice(1) ?? [])))
-  await page.goto(dsh.url)
+  await page.goto(dsh.entry)
   await page.locator('textarea').first().waitFor()
   return page
 }

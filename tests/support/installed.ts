@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { startModel } from './model.ts'
 import { DSH_BIN, PATH, ROOT } from './paths.ts'
 import { folder, later, until } from './scratch.ts'
+import { webClient } from './web-client.ts'
 
 /** Until a scripted model says otherwise, DSH's model and search point at a closed port on loopback. */
 const OFFLINE = {
@@ -142,26 +143,23 @@ export async function web(options = {}) {
   const url = `http://127.0.0.1:${port}`
   const stderr = run.child.stderr.text()
 
-  const post = (channel, method, payload, headers) =>
-    fetch(`${url}${channel}/${method}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...headers },
-      body: JSON.stringify({ type: 'client-request', rpcId: crypto.randomUUID(), method, payload }),
-    })
-  async function api(method, payload = {}, channel = '/api') {
-    const { result } = await (await post(channel, method, payload)).json()
-    if (!result.ok) throw new Error(`${method}: ${result.error.message}`)
-    return result.value
-  }
-  await until(async () => {
-    if (run.child.exitCode !== null) throw new Error(`dsh web exited:\n${await stderr}`)
-    return api('host.describe').catch(() => undefined)
-  }, 'dsh web')
-  await api('settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } })
+  const stdout = []
+  void run.child.stdout.pipeTo(new WritableStream({ write: (chunk) => void stdout.push(chunk) }))
+  const ready = (probe) =>
+    until(async () => {
+      if (run.child.exitCode !== null) throw new Error(`dsh web exited:\n${await stderr}`)
+      return probe()
+    }, 'dsh web')
+
+  /** The address to open in a browser, with the launch token of a later release. */
+  const entry = await ready(() => /dsh web: (http\S+)\s/.exec(Buffer.concat(stdout).toString())?.[1])
+  const { later: isLater, post, api, history } = await webClient(entry)
+  await ready(() => api('session.list').catch(() => undefined))
+  if (!isLater) await api('settings.update', { ns: 'ui-onboarding', patch: { welcomeNoticeVersion: '2026-08-13.1' } })
   const { workspaceId } = (await api('workspace.create', { path: run.cwd })).workspace
 
   function attach(sessionId) {
-    const events = async () => (await api('session.history', { sessionId })).events.map(({ event }) => event)
+    const events = () => history(sessionId)
     const lastTurn = async () => (await events()).findLast(({ type }) => type === 'turn/end')?.seq ?? -1
     const idle = () =>
       until(async () => !(await api('session.list')).items.find((one) => one.sessionId === sessionId)?.running, 'idle')
@@ -189,5 +187,5 @@ export async function web(options = {}) {
   const open = async (agentPreset) => attach((await api('session.create', { workspaceId, agentPreset })).sessionId)
   /** Calls one of the plugin's endpoints: `{value}` or `{refusal}`. */
   const rpc = (name, payload) => api(name, payload, '/proctor')
-  return { ...run, url, port, stderr, post, api, rpc, open, attach }
+  return { ...run, url, entry, port, stderr, post, api, rpc, open, attach }
 }

@@ -4,6 +4,7 @@
  * A script is a list of steps, one for each request. A step is a reply's text, `{text, calls, status, delayMs}`, or a
  * function of the request that gives one. A list of tool calls is a step too. Titles and summaries use no step.
  */
+import { answerMessages } from './messages-api.ts'
 
 export const call = (name, args) => ({ calls: [{ name, args }] })
 export const bash = (command, more = {}) => call('bash', { command, description: 'Run a command', ...more })
@@ -68,6 +69,7 @@ export function startModel(script = []) {
     port: 0,
     idleTimeout: 0,
     async fetch(incoming) {
+      if (incoming.url.endsWith('/messages')) return answerMessages(incoming)
       if (!incoming.url.endsWith('/chat/completions')) return new Response('{}', { status: 404 })
       const body = await incoming.json()
       const given = await stepFor(describe(body, incoming.headers), incoming.headers)

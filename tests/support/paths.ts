@@ -1,13 +1,13 @@
 /** Where the toolchain is, after `npm test` or `npm start` has set it up. */
 import { existsSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
+import { findDsh } from './find-dsh.ts'
 
 export const ROOT = resolve(import.meta.dirname, '../..')
 const PINNED = join(ROOT, 'tests/dsh')
 
-/** The folder whose node_modules holds the DSH under test. */
-export const DSH_DIR = resolve(process.env.DSH_DIR ?? PINNED)
-export const DSH_BIN = join(DSH_DIR, 'node_modules/@deepseek-ai/dsh/lib/bin.js')
+/** The `dsh` script under test: the one in the folder that `DSH_DIR` names, else the pinned one. */
+export const DSH_BIN = findDsh(resolve(process.env.DSH_DIR || PINNED)).script
 
 const NODE_BIN = ['.runtime/node/bin', '.runtime/node_modules/node/bin']
   .map((path) => join(ROOT, path))
