@@ -31,7 +31,7 @@ export function probe(host: Host, session: Session): Capabilities {
     sandbox: first('sandboxPolicy.resolve'),
     jobs: first('jobs.get'),
     skills: first('skills.register'),
-    subagents: first('subagents.start'),
+    subagents: first('subagents.startActivation', 'subagents.start'),
     persona: vocabularyOf(host).split ? 'prefix, suffix' : 'text',
     presets: first('agentPresets.readDocument', 'agentPresets.read'),
     browser: first('connection.fetch.register', 'connection.rpc.handle'),

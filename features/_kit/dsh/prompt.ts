@@ -105,7 +105,7 @@ async function assemble(
     },
     { prepend: true },
   )
-  const { sections, contexts, tools, variables } = await assemblerOf(host).assemble(context).finally(off)
+  const { sections, contexts, tools = [], variables } = await assemblerOf(host).assemble(context).finally(off)
 
   function render({ name, text, interpolate }: Piece): Part & { refused: string[] } {
     const own = name.startsWith(OURS) && text.startsWith('{{proctor_') ? ours?.get(name.slice(OURS.length)) : undefined
