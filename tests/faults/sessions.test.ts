@@ -94,8 +94,8 @@ describe('with every feature on', () => {
     dsh.chat.send('Fix the wrong value')
     const pid = await pidIn(dsh.cwd)
     dsh.chat.agent.cancel({ kind: 'user' })
-    await dsh.chat.idle()
     await until(() => !isAlive(pid))
+    await dsh.chat.idle()
     expect(dsh.chat.session.receipt).toMatchObject({
       verdict: 'unverified',
       changed: [{ path: 'value.js' }],
