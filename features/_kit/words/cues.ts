@@ -39,6 +39,7 @@ const CONTRACTIONS: Record<string, string> = { m: ' am', ve: ' have', ll: ' will
 /** How far a clause is followed on each side of a cue, and how many hits are weighed. */
 const REACH = 120
 const MOST_HITS = 40
+const LONG_TEXT = 1000
 
 const joined = new WeakMap<Cues, RegExp>()
 
@@ -68,21 +69,27 @@ function spellOut(whole: string): string {
 }
 
 /** A table is compiled on first use, so that importing it costs nothing. */
-function patternOf(cues: Cues): RegExp {
-  const pattern = joined.get(cues) ?? new RegExp(cues.map((cue) => cue.source).join('|'), 'gm')
-  joined.set(cues, pattern)
+function patternOf(cues: Cues, plain: string): RegExp {
+  let pattern = joined.get(cues)
+  if (!pattern) {
+    pattern = new RegExp(cues.map((cue) => cue.source).join('|'), 'gm')
+    joined.set(cues, pattern)
+    // For a short first text V8 makes bytecode, which takes four times as long as the machine code it makes for a long one.
+    pattern.lastIndex = LONG_TEXT
+    pattern.test(plain.slice(0, LONG_TEXT).padEnd(LONG_TEXT))
+  }
   pattern.lastIndex = 0
   return pattern
 }
 
 /** Whether any of the cues is in a text in plain form. */
 export function has(plain: string, cues: Cues): boolean {
-  return patternOf(cues).test(plain)
+  return patternOf(cues, plain).test(plain)
 }
 
 /** The places where the cues match, in order; the last ones if there are very many. */
 export function hitsOf(plain: string, cues: Cues): Hit[] {
-  const pattern = patternOf(cues)
+  const pattern = patternOf(cues, plain)
   const matches: RegExpExecArray[] = []
   for (let match = pattern.exec(plain); match; match = pattern.exec(plain)) matches.push(match)
   let index = 0
