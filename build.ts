@@ -1,7 +1,7 @@
 /** Bundles the host and browser halves into `lib/`, and packs the tarball into `dist/` unless `--no-pack` is given. */
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { BuildConfig, BunPlugin } from 'bun'
 import { findProblems } from './features/_kit/catalog.ts'
 import { featureFiles } from './features/_kit/discover.ts'
@@ -13,8 +13,10 @@ import { fillPonytail } from './scripts/ponytail.ts'
 const ROOT = import.meta.dirname
 const HOST_EXPORTS = ['apply', 'commands', 'settings']
 const BROWSER_EXPORTS = ['ui']
-/** The libraries inside the host bundle, whose licences travel with it. */
-const BUNDLED = ['@sinclair/typebox', 'ignore', 'picomatch', 'unbash', 'yaml']
+/** The libraries that features/_kit/libraries.ts loads on first use. */
+const LAZY = ['picomatch', 'unbash', 'yaml']
+/** Every library in the tarball. Their licences travel with it. */
+const BUNDLED = ['@sinclair/typebox', 'ignore', ...LAZY]
 
 function fail(problems: readonly string[]): never {
   for (const problem of problems) console.error(`build: ${problem}`)
@@ -89,9 +91,19 @@ function forbid(isForeign: (specifier: string) => boolean, where: string): BunPl
   }
 }
 
+/** Leaves each lazy library to its own file. */
+const lazyLibraries: BunPlugin = {
+  name: 'lazy',
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(?:${LAZY.join('|')})$`) }, ({ path, kind }) =>
+      kind === 'require-call' ? { path: `./${path}.cjs`, external: true } : undefined,
+    )
+  },
+}
+
 async function bundle(entry: string, config: Partial<BuildConfig>): Promise<void> {
   const result = await Bun.build({
-    entrypoints: [join(ROOT, entry)],
+    entrypoints: [resolve(ROOT, entry)],
     outdir: join(ROOT, 'lib'),
     throw: false,
     ...config,
@@ -109,12 +121,16 @@ rmSync(join(ROOT, 'lib'), { recursive: true, force: true })
 
 await bundle('host.ts', {
   target: 'node',
-  minify: { whitespace: true, syntax: true },
+  minify: true,
   plugins: [
+    lazyLibraries,
     await half(HOST_EXPORTS, BROWSER_EXPORTS),
     forbid((name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name), 'host'),
   ],
 })
+for (const name of LAZY) {
+  await bundle(Bun.resolveSync(name, ROOT), { target: 'node', format: 'cjs', minify: true, naming: `${name}.cjs` })
+}
 await bundle('client.ts', {
   target: 'browser',
   format: 'cjs',

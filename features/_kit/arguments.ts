@@ -80,7 +80,7 @@ export function parseArguments<Kinds extends FlagKinds>(input: string, kinds: Ki
     const unclosed = new Set<string>()
     for (let at = start; at < input.length; at++) {
       // Chinese is typed without spaces, before a flag too.
-      if (at > start && !/[\s(\p{Script=Han}。，！？；”）]/u.test(input[at - 1] ?? '')) continue
+      if (at > start && !/[\s(\u3400-\u9fff。，！？；”）]/u.test(input[at - 1] ?? '')) continue
       if (input[at - 1] !== '(' && flagAt(at)) return at
       const quote = input[at] ?? ''
       if (!'"“`'.includes(quote) || unclosed.has(quote)) continue

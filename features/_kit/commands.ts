@@ -3,7 +3,7 @@ import type { Command, CommandResult, FeatureState, Kit } from './feature.ts'
 import type { Registry } from './registry.ts'
 import type { Session } from './session.ts'
 import { didYouMean, nearest } from './suggest.ts'
-import { both, clip, join, Refusal, type Text, type Words } from './text.ts'
+import { both, clip, HAN, join, Refusal, type Text, type Words } from './text.ts'
 
 export const MAX_LINE_CHARS = 128 * 1024
 
@@ -106,7 +106,7 @@ export class Commands {
       .toLowerCase()
       .replace(/(?<=\p{L})[.!?。]$/u, '')
     const rest = all.slice(first.length).trim()
-    if (/\p{Script=Han}/u.test(first)) session.follow(all)
+    if (HAN.test(first)) session.follow(all)
     const bare = subs.get('')
     const named = word === '' ? undefined : subs.get(word)
     const asksHelp = subs.size > 1 && /^(?:help|--help|-h|帮助)$/.test(word) && rest === ''

@@ -7,6 +7,9 @@ export type Text = Record<Lang, string>
 /** Text in both languages, or a string that reads the same in either. */
 export type Words = Text | string
 
+/** A Chinese character. A plain range, since each Unicode property in a pattern costs start-up time. */
+export const HAN = /[\u3400-\u9fff]/
+
 /** Picks one language. */
 export function say(words: Words, lang: Lang): string {
   return typeof words === 'string' ? words : words[lang]
@@ -71,15 +74,7 @@ export function within(text: string, budget: number, keep: 'start' | 'end' = 'st
   if (keep === 'end') chars.reverse()
   let spent = 0
   const over = chars.findIndex((char) => {
-    spent += /[a-z ]/.test(char)
-      ? 0.27
-      : /[A-Z\d]/.test(char)
-        ? 0.6
-        : char < '\x7f'
-          ? 0.7
-          : /\p{Script=Han}/u.test(char)
-            ? 0.9
-            : 2
+    spent += /[a-z ]/.test(char) ? 0.27 : /[A-Z\d]/.test(char) ? 0.6 : char < '\x7f' ? 0.7 : HAN.test(char) ? 0.9 : 2
     return spent > budget
   })
   const kept = over < 0 ? chars : [...chars.slice(0, over), '…']

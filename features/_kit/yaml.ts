@@ -1,10 +1,6 @@
-/** YAML, loaded on first use: most runs read none, and the library is the slowest part of start-up. */
+/** YAML that people write. */
+import { yaml } from './libraries.ts'
 import { Refusal } from './text.ts'
-
-/** The `yaml` library. */
-export function yaml(): typeof import('yaml') {
-  return require('yaml')
-}
 
 /** Parses one document, or refuses with the line at fault. An empty one is `null`. */
 export function parseYaml(text: string): unknown {

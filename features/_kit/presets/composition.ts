@@ -1,8 +1,8 @@
 /** Reads what a preset's composition declares about the prompt. Nothing in it is run: `!!js` stays source text. */
 import type { ScalarTag } from 'yaml'
+import { yaml } from '../libraries.ts'
 import { isMap } from '../settings/layers.ts'
 import { messageOf, Refusal } from '../text.ts'
-import { yaml } from '../yaml.ts'
 
 export const LIMITS = { chars: 1024 * 1024, tokens: 100_000, aliases: 200, rows: 5000, depth: 100 } as const
 

@@ -4,7 +4,7 @@ import { listPresets, type Preset, readPreset, runsForeignCode } from '../dsh/pr
 import { type Prompt, promptOfPreset, vocabularyOf } from '../dsh/prompt.ts'
 import type { Kit } from '../feature.ts'
 import { didYouMean, nearest } from '../suggest.ts'
-import { clip, join, type Lang, Refusal, type Words } from '../text.ts'
+import { clip, HAN, join, type Lang, Refusal, type Words } from '../text.ts'
 import { LIMITS, readComposition } from './composition.ts'
 import { type Declared, describeComposition } from './declared.ts'
 import { type BADGES, LABELS } from './labels.ts'
@@ -47,7 +47,7 @@ function wordsOf(error: unknown): Words {
 
 /** DSH's own presets are named in Chinese alone, and an English reader has their ids. */
 function localised({ trust }: Preset, text = ''): Words {
-  return trust === 'system' && /\p{Script=Han}/u.test(text) ? { en: '', zh: text } : text
+  return trust === 'system' && HAN.test(text) ? { en: '', zh: text } : text
 }
 
 async function read(kit: Kit, preset: Listed): Promise<Detail> {

@@ -1,6 +1,7 @@
 /** Which files and web look-ups the integrity guard cares about, by their names alone. */
-import picomatch from 'picomatch'
+
 import { fileKind, isSkippedFolder } from '../files.ts'
+import { picomatch } from '../libraries.ts'
 import { PROJECT_FILE } from '../settings/project-file.ts'
 
 /** `manifest` holds a check's configuration among much else, as package.json does. */
@@ -54,7 +55,7 @@ function listed(globs: readonly string[]): (...paths: string[]) => boolean | und
     const glob = line.replace(/^!/, '').replace(/\/$/, '')
     if (glob === '') return []
     const forms = glob.includes('/') ? [glob, glob.replace(/^\.?\//, '') || glob] : [`**/${glob}`]
-    const matches = picomatch([...forms, ...forms.map((form) => `${form}/**`)], { dot: true, nocase: true })
+    const matches = picomatch()([...forms, ...forms.map((form) => `${form}/**`)], { dot: true, nocase: true })
     return [{ matches, isAbsolute: /^(?:\/|\w:)/.test(glob), verdict: !line.startsWith('!') }]
   })
   return (local = '', absolute = '') =>

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
-import picomatch from 'picomatch'
 import { isSkippedFolder } from '../files.ts'
+import { picomatch } from '../libraries.ts'
 import { attempt, readBytes, realTarget, stateOf } from '../workspace/disk.ts'
 import { repositoryTop } from '../workspace/git.ts'
 import { IgnoreRules } from '../workspace/ignore-rules.ts'
@@ -47,7 +47,7 @@ const isFolder = (path: string): boolean =>
 function matcher(glob: string): (path: string) => boolean {
   const isTame = glob.split('/').every((name) => name.split(/\*+/).length <= MAX_STARS + 1)
   const safe = isTame && glob.split('**').length <= MAX_STARS ? glob.replace(/[()|+]/g, '\\$&') : '**'
-  return attempt(() => picomatch(safe, { dot: true, noextglob: true, nonegate: true })) ?? (() => false)
+  return attempt(() => picomatch()(safe, { dot: true, noextglob: true, nonegate: true })) ?? (() => false)
 }
 
 /** The words that a word with `{a,b}` becomes. */

@@ -1,7 +1,7 @@
 /** Turns a shell command into its simple commands, each with its folder, redirects and part in the exit code. */
 
 import type { AndOr, Command, Pipeline, Statement, SyntaxNode } from 'unbash'
-import { forEachChild, parse } from 'unbash'
+import { unbash } from '../libraries.ts'
 import { expand, fields, isDynamic, redirections } from './expand.ts'
 import { isSystemProgram, resolvePath } from './paths.ts'
 import { powershellToBash } from './powershell.ts'
@@ -71,7 +71,7 @@ class Walker {
     if (bracketDepth(text) > MAX_DEPTH) throw new RangeError('nested too deeply')
     const bash = shell.dialect === 'pwsh' ? powershellToBash(text) : text.replaceAll('\r\n', '\n')
     if (bash === undefined) this.opaque(text, shell)
-    else this.visit(parse(bash), shell, flow, text)
+    else this.visit(unbash().parse(bash), shell, flow, text)
   }
 
   opaque(text: string, shell: Shell): void {
@@ -111,7 +111,7 @@ class Walker {
     if (node.type.endsWith('Expansion') || node.type === 'ProcessSubstitution')
       this.charge('text' in node ? node.text : '')
     const children = (inner: Shell, innerFlow: Flow): void =>
-      forEachChild(node, (child) => this.visit(child, inner, innerFlow))
+      unbash().forEachChild(node, (child) => this.visit(child, inner, innerFlow))
     const branch: Flow = { ...flow, proven: false, conditional: true }
     switch (node.type) {
       case 'Script':
@@ -167,7 +167,7 @@ class Walker {
       case 'If':
         this.visit(node.clause, shell, masked(flow))
         this.joint = '&&'
-        forEachChild(node, (child) => child !== node.clause && this.visit(child, shell, branch))
+        unbash().forEachChild(node, (child) => child !== node.clause && this.visit(child, shell, branch))
         break
       case 'Function':
       case 'Coproc':
@@ -234,7 +234,7 @@ class Walker {
   }
 
   private command(node: Command, shell: Shell, flow: Flow): void {
-    forEachChild(node, (child) => this.visit(child, shell, flow))
+    unbash().forEachChild(node, (child) => this.visit(child, shell, flow))
     const typed = [...(node.name ? [node.name] : []), ...node.args]
     const assignments = [...node.prefix, ...node.args].filter((part) => part.type === 'Assignment')
     const { argv, dir, wrappers, env } = unwrap(

@@ -1,5 +1,5 @@
 /** Reads configuration of any format into one flat shape. */
-import { parse } from 'yaml'
+import { yaml } from '../libraries.ts'
 import { Code } from './tokens.ts'
 
 /** Values by dotted key. A list's items share one key. */
@@ -19,7 +19,7 @@ export function readSettings(path: string, text: string): Settings | undefined {
   }
   if (/\.ya?ml$/.test(path)) {
     try {
-      readTree(parse(text, { uniqueKeys: false, logLevel: 'error' }), '', add)
+      readTree(yaml().parse(text, { uniqueKeys: false, logLevel: 'error' }), '', add)
     } catch {
       return undefined
     }

@@ -1,5 +1,6 @@
 /** Flattens a shell script into its simple commands, and says of each whether its failure would be noticed. */
-import { type Command, parse, type SyntaxNode, type TestExpression } from 'unbash'
+import type { Command, SyntaxNode, TestExpression } from 'unbash'
+import { unbash } from '../libraries.ts'
 
 export interface Step {
   /** Its assignments, name and arguments, unquoted. */
@@ -88,7 +89,7 @@ export function stepsOf(script: string, errexit: boolean): Step[] {
     } else if ('body' in node && node.body && typeof node.body === 'object') visit(node.body, masked, depth + 1)
   }
 
-  visit(parse(source), false, 0)
+  visit(unbash().parse(source), false, 0)
   return steps
 }
 
