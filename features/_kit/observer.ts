@@ -66,7 +66,7 @@ export async function prepareCall(session: Session, call: Call): Promise<void> {
   const { work } = session
   const { plan, path, mayWrite } = call
   if (mayWrite && path) await work.beforeEdit(absolute(session, path))
-  else if (mayWrite) await work.beforeWriting()
+  else if (mayWrite) await work.beforeWriting(plan)
   if (plan?.hasCheck) {
     if (plan.writesAfterCheck || session.hasCompany) await work.look()
     call.began = { changes: work.changes, writes: work.writes }

@@ -37,7 +37,7 @@ export async function verify(
     if (CHECK_SCRIPT.test(path) && !roleOf(path)) work.checkScripts.add(path)
   }
   session.enforce()
-  await work.beforeWriting()
+  await work.beforeWriting(plan)
   const { changes, writes } = work
   live.check = { command: oneLine(command, 200), since: Date.now() }
   const result = await session.agent.shell(command, timeoutSeconds * 1000, signal).finally(() => {

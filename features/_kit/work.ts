@@ -2,6 +2,7 @@
 import type { Assessment, Changes, Check, Run, Weakening } from './facts.ts'
 import type { LoopOutcome, Receipt } from './receipt.ts'
 import { redactDeep } from './redact.ts'
+import { onlyChecks, type Plan } from './shell/plan.ts'
 import { assess, covers } from './verdict.ts'
 import { Workspace } from './workspace/workspace.ts'
 
@@ -73,10 +74,10 @@ export class Work {
     this.#workspace.note(path)
   }
 
-  /** Something is about to run that may write anywhere. */
-  async beforeWriting(): Promise<void> {
+  /** Something is about to run that may write anywhere. Mere checks need not wait for all of the first look. */
+  async beforeWriting(plan?: Plan): Promise<void> {
     await this.#prepare()
-    await this.#workspace.baseline()
+    await this.#workspace.baseline(plan !== undefined && onlyChecks(plan))
   }
 
   /** Something may have written anywhere. The workspace is looked at only when the answer is needed. */

@@ -27,6 +27,7 @@ const MIXED = (n) => [
   bash(`mkdir -p out${n}`),
 ]
 const editAndCheck = [rewrite('sum.js', FIXED), CHECK, 'Done.']
+const large = workspace(20_000)
 const CASES = [
   ['Start-up', 1.1, folder(failing), ['Hello.']],
   [
@@ -40,7 +41,8 @@ const CASES = [
       ...editAndCheck,
     ],
   ],
-  ['An edit and a check, 20,000 files', 1.35, workspace(20_000), editAndCheck],
+  ['An edit and a check, 20,000 files', 1.35, large, editAndCheck],
+  ['The same, edited through the shell', 1.35, large, [bash("sed -i 's/-/+/' sum.js"), CHECK, 'Done.']],
   ['An edit and a check, 80,000 files', '', workspace(80_000), editAndCheck],
 ]
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'bun:test'
-import { planShell } from '../../features/_kit/shell/plan.ts'
+import { onlyChecks, planShell } from '../../features/_kit/shell/plan.ts'
 
 const list = (text) => text.trim().split(/\s*\n\s*/)
 const checkOf = (command, options) => planShell(command, { root: '/app', ...options }).checks[0]?.check
@@ -215,3 +215,13 @@ test.each([
   ['npm test && git add -A && git commit -m x', false],
   ['sed -i s/a/b/ a.js', false],
 ])('writesAfterCheck of %s is %p', (command, expected) => expect(planShell(command).writesAfterCheck).toBe(expected))
+
+test.each([
+  ['cd web && npm test 2>&1 | tail -20', true],
+  ['tsc && pytest -q', true],
+  ["sed -i 's/a/b/' x.js && npm test", false],
+  ['python migrate.py', false],
+  ['eslint --fix .', false],
+])('onlyChecks(%j) is %p', (command, expected) => {
+  expect(onlyChecks(planShell(command))).toBe(expected)
+})

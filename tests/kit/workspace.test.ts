@@ -309,3 +309,20 @@ describe('Workspace.weakenings', () => {
     expect(found(made)).toEqual(['expectation t/0.test.js'])
   })
 })
+
+test('a first look taken beside a check still sees what the check wrote before the look reached it', async () => {
+  const files = Object.fromEntries(Array.from({ length: 4000 }, (_, n) => [`d${n % 20}/f${n}.js`, `${n}`]))
+  const { workspace, write, changes } = project(files)
+  await Bun.sleep(30)
+  await workspace.baseline(true)
+  // No program starts within one tick of the file system's clock.
+  Bun.sleepSync(20)
+  write({ 'd9/f3989.js': 'edited', 'd9/f3969.js': null, 'd0/f0.js': 'edited', 'd9/new.js': '' })
+  await workspace.scan()
+  expect(changes()).toEqual({
+    'd9/f3989.js': 'edited',
+    'd9/f3969.js': 'deleted',
+    'd0/f0.js': 'edited',
+    'd9/new.js': 'added',
+  })
+})

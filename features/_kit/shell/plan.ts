@@ -39,6 +39,12 @@ export interface Plan {
   writesAfterCheck: boolean
 }
 
+/** Whether a command does nothing but run the project's tests or build, and look at things. */
+export function onlyChecks({ steps, checks }: Plan): boolean {
+  const running = checks.filter(({ check }) => check.kind === 'suite' || check.kind === 'build').map(({ step }) => step)
+  return steps.every((step) => (running.includes(step) ? step.writes.length === 0 : readsOnly(step)))
+}
+
 /** Reads a shell command without running it. */
 export function planShell(command: string, options: PlanOptions = {}): Plan {
   const { root } = options

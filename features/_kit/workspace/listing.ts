@@ -37,7 +37,7 @@ export function* list(
     rules.enter(folder, names)
     for (const entry of entries) {
       if (!entry.isDirectory()) {
-        if (entry.name !== '.git') files.push(folder + entry.name)
+        if (entry.name !== '.git' && (entry.isFile() || entry.isSymbolicLink())) files.push(folder + entry.name)
         continue
       }
       const path = `${folder}${entry.name}/`

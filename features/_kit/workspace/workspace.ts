@@ -25,7 +25,9 @@ const RECENT_AT_BASELINE = { files: 600, bytes: 6 * MB }
 const TESTS_AT_FAILURE = { files: 10_000, bytes: 32 * MB }
 const MAX_TEXT_BYTES = MB
 const MAX_KEPT_BYTES = 64 * MB
-const SLICE_MS = 10
+const SLICE_MS = 1
+/** From this many files, the first look is worth taking beside a check instead of before it. */
+const LARGE = 2000
 
 /** The original of a file that was written with no look beforehand. */
 const UNSEEN: FileState = { size: -1, mtime: 0, ctime: 0, inode: 0, link: false, racy: false }
@@ -77,10 +79,18 @@ export class Workspace {
     return this.#blind
   }
 
-  /** Takes the turn's first full look, once, keeping the originals that `watch` saw. */
-  baseline(): Promise<void> {
-    this.#turn.baseline ??= this.#run(this.#takeBaseline())
-    return this.#turn.baseline
+  /**
+   * Takes the turn's first full look, once, keeping the originals that `watch` saw. With `beside`, for a command that
+   * is unlikely to write source, a large workspace resolves once it is listed and is looked at while the command runs.
+   */
+  baseline(beside = false): Promise<void> {
+    if (this.#turn.baseline) return this.#turn.baseline
+    const listed = Promise.withResolvers<void>()
+    this.#turn.baseline = this.#run(this.#takeBaseline(beside ? listed.resolve : undefined))
+    this.#turn.baseline.catch(() => {
+      this.#blind = true
+    })
+    return Promise.race([this.#turn.baseline, listed.promise])
   }
 
   /** Looks again and updates `changes`. Does nothing without a baseline. */
@@ -169,14 +179,21 @@ export class Workspace {
     return listing
   }
 
-  *#takeBaseline(): Steps {
+  *#takeBaseline(goAhead: (() => void) | undefined): Steps {
     const turn = this.#turn
     const listing = yield* this.#list(turn.rules)
     if (!listing) return
     const rules = new IgnoreRules(this.#root)
     for (const path of [...this.#latest.keys()]) yield this.#examine(path, rules)
+    const since = goAhead && listing.files.length >= LARGE ? Date.now() : undefined
+    if (since) goAhead?.()
     for (const [count, path] of listing.files.entries()) {
-      if (!this.#found.has(path) && canBeSource(path)) this.#found.set(path, stateOf(this.#file(path)))
+      if (!this.#found.has(path) && canBeSource(path)) {
+        const state = stateOf(this.#file(path))
+        // A file that the command reached first has lost its original, and counts as changed.
+        const reached = since && (!state || (state.ctime >= since && state.ctime <= Date.now() + 1))
+        this.#found.set(path, reached ? { ...UNSEEN } : state)
+      }
       if (count % 64 === 0) yield
     }
     turn.folders = listing.folders
