@@ -85,21 +85,26 @@ async function measure(large) {
 const ENDPOINTS = ({ sessionId, id }) => ({
   'session.on': { sessionId },
   'session.settings': { sessionId },
-  'session.set': { sessionId, patch: { 'pua.maxIterations': 5 } },
+  'session.set': { sessionId, patch: { 'pua.maxIterations': '5' } },
   'strip.status': { sessionId },
   'strip.cancel': { sessionId },
   'loop.defaults': { sessionId },
   'loop.cancel': { sessionId },
+  'loop.start': { sessionId, order: { task: 'Fix', verify: 'true', maxIterations: '1', verificationTimeout: '9' } },
   receipt: { sessionId, turn: 1 },
   totals: {},
   defaults: {},
   'defaults.save': async (dsh) => ({
-    patch: { 'pua.maxIterations': 5 },
+    patch: { 'pua.maxIterations': '5' },
     revision: (await dsh.rpc('defaults', {})).value.revision,
   }),
   lessons: { offset: 0, limit: 50, search: '' },
   'lessons.patterns': { offset: 0, limit: 50, search: '' },
   'lessons.one': { id },
+  'lessons.move': async (dsh) => {
+    const { revision } = (await dsh.rpc('lessons.one', { id })).value.lesson
+    return { id, move: 'edit', revision, words: `Check that a program exists first (${revision}).` }
+  },
   'persona.list': {},
   'persona.read': { id: 'standard', lang: 'en', load: false },
   'persona.compare': { ids: ['standard', 'minimal'], lang: 'en', load: false },
