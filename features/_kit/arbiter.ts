@@ -6,7 +6,7 @@ import type { Session } from './session.ts'
 import { estimateTokens, join, oneLine } from './text.ts'
 
 /** Outside a Loop, how often a turn may be continued for one human message. */
-export const MAX_CONTINUATIONS = 2
+const MAX_CONTINUATIONS = 2
 
 /** Why an instruction was held back. */
 export type Held = 'stopped' | 'plan-mode' | 'goal' | 'question' | 'budget' | 'repeat-reminder' | 'outranked'

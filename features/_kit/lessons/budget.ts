@@ -1,7 +1,7 @@
 /** How many lessons fit at the start of a session. */
 
 /** The most tokens of lessons that open a session. */
-export const START_TOKENS = 400
+const START_TOKENS = 400
 /** The most for one lesson, by `tokenCeiling`. */
 export const LESSON_TOKENS = 300
 
