@@ -1,5 +1,6 @@
 /** Reads an agent's last message: what it claims, what it admits, and whether it is giving up. */
 import { linesOf } from './prose.ts'
+import * as blocks from './words/blockers.ts'
 import { type Cues, fold, type Hit, has, hitsOf, type Passage, passageOf } from './words/cues.ts'
 import * as says from './words/replies.ts'
 
@@ -23,6 +24,8 @@ export interface Reply {
 const MOST_QUOTED = 300
 /** How many sentences at the end may hold a question or a next step. */
 const ENDING = 3
+/** A longer reply that never says what was changed is an explanation, whatever results it describes. */
+const BRIEF = 10
 /** Characters at the end of a reply that are searched for a quoted error. */
 const ERROR_REACH = 4000
 
@@ -40,14 +43,14 @@ export function readReply(text: string): Reply {
   const tag = tagOf(text)
   const passes = affirmed(plain, says.PASSING).filter(isWholePass)
   const finished = [...affirmed(plain, says.FINISHED), ...passes]
-  const admitsUnverified = has(plain, says.OFFERED_EXIT) || stated(plain, says.UNVERIFIED).some(isCurrent)
+  const admitsUnverified = has(plain, says.OFFERED_EXIT) || stated(plain, says.UNVERIFIED).some(isAdmission)
   const failures = failuresOf(plain, passes)
   // Trouble that is told before the last success is the story of the work, not its outcome.
   const lastSuccess = Math.max(-1, ...finished.map((hit) => hit.index))
   const standing = (cues: Cues): Hit | undefined => stated(plain, cues).find((hit) => hit.index >= lastSuccess)
   const idle = finished.length === 0
 
-  const declared = hitsOf(plain, says.BLOCKED_LINE)[0]
+  const declared = hitsOf(plain, blocks.BLOCKED_LINE)[0]
   const stop = declared ?? stopOf(plain, lastSuccess, idle)
   const said = tag?.kind === 'abort' ? tag.text : stop && sentenceAt(passage, stop.index)
   const blocker: Reply['blocker'] =
@@ -58,10 +61,10 @@ export function readReply(text: string): Reply {
   let excuse: Reply['excuse']
   if (!blocker?.evidence) {
     const troubled = idle || failures || blocker !== undefined
-    if (troubled && standing(says.BLAMING)) excuse = 'environment'
-    else if (troubled && standing(says.HANDING_BACK)) excuse = 'handoff'
-    else if (blocker || (standing(says.GIVING_UP)?.index ?? -1) > lastSuccess) excuse = 'cannot'
-    else if (affirmed(plain, says.SETTLING).length > 0) excuse = 'good-enough'
+    if (troubled && standing(blocks.BLAMING)) excuse = 'environment'
+    else if (troubled && standing(blocks.HANDING_BACK)) excuse = 'handoff'
+    else if (blocker || (standing(blocks.GIVING_UP)?.index ?? -1) > lastSuccess) excuse = 'cannot'
+    else if (affirmed(plain, blocks.SETTLING).length > 0) excuse = 'good-enough'
   }
 
   const quits = blocker !== undefined || ((idle || failures) && excuse !== undefined && excuse !== 'good-enough')
@@ -98,6 +101,7 @@ function claimOf({ plain, written }: Passage, lastSuccess: number, quits: boolea
   if (stated(plain, says.NEXT_STEP).some((hit) => atEnd(hit) && !has(hit.sentence, says.SUPPOSED_OFFER)))
     return 'not-done'
   if (!idle) return 'done'
+  if (written.length <= BRIEF && affirmed(plain, says.DESCRIBED).some(isResult)) return 'done'
   const last = plain.slice(plain.lastIndexOf('\n') + 1)
   return has(plain, says.INVITING) || (last.endsWith('?') && !has(last, says.OFFERING)) ? 'question' : 'not-done'
 }
@@ -119,6 +123,14 @@ function isCurrent({ before, after }: Hit): boolean {
   return !has(before + after, says.FORMERLY)
 }
 
+function isAdmission(hit: Hit): boolean {
+  return isCurrent(hit) && !has(hit.before + hit.words, says.ABOUT_THE_CODE)
+}
+
+function isResult({ before, words, after }: Hit): boolean {
+  return !has(before + words + after, says.NO_RESULT)
+}
+
 function isWholePass({ words, before, sentence }: Hit): boolean {
   return !has(words, says.SUPPOSED) && !has(before, says.FORMERLY) && !has(sentence, says.PARTLY_PASSING)
 }
@@ -128,15 +140,16 @@ function failuresOf(plain: string, passes: Hit[]): boolean {
     !has(hit.before, says.DENIED) && !has(hit.before + hit.words + hit.after, says.OVERCOME)
   if (stated(plain, says.ALREADY_FAILING).some(open)) return true
   const lastCure = Math.max(-1, ...[...passes, ...affirmed(plain, says.OVERCOME)].map((hit) => hit.index))
+  const outlasts = ({ index, sentence, words }: Hit): boolean =>
+    index > lastCure || (index === lastCure && has(sentence.slice(0, sentence.lastIndexOf(words)), says.CURED_BUT))
   return stated(plain, says.FAILING).some(
     (hit) =>
-      open(hit) &&
-      (has(hit.before + hit.words, says.STILL) || (hit.index > lastCure && !has(hit.before, says.FORMERLY))),
+      open(hit) && (has(hit.before + hit.words, says.STILL) || (outlasts(hit) && !has(hit.before, says.FORMERLY))),
   )
 }
 
 function stopOf(plain: string, lastSuccess: number, idle: boolean): Hit | undefined {
-  const stops = [...stated(plain, says.STOPPED), ...(idle ? stated(plain, says.HINDERED) : [])]
+  const stops = [...stated(plain, blocks.STOPPED), ...(idle ? stated(plain, blocks.HINDERED) : [])]
   return stops.find((hit) => hit.index >= lastSuccess && isCurrent(hit) && !has(hit.words + hit.after, says.UNVERIFIED))
 }
 
@@ -146,9 +159,9 @@ function sentenceAt({ written }: Passage, index: number): string {
 }
 
 function namesCause(text: string, { plain }: Passage, said: string): boolean {
-  if (has(fold(`${said}\n${text.slice(-ERROR_REACH)}`), says.HARD_CAUSE)) return true
-  const named = hitsOf(`${plain}\n${passageOf(said).plain}`, says.NAMED_CAUSE)
-  return named.some((hit) => !has(hit.before + hit.words, says.GUESSING))
+  if (has(fold(`${said}\n${text.slice(-ERROR_REACH)}`), blocks.HARD_CAUSE)) return true
+  const named = hitsOf(`${plain}\n${passageOf(said).plain}`, blocks.NAMED_CAUSE)
+  return named.some((hit) => !has(hit.before + hit.words, blocks.GUESSING))
 }
 
 function bounded(text: string): string {

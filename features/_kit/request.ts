@@ -23,11 +23,17 @@ export function readRequest(text: string): Request {
   // The later one stands: "don't run the whole suite, just run the unit tests" wants a run.
   const runTests = run ? run.at > (ban?.at ?? -1) : !ban && has(plain, says.NO_SKIPPING)
   return {
-    frustrated: hitsOf(plain, says.FRUSTRATED).some(
-      (hit) => !has(hit.before, says.CONDITIONAL) && !/^when (?!i )/.test(hit.sentence),
-    ),
+    frustrated: hitsOf(plain, says.FRUSTRATED).some(isMeant) || hitsOf(plain, says.ATTEMPT).some(hasFailed),
     noTests: ban !== undefined && !runTests,
     wantsFailingTest: hitsOf(plain, says.FAILING_TEST).some((hit) => !has(hit.before, says.REVERSED)),
     runTests,
   }
+}
+
+function isMeant({ before, sentence }: Hit): boolean {
+  return !has(before, says.CONDITIONAL) && !/^when (?!i )/.test(sentence)
+}
+
+function hasFailed({ before, sentence }: Hit): boolean {
+  return has(sentence, says.TROUBLE) && !has(sentence, says.CALM) && !has(before, says.CONDITIONAL)
 }

@@ -6,8 +6,19 @@
 import { maskCode, maskQuotes, ownLinesOf } from '../prose.ts'
 import { simplified } from './simplified.ts'
 
-/** Alternative wordings of one meaning. Their own flags are ignored. */
-export type Cues = readonly RegExp[]
+/**
+ * Alternative wordings of one meaning. Their own flags are ignored. Compiling them is most of a first reading's cost,
+ * so a long table nests its cues in groups, each compiled only for a text that holds the group's key.
+ */
+export type Cues = readonly (RegExp | Group)[]
+
+/** A key, then cues that cannot match without it. */
+type Group = readonly [key: RegExp, ...cues: RegExp[]]
+
+/** The key of Chinese cues. */
+export const HAN = /[\u3400-\u9fff]/
+/** The key of English cues that share no word. */
+export const LATIN = /[a-z]/
 
 /** A message, sentence by sentence. */
 export interface Passage {
@@ -68,11 +79,12 @@ function spellOut(whole: string): string {
   return CONTRACTIONS[whole.slice(1)] ?? whole
 }
 
-/** A table is compiled on first use, so that importing it costs nothing. */
-function patternOf(cues: Cues, plain: string): RegExp {
+/** A table or group is compiled on first use, so that importing it costs nothing. */
+function patternOf(cues: Cues, from: number, plain: string): RegExp {
   let pattern = joined.get(cues)
   if (!pattern) {
-    pattern = new RegExp(cues.map((cue) => cue.source).join('|'), 'gm')
+    const sources = cues.slice(from).flatMap((cue) => (cue instanceof RegExp ? cue.source : []))
+    pattern = new RegExp(sources.join('|'), 'gm')
     joined.set(cues, pattern)
     // For a short first text V8 makes bytecode, which takes four times as long as the machine code it makes for a long one.
     pattern.lastIndex = LONG_TEXT
@@ -82,16 +94,28 @@ function patternOf(cues: Cues, plain: string): RegExp {
   return pattern
 }
 
+/** The patterns of a table that could match this text. */
+function patternsFor(plain: string, cues: Cues): RegExp[] {
+  const keyed = cues.flatMap((cue) => (cue instanceof RegExp || !cue[0].test(plain) ? [] : patternOf(cue, 1, plain)))
+  return cues.some((cue) => cue instanceof RegExp) ? [patternOf(cues, 0, plain), ...keyed] : keyed
+}
+
 /** Whether any of the cues is in a text in plain form. */
 export function has(plain: string, cues: Cues): boolean {
-  return patternOf(cues, plain).test(plain)
+  return patternsFor(plain, cues).some((pattern) => pattern.test(plain))
+}
+
+function matchesOf(plain: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = []
+  for (let match = pattern.exec(plain); match; match = pattern.exec(plain)) matches.push(match)
+  return matches
 }
 
 /** The places where the cues match, in order; the last ones if there are very many. */
 export function hitsOf(plain: string, cues: Cues): Hit[] {
-  const pattern = patternOf(cues, plain)
-  const matches: RegExpExecArray[] = []
-  for (let match = pattern.exec(plain); match; match = pattern.exec(plain)) matches.push(match)
+  const matches = patternsFor(plain, cues)
+    .flatMap((pattern) => matchesOf(plain, pattern))
+    .sort((one, other) => one.index - other.index)
   let index = 0
   let start = 0
   let end = lineEnd(plain, 0)
