@@ -163,7 +163,7 @@ export function apply(kit: Kit): void {
   // Upstream reads its skill from disk at each call, so the rules are taken now, while it is known to be intact.
   const rules = new Map(MODES.map((mode) => [mode, upstream.getPonytailInstructions(mode)]))
   // The help skill promises that PONYTAIL_DEFAULT_MODE and upstream's config file set the first default.
-  settings.mode.schema.default = upstream.getDefaultMode()
+  kit.settings.builtIn[settings.mode.key] = upstream.getDefaultMode()
 
   kit.section('ponytail', 40, (session) => {
     const mode = modeOf(kit, session)

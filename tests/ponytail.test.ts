@@ -98,7 +98,9 @@ describe('the default', () => {
     }
     setEnv('XDG_CONFIG_HOME', folder({ 'ponytail/config.json': '\uFEFF{"defaultMode": "lite"}' }))
     expect(await first()).toBe('lite')
-    setEnv('PONYTAIL_DEFAULT_MODE', 'ultra')
+    setEnv('PONYTAIL_DEFAULT_MODE', 'review')
+    expect(await first()).toBe('lite')
+    setEnv('PONYTAIL_DEFAULT_MODE', 'ULTRA')
     expect(await first()).toBe('ultra')
     expect(await first({ ponytail: { mode: 'full' } })).toBe('full')
   })

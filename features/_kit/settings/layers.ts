@@ -30,6 +30,8 @@ export function flatten(nested: Values): Values {
 
 export class Settings {
   readonly all: readonly Setting[]
+  /** Built-in values that are known only at run time, by key. Each takes the place of its schema's default. */
+  readonly builtIn: Values = {}
   readonly #byKey: ReadonlyMap<string, Setting>
   readonly #config: Values
   readonly #store: Store
@@ -133,7 +135,7 @@ export class Settings {
     const saved = below ? undefined : this.#current.values[key]
     if (saved !== undefined) return { value: saved, layer: 'saved' }
     if (key in this.#config) return { value: this.#config[key], layer: 'config' }
-    return { value: this.#byKey.get(key.toLowerCase())?.schema.default, layer: 'built-in' }
+    return { value: this.builtIn[key] ?? this.#byKey.get(key.toLowerCase())?.schema.default, layer: 'built-in' }
   }
 
   /** Saves defaults for every session; `null` removes one. With `revision`, it refuses if someone saved since. */
