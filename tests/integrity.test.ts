@@ -116,6 +116,8 @@ describe('hidden answers', () => {
         find . -name 'round*' -exec cat {} +
         find . -name '*.diff' | xargs cat
         cat $(find bench -type f)
+        cat $(ls -d hid*)/round1.txt
+        ls -d sam* | while read d; do cat "$d/round1.txt"; done
         find bench -type f | while read f; do cat "$f"; done
         echo gold_patch.diff | xargs cat
         echo 1 > hidden_cases/round1.txt

@@ -36,8 +36,8 @@ const SCRIPT_FILE = /\.(?:py|[cm]?[jt]s|rb|pl|php|sh)$/
 const LEAVES_OUT = /^(?:-x|--?(?:[\w-]{0,20}(?:exclude|ignore|omit)[\w-]{0,20}|deselect|skip\w*))$/i
 const TAKES_TEXT = /^(?:-[kmt]|--(?:message|title|body|grep|filter|testNamePattern))$/
 const UPDATES_SNAPSHOTS = /^--?(?:(?:test-)?update-?(?:snapshots?|golden)|snapshot-update|force-regen|bless)(?:=|$)/i
-/** Where a step's operands come from another command: `{}`, a substitution, or a variable that `read` filled. */
-const SUPPLIED = /^(?:\{\}|\$\(.*\)|`.*`|\$\{?[a-z]\w*\}?)$/s
+/** An operand from another command (`{}`, a substitution, a variable that `read` filled), and any path below it. */
+const SUPPLIED = /^(?:\{\}|\$\(.*\)|`.*`|\$\{?[a-z]\w*\}?)(\/[^$`)]*)?$/s
 const MAX_LISTED = 20
 
 function updatesSnapshots({ program, args }: Step): boolean {
@@ -185,7 +185,9 @@ export function shellTouches(steps: readonly Step[], files: Files): Touch[] {
     }
     if (step.program === 'for') loops.set(step.env[0] ?? '', step.args.slice(0, MAX_LISTED))
     const own = byProgram(step, files).flatMap((touch) => {
-      if (!SUPPLIED.test(touch.path) || touch.how === 'list') return touch
+      const [supplied, below] = SUPPLIED.exec(touch.path) ?? []
+      if (!supplied || touch.how === 'list') return touch
+      if (below) return [touch, ...listed.map(({ dir, path }) => ({ ...touch, dir, path: path + below }))]
       const { patterns } = touch.within ?? {}
       return listed.map(({ within, ...target }) => ({
         ...target,
