@@ -6,7 +6,7 @@
 import { parseArguments, unquote } from './_kit/arguments.ts'
 import type { Command, CommandInput, Kit } from './_kit/feature.ts'
 import type { Cause } from './_kit/lessons/cause.ts'
-import { describeEntry, describeEvaluation, describeStatus, when } from './_kit/lessons/describe.ts'
+import { describeEntry, describeEvaluation, describeStatus, GENERAL, isVague, when } from './_kit/lessons/describe.ts'
 import { evaluate } from './_kit/lessons/evaluation.ts'
 import {
   findLesson,
@@ -27,6 +27,7 @@ import { didYouMean, nearest } from './_kit/suggest.ts'
 import { both, clip, join, oneLine, Refusal, say, type Text, type Words } from './_kit/text.ts'
 
 const PAGE_ROWS = 50
+const ROW_CHARS = 160
 
 const OFF: Text = {
   en: 'The evolver is off (evolver.enabled), so nothing is learned or delivered.',
@@ -93,6 +94,15 @@ function paged<Row>(
   ])
 }
 
+/** A proposal in a list. General advice is left to `show`: the error says more. */
+function describeRow(lesson: Lesson): Text {
+  const { id, status, count, text, cause } = lesson
+  const gist = isVague(lesson)
+    ? join([titleOf(cause), { en: ' (general advice)', zh: '（泛泛的建议）' }], '')
+    : both((lang) => oneLine(say(text, lang), ROW_CHARS))
+  return join([id, describeStatus(status), `×${count}`, gist, evidence(cause)], '  ')
+}
+
 function describeState({ status, scope }: Lesson, workspace: string): Text {
   const here =
     scope === workspace
@@ -153,15 +163,16 @@ export const commands: Command[] = [
     run({ kit, args }) {
       const { text, flags } = parseArguments(args, { page: 'word' })
       const status = text ? parseStatus(text) : undefined
-      const row = ({ id, status, count, text, cause }: Lesson): Text =>
-        join(
-          [id, describeStatus(status), `×${count}`, both((lang) => oneLine(say(text, lang), 120)), evidence(cause)],
-          '  ',
-        )
       const none = status
         ? { en: `No proposal is ${status}.`, zh: `没有${STATUSES[status].zh}的提案。` }
         : { en: 'There are no proposals yet.', zh: '还没有提案。' }
-      return paged(kit, flags.page, (offset) => listLessons(kit.store, { status, offset, limit: PAGE_ROWS }), row, none)
+      return paged(
+        kit,
+        flags.page,
+        (offset) => listLessons(kit.store, { status, offset, limit: PAGE_ROWS }),
+        describeRow,
+        none,
+      )
     },
   },
   {
@@ -213,6 +224,7 @@ export const commands: Command[] = [
       return join([
         join([id, describeState(lesson, session.workspaceId)], '  '),
         describeText(lesson),
+        isVague(lesson) && GENERAL,
         field('Pattern', '模式', join([pattern, `×${count}`, titleOf(cause)], '  ')),
         cause.line && field('Error', '错误', cause.line),
         generation > 1 && field('Earlier proposals', '此前的提案数', String(generation - 1)),

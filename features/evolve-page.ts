@@ -6,19 +6,20 @@
 import { Type } from '@sinclair/typebox'
 import { createElement as h, type ReactNode, useRef, useState } from 'react'
 import type { Kit } from './_kit/feature.ts'
-import { describeEntry, describeEvaluation, when } from './_kit/lessons/describe.ts'
+import { describeEntry, describeEvaluation, GENERAL, isVague, when } from './_kit/lessons/describe.ts'
 import { type Evaluation, evaluate } from './_kit/lessons/evaluation.ts'
 import { findLesson, historyOf, type Lesson, listLessons, listPatterns, type Pattern } from './_kit/lessons/records.ts'
 import { review } from './_kit/lessons/review.ts'
 import { optionsOf } from './_kit/lessons/settings.ts'
 import { MOVES, type Move, movesFrom, STATUSES, type Status } from './_kit/lessons/states.ts'
 import { defineLessons } from './_kit/lessons/tables.ts'
-import { CSS, Paged, Plot } from './_kit/lessons/views.ts'
+import { CSS, Plot } from './_kit/lessons/views.ts'
 import { describeRemedy, titleOf } from './_kit/lessons/wording.ts'
 import { join, type Text, type Words } from './_kit/text.ts'
 import { call, refresh, useAction, useData } from './_kit/ui/data.ts'
 import { Field } from './_kit/ui/form.ts'
 import { useSay } from './_kit/ui/language.ts'
+import { List, useHostRows } from './_kit/ui/list.ts'
 import type { Page } from './_kit/ui/page.ts'
 import {
   Badge,
@@ -43,6 +44,8 @@ interface Detail {
   lines: Words[]
   history: Words[]
 }
+
+const PAGE_ROWS = 8
 
 const LABELS: Record<Move, Text> = {
   accept: { en: 'Accept', zh: '接受' },
@@ -235,6 +238,7 @@ function Proposal({ id, update }: { id: string; update?(row: LessonRow): void })
         ],
       ],
     }),
+    h(Note, { text: isVague(lesson) ? GENERAL : undefined }),
     h(Moves, { lesson, send }),
     lesson.promotion !== null &&
       h(
@@ -265,32 +269,31 @@ function PatternDetail({ row }: { row: PatternRow }): ReactNode {
   )
 }
 
+function Patterns(): ReactNode {
+  return h(List<PatternRow>, {
+    label: PATTERNS,
+    empty: { en: 'No failure has been recorded yet.', zh: '还没有记录到失败。' },
+    listing: useHostRows<PatternRow>('lessons.patterns', PAGE_ROWS),
+    summary: (row) => h(Summary, { row }),
+    detail: (row) => h(PatternDetail, { row }),
+  })
+}
+
 function Lessons(): ReactNode {
-  const summary = (row: LessonRow | PatternRow): ReactNode => h(Summary, { row })
   return h(
     'div',
     { className: 'pr-stack' },
     h(Note, { text: INTRO }),
     h(Heading, { text: PROPOSALS }),
-    h(Paged<LessonRow>, {
-      endpoint: 'lessons',
+    h(List<LessonRow>, {
       label: PROPOSALS,
       empty: { en: 'There are no proposals yet.', zh: '还没有提案。' },
-      byStatus: true,
-      summary,
+      listing: useHostRows<LessonRow>('lessons', PAGE_ROWS),
+      statuses: STATUSES,
+      summary: (row) => h(Summary, { row }),
       detail: ({ id }, update) => h(Proposal, { id, update }),
     }),
-    h(
-      Disclosure,
-      { title: PATTERNS },
-      h(Paged<PatternRow>, {
-        endpoint: 'lessons.patterns',
-        label: PATTERNS,
-        empty: { en: 'No failure has been recorded yet.', zh: '还没有记录到失败。' },
-        summary,
-        detail: (row) => h(PatternDetail, { row }),
-      }),
-    ),
+    h(Disclosure, { title: PATTERNS }, h(Patterns)),
   )
 }
 

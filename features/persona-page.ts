@@ -15,7 +15,7 @@ import { both, join, say, type Text, type Words } from './_kit/text.ts'
 import { useData } from './_kit/ui/data.ts'
 import { Field } from './_kit/ui/form.ts'
 import { useSay } from './_kit/ui/language.ts'
-import { List } from './_kit/ui/list.ts'
+import { List, useRows } from './_kit/ui/list.ts'
 import type { Page } from './_kit/ui/page.ts'
 import { Badge, Button, Disclosure, Heading, Loaded, Note, Row, Stack, TextBlock, type Tone } from './_kit/ui/views.ts'
 
@@ -25,6 +25,8 @@ interface Compared extends Comparison {
   needsLoad: boolean
   caveat?: Words
 }
+
+const PAGE_ROWS = 20
 
 const TITLE: Text = { en: 'Persona', zh: '人设' }
 const INTRO: Text = {
@@ -290,6 +292,9 @@ function Roster(): ReactNode {
   const say = useSay()
   const data = useData<Card[]>('persona.list', {})
   const cards = data.value ?? []
+  const listing = useRows(cards, PAGE_ROWS, ({ id, name, description, badge }) =>
+    [id, name, description, BADGES[badge]].map(say).join(' '),
+  )
   return h(
     Loaded,
     { data },
@@ -302,9 +307,7 @@ function Roster(): ReactNode {
     h(List<Card>, {
       label: PRESETS,
       empty: LABELS.noPresets,
-      rows: cards,
-      id: ({ id }) => id,
-      search: ({ id, name, description, badge }) => [id, name, description, BADGES[badge]].map(say).join(' '),
+      listing,
       summary: (card) => h(Summary, { card }),
       detail: (card) => h(Reader, { card }),
     }),

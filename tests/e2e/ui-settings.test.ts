@@ -96,7 +96,7 @@ const IMPORTS = `
 import { Type } from '@sinclair/typebox'
 import { createElement as h } from 'react'
 import { useData } from './_kit/ui/data.ts'
-import { List } from './_kit/ui/list.ts'
+import { List, useRows } from './_kit/ui/list.ts'
 import { Button, Loaded } from './_kit/ui/views.ts'
 `
 const EXTRA = {
@@ -121,13 +121,14 @@ const EXTRA = {
       let calls = 0
       kit.rpc('rows', Type.Object({}), () => {
         if (++calls === 2) throw new Refusal('not now')
-        return Array.from({ length: 5000 }, (_, at) => 'Row ' + at)
+        return Array.from({ length: 5000 }, (_, at) => ({ id: 'Row ' + at }))
       })
     }
     function Rows() {
       const data = useData('rows', {})
-      const list = { label: 'Rows', empty: 'None', rows: data.value, id: String, search: String, summary: String }
-      const detail = (row) => h(Button, { label: 'Reload ' + row, onClick: data.reload })
+      const summary = (row) => row.id
+      const list = { label: 'Rows', empty: 'None', listing: useRows(data.value ?? [], 20, summary), summary }
+      const detail = (row) => h(Button, { label: 'Reload ' + row.id, onClick: data.reload })
       return h(Loaded, { data }, h(List, { ...list, detail }))
     }
     export function ui(page) { page.block({ order: 20, title: 'Many' }, Rows) }`,

@@ -21,6 +21,21 @@ const withSql = (run) => () => newStore().transaction((sql) => void run(sql))
 
 describe('a proposal', () => {
   test(
+    'with only general advice waits behind the others, until a remedy or a person makes it specific',
+    withSql((sql) => {
+      const failed = (line, times) =>
+        fail(sql, { kind: 'assertion', tool: 'shell', program: 'pytest', line }, { times })
+      const [often, seldom, python] = [failed('assert a', 9), failed('assert b', 5), fail(sql, PYTHON)]
+      const order = () => listLessons(sql, ALL).rows.map(({ id }) => id)
+      expect(order()).toEqual([python, often, seldom])
+      review(sql, { move: 'edit', id: seldom, words: 'Regenerate the client before testing.' })
+      expect(order()).toEqual([seldom, python, often])
+      recordRemedy(sql, { session: 'seed', workspace: 'w', at: 2 }, findLesson(sql, often).pattern, { how: 'venv' })
+      expect(order()).toEqual([often, seldom, python])
+    }),
+  )
+
+  test(
     'follows its states under any moves, and each change is one audit entry',
     withSql((sql) => {
       const NEXT = {

@@ -1,7 +1,7 @@
 /** Records in words, the same for a command's answer and for the settings page. */
 import { join, plural, type Text, type Words } from '../text.ts'
 import type { Evaluation } from './evaluation.ts'
-import type { AuditEntry } from './records.ts'
+import type { AuditEntry, Lesson } from './records.ts'
 import { STATUSES, type Status } from './states.ts'
 import type { Cohort, Finding } from './statistics.ts'
 
@@ -17,6 +17,15 @@ const ACTORS: Record<AuditEntry['actor'], Text> = {
   verifier: { en: 'verifier', zh: '校验器' },
   person: { en: 'person', zh: '用户' },
 }
+
+/** What a person is told of a proposal that `isVague`. */
+export const GENERAL: Text = {
+  en: 'This is only general advice. Edit in what you know of the cause, or reject it.',
+  zh: '这只是泛泛的建议。请把你了解的原因编辑进去，或者拒绝它。',
+}
+
+/** Whether a proposal waits for review with a text that would teach little. */
+export const isVague = ({ status, general }: Lesson): boolean => status === 'pending' && general === 1
 
 /** A local time to the minute: `2026-03-09 14:05`. */
 export function when(at: number): string {

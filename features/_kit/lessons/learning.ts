@@ -9,7 +9,7 @@ import type { Options } from './settings.ts'
 import { movesFrom } from './states.ts'
 import { freshId } from './tables.ts'
 import { verifyLesson } from './verifier.ts'
-import { lessonFor } from './wording.ts'
+import { isGeneral, lessonFor } from './wording.ts'
 
 /** How many failures, visits and exposures are kept, each. */
 export const KEPT = 100_000
@@ -56,8 +56,9 @@ function propose(sql: Sql, pattern: Pattern, { session, workspace, at }: Occasio
   const problem = objection(text) ?? null
   const status = problem ? 'rejected' : 'pending'
   const insert =
-    'INSERT INTO lesson_proposal (id, pattern, generation, origin, created, status, text, count) VALUES (?, ?, ?, ?, ?, ?, ?, ?)'
-  sql.run(insert, id, pattern.id, generation, workspace, at, status, JSON.stringify(text), pattern.count)
+    'INSERT INTO lesson_proposal (id, pattern, generation, origin, created, status, text, count, general) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)'
+  const general = Number(!pattern.remedy && isGeneral(pattern.cause))
+  sql.run(insert, id, pattern.id, generation, workspace, at, status, JSON.stringify(text), pattern.count, general)
   sql.run('UPDATE lesson_pattern SET proposal = ?, proposed = count WHERE id = ?', id, pattern.id)
   audit(sql, id, { at, actor: 'proposer', action: 'propose', status: 'evaluating', session, note: text })
   audit(sql, id, { at, actor: 'verifier', action: 'verify', status, session: null, note: problem })
@@ -95,6 +96,7 @@ export function recordRemedy(sql: Sql, { session, at }: Occasion, id: string, re
   if (!proposal || status !== 'pending' || findLesson(sql, proposal).revision > 1) return
   const text = lessonFor(cause, remedy)
   if (objection(text) || JSON.stringify(text) === JSON.stringify(findLesson(sql, proposal).text)) return
-  sql.run('UPDATE lesson_proposal SET text = ?, revision = revision + 1 WHERE id = ?', JSON.stringify(text), proposal)
+  const refine = 'UPDATE lesson_proposal SET text = ?, general = 0, revision = revision + 1 WHERE id = ?'
+  sql.run(refine, JSON.stringify(text), proposal)
   audit(sql, proposal, { at, actor: 'proposer', action: 'refine', status, session, note: text })
 }

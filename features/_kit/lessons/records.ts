@@ -32,6 +32,8 @@ export interface Lesson {
   created: number
   status: Status
   text: Words
+  /** 1 while the text is advice that would fit any failure. */
+  general: 0 | 1
   /** Goes up whenever the text changes. */
   revision: number
   scope: string | null
@@ -69,7 +71,11 @@ const PATTERNS = `SELECT p.id, cause, remedy, p.count, first, last, proposal, st
 export const LESSONS = 'SELECT l.*, p.cause FROM lesson_proposal l JOIN lesson_pattern p ON p.id = l.pattern'
 
 const LISTS = {
-  proposal: { select: LESSONS, searched: 'l.id || text || cause', order: `${RANK}, l.count DESC, created DESC` },
+  proposal: {
+    select: LESSONS,
+    searched: 'l.id || text || cause',
+    order: `${RANK}, general, l.count DESC, created DESC`,
+  },
   pattern: { select: PATTERNS, searched: `p.id || cause || coalesce(text, '')`, order: 'p.count DESC, last DESC' },
 }
 
@@ -143,7 +149,7 @@ function pageOf<Row>(reader: Reader, kind: keyof typeof LISTS, query: Query): Pa
   }
 }
 
-/** A page of proposals: those in force or under review before the closed ones, then the most frequent first. */
+/** A page of proposals: those in force or under review before the closed ones, general advice last, then by frequency. */
 export function listLessons(reader: Reader, query: Query): Page<Lesson> {
   return pageOf(reader, 'proposal', query)
 }

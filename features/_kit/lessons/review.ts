@@ -75,7 +75,7 @@ export function review(sql: Sql, order: Order, at = Date.now()): { lesson: Lesso
   if (move === 'promote') sql.run('UPDATE lesson_proposal SET scope = ?, promotion = ? WHERE id = ?', scope, entry, id)
   if (move === 'edit') {
     const update =
-      'UPDATE lesson_proposal SET text = ?, revision = revision + 1, scope = NULL, promotion = NULL WHERE id = ?'
+      'UPDATE lesson_proposal SET text = ?, general = 0, revision = revision + 1, scope = NULL, promotion = NULL WHERE id = ?'
     sql.run(update, JSON.stringify(note), id)
   }
   return { lesson: findLesson(sql, id), changed: true }

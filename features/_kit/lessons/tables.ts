@@ -27,13 +27,14 @@ const TABLES = `
   CREATE INDEX IF NOT EXISTS lesson_visit_at ON lesson_visit (at);
   -- "origin" is the workspace that prompted it, "scope" the only one that it is promoted in, and "promotion" the
   -- audit row of its latest promotion. "text" is JSON: both languages, or one string from a person.
-  -- "count" repeats the pattern's, so that one index orders the list.
+  -- "count" repeats the pattern's, so that one index orders the list. "general" is 1 while the text says nothing
+  -- that is particular to the failure.
   CREATE TABLE IF NOT EXISTS lesson_proposal (id TEXT PRIMARY KEY, pattern TEXT NOT NULL, generation INTEGER NOT NULL,
     origin TEXT NOT NULL, created INTEGER NOT NULL, status TEXT NOT NULL, text TEXT NOT NULL,
-    count INTEGER NOT NULL, revision INTEGER NOT NULL DEFAULT 1, scope TEXT, promotion INTEGER,
-    UNIQUE (pattern, generation));
+    count INTEGER NOT NULL, general INTEGER NOT NULL, revision INTEGER NOT NULL DEFAULT 1,
+    scope TEXT, promotion INTEGER, UNIQUE (pattern, generation));
   CREATE INDEX IF NOT EXISTS lesson_proposal_status ON lesson_proposal (status);
-  CREATE INDEX IF NOT EXISTS lesson_proposal_order ON lesson_proposal (${RANK}, count DESC, created DESC);
+  CREATE INDEX IF NOT EXISTS lesson_proposal_order ON lesson_proposal (${RANK}, general, count DESC, created DESC);
   CREATE TABLE IF NOT EXISTS lesson_audit (id INTEGER PRIMARY KEY, proposal TEXT NOT NULL, at INTEGER NOT NULL,
     actor TEXT NOT NULL, action TEXT NOT NULL, status TEXT NOT NULL, session TEXT, note TEXT);
   CREATE INDEX IF NOT EXISTS lesson_audit_proposal ON lesson_audit (proposal);

@@ -202,6 +202,11 @@ export function titleOf(cause: Cause): Text {
   return { en, zh: zh.trim().replace(' （', '（') }
 }
 
+/** Whether a cause is a slip in one piece of code, or unexplained, so that its own advice would fit any failure. */
+export function isGeneral({ kind }: Cause): boolean {
+  return kind === 'assertion' || kind === 'exception' || kind === 'diagnostic' || kind === 'other'
+}
+
 /** The lesson to propose for a cause. What was seen to work takes the place of general advice. */
 export function lessonFor(cause: Cause, remedy?: Remedy): Text {
   const [, en, , zh] = entries(cause)[cause.kind]

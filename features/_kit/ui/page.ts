@@ -9,6 +9,7 @@
  *   language.ts  useSay()                    `say(words)` in DSH's language, or the one pinned by `pua.language`
  *   views.ts     Stack, Row, Heading, Note, Badge, Button, Disclosure, TextBlock, Facts, Loaded
  *   list.ts      List                        rows that open to their details and actions, with a filter and pages
+ *                useRows, useHostRows        its `listing`: of rows that the page has, or that an endpoint pages
  *   form.ts      Field                       one labelled input: switch, choice, number, line or text area
  *   serve.ts     for `apply`: sessionId(), the schema of an id, and sessionOf(kit, id), which wakes a session if need be
  *
@@ -19,9 +20,9 @@
  *   const notes = useData<{ id: string; text: string }[]>('notes.list', {})
  *   const action = useAction()
  *   const drop = (id: string) => action.run(() => call('notes.drop', { id }).then(notes.reload))
- *   return h(Loaded, { data: notes }, notes.value && h(List<{ id: string; text: string }>, {
- *     label: NOTES, empty: NONE, rows: notes.value, id: (note) => note.id, search: (note) => note.text,
- *     summary: (note) => note.text,
+ *   const listing = useRows(notes.value ?? [], 20, (note) => note.text)
+ *   return h(Loaded, { data: notes }, h(List<{ id: string; text: string }>, {
+ *     label: NOTES, empty: NONE, listing, summary: (note) => note.text,
  *     detail: (note) => h(Button, { label: DROP, disabled: action.busy, onClick: () => drop(note.id) }),
  *   }))
  * }
