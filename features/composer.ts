@@ -165,6 +165,15 @@ function moveInMenu(event: KeyboardEvent<HTMLElement>): void {
   items.at(next % items.length)?.focus()
 }
 
+/** Keeps an open menu above its entry, which moves when a phone's keyboard closes or the strip grows. */
+function keepAbove(entry: HTMLElement, menu: HTMLElement | null): void {
+  if (!menu?.matches(':popover-open')) return
+  const { left, top } = entry.getBoundingClientRect()
+  menu.style.left = `${Math.min(left, innerWidth - MENU_WIDTH - 8)}px`
+  menu.style.bottom = `${innerHeight - top + 4}px`
+  requestAnimationFrame(() => keepAbove(entry, menu))
+}
+
 function Entry(props: ChatProps): ReactNode {
   const { sessionId, activity } = props
   const say = useSay()
@@ -176,10 +185,10 @@ function Entry(props: ChatProps): ReactNode {
   const on = data.value === true
 
   function place({ currentTarget }: { currentTarget: HTMLElement }): void {
-    const { left, top } = currentTarget.getBoundingClientRect()
-    menu.current?.style.setProperty('left', `${Math.min(left, innerWidth - MENU_WIDTH - 8)}px`)
-    menu.current?.style.setProperty('bottom', `${innerHeight - top + 4}px`)
-    requestAnimationFrame(() => menu.current?.querySelector('button')?.focus())
+    requestAnimationFrame(() => {
+      keepAbove(currentTarget, menu.current)
+      menu.current?.querySelector('button')?.focus()
+    })
     data.reload()
   }
   const choice = (label: Text, value: boolean): ReactNode => {

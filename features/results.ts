@@ -12,7 +12,7 @@ import { Badge, Button, Note, TextBlock } from './_kit/ui/views.ts'
 const CSS = `
 .pr-result{gap:4px}
 .pr-result code{color:var(--pr-faint)}
-.pr-result pre{max-height:70vh}
+.pr-result pre{max-height:70vh;text-indent:4ch hanging each-line}
 .pr-strip .pr-result pre{max-height:28vh;padding:0;background:none}
 `
 

@@ -5,6 +5,7 @@
  */
 import { Type } from '@sinclair/typebox'
 import { Fragment, createElement as h, type ReactNode, useEffect, useState } from 'react'
+import { interrupt } from './_kit/dsh/interrupt.ts'
 import type { Kit } from './_kit/feature.ts'
 import { ENDINGS } from './_kit/receipt.ts'
 import type { Live, Session } from './_kit/session.ts'
@@ -53,7 +54,12 @@ export function apply(kit: Kit): void {
     if (!session.agent.running) await kit.settled()
     return statusOf(session)
   })
-  kit.rpc('strip.cancel', named, (input) => runFor(kit, input.sessionId, '/pua-cancel-loop'))
+  kit.rpc('strip.cancel', named, async (input) => {
+    const { live, agent } = sessionOf(kit, input.sessionId)
+    if (live.loop) await runFor(kit, input.sessionId, '/pua-cancel-loop')
+    // Outside a Loop a check is the last thing in its turn, so stopping the turn loses no work.
+    else if (live.check) interrupt(agent)
+  })
 }
 
 function Progress({ status, cancel }: { status: Status; cancel(): void }): ReactNode {
@@ -64,6 +70,7 @@ function Progress({ status, cancel }: { status: Status; cancel(): void }): React
   const command = check?.command ?? loop?.command
   const doing = check && { en: `running ${command}`, zh: `正在运行 ${command}` }
   const text = say(doing ?? (loop?.paused ? ENDINGS.paused : (command ?? { en: 'Pressure level', zh: '压力等级' })))
+  const name = loop ? { en: 'Cancel the Loop', zh: '取消 Loop' } : { en: 'Cancel the check', zh: '取消检查' }
   return h(
     'div',
     { className: 'pr-row pr-live' },
@@ -71,8 +78,7 @@ function Progress({ status, cancel }: { status: Status; cancel(): void }): React
     loop && h('b', { role: 'status' }, say({ en: `Loop round ${round}`, zh: `Loop 第 ${round} 轮` })),
     h('span', { title: command }, text),
     check && h('time', { className: 'pr-hint' }, duration(check.ms).replace(/\.\d/, '')),
-    loop &&
-      h(Button, { kind: 'quiet', label: CANCEL, name: { en: 'Cancel the Loop', zh: '取消 Loop' }, onClick: cancel }),
+    (loop || check) && h(Button, { kind: 'quiet', label: CANCEL, name, onClick: cancel }),
   )
 }
 
@@ -94,7 +100,7 @@ function Strip({ sessionId, running, activity }: ChatProps): ReactNode {
     Fragment,
     null,
     h(Progress, { status, cancel }),
-    status.loop && h(Note, { tone: 'bad', text: action.refusal }),
+    (status.loop || status.check) && h(Note, { tone: 'bad', text: action.refusal }),
     notices.map((text) =>
       h(
         'div',

@@ -197,7 +197,13 @@ browserTest('a Loop is started, followed and cancelled on a phone, in Chinese', 
     await button(options, '启动 Loop').click()
   }
 
+  await page.setViewportSize({ width: 1200, height: 500 })
   await button(page, 'PUA：已关闭').click()
+  await page.setViewportSize({ width: 390, height: 780 })
+  await until(async () => {
+    const [menu, entry] = [await page.getByRole('menu').boundingBox(), await button(page, /^PUA/).boundingBox()]
+    return menu.x + menu.width <= 390 && Math.abs(entry.y - menu.y - menu.height) < 8
+  }, 'the menu to follow its entry')
   await expectToFit(page.getByRole('menu'))
   await page.keyboard.press('Escape')
   await type(page, '/pua status')
@@ -231,4 +237,18 @@ browserTest('a Loop is started, followed and cancelled on a phone, in Chinese', 
   await button(page, /^已验证/).click()
   await expectToFit(page.getByRole('article').last())
   expect(page.errors).toEqual([])
+})
+
+browserTest("Cancel stops the gate's verify command, which is then no failed check", async () => {
+  const config = { pua: { enabled: true, verify: 'sleep 300' } }
+  const dsh = await web({ files: failing, config, script: [rewrite('sum.js', FIXED), 'Fixed; all tests pass.'] })
+  const page = await browse(dsh)
+  await button(page, 'PUA: on').waitFor()
+  await type(page, 'Fix sum')
+  await sees(strip(page), 'running sleep 300')
+  await button(strip(page), 'Cancel the check').press('Enter')
+  await showsVerdicts(page, 'unverified')
+  await gone(strip(page))
+  await sees(page, 'Fixed; all tests pass.')
+  expect(dsh.requests).toHaveLength(2)
 })
