@@ -34,6 +34,7 @@ const COST: Text = {
 }
 
 const CSS = `
+.pr-page .pr-field :is(input,select,textarea){scroll-margin-bottom:72px}
 .pr-tiles{display:grid;grid-template-columns:repeat(auto-fit,minmax(100px,1fr));gap:8px}
 .pr-tiles>div{padding:10px 14px}
 .pr-tiles dt{color:var(--pr-soft);font-size:12px}

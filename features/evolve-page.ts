@@ -194,6 +194,8 @@ function Moves({ lesson, send }: { lesson: LessonRow; send(order: object): Promi
             }
           : undefined,
         value: form.words,
+        autoFocus: true,
+        onEnter: run(form),
         onChange: (words) => setForm({ ...form, words }),
       }),
     h(Note, { tone: 'bad', text: action.refusal }),

@@ -15,6 +15,10 @@ export interface FieldProps {
   onChange(value: string): void
   /** Called when the person is done: at once for a switch or a choice, else on leaving the field or on Enter. */
   onCommit?(value: string): void
+  /** Makes a line the whole of its form: Enter sends it. */
+  onEnter?(): void
+  /** Takes the focus when it appears. */
+  autoFocus?: boolean
   choices?: readonly { value: string; label?: Words }[]
   placeholder?: Words
   /** The least height of a text area, in lines. It grows with its text. */
@@ -39,6 +43,7 @@ export function Field(props: FieldProps): ReactNode {
     ...common,
     value,
     spellCheck: false,
+    autoFocus: props.autoFocus,
     placeholder: placeholder && say(placeholder),
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => onChange(target.value),
     onBlur: () => onCommit?.(value),
@@ -47,7 +52,8 @@ export function Field(props: FieldProps): ReactNode {
     h('input', {
       ...typed,
       inputMode: kind === 'number' ? 'decimal' : 'text',
-      onKeyDown: ({ key, nativeEvent }) => key === 'Enter' && !nativeEvent.isComposing && onCommit?.(value),
+      onKeyDown: ({ key, nativeEvent }) =>
+        key === 'Enter' && !nativeEvent.isComposing && (props.onEnter ?? onCommit)?.(value),
     })
   const inputs: Record<FieldKind, () => ReactNode> = {
     switch: () =>

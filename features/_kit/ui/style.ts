@@ -16,7 +16,7 @@ export const CSS = `
 .pr h3{font-size:15px;line-height:22px;font-weight:600}
 .pr h4{font-size:13px;font-weight:600}
 .pr :focus-visible{outline:2px solid var(--pr-accent);outline-offset:1px}
-.pr :disabled{opacity:.4;cursor:default}
+.pr [aria-disabled]{opacity:.4;cursor:default}
 .pr-good{--pr-tone:var(--dsw-alias-state-success-primary)}
 .pr-warn{--pr-tone:var(--dsw-alias-state-warn-primary)}
 .pr-bad,.pr-danger{--pr-tone:var(--dsw-alias-state-error-primary)}
@@ -34,8 +34,8 @@ export const CSS = `
 .pr-note{display:flex;align-items:center;gap:8px;padding:6px 10px;border-radius:8px;font-size:12px;white-space:pre-wrap}
 .pr-badge{flex:none;max-width:100%;padding:1px 8px;border-radius:10px;font-size:11px;line-height:18px;font-weight:500}
 .pr-button{flex:none;padding:5px 14px;border:1px solid var(--pr-line);border-radius:8px}
-.pr-button:hover:enabled{background:var(--pr-hover)}
-.pr-primary,.pr-primary:hover:enabled{background:var(--pr-text);color:var(--dsw-alias-bg-layer-3)}
+.pr-button:hover:not([aria-disabled]){background:var(--pr-hover)}
+.pr-primary,.pr-primary:hover:not([aria-disabled]){background:var(--pr-text);color:var(--dsw-alias-bg-layer-3)}
 .pr-danger{color:var(--pr-tone)}
 .pr-quiet{padding:0 6px;border:0;font-size:12px;color:var(--pr-soft)}
 .pr-card{border:1px solid var(--pr-line);border-radius:12px}

@@ -62,7 +62,9 @@ export interface ButtonProps {
 export function Button({ label, onClick, kind, disabled, name }: ButtonProps): ReactNode {
   const say = useSay()
   const className = kind ? `pr-button pr-${kind}` : 'pr-button'
-  return h('button', { type: 'button', className, disabled, onClick, 'aria-label': name && say(name) }, say(label))
+  // A button that is really disabled drops the keyboard's focus, and many are disabled by their own click.
+  const state = disabled ? { 'aria-disabled': true, tabIndex: -1 } : { onClick }
+  return h('button', { type: 'button', className, ...state, 'aria-label': name && say(name) }, say(label))
 }
 
 export interface DisclosureProps extends Parent {
