@@ -154,7 +154,9 @@ function runSkill({ session, args }: CommandInput, name: string, about: Text): W
   const started = (): void => {
     session.state(state).running = { name, lang: session.lang }
   }
-  session.submit(args ? `${task}\n\n${args}` : task, { started })
+  // DSH would load the skill a second time for notes that name it with its slash.
+  const notes = args.replace(new RegExp(`(?<!\\S)/${name}(?!\\S)`, 'g'), name)
+  session.submit(notes ? `${task}\n\n${notes}` : task, { started })
   return { en: `Running ${name}. The mode stays as it is.`, zh: `正在执行 ${name}，模式保持不变。` }
 }
 

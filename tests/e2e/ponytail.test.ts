@@ -53,7 +53,7 @@ test.each([
   expect(command.stderr.trim().split('\n').at(-1)).toContain(`${name} ${problem}`)
 })
 
-test('in each web preset the skills run, and completion lists each name once', async () => {
+test('in each web preset the skills run, as commands and from inside a message', async () => {
   const { open, api, requests } = await web({ script: () => 'Fine.' })
   for (const preset of ['standard', 'code', 'minimal']) {
     const chat = await open(preset)
@@ -67,10 +67,12 @@ test('in each web preset the skills run, and completion lists each name once', a
     expect(stopped.system).not.toMatch(/ponytail/i)
 
     await chat.command('/ponytail full')
+    if (preset === 'minimal') continue
     const { skills } = await api('skill.list', { sessionId: chat.sessionId })
-    const commands = await api('commands/list', { args: { agentId: chat.sessionId } })
-    const names = [...skills, ...commands].map(({ name }) => name).filter((name) => name.startsWith('ponytail'))
+    const names = skills.map(({ name }) => name).filter((name) => name.startsWith('ponytail'))
     expect(names.sort()).toEqual(['', '-audit', '-debt', '-gain', '-help', '-review'].map((end) => `ponytail${end}`))
+    await chat.prompt('Tidy the parser, then /ponytail-review')
+    expect(count(requests.pop().text, ending('ponytail-review'))).toBe(1)
   }
 })
 

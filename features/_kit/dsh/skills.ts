@@ -15,14 +15,11 @@ declare module './types.ts' {
   }
 }
 
-/**
- * Gives this agent alone some skills, and returns what takes them away. People reach them through commands: the web
- * UI would list a user-invocable skill a second time, beside the command of the same name.
- */
+/** Gives this agent alone some skills, and returns what takes them away. `/name` inside a message loads one. */
 export function addSkills(agent: AgentPort, skills: readonly Skill[]): () => void {
   const registry = agent.raw.ctx.get('skills')
   const removers = skills.map(({ listed, ...skill }) =>
-    registry?.register({ ...skill, source: 'bundled', invocation: { modelInvocable: listed, userInvocable: false } }),
+    registry?.register({ ...skill, source: 'bundled', invocation: { modelInvocable: listed, userInvocable: true } }),
   )
   return () => {
     for (const remove of removers) remove?.()
