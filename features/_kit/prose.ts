@@ -17,7 +17,7 @@ const PASTED = [
   /^[\w./\\-]{1,200}(?:\.\w{1,5}[:(]\d+(?:[:,]\d+)?(?:\)?:| - )|: (?:\[\w+\]|\S+: (?:command )?not found))/,
   /^(?:[{}]|\[[{"]|"[^"]{1,80}" ?:|<\/?[a-z!][^>]{0,200}>$|\/\/ |import \S.{0,200}['";]$|from \S+ import )/,
   /^(?:(?:export |async )*(?:const|let|var) \w+ ?[=:]|(?:export |async )*(?:def|fn|func|function) \w+\()/,
-  /^(?![A-Z]\w*:? |(?!public|private|static|return|export|else)[a-z]+ [a-z]+ [a-z]+ )[ -~]{0,400}(?:\{|\);|\}[,;]?)$/,
+  /^(?![A-Z]\w*:? |(?!public|private|static|return|export|else)[a-z]+ (?:[a-z]+ [a-z]+ |(?:[A-Za-z]+ ){3}\w))[ -~]{0,400}(?:\{|\);|\}[,;]?)$/,
 ]
 /** People often type their question straight after the pasted line. */
 const TRAILING_ASK =
