@@ -34,15 +34,24 @@ const LIST_ITEM = /^[ \t]*(?:[-*•]|\d{1,2}[.)、])[ \t]?[^\s\d-]/gm
 export function readTask(text: string): Task {
   const passage = passageOf(text)
   const ends = text.length > 2 * ERROR_REACH ? `${text.slice(0, ERROR_REACH)}\n${text.slice(-ERROR_REACH)}` : text
-  const [intent, decider] = intentOf(passage.plain, has(fold(ends), asks.PASTED_ERROR))
-  const { complex, signs } = difficultyOf(passage.plain, intent, ends.match(LIST_ITEM)?.length ?? 0)
+  const plain = withoutStory(passage.plain)
+  const [intent, decider] = intentOf(plain, has(fold(ends), asks.PASTED_ERROR))
+  const { complex, signs } = difficultyOf(plain, intent, ends.match(LIST_ITEM)?.length ?? 0)
   const reasons = [...(decider ? [decider] : []), ...signs].map((hit) => asWritten(hit, passage))
   return {
     intent,
     complex,
     reasons: [...new Set(reasons)].slice(0, MOST_REASONS),
-    topic: topicOf(passage.plain, intent),
+    topic: topicOf(plain, intent),
   }
+}
+
+/** Drops a story that only leads up to a question of fact. Its line breaks stay, since a hit knows its sentence by them. */
+function withoutStory(plain: string): string {
+  const at = hitsOf(plain, asks.PIVOTS).at(-1)?.at ?? plain.length
+  const point = plain.slice(at)
+  const isAside = weightOf(point) < 2 * BRIEF && has(point, asks.FACT_FINDING) && !has(point, asks.ABOUT_THE_FAULT)
+  return isAside ? plain.slice(0, at).replace(/.+/g, '') + point : plain
 }
 
 function intentOf(plain: string, pastedError: boolean): [Task['intent'], Hit | undefined] {

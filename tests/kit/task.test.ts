@@ -42,6 +42,20 @@ describe('readTask', () => {
     expect([readTask(english).topic, readTask(chinese).topic]).toEqual([topic, topic])
   })
 
+  test.each([
+    [
+      'I rebuilt our distributed cache from scratch all week. Anyway, what is the command to list tags?',
+      'other',
+      false,
+    ],
+    ['我上周一直在写分布式事务，头都大了，想问下服务监听的是哪个端口？', 'other', false],
+    ['We deadlock under load once a day. Anyway, tell me what is causing it.', 'fix', true],
+    ['线上偶发死锁，想问下是哪个地方的问题', 'fix', true],
+    ['generate Kotlin classes for this: {"id":1,"owner":{"name":"x"}}', 'build', false],
+  ])('reads past a story or a paste, but not past the fault: %s', (text, intent, complex) => {
+    expect(readTask(text)).toMatchObject({ intent, complex })
+  })
+
   test('gives its reasons as they were written', () => {
     expect(readTask('Make it Multi-Tenant').reasons).toEqual(['Make', 'Multi-Tenant'])
     expect(readTask('實作分散式鎖').reasons).toEqual(['實作', '分散式'])

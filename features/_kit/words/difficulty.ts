@@ -5,7 +5,7 @@ import type { Cues } from './cues.ts'
 export const HARD_PROBLEMS: Cues = [
   // Concurrency and distribution
   /\b(?:concurren\w+|dead-?lock\w*|livelock|race conditions?|data race|races?\b|thread[- ]?safe\w*|multi-?thread\w*|threads|(?:lock|wait)-free|contention|paralleli[sz]\w+|starvation|atomic(?:ity|ally)|lineariz\w+|serializab\w+|isolation level|backpressure|reentran\w+)\b/,
-  /\b(?:distributed|consensus|raft|paxos|crdts?|shard\w*|replica\w*|failover|leader election|split[- ]brain|partition\w*|(?:eventual|strong)(?:ly)? consisten\w+|exactly[- ]once|idempoten\w+|sagas?|two-phase|event[- ](?:sourc\w+|driven)|cqrs|outbox|high(?:ly)?[- ]availab\w+|fault[- ]toleran\w+|disaster recovery|active-active|service mesh|cache (?:invalidation|coherence|stampede))\b/,
+  /\b(?:distributed|consensus|raft|paxos|crdts?|shard\w*|replica\w*|failover|leader election|split[- ]brain|more than one (?:node|instance|replica|worker|server)|partition\w*|(?:eventual|strong)(?:ly)? consisten\w+|exactly[- ]once|idempoten\w+|sagas?|two-phase|event[- ](?:sourc\w+|driven)|cqrs|outbox|high(?:ly)?[- ]availab\w+|fault[- ]toleran\w+|disaster recovery|active-active|service mesh|cache (?:invalidation|coherence|stampede))\b/,
   /并发|并行化|死锁|竞态|竞争条件|线程安全|多线程|执行绪|无锁|锁竞争|分布式|分散式|一致性|共识|分库|分表|分片|主从|多活|容灾|灾备|高可用|故障转移|脑裂|选主|幂等|不丢不重|事件溯源|事件驱动|秒杀|超卖|雪崩|击穿|熔断|读写分离|集群|丛集/,
   // Structure and scale
   /\b(?:(?<!cpu )(?:re-?)?architect\w*|micro-?(?:services?|frontends?)|monolith\w*|monorepo|multi-?(?:tenan\w+|region|player|currency|cloud|user|agent)|tenants?|scal(?:able|ability|ing)|scale (?:it|this|to|out|up|the)|decoupl\w+|modulari[sz]\w+|circular dependenc\w+|dependency graph|module boundaries|domain[- ]driven|tech(?:nical)? debt|legacy|zero[- ]downtime|(?:without|no) downtime|backwards?[- ]compatib\w+|cross-platform|\d+x|(?:m|b)illions?|terabytes?|\d+k (?:\w+ )?(?:users|requests|rps|qps|connections))\b/,
@@ -119,7 +119,7 @@ export const AMBITIOUS: Cues = [
 
 /** Changes and judgements that reach far, though they add and repair nothing. */
 export const FAR_REACHING: Cues = [
-  /\b(?:upgrade|move|switch|convert|go)\b.{0,40}\bfrom \S+ (?:[\d.]+ )?to (?:\S+ )?\S+(?<=\d|script)|\b(?:\d[\d,]{3,}|\d+k)[- ]lines?\b|\b(?:optimi[sz]e|speed (?:\w+ )?up|get|bring|cut|reduce)\b.{0,50}\b\d+ ?(?:ms|s|seconds?|%|mb)|\b(?:halve|in half|replace our|bundle size|(?:approach|design|this) sound|what happens when|could (?:break|go wrong)|risks?|weaknesses)\b|\btakes (?:\w+ ){1,2}(?:seconds|minutes|hours)/,
+  /\b(?:upgrade|move|switch|convert|go)\b.{0,40}\bfrom \S+ (?:[\d.]+ )?to (?:\S+ )?\S+(?<=\d|script)|\b(?:\d[\d,]{3,}|\d+k)[- ]lines?\b|\b(?:optimi[sz]e|speed (?:\w+ )?up|get|bring|cut|reduce|shrink)\b.{0,50}\b\d+ ?(?:ms|s|seconds?|minutes|hours|%|[kmg]b)|\b(?:halve|in half|replace our|bundle size|(?:approach|design|this) sound|what happens when|could (?:break|go wrong)|risks?|weaknesses)\b|\btakes (?:\w+ ){1,2}(?:seconds|minutes|hours)/,
   /(?:angular|vue|react|python|java|jdk|spring ?boot|rails|django|webpack|php|\.net) ?\d+升级?到|[千万]行|(?:优化|降|压|缩短)到|[砍减]一半|替换掉?我们|包体积|减半|要[十好]?[几\d]+多?(?:秒|分钟)|风险|隐患|几个(?:角度|方面)/,
   /\b(?:how .{1,40} (?:flows?|gets from|travels?|interacts?|fits? together)|could be lost|data flow|life ?cycle of|best (?:approach|architecture)|which .{1,30} (?:fits|suits))\b/,
   /全过程|全流程|数据流|调用链|依赖关系|哪些环节|怎么(?:演进|拆|选)|分阶段|分步/,
@@ -132,6 +132,6 @@ export const LOOKUPS: Cues = [
 
 /** Signs of breadth in a change or a question, of which one alone means little. */
 export const SWEEPING: Cues = [
-  /\b(?:whole|entire|every|everything|test suite|(?:convert|move|switch|port)\b(?=.{1,40}\bfrom \w+ to \w)|its own|advi[sc]e|choosing|given our|analysis|priorities|teams|times faster|map out|bill|costs?|best way|long[- ]term|options)\b/,
+  /\b(?:whole|entire|every|everything|everywhere|test suite|(?:convert|move|switch|port)\b(?=.{1,40}\bfrom \w+ to \w)|its own|advi[sc]e|choosing|given our|analysis|priorities|teams|times faster|map out|bill|costs?|best way|long[- ]term|options)\b/,
   /所有|全部|从.{1,16}[换迁切转]到|独立|建议|结合|优先级|团队|[两三四五\d]倍|[三五\d]成|账单|成本|盘点|流程|长期|哪些(?:方|办)/,
 ]

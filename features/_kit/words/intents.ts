@@ -22,7 +22,7 @@ export const REPAIR_VERBS: Cues = [
 /** Asking for something that is not there yet. */
 export const BUILD_VERBS: Cues = [
   /\b(?:add|create|build|write|implement|make(?! sure|.{1,30} faster| (?:the|it|this) (?:\w+ ){0,2}(?:bigger|smaller|larger|bold|red|blue|green|wider|darker))|generate|develop|scaffold|set ?up|introduce|integrate|support|put|stick|place|attach|provide|produce|craft|compose|draw|mock|seed|emit|send|track|store|persist|record|highlight|wrap|hide|configure|connect|insert|append|expose|extend|enable|allow|let(?= (?!me\b|us\b))|draft|code|whip up|spin up|wire|hook up|stub|bootstrap|prototype|automate|define|include|log|display|render|give(?! me)|show(?! me)|export|cache(?= (?:the|all|it))|paginate|internationali[sz]e|locali[sz]e|dockeri[sz]e|containeri[sz]e|instrument|roll out|ship|train|turn (?:\w+ ){1,3}into an?)\b(?!-)/,
-  /(?<![参更附追叠累])加(?![号载密速班油拿锁粗大宽深])|添|留一?[个条]|追加|新增|新建|创建|建立|建个|建一|生成|产生一|实现|实作|开发(?![者环服人模分板机])|搭建?|构建一|编写|撰写|(?<![改拼手大小缩读填])写(?![错反的了死着入法成])|(?:[做搞弄画]一?|整一|(?<![过出起下回上进带原本])来一?)[个套份款段条张版]|整个(?=小|简单)|(?:给|为).{1,12}做|接入|集成(?!测试|环境)|整合|对接|自研|定义一|限制(?=最|为|在|只)|显示一?个|(?<![多导输弹])出一?[个条](?=[^,]{0,8}(?:语句|脚本|配置|页面|接口|模板))|(?:配|插入|埋|套|包)一?[个层]|引入|(?<!不)支[持援]|封装|补[个充一上全齐]|放一?个|多显示|手写|产生(?=[一两十几\d])|打造|改造?成(?:多|分布|支持|可|实时|异步|插件)/,
+  /(?<![参更附追叠累])加(?![号载密速班油拿锁粗大宽深])|添|留一?[个条]|追加|新增|新建|创建|建立|建个|建一|生成|产生一|实现|实作|开发(?![者环服人模分板机])|搭建?|构建一|编写|撰写|(?<![改拼手大小缩读填])写(?![错反的了死着入法成])|(?:[做搞弄画]一?|整一|(?<![过出起下回进带原本]|(?<![栏面页边])上)来一?)[个套份款段条张版]|整个(?=小|简单)|(?:给|为).{1,12}做|接入|集成(?!测试|环境)|整合|对接|自研|定义一|限制(?=最|为|在|只)|显示一?个|(?<![多导输弹])出一?[个条](?=[^,]{0,8}(?:语句|脚本|配置|页面|接口|模板))|(?:配|插入|埋|套|包)一?[个层]|引入|(?<!不)支[持援]|封装|补[个充一上全齐]|放一?个|多显示(?!了)|带上|手写|产生(?=[一两十几\d])|打造|改造?成(?:多|分布|支持|可|实时|异步|插件)/,
 ]
 
 /** Wanting a thing, which is to have it built unless a verb says otherwise. */
@@ -52,7 +52,7 @@ export const CHORE_VERBS: Cues = [
 /** A question that wants an answer, not a change. */
 export const QUESTIONS: Cues = [
   /(?:^|(?<=[,:] ))(?:so |and )?(?:what|which|where|who|how|is|are|does|do (?:i|we|you)|should (?:i|we)|when (?:should|did|do|was)|can i(?! get| have)|(?:can|could|will|would) (?:it|this|our|that)|did|has|have (?:we|you)|why (?:do|did|would|should) (?:we|you|people|i))\b(?! (?:is (?:wrong|going on|causing)|causes|come|about|(?:do|can) i (?:fix|solve)))(?=.{0,300}\?|(?<=^\w+))/,
-  /什么是|(?<!不)是什么(?!原因|问题|引起|导致|造成)|是[干做][嘛什]|[啥么]意思|(?:的|什么|啥|何)区别|哪[个些里条一儿种](?!有问题|错|不对|出|写错)|在哪|多[少大久]|要不要|该不该|(?:看|问|查)看?有没有|用.{1,12}还是/,
+  /什么是|(?<!不)是什么(?!原因|问题|引起|导致|造成)|是[干做][嘛什]|[啥么]意思|(?:的|什么|啥|何)区别|(?<!不(?:知道|清楚)是?)哪[个些里条一儿种](?!有问题|错|不对|出|写错)|在哪|多[少大久]|要不要|该不该|(?:看|问|查)看?有没有|用.{1,12}还是/,
   /怎[么样](?!回事|办|解决|修|又|还|不|没)|如何(?!解决|修)/,
   /是啥|啥(?:作用|用)|(?:用|叫|有|干|做)的?(?:什么|啥)|是谁|会不会|(?:靠谱|合理|正确|安全|可行|得住|对的|有.{1,12})吗/,
 ]
@@ -72,7 +72,7 @@ export const SYMPTOMS: Cues = [
   /\b(?:slow(?:er|ly)?|sluggish|lag(?:s|gy|ging)|stutter\w*|spik(?:es?|ed|ing)|doubled|tripled|(?<!\b(?:i|we|to|must) )keeps? (?:on )?(?!ask|request)\w+ing|keep (?:getting|seeing)|takes? (?:\w+ ){1,2}(?:seconds|minutes|hours)|takes? forever|100%|climbs?|grows|someone else's|other (?:users|people|tenants|customers)'s?|each other's|intermittent\w*|sporadic\w*|occasional\w*|sometimes|randomly|random \w+s in|race condition|inconsistent)(?!\w)/,
   /报了?个?错|[报抛]出?[a-z]{0,30}(?:error|exception)|当掉|无限|出错|错误(?!提示|处理|码|页|信息|日志|边界)|错[了位乱别字]|[写配打拼算弄搞传填用]错|不对|不正[确常]|异常(?!处理|检测|类)|失败(?![的时后则就])|崩|闪退|挂[了掉]|坏[了掉]|(?<!de)bug|故障|有问题|出问题|乱码|白屏|黑屏|卡[死住顿]|很卡|假死|死锁|死循环|[泄洩][漏露]|溢出|越界|超卖|串号|宕机|当机|失效|漏洞|[的有]警告|锁死/,
   /没有?(?:反应|生效|效果|显示|居中|对齐|更新|保存|触发|返回|响应|数据|声音)|不(?:生效|工作|显示|起作用|一致|一样|收敛|更新|释放|响应|准|见了|稳定|触发|刷新|动了)|[打连起跑用点加载登录装收对找访问显示提交编译启动传滚关删存]不[开上来了动出到通过掉进]|无法|不能(?:正常|用|打开|登录|点)/,
-  /[少漏多]了|漏掉|忘了|忘记|反了|应该是|应为|显示成|变成了|挡住|遮住|重叠|超出|变形|歪了|闪烁|丢(?:失|了|数据|消息|包|单|帧)|会丢|重复(?:扣|提交|消费|执行|发|下单|了)|总是|老是|一直(?:涨|增|转|在|报|是|重)|越来越|越.越|过不了|[太很变特别]慢|慢了|飙|暴涨|打满|耗尽|堆积|积压|oom|偶[发尔现]|时不时|有时|别人的|怎么回事|(?:返回|回传|报|出现)了?(?:null|undefined|nan|空|[45]\d\d)|超时了|(?:经常|频繁|大量)(?:超时|断|掉|重启|full)/,
+  /[少漏多](?:显示|算|传|写|打印)?了|漏掉|忘了|忘记|反了|应该是|应为|显示成|变成了|挡住|遮住|重叠|超出|变形|歪了|闪烁|丢(?:失|了|数据|消息|包|单|帧)|会丢|重复(?:扣|提交|消费|执行|发|下单|了)|总是|老是|一直(?:涨|增|转|在|报|是|重)|越来越|越.越|过不了|[太很变特别]慢|慢了|飙|暴涨|打满|耗尽|堆积|积压|oom|偶[发尔现]|时不时|有时|别人的|怎么回事|(?:返回|回传|报|出现)了?(?:null|undefined|nan|空|[45]\d\d)|超时了|(?:经常|频繁|大量)(?:超时|断|掉|重启|full)/,
   /\b(?:unreadable|invisible|unresponsive|unusable|i expected|overwrit\w+|not defined|not found|(?:renders?|shows?|displays?|appears?) as|still points|stays \w+ed)\b/,
   /提示找不到|未定义|不应该|差了|空白|跑版|破版|缺[个了]|被覆盖|就超时|[写拼打]成了|多出|不同步|会乱|不降/,
 ]
@@ -91,8 +91,8 @@ export const NARRATING: Cues = [/(?:[没未谁]有?|不会|已经|正在)$|昨�
 
 /** Reshaping what already works: "it is slow" beside these is the motive, not a fault to find. */
 export const REWORK_VERBS: Cues = [
-  /\b(?:refactor|migrate|port|rewrite|reimplement|restructure|reorgani[sz]e|moderni[sz]e|redesign|split|decouple|simplify|optimi[sz]e|speed (?:\w+ )?up|profile|reduce|(?:get|bring) .{1,40} (?:under|below|down)|halve|break .{1,40} (?:up|into)|consolidate|unify|overhaul|revamp|cut|shrink|tune|improve|make .{1,30} faster)\b(?!-)/,
-  /重构|迁移(?!文件|脚本|目录|[之以]?后)|迁到|移植|重写|改写|拆[分成]|解耦|简化|优化(?![器后])|提速|调优|最佳化(?![之以]?后)|抽[成出离]|[砍减]一半|减半|缩短|降低|提升|剖析|降到|压到/,
+  /\b(?:refactor|migrate|port|rewrite|reimplement|restructure|reorgani[sz]e|moderni[sz]e|redesign|split|untangle|decouple|simplify|optimi[sz]e|speed (?:\w+ )?up|profile|reduce|(?:get|bring) .{1,40} (?:under|below|down)|halve|break .{1,40} (?:up|into)|consolidate|unify|overhaul|revamp|cut|shrink|tune|improve|make .{1,30} faster)\b(?!-)/,
+  /重构|迁移(?!文件|脚本|目录|[之以]?后)|迁到|移植|重写|改写|拆[分成开]|拆一下|解耦|简化|优化(?![器后])|提速|调优|最佳化(?![之以]?后)|抽[成出离]|[砍减]一半|减半|缩短|降低|提升|剖析|降到|压到/,
 ]
 
 /** Before a symptom in its clause: it is the writer's own trouble, as in "I searched and can't find it". */
@@ -124,7 +124,13 @@ export const NOUN_USES: Cues = [
 
 /** Asking to be told or shown one fact. */
 export const FACT_FINDING: Cues = [
-  /\b(?:show me|tell me|remind me|which|what is (?:the|our|my))\b|是什么|是多少|哪[个条一]|什么命令|告诉我/,
+  /\b(?:show me|tell me|remind me|which|what (?:is )?(?:the|our|my))\b|是什么|是多少|哪[个条一]|什么命令|告诉我/,
+]
+
+/** Turning from a story to the point. */
+export const PIVOTS: Cues = [
+  /\b(?:anyway|anyhow|that aside|unrelated|long story short|you just (?=tell|remind|show)|my question is)/,
+  /就(?=告诉我)|想问一?下|顺便问|言归正传|话说回来|不说这个/,
 ]
 
 /** In a question: it is about the fault that was described. */
