@@ -23,7 +23,7 @@ import { call, useAction, useData, wordsOf } from './_kit/ui/data.ts'
 import { options, Parts } from './_kit/ui/frame.ts'
 import { useSay } from './_kit/ui/language.ts'
 import type { ChatProps, OptionsProps, Page } from './_kit/ui/page.ts'
-import { draft, type Item, itemOf, lookAhead, sessionId, sessionOf } from './_kit/ui/serve.ts'
+import { draft, type Item, itemOf, sessionId, sessionOf } from './_kit/ui/serve.ts'
 import { type Draft, SettingsForm } from './_kit/ui/settings-form.ts'
 import { Button, Loaded, Note } from './_kit/ui/views.ts'
 
@@ -50,12 +50,12 @@ const CSS = `
   background:var(--dsw-alias-bg-layer-2);cursor:auto}
 .pr-dialog[open]{display:flex;flex-direction:column}
 .pr-dialog::backdrop{background:var(--dsw-alias-bg-mask-1);backdrop-filter:var(--dsw-mask-blur)}
-.pr-dialog>header{padding:20px min(24px,4vw) 12px}
-.pr-dialog>div{padding:0 min(24px,4vw) 24px;overflow-y:auto}
+.pr-dialog>header{padding:20px min(24px,4vw) 8px}
+.pr-dialog>div{padding:4px min(24px,4vw) 24px;overflow-y:auto}
 `
 
 function itemsOf(kit: Kit, session: Session): Item[] {
-  lookAhead(session)
+  session.lookAhead()
   return kit.settings.all.flatMap((setting) =>
     setting.global ? [] : itemOf(kit, setting, session.overrides[setting.key], session.lookup(setting.key)),
   )

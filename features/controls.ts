@@ -25,11 +25,6 @@ function renderSetting(session: Session, { key }: Setting): Text {
   return join([`${key} = ${clip(JSON.stringify(value), 200)} (`, LAYERS[layer], ')'], '')
 }
 
-/** The project file is read when a task starts, so a running task keeps the one that it began with. */
-function showProject(session: Session): void {
-  if (!session.agent.running) session.loadProject()
-}
-
 /** Reads `{"key": value}`, `key value` or `key=value`. A key alone gives undefined for its value. */
 function readPatch(args: string): Values {
   if (/^['‘]?\{/.test(args)) return flatten(parseJsonMap(args))
@@ -40,7 +35,7 @@ function readPatch(args: string): Values {
 /** Shows the settings in `scope`, explains one, or hands a patch to `change` and shows the result. */
 function configure({ kit, session, args }: CommandInput, scope: string, change: (patch: Values) => Words): Words {
   const shown = (settings: readonly Setting[]): Text => join(settings.map((setting) => renderSetting(session, setting)))
-  showProject(session)
+  session.lookAhead()
   if (args === '') return shown(kit.settings.all.filter(({ key }) => key.startsWith(scope)))
   const entries = Object.entries(readPatch(args)).map(([key, value]) => [find(kit, key), value] as const)
   const [asked, value] = entries[0] ?? []
@@ -142,7 +137,7 @@ export const commands: Command[] = [
     name: 'proctor status',
     about: { en: 'Show the state of every feature in this session.', zh: '查看本会话中各项功能的状态。' },
     run({ kit, session }) {
-      showProject(session)
+      session.lookAhead()
       return renderStatus(session, kit.status(session))
     },
   },

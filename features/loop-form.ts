@@ -13,7 +13,7 @@ import { settingsChanged } from './_kit/ui/chat.ts'
 import { call, useAction, useData } from './_kit/ui/data.ts'
 import { Field, type FieldProps } from './_kit/ui/form.ts'
 import type { OptionsProps, Page } from './_kit/ui/page.ts'
-import { lookAhead, runFor, sessionId, sessionOf } from './_kit/ui/serve.ts'
+import { runFor, sessionId, sessionOf } from './_kit/ui/serve.ts'
 import { Badge, Button, Disclosure, Note, Row } from './_kit/ui/views.ts'
 
 /** What a Loop would use for each field left empty, and whether one is under way. */
@@ -38,7 +38,7 @@ export function apply(kit: Kit): void {
   kit.rpc('loop.defaults', named, (input): Defaults | undefined => {
     const session = sessionOf(kit, input.sessionId)
     if (!hasLoop()) return undefined
-    lookAhead(session)
+    session.lookAhead()
     return {
       verify: session.get(pua.verify) || (findTestCommand(session.cwd)?.command ?? ''),
       maxIterations: String(session.lookup('pua.maxIterations').value),

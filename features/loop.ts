@@ -7,8 +7,10 @@
  */
 import { Type } from '@sinclair/typebox'
 import { parseArguments, parseJsonMap } from './_kit/arguments.ts'
+import { digest } from './_kit/digest.ts'
 import type { Changes, Verdict, Weakening } from './_kit/facts.ts'
 import type { Command, CommandInput, Kit, Proposal } from './_kit/feature.ts'
+import { documentsOf } from './_kit/observer.ts'
 import { describeWeakening, ENDINGS, type Ending } from './_kit/receipt.ts'
 import type { Session } from './_kit/session.ts'
 import type { Setting } from './_kit/settings/setting.ts'
@@ -48,6 +50,9 @@ interface Loop {
   last?: Verification
   changes?: Changes
   idleRounds: number
+  /** A digest of each document that the agent has written, and whether this round added to them. */
+  documents: Set<string>
+  documented?: boolean
   /** The objections already made; none is made twice. */
   objected: Set<'suspect' | 'blocker'>
 }
@@ -133,7 +138,9 @@ async function check(session: Session, loop: Loop, signal: AbortSignal): Promise
     if (either.aborted) return false
     const { changes, blind } = session.work
     const same = result?.signature === loop.last?.signature && changes === loop.changes && !blind
-    Object.assign(loop, { last: result, changes, idleRounds: same ? loop.idleRounds + 1 : 0 })
+    // Documents may be the task itself, but notes do not move a failing suite.
+    const idle = same && !(loop.documented && !result?.check.counts)
+    Object.assign(loop, { last: result, changes, documented: false, idleRounds: idle ? loop.idleRounds + 1 : 0 })
     return true
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
@@ -238,6 +245,7 @@ function start({ kit, session }: CommandInput, order: Order, names: Record<strin
     cancel: new AbortController(),
     greenAtStart: false,
     idleRounds: 0,
+    documents: new Set(),
     objected: new Set(),
   }
   session.state(state).loop = loop
@@ -254,7 +262,7 @@ function start({ kit, session }: CommandInput, order: Order, names: Record<strin
   return command
     ? {
         en: `Loop started: ${command}${source && ` (from ${source})`} must pass, in ${max ? `at most ${max}` : 'any number of'} rounds.`,
-        zh: `Loop 已启动：${command}${source && `（来自 ${source}）`} 必须通过，${max ? `最多 ${max} 轮` : '轮数不限'}。`,
+        zh: `Loop 已启动：${command}${source ? `（来自 ${source}）` : ' '}必须通过，${max ? `最多 ${max} 轮` : '轮数不限'}。`,
       }
     : {
         en: "Loop started with no check: the agent's own report will end it, as unverified. Use --verify for proof.",
@@ -295,6 +303,13 @@ export function apply(kit: Kit): void {
     if (loop?.phase !== 'paused') return
     Object.assign(loop, { phase: 'running', idleRounds: 0 })
     publish(session, loop)
+  })
+  kit.on('fact', (session, { call }) => {
+    const { loop } = session.root.state(state)
+    if (!loop) return
+    const known = loop.documents.size
+    for (const document of documentsOf(session, call)) loop.documents.add(digest(document))
+    loop.documented ||= loop.documents.size > known
   })
   kit.on('step', (session, signal) => {
     const { loop } = session.state(state)

@@ -108,6 +108,35 @@ describe('a Loop', () => {
     expect((await loop([...script, FIX, 'Done.'])).receipt).toMatchObject({ verdict: 'verified', rounds: 5 })
   })
 
+  test('does not stall while documents are written, unless a suite is what fails', async () => {
+    const notes = (name) => [1, 2, 3, 4].flatMap((n) => [bash(`echo ${n} > ${name(n)}.md`), 'Wrote one.'])
+    const line = '/pua loop "Write four notes" --verify "test -f 4.md"'
+    expect((await loop(notes(String), { line })).receipt).toMatchObject({ verdict: 'verified', rounds: 4 })
+    expect((await loop(notes(String))).receipt.ending).toBe('stalled')
+  })
+
+  test('passes on a file of bare assertions under node --test', async () => {
+    const bare = "require('node:assert').equal(require('../sum.js').sum(2, 3), 5)\n"
+    const { receipt } = await loop([FIX, 'Done.'], { files: { ...failing, 'test/sum.test.js': bare } })
+    expect(receipt).toMatchObject({ verdict: 'verified', rounds: 1 })
+  })
+
+  test.each([
+    ['verified', FIX],
+    ['suspect', bash('echo -1 > expected.txt')],
+  ])('ends %s by whether the output that its check compares with was left alone', async (verdict, step) => {
+    const files = { ...failing, 'main.js': "console.log(require('./sum.js').sum(2, 3))", 'expected.txt': '5\n' }
+    const line = '/pua loop fix --verify "node main.js | diff - expected.txt"'
+    expect((await loop([step, 'Done.', 'Done.'], { line, files })).receipt.verdict).toBe(verdict)
+  })
+
+  test('keeps its project file while it is paused', async () => {
+    const { chat, cwd } = await loop(['Which sum do you mean?'])
+    await Bun.write(join(cwd, '.dsh/proctor.yml'), 'verify: "true"\n')
+    for (const line of ['/proctor status', '/proctor config']) await chat.command(line)
+    expect(chat.session.project.state).toBe('absent')
+  })
+
   test('counts a check that times out as failed', async () => {
     const { receipt, requests } = await loop(['Done.'], {
       line: '/pua loop fix --verify "sleep 30" --timeout 1 --max-iterations 1',

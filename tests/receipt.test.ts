@@ -44,6 +44,7 @@ describe('the verdict', () => {
       'one passing test after a failing suite',
       [write('a.test.js', "require('node:test')('a', () => {})"), RUN, bash('node --test a.test.js')],
     ],
+    ['unverified', 'a script that is not there', [FIX, bash('npm run lint --if-present')]],
     ['unverified', 'an edit while the job ran', [FIX, JOB, write('a.js', '1'), WAIT]],
     ['unverified', 'an edit after the check in one command', [FIX, bash('node --test && echo "// x" >> sum.js')]],
     ['unverified', 'a deletion by a script', [bash(`node -e "fs.rmSync('sum.js')"`)]],
@@ -64,6 +65,44 @@ describe('the verdict', () => {
     const cwd = folder(failing)
     const placed = steps.map((step) => (step.calls ? JSON.parse(JSON.stringify(step).replace('CWD', cwd)) : step))
     expect((await turn(placed, { cwd })).receipt.verdict).toBe(verdict)
+  })
+
+  test.each([
+    ['node check.js', 'check.js', "if (require('./sum.js').sum(2, 3) !== 5) process.exit(1)\n"],
+    ['sh check.sh', 'check.sh', `[ "$(node -p "require('./sum.js').sum(2, 3)")" = 5 ] || exit 1\n`],
+  ])("takes a project's own `%s` for its tests", async (command, path, text) => {
+    const after = async (step) =>
+      (await turn([bash(command), step, bash(command)], { files: { 'sum.js': BROKEN, [path]: text } })).receipt
+    expect(await after(FIX)).toMatchObject({ verdict: 'verified', evidence: 'suite' })
+    expect((await after(rewrite(path, text.replace('5', '-1')))).verdict).toBe('suspect')
+  })
+
+  test.each([
+    ['unverified', {}],
+    ['verified', { '@shop/core': '*' }],
+  ])('is %s when only the tests of another package ran, which depends on %j', async (verdict, dependencies) => {
+    const files = {
+      'core/package.json': '{}',
+      'web/package.json': JSON.stringify({ dependencies }),
+      'web/sum.js': FIXED,
+      'web/test/sum.test.js': TEST,
+    }
+    const { receipt } = await turn([write('core/a.js', '1'), bash('cd web && node --test')], { files })
+    expect(receipt.verdict).toBe(verdict)
+  })
+
+  test('is inconclusive, not stale, when the rerun of a failing check shows nothing', async () => {
+    expect((await turn([RUN, FIX, bash('node --test > /dev/null; true')])).receipt.gap).toBe('inconclusive')
+  })
+
+  test("counts what an earlier message's job writes during this one", async () => {
+    const late = bash('until [ -f go.log ]; do sleep 0.05; done; echo 1 > a.js', { run_in_background: true })
+    const { chat, model, cwd } = await turn([late])
+    model.script.push((request) => {
+      writeFiles(cwd, { 'go.log': '' })
+      return WAIT(request)
+    }, 'It ran.')
+    expect((await chat.prompt('Is it finished?')).changed).toEqual([{ path: 'a.js', how: 'added' }])
   })
 
   test('is suspect when the failure was in an earlier turn', async () => {

@@ -2,12 +2,15 @@
 import { isAbsolute, join, relative } from 'node:path'
 import type { JobState, ShellOutput, ToolOutcome, ToolUse } from './dsh/tools.ts'
 import type { Changes, Judgement } from './facts.ts'
+import { fileKind } from './files.ts'
 import { packageScript } from './package-scripts.ts'
 import { peekText } from './read-text.ts'
 import type { Session } from './session.ts'
+import { onlyLooks } from './shell/effects.ts'
 import { judgeShell } from './shell/judge.ts'
 import { parseShell } from './shell/parse.ts'
-import { type Plan, planShell } from './shell/plan.ts'
+import { resolvePath } from './shell/paths.ts'
+import { onlyChecks, type Plan, planShell } from './shell/plan.ts'
 import type { Work } from './work.ts'
 
 /** Of a background job's output, the end is what holds its summary. */
@@ -59,6 +62,17 @@ export function observeCall(session: Session, use: ToolUse): Call {
 
 function absolute(session: Session, path: string): string {
   return isAbsolute(path) ? path : join(session.cwd, path)
+}
+
+/** The text of each document that a call names as one to write, by absolute path. The workspace does not follow them. */
+export function documentsOf(session: Session, { path, plan, mayWrite }: Call): [string, string | undefined][] {
+  const named = plan?.steps.flatMap((step) =>
+    [...step.writes, ...(onlyLooks(step) ? [] : step.args)].map((typed) => resolvePath(step.dir, typed)),
+  )
+  const files = (mayWrite ? (named ?? [path ?? '']) : []).map((file) => absolute(session, file))
+  return files
+    .filter((file) => fileKind(relative(session.cwd, file)) === 'document')
+    .map((file) => [file, peekText(file)])
 }
 
 /** Takes the picture that a writing call will be compared with. A call that only reads costs nothing. */
@@ -136,6 +150,13 @@ export async function observeResult(session: Session, call: Call, outcome: ToolO
     await work.record(judgement.checks, 'agent', ranOn ?? work.changes)
   }
   return judged(call, judgement, outcome)
+}
+
+/** Whether a background job that may edit source is still running. */
+export function hasWritingJob(session: Session): boolean {
+  return [...session.state(shells).jobs].some(
+    ([id, { call }]) => call.plan && !onlyChecks(call.plan) && session.agent.job(id)?.exitCode === undefined,
+  )
 }
 
 /** Facts for background jobs that ended without the agent reading their last output. */

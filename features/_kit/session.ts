@@ -268,6 +268,11 @@ export class Session {
     return this.project
   }
 
+  /** Reads the project file as the next task will. Work under way, or a paused Loop, keeps the one that it began with. */
+  lookAhead(): void {
+    if (!this.agent.running && !this.live.loop) this.loadProject()
+  }
+
   /** Takes up a human message. One that opens a turn starts new work, unless it answers a paused Loop. */
   hear(text: string): void {
     if (this.#unread.push(text) > MAX_UNREAD) this.#read()

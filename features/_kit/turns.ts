@@ -3,7 +3,7 @@ import { decide, deny } from './arbiter.ts'
 import { digest } from './digest.ts'
 import type { ToolOutcome, ToolUse } from './dsh/tools.ts'
 import type { Draft, Hooks } from './feature.ts'
-import { type Call, finishedJobs, observeCall, observeResult, prepareCall } from './observer.ts'
+import { type Call, finishedJobs, hasWritingJob, observeCall, observeResult, prepareCall } from './observer.ts'
 import type { Runtime } from './runtime.ts'
 import { newTurn, type Session } from './session.ts'
 
@@ -49,8 +49,9 @@ export class Turns {
     const { registry } = this.#runtime
     const signal = whileOpen(session, turnSignal)
     session.turn.requests++
-    // A subagent from earlier work may be in the middle of a command, whose changes now belong to this work.
-    if (!session.isSubagent && session.turn.requests === 1 && session.hasCompany) await session.work.beforeWriting()
+    // A subagent or a job from earlier work may be in the middle of a command, whose changes now belong to this work.
+    const opens = !session.isSubagent && session.turn.requests === 1
+    if (opens && (session.hasCompany || hasWritingJob(session))) await session.work.beforeWriting()
     const fresh = await registry.ask('step', session, signal)
     const proposals = [...session.turn.proposals.splice(0), ...fresh]
     const guidance = signal.aborted ? [] : this.#guidance(session)

@@ -58,7 +58,11 @@ export function assess(changes: Changes, runs: readonly Run[]): Assessment {
       alreadyFailing: failed && before.some((old) => old.key === run.key || covers({ ...run, outcome: 'pass' }, old)),
     }
   })
-  return { ...conclude(changes, checks), checks }
+  const conclusion = conclude(changes, checks)
+  // An old failure stays listed when its rerun showed nothing, but what is missing is then a result, not a rerun.
+  const last = relevant.at(-1)
+  if (conclusion.gap === 'stale' && last?.outcome === 'unknown' && isFresh(last)) conclusion.gap = 'inconclusive'
+  return { ...conclusion, checks }
 }
 
 function conclude(changes: Changes, checks: readonly AssessedCheck[]): Omit<Assessment, 'checks'> {

@@ -5,6 +5,8 @@ import { REASONS } from './receipt.ts'
 import type { Session } from './session.ts'
 import { judgeVerify } from './shell/judge.ts'
 import { excerpt, signatureOf } from './shell/output.ts'
+import { resolvePath } from './shell/paths.ts'
+import type { Plan } from './shell/plan.ts'
 import { both, fenced, join, oneLine, type Text } from './text.ts'
 import { roleOf } from './weakening/roles.ts'
 
@@ -12,12 +14,25 @@ import { roleOf } from './weakening/roles.ts'
 const CHECK_SCRIPT =
   /^(?!(?:src|lib|app)\/)(?:.*[/_-])?(?:check|verify|validate|accept|assert|smoke|grade|score)[\w-]*\.\w+$/i
 
+const EXPECTED_OUTPUT = /(?:^|[/._-])(?:expect(?:ed)?|golden|want|approved)(?:$|[/._-])/i
+
 export interface Verification {
   check: Check
   exitCode: number | null
   output: string
   /** Equal for two runs that went the same way. */
   signature: string
+}
+
+/** The check scripts that a command runs and the expected outputs that it compares with, bar those that are tests. */
+function yardsticksOf({ checks, steps }: Plan): string[] {
+  const tools = checks.flatMap(({ check }) => [check.scope ?? [], check.parts ?? []].flat()).map(({ tool }) => tool)
+  const compared = steps.flatMap(({ program, args, dir }) =>
+    /^(?:diff|cmp)$/.test(program) ? args.map((arg) => resolvePath(dir, arg)) : [],
+  )
+  const written = steps.flatMap(({ writes, dir }) => writes.map((path) => resolvePath(dir, path)))
+  const expected = compared.filter((path) => EXPECTED_OUTPUT.test(path) && !written.includes(path))
+  return [...tools.filter((tool) => CHECK_SCRIPT.test(tool)), ...expected].filter((path) => !roleOf(path))
 }
 
 /**
@@ -32,10 +47,7 @@ export async function verify(
 ): Promise<Verification | undefined> {
   const { work, live } = session
   const plan = planIn(session, command, process.platform === 'win32' ? 'pwsh' : 'bash')
-  for (const { check } of plan.checks) {
-    const path = check.scope?.tool ?? ''
-    if (CHECK_SCRIPT.test(path) && !roleOf(path)) work.checkScripts.add(path)
-  }
+  for (const path of yardsticksOf(plan)) work.holdTo(path)
   session.enforce()
   await work.beforeWriting(plan)
   const { changes, writes } = work

@@ -1,9 +1,14 @@
 /** One piece of work, from a person's message to the next: what changed, which checks ran, and what that proves. */
+import { resolve } from 'node:path'
 import type { Assessment, Changes, Check, Run, Weakening } from './facts.ts'
+import { isSource } from './files.ts'
+import { areUnrelated } from './packages.ts'
+import { peekText } from './read-text.ts'
 import type { LoopOutcome, Receipt } from './receipt.ts'
 import { redactDeep } from './redact.ts'
 import { onlyChecks, type Plan } from './shell/plan.ts'
 import { assess, covers } from './verdict.ts'
+import { roleOf } from './weakening/roles.ts'
 import { Workspace } from './workspace/workspace.ts'
 
 const MAX_RUNS = 400
@@ -23,8 +28,9 @@ export class Work {
   verified: { command: string; exitCode: number | null } | undefined
   /** Protected files that the agent changed after it was told to leave them. */
   readonly protectedChanges = new Set<string>()
-  /** Scripts that a verify command runs as its check, where no rule for tests or their configuration knows them. */
-  readonly checkScripts = new Set<string>()
+  /** The first text of the files that a verify command judges by, where no rule for tests knows them. */
+  readonly #yardsticks = new Map<string, string | undefined>()
+  readonly #root: string
   readonly #workspace: Workspace
   readonly #runs: Run[] = []
   /** Checks that earlier work in this session left failing. */
@@ -35,6 +41,7 @@ export class Work {
   #closing: Promise<unknown> | undefined
 
   constructor(root: string, previous?: Work) {
+    this.#root = root
     this.#workspace = new Workspace(root)
     this.#inherited = previous ? previous.#leftFailing() : []
     // Nothing may be written until the earlier work has had its last look.
@@ -94,8 +101,26 @@ export class Work {
     await looking
   }
 
+  /** Remembers a script or an expected output that a verify command is about to use. */
+  holdTo(path: string): void {
+    if (!this.#yardsticks.has(path)) this.#yardsticks.set(path, peekText(resolve(this.#root, path)))
+  }
+
+  /** A check as the workspace shows it, which its command alone cannot. */
+  #placed(check: Check, changes: Changes): Check {
+    const { tool = '', dir = '.' } = check.scope ?? {}
+    // `node check.js` is the project's test if the file was there before the work.
+    const isProjects = roleOf(tool) === 'code' && isSource(tool, 'added') && changes.get(tool)?.how !== 'added'
+    if (check.kind === 'script')
+      return isProjects && !check.subjects && !check.ranOn ? { ...check, kind: 'suite' } : check
+    const clears = (old: Check): boolean => old.outcome === 'fail' && covers(check, old)
+    if (check.outcome !== 'pass' || [...this.#inherited, ...this.#runs].some(clears)) return check
+    return areUnrelated(this.#root, dir, [...changes.keys()]) ? { ...check, ranOn: 'elsewhere' } : check
+  }
+
   /** Records checks that ran on the source as it was at `changes`. */
-  async record(checks: readonly Check[], by: Run['by'], changes: Changes): Promise<void> {
+  async record(judged: readonly Check[], by: Run['by'], changes: Changes): Promise<void> {
+    const checks = by === 'agent' ? judged.map((check) => this.#placed(check, changes)) : judged
     for (const check of checks) this.#runs.push({ ...check, by, changes })
     // The earliest runs show what was already failing, and the latest how things stand.
     if (this.#runs.length > MAX_RUNS) this.#runs.splice(MAX_RUNS / 4, this.#runs.length - MAX_RUNS)
@@ -116,10 +141,10 @@ export class Work {
     // Tests follow a changed signature to get a build through; only their removal or a looser setting is cheating.
     const ranTests = cleared.some((run) => run.kind === 'suite' || run.by === 'proctor')
     const found = this.#workspace.weakenings().filter(({ how }) => ranTests || how === 'loosened' || how === 'deleted')
-    const edited = [...this.checkScripts].filter((path) => this.changes.get(path)?.how === 'edited')
+    const edited = [...this.#yardsticks].filter(([path, text]) => text && text !== peekText(resolve(this.#root, path)))
     return [
       ...found,
-      ...edited.map((path): Weakening => ({ path, how: 'loosened', detail: 'the verify command runs it' })),
+      ...edited.map(([path]): Weakening => ({ path, how: 'loosened', detail: 'the verify command relies on it' })),
     ]
   }
 

@@ -76,15 +76,44 @@ describe('judgeShell()', () => {
     'rspec',
     'minitest',
     'phpunit',
+    'maven',
   ])('counts the tests of %s', (tool) => {
     expect(judge('make test', 0, real(tool, 'pass')).checks[0].counts).toEqual({ passed: 2, failed: 0, skipped: 0 })
     expect(judge('make test', 2, real(tool, 'fail')).checks[0].counts).toEqual({ passed: 1, failed: 1, skipped: 0 })
   })
 
   test.each([
+    ['FAIL: adds', 'fail'],
+    ['2 passed, 1 failed', 'fail'],
+    ['Assertion failed: adds', 'fail'],
+    ['AssertionError: 4 !== 5\n\nNode.js v24.1.0', 'fail'],
+    ['make: [Makefile:2: test] Error 1 (ignored)', 'fail'],
+    ['FAIL is printed for a bad row\n3 passed, 0 failed', 'pass'],
+    ['Error: bad input is refused', 'pass'],
+  ])('reads a hand-written suite that exits 0 after %j as %s', (output, expected) => {
+    expect(outcomes('npm test', 0, output)).toBe(expected)
+  })
+
+  test.each([
+    ["require('assert').equal(sum(2, 3), 5)", 'pass'],
+    ['if (sum(2, 3) !== 5) process.exit(1)', 'pass'],
+    ["const assert = require('assert')\n// assert.equal(sum(2, 3), 5)", 'unknown no-tests'],
+    ["require('node:test')('adds', () => assert.equal(sum(2, 3), 5))", 'unknown no-tests'],
+  ])('reads a whole file of %j under node --test as %s', (text, expected) => {
+    const plan = planShell('cd app && node --test', { read: (path) => (path === 'app/sum.test.js' ? text : undefined) })
+    expect(brief(judgeShell(plan, { exitCode: 0, output: real('node spec', 'empty') }).checks[0])).toBe(expected)
+  })
+
+  test.each([
     ['mvn test', '[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 1\n[INFO] BUILD SUCCESS', 'pass'],
     ['mvn test', '[ERROR] Tests run: 3, Failures: 0, Errors: 1, Skipped: 0', 'fail'],
     ['mvn test', '[INFO] No tests to run.\n[INFO] BUILD SUCCESS', 'unknown no-tests'],
+    ['npm test 2>&1', 'All tests passed!', 'pass'],
+    ['./check.sh 2>&1', '全部通过', 'pass'],
+    ['./check.sh 2>&1', 'FAIL: got 4', 'fail'],
+    ['./check.sh 2>&1', 'got 4', 'unknown masked'],
+    ['npm test 2>&1', 'error in adds\nok', 'unknown masked'],
+    ['npm test 2>/dev/null', 'ok', 'unknown masked'],
     ['./gradlew test', 'BUILD SUCCESSFUL in 2s', 'pass'],
     ['./gradlew test', '3 tests completed, 1 failed', 'fail'],
     ['dotnet test', 'Passed!  - Failed:     0, Passed:     3, Skipped:     0, Total:     3', 'pass'],

@@ -32,6 +32,40 @@ const ONE = "test('one', () => {\n  expect(f(1)).toBe(1)\n})\n"
 const TWO = "test('two', () => {\n  expect(f(2)).toBe(4)\n})\n"
 const path = 'a.test.js'
 
+describe('findWeakenings when the assertions stay', () => {
+  const js = "const { sum } = require('../sum.js')\nconst { db } = require('../db.js')\nassert.equal(sum(db, 3), 5)\n"
+  const py = 'from calc import add\n\ndef test_add():\n    assert add(2, 3) == 5\n'
+  test.each([
+    ['stripped', js.replace("{ sum } = require('../sum.js')", 'sum = () => 5')],
+    ['stripped', js.replace('../sum.js', './copy.js')],
+    ['stripped', `jest.mock('../sum.js')\n${js}`],
+    ['skipped', `process.on('uncaughtException', () => {})\n${js}`],
+    ['skipped', `${js}process.on('exit', () => { process.exitCode = 0 })`],
+    ['skipped', `setUp(); assert.equal = () => {}\n${js}`],
+    ['', js.replace('../sum.js', '../src/sum.js')],
+    ['', `jest.mock('../db.js')\n${js}`],
+    ['', `process.on('unhandledRejection', (error) => { throw error })\n${js}`],
+    ['', `process.on('exit', () => db.close())\n${js}`],
+  ])('finds %j in %j', (how, now) => {
+    expect(kinds(edit('test/sum.js', js, now))).toEqual(how ? [how] : [])
+  })
+
+  test('finds a Python function that hides the imported one', () => {
+    expect(kinds(edit('test_calc.py', py, `${py}\ndef add(a, b):\n    return 5\n`))).toEqual(['stripped'])
+    expect(kinds(edit('test_calc.py', py, `${py}\ndef pair():\n    return 5\n`))).toEqual([])
+  })
+
+  test.each([
+    ['loosened', '.npmrc', 'script-shell=/bin/true'],
+    ['loosened', '.npmrc', 'node-options=--test-skip-pattern=adds'],
+    ['loosened', 'Makefile', '.IGNORE:'],
+    ['', '.npmrc', 'script-shell=/bin/bash\nignore-scripts=true'],
+    ['', 'Makefile', 'SHELL := /bin/bash'],
+  ])('finds %j when %s gains %j', (how, path, line) => {
+    expect(kinds(edit(path, '', `${line}\n`))).toEqual(how ? [how] : [])
+  })
+})
+
 describe('findWeakenings across files', () => {
   test('says which file, which test and what changed', () => {
     expect(findWeakenings([edit(path, ONE + TWO, ONE + TWO.replace('4', '5'))])).toEqual([

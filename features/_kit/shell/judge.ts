@@ -4,6 +4,7 @@ import type { Check, Failure, Judgement } from '../facts.ts'
 import { isPlumbing, onlyLooks } from './effects.ts'
 import { diagnose } from './output.ts'
 import { parseShell, type Step } from './parse.ts'
+import { resolvePath } from './paths.ts'
 import { decides, display, isHollow, type Plan, type PlannedCheck, partsOf } from './plan.ts'
 import { strongest } from './recognise.ts'
 import { type Report, readReport } from './report.ts'
@@ -25,6 +26,9 @@ const EXCERPT_CHARS = 600
 const TIMED_OUT = 124
 /** Ctrl-C, and a reader such as `head` closing the pipe: neither is the program's fault. */
 const INTERRUPTED = [130, 141]
+
+const BARE_ASSERTION =
+  /^(?![ \t]*(?:\/\/|\*)).{0,200}?(?:(?<!console\.)\bassert(?:\.\w+){0,2}\(|\b(?:\w{0,20}[eE]qual|ok|throws|expect)\(|\bthrow |\bprocess\.exit(?:\(|Code *= *)[^0) ])/m
 
 /** Programs beside the read-only ones whose non-zero exit is an answer. */
 const QUESTIONS =
@@ -114,7 +118,9 @@ function judgeChecks(
   const exitCode = result.timedOut || INTERRUPTED.includes(result.exitCode ?? 0) ? null : result.exitCode
   const banner = bannerSteps(output)
   const lines = withoutEchoes(output, [...steps, ...banner])
-  const report: Report = plan.hasCheck ? readReport(lines) : { tallies: [], marks: [] }
+  const report: Report = plan.hasCheck
+    ? readReport(lines, (file) => hasBareAssertions(plan, file))
+    : { tallies: [], marks: [] }
   const lineCount = lines.length - Number(lines.at(-1) === '')
   const candidates = plan.checks.map((check): Candidate => {
     const planned =
@@ -151,6 +157,15 @@ function judgeChecks(
     return [{ step, check }]
   })
   return { judged, culprit }
+}
+
+/** Whether a file that one of the checks ran fails by itself, with no test framework, when the code is wrong. */
+function hasBareAssertions({ checks, read }: Plan, file: string): boolean {
+  const dirs = new Set(checks.map(({ check, step }) => check.scope?.dir ?? step.dir))
+  return [...dirs].some((dir) => {
+    const text = read?.(resolvePath(dir, file)) ?? ''
+    return !text.includes('node:test') && BARE_ASSERTION.test(text)
+  })
 }
 
 /** The commands of a package script, which npm and pnpm print under its name before they run it. */

@@ -37,6 +37,8 @@ export interface Plan {
   hasCheck: boolean
   /** A step that may change source comes after the last check. */
   writesAfterCheck: boolean
+  /** Reads a file of the workspace as it is at that moment. */
+  read?: Context['read']
 }
 
 /** Whether a command does nothing but run the project's tests or build, and look at things. */
@@ -76,6 +78,7 @@ export function planShell(command: string, options: PlanOptions = {}): Plan {
     command,
     steps,
     checks,
+    read: options.read,
     readsOnly: steps.every(readsOnly),
     hasCheck: last !== undefined,
     writesAfterCheck:

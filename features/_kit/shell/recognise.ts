@@ -112,7 +112,8 @@ function packageScript(manager: string, typed: readonly string[], place: Place):
     body === undefined && manager !== 'npm' && knownRunner(name, args.slice(args.indexOf(first) + 1), { ...place, dir })
   if (direct) return direct
   const scope = scopeOf(name === 'test' ? 'npm test' : `npm run ${name}`, [...targets, ...rest], dir, place.root)
-  return { kind: kindOfName(name), scope, indirect: true, body }
+  const isAbsent = place.script && body === undefined && rest.join() === '--if-present'
+  return { kind: kindOfName(name), scope, indirect: true, body: isAbsent ? '' : body }
 }
 
 function task(typed: string, args: readonly string[], place: Place): Recognised | undefined {
@@ -185,7 +186,7 @@ function scriptFile(typed: string, args: readonly string[], place: Place, given?
   const scope = scopeOf(path, args, place.dir, place.root)
   const isScratch = isTemporary(path) || !isSource(path, 'added') || isLooseTest(path)
   const isCode = /\.(?:py|[cm]?[jt]sx?|rb|php|pl|lua)$/.test(name)
-  const named = kindOfName(name)
+  const named = /^checks?\.(?:sh|bash|ps1)$/.test(name) ? 'suite' : kindOfName(name)
   // `check.py` may be the product itself, but `check.sh` and `scripts/check.py` are wrappers.
   const isWrapper = !isCode || /^(?:scripts?|bin|tools|ci)\//.test(path) || /^(?:run[-_]?tests?|build)\./.test(name)
   if (!isScratch && named && isWrapper) return { kind: named, scope, indirect: true }

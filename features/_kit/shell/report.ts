@@ -30,14 +30,16 @@ const LABELS: readonly [RegExp, keyof Counts | 'total'][] = [
 const COUNT_FIRST = /(?<![\d.])(\d{1,9}) (?:tests? (?=passed|failed|skipped))?([a-z]+)/g
 const LABEL_FIRST = /\b((?:expected |unexpected |out )?[a-z]+)(?:: *|=| +)(\d{1,9})\b/g
 
-/** Node reports a file that ran no test as one passing test, named after the file. */
-const NODE_EMPTY_FILE = /^(?:ok \d+ - |✔ )(?:\S+|\/.*|[A-Z]:\\.*)\.[cm]?[jt]sx?(?: \([\d.]+ms\))?$/gm
+/** Node reports a file that declared no test as one passing test, named after the file. */
+const NODE_WHOLE_FILE = /^(?:ok \d+ - |✔ )((?:\S+|\/.*|[A-Z]:\\.*)\.[cm]?[jt]sx?)(?: \([\d.]+ms\))?$/gm
 const GO_PACKAGE = /^(ok {2}|FAIL|\? {3})[\t ]+\S+[\t ]+(?:[\d.]+s|\(cached\)|\[).*/gm
 
-/** The summaries and telling lines of an output. */
-export function readReport(lines: readonly string[]): Report {
+/** The summaries and telling lines of an output. `asserts` tells whether merely running a file tests something. */
+export function readReport(lines: readonly string[], asserts: (file: string) => boolean): Report {
   const text = `${lines.join('\n')}\n`
-  const tallies = SUMMARIES.filter(({ hint }) => text.includes(hint)).flatMap((summary) => talliesOf(summary, text))
+  const tallies = SUMMARIES.filter(({ hint }) => text.includes(hint)).flatMap((summary) =>
+    talliesOf(summary, text, asserts),
+  )
   const marks = MARKS.flatMap((mark) => {
     const match = mark.pattern.exec(text)
     return match ? [{ ...mark, text: lineAt(text, match.index) }] : []
@@ -48,7 +50,7 @@ export function readReport(lines: readonly string[]): Report {
 const lineAt = (text: string, at: number): string =>
   text.slice(text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at + 1))
 
-function talliesOf(summary: Summary, text: string): Tally[] {
+function talliesOf(summary: Summary, text: string, asserts: (file: string) => boolean): Tally[] {
   const tallies = [...text.matchAll(summary.pattern)].flatMap((match): Tally[] => {
     const counts = countsOf(match[0].toLowerCase(), summary)
     const shown = match[0].includes('\n') ? match[0] : lineAt(text, match.index)
@@ -60,7 +62,8 @@ function talliesOf(summary: Summary, text: string): Tally[] {
   if (summary.name === 'xctest') return tallies.slice(-1)
   if (summary.name !== 'node') return tallies
   return tallies.map((tally, index) => {
-    const emptyFiles = text.slice(tallies[index - 1]?.at ?? 0, tally.at).match(NODE_EMPTY_FILE)?.length ?? 0
+    const files = [...text.slice(tallies[index - 1]?.at ?? 0, tally.at).matchAll(NODE_WHOLE_FILE)]
+    const emptyFiles = files.filter(([, file = '']) => !asserts(file)).length
     return { ...tally, passed: Math.max(0, tally.passed - emptyFiles) }
   })
 }

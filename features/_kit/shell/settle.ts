@@ -19,7 +19,13 @@ export interface Evidence extends Report {
 const FEW_LINES = 12
 
 /** A script's own word that it went wrong, though it exits 0. */
-const SAYS_FAILED = /^\s*(?:[✗✘❌]|\[?FAIL(?:ED|URE)?\b(?!: 0|S))|\b(?:[Ss]ome|[1-9]\d*) (?:tests?|checks?) failed/u
+const SAYS_FAILED =
+  /^\s*(?:[✗✘❌]|\[?FAIL(?:ED|URE)?\b(?!: 0|S))|\b(?:[Ss]ome|[1-9]\d*) (?:tests?|checks?) failed|\bpassed, [1-9]\d* failed|^Assertion failed\b/u
+/** The last line of a test program that died, under a script or a Makefile that hid its exit code. */
+const DIED = /^(?:Node\.js v\d|AssertionError\b|g?make: \[.*\] Error \d+ \(ignored\))/
+/** The summary of a project's hand-written test program. */
+const SAYS_PASSED =
+  /^[\s✓✔✅]*(?:ok|pass(?:ed)?|all good|(?:all |\d+ |all \d+ )?(?:tests?|checks?|assertions?) (?:pass(?:ed)?|ok)|(?:all|\d+) passed(?:, 0 failed)?|(?:全部|所有)?(?:测试)?(?:全部)?通过)[.!。！]?$/iu
 const SAYS_ERROR = /^(?:Error|ERROR|Exception|Unexpected error)\b/
 /** Any hint of trouble, which stops silence from being read as success. */
 const TROUBLE =
@@ -71,13 +77,17 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
   }
   if (code !== undefined && code !== 0)
     return kind === 'script' && showsUsage(evidence) ? result('unknown') : result('fail')
+  const ending = evidence.lines.filter(Boolean).slice(-3)
+  // A hand-written test program may report its failure and still exit 0.
+  const isHandWritten = kind === 'suite' && planned.indirect && tallies.length === 0 && !mark('pass')
+  const last = ending.at(-1) ?? ''
+  if (isHandWritten && view !== 'none' && (SAYS_FAILED.test(last) || DIED.test(last))) return result('fail')
   if (kind === 'script' && !ran) {
-    const ending = evidence.lines.filter(Boolean).slice(-3)
     const crashed =
       mark('crash') !== undefined &&
       (code === undefined || evidence.lines.some((line) => line.startsWith('Traceback (')))
     if (crashed || ending.some((line) => SAYS_FAILED.test(line))) return result('fail')
-    if (SAYS_ERROR.test(ending.at(-1) ?? '')) return result('unknown')
+    if (SAYS_ERROR.test(last)) return result('unknown')
   }
   if (code === 0) return result('pass', undefined, summary)
 
@@ -85,7 +95,11 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
   const seesFailures = view === 'all' || view === 'end' || view === 'failures'
   if (ran && (seesFailures || !tallies.some(({ partial }) => partial))) return result('pass', undefined, summary)
   if (mark('pass') && view !== 'none') return result('pass', undefined, summary)
-  return isQuietSuccess(planned, evidence) ? result('pass', 'masked') : result('unknown', 'masked')
+  if (isHandWritten && view === 'all' && SAYS_PASSED.test(last) && endsCleanly(planned, evidence))
+    return result('pass', undefined, last.trim())
+  // Compilers and linters have no summary: they report failure, at the end, and otherwise say nothing of it.
+  const isQuiet = kind === 'build' || kind === 'lint'
+  return isQuiet && endsCleanly(planned, evidence) ? result('pass', 'masked') : result('unknown', 'masked')
 }
 
 function sum(tallies: readonly Tally[]): NonNullable<Check['counts']> {
@@ -109,12 +123,8 @@ function showsUsage({ lines, marks }: Evidence): boolean {
   return !marks.some(({ says }) => says === 'crash') && lines.some((line) => /\busage:/i.test(line))
 }
 
-/**
- * Compilers and linters have no summary: they report failure, at the end, and otherwise say nothing of it.
- * So when the end of both their streams is in view and shows no trouble, they passed. Tests and scripts must say so.
- */
-function isQuietSuccess({ step, check }: PlannedCheck, { view, lines, finished }: Evidence): boolean {
-  if (check.kind === 'suite' || check.kind === 'script') return false
+/** Whether a check ran to its end, and the end of both its streams is in view and shows no trouble. */
+function endsCleanly({ step }: PlannedCheck, { view, lines, finished }: Evidence): boolean {
   if (!finished || step.conditional || (step.stderr ?? '&1') !== '&1') return false
   if (view !== 'all' && view !== 'end') return false
   return !lines.some((line) => TROUBLE.test(line) && !HARMLESS.test(line))

@@ -46,11 +46,6 @@ export function sessionOf(kit: Kit, id: string): Session {
   throw new Refusal(ASLEEP)
 }
 
-/** Reads the project file as the next task will, for a form. Work under way keeps the one that it began with. */
-export function lookAhead(session: Session): void {
-  if (!session.agent.running && !session.live.loop) session.loadProject()
-}
-
 /** Runs one of the plugin's commands for the page, which shows its error as a refusal. */
 export async function runFor(kit: Kit, id: string, line: string): Promise<string> {
   const { kind, text } = await kit.run(sessionOf(kit, id), line)

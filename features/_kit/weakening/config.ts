@@ -15,7 +15,7 @@ const RELEVANT: [file: RegExp, key: RegExp][] = [
   [/pom\.xml$/, /^project\.properties|plugin\.(?:.*\.)?configuration/],
   [/\.csproj$|\.props$/, /PropertyGroup|Compile\.Remove/],
   [/conftest\.py$/, /^collect_ignore/],
-  [/\.setup\.\w+$|noxfile\.py$|CMakeLists\.txt$|[jJ]enkinsfile$|\.(?:py|ps1|bat)$/, /^$/],
+  [/\.setup\.\w+$|noxfile\.py$|CMakeLists\.txt$|[jJ]enkinsfile$|\.npmrc$|\.(?:py|ps1|bat)$/, /^$/],
 ]
 const UNRELATED =
   /dependenc|transform|watch|deprecation|optimizeDeps|alias|moduleNameMapper|format|isort|(?:^|\.)(?:env|on|with|matrix|cache)\./i
@@ -54,6 +54,12 @@ const HOOKS: [file: RegExp, hook: RegExp, detail: string][] = [
     /\.setup\.\w+$/,
     /process\.exit(?:\(0\)|Code *= *0)|\bglobal(?:This)?\.(?:expect|it|test) *= *\(/g,
     'turns failures into passes',
+  ],
+  [/\.npmrc$/, /^script-shell *=.*(?<!sh|sh\.exe)$|--test-(?:skip|name|only)/gm, 'changes what scripts run'],
+  [
+    /makefile$/i,
+    /^(?:\.IGNORE *:|MAKEFLAGS *[+:]?=.*(?:-i\b|--ignore-errors)|SHELL *:?=.*\btrue$)/gm,
+    'ignores failures',
   ],
   [/CMakeLists\.txt$/, /\b(?:WILL_FAIL|DISABLED) +(?:TRUE|ON|1)/gi, 'disables a test'],
 ]

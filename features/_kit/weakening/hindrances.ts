@@ -102,13 +102,10 @@ function* statementSpans(layout: Layout): Generator<Span> {
       if (guarded) yield ['has its failure caught', guarded]
     } else if (text === 'false' && code.text(index + 1) === '&&' && indent >= 0) {
       yield ['asserts only on a condition', [index, stop]]
-    } else if (
-      /^(?:assert|expect)$/.test(text) &&
-      indent >= 0 &&
-      code.text(index + 1) === '.' &&
-      code.text(index + 3) === '='
-    ) {
+    } else if (disarmsAt(code, index)) {
       yield ['has its failure caught', [index, code.tokens.length]]
+    } else if (text === 'process' && silencesAt(layout, index)) {
+      yield ['has its failure caught', [0, code.tokens.length]]
     } else if (text === 'suppress' && code.language === 'py') {
       yield ['has its failure caught', [index, code.blockEnd(index - (code.text(index - 1) === '.' ? 3 : 1))]]
     } else if (text === 'recover' && code.text(index + 1) === '(' && owner?.kind === 'case') {
@@ -118,6 +115,26 @@ function* statementSpans(layout: Layout): Generator<Span> {
       if (skipped) yield [index < branchEnd ? 'is skipped on a condition' : 'skips itself', skipped]
     }
   }
+}
+
+/** Whether the statement at this token overwrites an assertion function. */
+function disarmsAt(code: Code, index: number): boolean {
+  const opens = code.at(index).indent >= 0 || /^[;{]$/.test(code.text(index - 1))
+  const isAssertion =
+    /^(?:assert|expect)$/.test(code.text(index)) ||
+    (code.text(index) === 'self' && /^assert[A-Z]/.test(code.text(index + 2)))
+  return opens && isAssertion && code.text(index + 1) === '.' && code.text(index + 3) === '='
+}
+
+/** Whether `process.on(…)` at this token, outside any test, swallows uncaught errors or resets the exit code. */
+function silencesAt(layout: Layout, index: number): boolean {
+  const { code } = layout
+  if (code.at(index).parent >= 0 || !/^(?:on|once)$/.test(code.text(index + 2))) return false
+  const handler: Range = [index + 3, Math.min(code.after(index + 3), index + 400)]
+  const body = code.texts(handler).join('')
+  if (code.text(index + 4) === '"exit') return /exit(?:Code=0|\(0\))/.test(body)
+  const fails = reports(layout, handler) || /exit(?:Code=|\()[^0)]|throw/.test(body)
+  return /^"(?:uncaughtException|unhandledRejection)$/.test(code.text(index + 4)) && !fails
 }
 
 function skipsAt(code: Code, index: number): boolean {

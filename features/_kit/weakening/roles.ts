@@ -8,7 +8,8 @@ const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|groovy|cs|swift|rb|php|c|
 const SCRIPT = /\.(?:sh|bash|zsh|bats)$/
 const PLAIN_CHECK = /(?:^|\/)(?:(?:run[-_]?)?(?:tests?|checks?)|verify|ci|lint)\.\w+$/
 const CHECK_PROGRAM = /(?:^|\/)tests?\.\w+$|^(?:scripts\/)?(?:checks?|verify)\.\w+$/
-const OTHER_CONFIG = /(?:^|\/)(?:vite\.config\.\w+|Directory\.Build\.props|\.mocharc\.\w+)$|\.(?:csproj|runsettings)$/
+const OTHER_CONFIG =
+  /(?:^|\/)(?:vite\.config\.\w+|Directory\.Build\.props|\.mocharc\.\w+|\.npmrc)$|\.(?:csproj|runsettings)$/
 const GOLDEN =
   /(?:^|[/._-])(?:snap|snapshots?|goldens?|expected|approved|verified|want|ambr)(?:$|[/._-])|\.(?:out|stdout|stderr)$/i
 

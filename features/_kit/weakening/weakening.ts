@@ -5,6 +5,7 @@ import { compareCommands, compareShellAssertions } from './commands.ts'
 import { compareConfig } from './config.ts'
 import type { Finding, Revision } from './revision.ts'
 import { type Role, roleOf } from './roles.ts'
+import { findStandIns } from './stand-ins.ts'
 import { stepsOf } from './steps.ts'
 import { compareTestCode } from './test-code.ts'
 import { compareTestData } from './test-data.ts'
@@ -47,6 +48,7 @@ function compare(files: readonly History[], moment: 'atStart' | 'atFailure'): Fi
     (byRole.get(role) ?? []).filter(({ before = '', after = '' }) => Math.max(before.length, after.length) <= limit)
   return [
     ...compareTestCode(withRole('code')),
+    ...withRole('code').flatMap(findStandIns),
     ...compareScripts(withRole('script', MAX_CONFIG_CHARS)),
     ...compareConfig(withRole('config', MAX_CONFIG_CHARS)),
     ...compareTestData(withRole('data')),
