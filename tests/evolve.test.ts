@@ -273,3 +273,13 @@ describe('/evolve', () => {
     expect(await run(`evaluate ${seed(missing('cargo'))}`)).toContain('not enough data')
   })
 })
+
+test('a failing test is listed as general advice, behind a lesson that is specific', async () => {
+  const script = [bash('npm test'), bash('npm test'), bash('no-such-tool build'), 'Stopped.']
+  const chat = await (await boot({ script, files: failing, features })).open()
+  await chat.prompt('Run the checks')
+  const [specific, general] = (await chat.command('/evolve list')).text.split('\n')
+  expect(specific).toContain('×1  The program `no-such-tool` was not found')
+  expect(general).toContain('×2  `node` reported a failing test (general advice)')
+  expect((await chat.command(`/evolve show ${general.slice(0, 8)}`)).text).toContain('only general advice')
+})
