@@ -62,7 +62,11 @@ export class Runtime {
       mount: (when, mount) => void registry.mounts.push({ feature, when, mount }),
       rpc: (name, input, handler) => void registry.endpoints.set(name, { feature, input, handler }),
       run: (session, line) => this.commands.run(session, line),
-      status: (session) => registry.emit('status', session).flatMap(({ value }) => value),
+      status: (session) =>
+        registry
+          .emit('status', session)
+          .flatMap(({ value }) => value)
+          .sort((a, b) => Number(!a.pua) - Number(!b.pua)),
       features: () => registry.features,
       sectionTexts: (of) => this.#sectionTexts(of),
       settled: () => this.turns.settled(),

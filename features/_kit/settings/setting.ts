@@ -100,7 +100,7 @@ export function parseSetting(setting: Setting, typed: unknown, home: string, nam
   const near = typeof typed === 'string' ? nearest(typed, choices?.map(({ value }) => value) ?? []) : undefined
   const problem = {
     en: `${name} cannot be ${shown}: it must be ${rule.en}.`,
-    zh: `${name} 不能是 ${shown}：应为${rule.zh}。`,
+    zh: `${name} 不能是 ${shown}，可用的值：${rule.zh}。`,
   }
   throw new Refusal(join([problem, didYouMean(near)], ' '))
 }
