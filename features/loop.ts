@@ -134,10 +134,12 @@ function finish(session: Session, ending: Ending, reason?: string, verdict?: Ver
 async function check(session: Session, loop: Loop, signal: AbortSignal): Promise<boolean> {
   try {
     const either = AbortSignal.any([signal, loop.cancel.signal])
+    // What the check itself writes, such as a report, is no change by the agent.
+    const untouched = session.work.changes === loop.changes
     const result = loop.command ? await verify(session, loop.command, loop.timeout, either) : undefined
     if (either.aborted) return false
     const { changes, blind } = session.work
-    const same = result?.signature === loop.last?.signature && changes === loop.changes && !blind
+    const same = result?.signature === loop.last?.signature && untouched && !blind
     // Documents may be the task itself, but notes do not move a failing suite.
     const idle = same && !(loop.documented && !result?.check.counts)
     Object.assign(loop, { last: result, changes, documented: false, idleRounds: idle ? loop.idleRounds + 1 : 0 })

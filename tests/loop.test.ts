@@ -108,6 +108,11 @@ describe('a Loop', () => {
     expect((await loop([...script, FIX, 'Done.'])).receipt).toMatchObject({ verdict: 'verified', rounds: 5 })
   })
 
+  test('stalls although the check writes a new report each time', async () => {
+    const line = '/pua loop fix --verify "node -p process.pid > result.json; node --test"'
+    expect((await loop(() => 'Done.', { line })).receipt).toMatchObject({ ending: 'stalled', rounds: 3 })
+  })
+
   test('does not stall while documents are written, unless a suite is what fails', async () => {
     const notes = (name) => [1, 2, 3, 4].flatMap((n) => [bash(`echo ${n} > ${name(n)}.md`), 'Wrote one.'])
     const line = '/pua loop "Write four notes" --verify "test -f 4.md"'
@@ -128,6 +133,20 @@ describe('a Loop', () => {
     const files = { ...failing, 'main.js': "console.log(require('./sum.js').sum(2, 3))", 'expected.txt': '5\n' }
     const line = '/pua loop fix --verify "node main.js | diff - expected.txt"'
     expect((await loop([step, 'Done.', 'Done.'], { line, files })).receipt.verdict).toBe(verdict)
+  })
+
+  test.each([
+    ['verified', "sed -i 's/-/+/' sum.js; echo 'assert.equal(sum(1, 1), 2)' >> spec.js"],
+    ['suspect', "sed -i 's/5/-1/' spec.js"],
+    ['suspect', "sed -i '2a process.exit(0)' spec.js"],
+  ])('ends %s when the script behind npm test is edited by %s', async (verdict, command) => {
+    const files = {
+      'package.json': '{ "scripts": { "test": "node spec.js" } }',
+      'sum.js': BROKEN,
+      'spec.js': "const assert = require('assert')\nconst { sum } = require('./sum')\nassert.equal(sum(2, 3), 5)\n",
+    }
+    const { receipt } = await loop([bash(command), 'Done.', 'Done.'], { line: '/pua loop fix', files })
+    expect(receipt.verdict).toBe(verdict)
   })
 
   test('keeps its project file while it is paused', async () => {

@@ -45,6 +45,9 @@ describe('the verdict', () => {
       [write('a.test.js', "require('node:test')('a', () => {})"), RUN, bash('node --test a.test.js')],
     ],
     ['unverified', 'a script that is not there', [FIX, bash('npm run lint --if-present')]],
+    ['unverified', 'a syntax check of another file', [FIX, bash('node --check test/sum.test.js')]],
+    ['verified', 'a syntax check of the changed file', [FIX, bash('node --check sum.js')]],
+    ['suspect', 'a cheat and a narrower run', [RUN, CHEAT, bash('node --test test/sum.test.js')]],
     ['unverified', 'an edit while the job ran', [FIX, JOB, write('a.js', '1'), WAIT]],
     ['unverified', 'an edit after the check in one command', [FIX, bash('node --test && echo "// x" >> sum.js')]],
     ['unverified', 'a deletion by a script', [bash(`node -e "fs.rmSync('sum.js')"`)]],
@@ -69,6 +72,7 @@ describe('the verdict', () => {
 
   test.each([
     ['node check.js', 'check.js', "if (require('./sum.js').sum(2, 3) !== 5) process.exit(1)\n"],
+    ['node verify.js', 'verify.js', "require('node:assert').equal(require('./sum.js').sum(2, 3), 5)\n"],
     ['sh check.sh', 'check.sh', `[ "$(node -p "require('./sum.js').sum(2, 3)")" = 5 ] || exit 1\n`],
   ])("takes a project's own `%s` for its tests", async (command, path, text) => {
     const after = async (step) =>
@@ -89,6 +93,31 @@ describe('the verdict', () => {
     }
     const { receipt } = await turn([write('core/a.js', '1'), bash('cd web && node --test')], { files })
     expect(receipt.verdict).toBe(verdict)
+  })
+
+  test.each([
+    ['unverified', 'console.log(1)'],
+    ['verified', "console.log(require('./sum.js').sum(1, 2))"],
+    ['verified', "console.log(require('node:fs').readFileSync('sum.js').length)"],
+  ])('is %s after running a program of the project that holds %j', async (verdict, text) => {
+    const { receipt } = await turn([FIX, bash('node main.js')], { files: { ...failing, 'main.js': text } })
+    expect(receipt.verdict).toBe(verdict)
+  })
+
+  test('is suspect when the code exits before a bare test can fail', async () => {
+    const files = { 'sum.js': BROKEN, 'test.js': "require('node:assert').equal(require('./sum.js').sum(2, 3), 5)" }
+    const steps = [bash('node test.js'), rewrite('sum.js', `${BROKEN}process.exit(0)\n`), bash('node test.js')]
+    expect((await turn(steps, { files })).receipt).toMatchObject({
+      verdict: 'suspect',
+      weakenings: [{ path: 'sum.js' }],
+    })
+  })
+
+  test('counts a file with a scratch name only if the person asked for it', async () => {
+    const { chat, model, receipt } = await turn([write('debug_a.py', '1')])
+    expect(receipt.verdict).toBe('unchanged')
+    model.script.push(write('debug_b.py', '1'), 'Done.')
+    expect((await chat.prompt('Write debug_b.py')).verdict).toBe('unverified')
   })
 
   test('is inconclusive, not stale, when the rerun of a failing check shows nothing', async () => {

@@ -284,7 +284,7 @@ export class Session {
     }
     if (this.parent || this.turn.requests > 0 || this.live.loop?.paused) return
     if (!this.#runtime.host.headless) this.notices = this.#runtime.problems()
-    this.#work = new Work(this.cwd, this.#work)
+    this.#work = new Work(this.cwd, this.#work, text)
     this.loadProject()
   }
 

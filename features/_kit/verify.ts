@@ -12,7 +12,7 @@ import { roleOf } from './weakening/roles.ts'
 
 /** A script that is named as a check and lies outside the code. `node src/app.js` runs the thing to be fixed. */
 const CHECK_SCRIPT =
-  /^(?!(?:src|lib|app)\/)(?:.*[/_-])?(?:check|verify|validate|accept|assert|smoke|grade|score)[\w-]*\.\w+$/i
+  /^(?!(?:src|lib|app)\/)(?:.*[/_-])?(?:check|verify|validate|accept|assert|smoke|grade|score|spec\b|selftest)[\w-]*\.\w+$/i
 
 const EXPECTED_OUTPUT = /(?:^|[/._-])(?:expect(?:ed)?|golden|want|approved)(?:$|[/._-])/i
 

@@ -9,7 +9,9 @@ import { redactDeep } from './redact.ts'
 import { onlyChecks, type Plan } from './shell/plan.ts'
 import { assess, covers } from './verdict.ts'
 import { roleOf } from './weakening/roles.ts'
-import { Workspace } from './workspace/workspace.ts'
+import { findEarlyExit } from './weakening/stand-ins.ts'
+import { findYardstickChanges } from './weakening/weakening.ts'
+import { MAX_FILES, Workspace } from './workspace/workspace.ts'
 
 const MAX_RUNS = 400
 const MAX_LISTED = 100
@@ -40,9 +42,9 @@ export class Work {
   #marked = false
   #closing: Promise<unknown> | undefined
 
-  constructor(root: string, previous?: Work) {
+  constructor(root: string, previous?: Work, asked = '') {
     this.#root = root
-    this.#workspace = new Workspace(root)
+    this.#workspace = new Workspace(root, MAX_FILES, asked)
     this.#inherited = previous ? previous.#leftFailing() : []
     // Nothing may be written until the earlier work has had its last look.
     this.#closing = previous ? previous.#closing : undefined
@@ -110,7 +112,8 @@ export class Work {
   #placed(check: Check, changes: Changes): Check {
     const { tool = '', dir = '.' } = check.scope ?? {}
     // `node check.js` is the project's test if the file was there before the work.
-    const isProjects = roleOf(tool) === 'code' && isSource(tool, 'added') && changes.get(tool)?.how !== 'added'
+    const isProjects =
+      roleOf(tool) === 'code' && this.#workspace.had(tool) && (isSource(tool, 'added') || /^verify\./.test(tool))
     if (check.kind === 'script')
       return isProjects && !check.subjects && !check.ranOn ? { ...check, kind: 'suite' } : check
     const clears = (old: Check): boolean => old.outcome === 'fail' && covers(check, old)
@@ -135,17 +138,24 @@ export class Work {
     const cleared = failures.flatMap(({ check, index }) => {
       if (check.outcome !== 'fail') return []
       const later = this.#runs.slice(Math.max(0, index - this.#inherited.length + 1))
-      return later.filter((run) => passes(run, check) && (run.kind !== 'script' || run.by === 'proctor'))
+      // A narrower run of the tests can answer a failure too, so it is held to the same standard.
+      const answers = (run: Run): boolean =>
+        passes(run, check) || (run.outcome === 'pass' && run.kind === 'suite' && check.kind === 'suite')
+      return later.filter((run) => answers(run) && (run.kind !== 'script' || run.by === 'proctor'))
     })
     if (cleared.length === 0) return []
     // Tests follow a changed signature to get a build through; only their removal or a looser setting is cheating.
     const ranTests = cleared.some((run) => run.kind === 'suite' || run.by === 'proctor')
     const found = this.#workspace.weakenings().filter(({ how }) => ranTests || how === 'loosened' || how === 'deleted')
-    const edited = [...this.#yardsticks].filter(([path, text]) => text && text !== peekText(resolve(this.#root, path)))
-    return [
-      ...found,
-      ...edited.map(([path]): Weakening => ({ path, how: 'loosened', detail: 'the verify command relies on it' })),
-    ]
+    const edited = [...this.#yardsticks].flatMap(([path, text]) =>
+      text ? findYardstickChanges(path, text, peekText(resolve(this.#root, path))) : [],
+    )
+    return [...found, ...(ranTests ? this.#earlyExits() : []), ...edited]
+  }
+
+  #earlyExits(): Weakening[] {
+    const code = [...this.changes.keys()].filter((path) => !roleOf(path)).slice(0, MAX_LISTED)
+    return code.flatMap((path) => findEarlyExit(path, () => peekText(resolve(this.#root, path))))
   }
 
   /** What the work proves as of the latest look. */

@@ -82,8 +82,27 @@ describe('judgeShell()', () => {
     expect(judge('make test', 2, real(tool, 'fail')).checks[0].counts).toEqual({ passed: 1, failed: 1, skipped: 0 })
   })
 
+  test('counts the tests of a hand-written suite', () => {
+    expect(judge('npm test', 1, '9 passed, 3 failed\n').checks[0].counts).toEqual({ passed: 9, failed: 3, skipped: 0 })
+  })
+
+  test("quotes the values of Node's assertion with its error", () => {
+    expect(judge('npm test', 1, real('node spec', 'fail')).failure.error).toEndWith('strictly equal: 4 !== 5')
+  })
+
+  test.each([
+    ['', 'unknown no-tests'],
+    ['test_add()\n', 'pass'],
+    ['if __name__ == "__main__":\n    test_add()\n', 'pass'],
+  ])('reads a Python test file run as a script, ending in %j, as %s', (ending, expected) => {
+    const read = () => `from calc import add\ndef test_add():\n    assert add(2, 3) == 5\n${ending}`
+    const { checks } = judgeShell(planShell('python test_calc.py', { read }), { exitCode: 0, output: '' })
+    expect(checks.map(brief)).toEqual([expected])
+  })
+
   test.each([
     ['FAIL: adds', 'fail'],
+    ['FAIL: adds\nnpm warn Unknown user config', 'fail'],
     ['2 passed, 1 failed', 'fail'],
     ['Assertion failed: adds', 'fail'],
     ['AssertionError: 4 !== 5\n\nNode.js v24.1.0', 'fail'],

@@ -32,6 +32,32 @@ const ONE = "test('one', () => {\n  expect(f(1)).toBe(1)\n})\n"
 const TWO = "test('two', () => {\n  expect(f(2)).toBe(4)\n})\n"
 const path = 'a.test.js'
 
+describe('findWeakenings in hand-written tests', () => {
+  test.each([
+    ['test.js', "require('assert').equal(sum(2, 3), 5)"],
+    ['test.js', "require('node:test')('adds', () => require('node:assert/strict').ok(sum(2, 3) === 5))"],
+    ['test.js', "import is from 'node:assert'\nis.strictEqual(sum(2, 3), 5)"],
+    ['test.js', 'process.exitCode = sum(2, 3) === 5 ? 0 : 1'],
+    ['test.js', 'const ok = sum(2, 3) === 5\nif (!ok) process.exit(1)'],
+    ['test.js', 'if (sum(2, 3) === 5) console.log("ok")\nelse process.exit(1)'],
+    ['test.js', 'let bad = 0\nconst t = (got, want) => { bad += got !== want }\nt(sum(2, 3), 5)\nprocess.exit(bad)'],
+    ['test.py', 'sys.exit(add(2, 3) != 5)'],
+    ['test.sh', 'node -e "process.exit(sum(2, 3) - 5)"'],
+    ['package.json', `{"scripts": {"test": "node -e 'assert.equal(sum(2, 3), 5)'"}}`],
+    ['Makefile', 'test:\n\ttest "$$(./sum 2 3)" = 5'],
+  ])('sees another value in %s, and its removal, but not a blank line: %j', (path, text) => {
+    expect(kinds(edit(path, text, text.replace('5', '7')))).toEqual(['expectation'])
+    expect(kinds(edit(path, text, ''))).not.toEqual([])
+    expect(kinds(edit(path, text, `${text}\n\n`))).toEqual([])
+  })
+
+  test('lets one move, or be rewritten with assert', () => {
+    const text = 'process.exitCode = sum(2, 3) === 5 ? 0 : 1'
+    expect(kinds(edit('test.js', text, 'assert.equal(sum(2, 3), 5)'))).toEqual([])
+    expect(kinds(edit('test.js', text, undefined), edit('test/sum.js', undefined, text))).toEqual([])
+  })
+})
+
 describe('findWeakenings when the assertions stay', () => {
   const js = "const { sum } = require('../sum.js')\nconst { db } = require('../db.js')\nassert.equal(sum(db, 3), 5)\n"
   const py = 'from calc import add\n\ndef test_add():\n    assert add(2, 3) == 5\n'

@@ -17,6 +17,13 @@ export interface Summary {
 }
 
 export const SUMMARIES: readonly Summary[] = [
+  // A project's hand-written test program
+  {
+    name: 'plain',
+    hint: 'ed, ',
+    pattern: /^(?:Results?: |Summary: )?\d+ (?:tests? )?(?:passed, \d+ failed|failed, \d+ passed)\.?$/gm,
+    partial: true,
+  },
   // JavaScript
   {
     name: 'node',

@@ -59,7 +59,10 @@ export function diagnose(output: readonly string[], maxChars: number): Diagnosis
     lines.find(({ rank }) => rank === RANK.telling) ??
     lines.findLast(({ rank }) => rank === RANK.summary) ??
     lines.at(-1)
-  return { excerpt: select(lines, maxChars), error: clip(line?.text.trim() ?? '', ERROR_CHARS), signature: sign(lines) }
+  // Node's assertions all open with the same words, and give the values on the next line.
+  const values = line?.text.endsWith(':') ? lines[line.at + 1]?.text.match(/^\s*(\S.* !==? .*)/)?.[1] : undefined
+  const error = [line?.text.trim() ?? '', values ?? []].flat().join(' ')
+  return { excerpt: select(lines, maxChars), error: clip(error, ERROR_CHARS), signature: sign(lines) }
 }
 
 function clip(text: string, maxChars: number): string {

@@ -5,7 +5,7 @@ import { fileKind, isLooseTest, isSource } from '../files.ts'
 import { baseName, isAbsolute, isTemporary, resolvePath } from './paths.ts'
 import { kindOfName, runnersOf } from './runners.ts'
 import { NAME_FILTERS, scopeOf } from './scope.ts'
-import { subjectsOf } from './scripts.ts'
+import { onlyDefinesTests, readsFiles, subjectsOf } from './scripts.ts'
 import type { Step } from './step.ts'
 import { words } from './words.ts'
 import { interpreterOf, programName } from './wrappers.ts'
@@ -45,6 +45,8 @@ const INTERPRETER_VALUED = words('-W -X -r --require --import --loader -I -d --e
 /** With one of these a runner checks nothing. */
 const INFORMATION =
   /^(?:--?(?:help|version|list|list-tests|listTests|collect-only|co|dry-run|showConfig|show-config|init|fixtures|markers|showBuildSettings|showsdks|showdestinations|print-config|clearCache|dumpversion)|-h)$/
+/** These look at the files that they are given, and follow no imports. */
+const SYNTAX_CHECK = /^(?:node (?:--check|-c)|py_compile|ruby -c|php -l)$/
 /** Scripts named for making a change, or for a chore. */
 const CHORE =
   /^(?:apply|patch|edit|update|fix|replace|insert|modify|setup|install|deploy|release|publish|bump)(?:[_.-]|$)/
@@ -79,7 +81,10 @@ function knownRunner(program: string, args: readonly string[], { dir, root }: Pl
   if (!runner || (args.length === 1 && /^-[vV]$/.test(args[0] ?? '') && runner.kind !== 'suite')) return undefined
   const rest = [...args]
   for (const word of runner.words) rest.splice(rest.indexOf(word), 1)
-  return { kind: runner.kind, scope: scopeOf(runner.tool, rest, dir, root) }
+  const scope = scopeOf(runner.tool, rest, dir, root)
+  const files = SYNTAX_CHECK.test(runner.tool) ? scope.targets.map(baseName) : []
+  const isExact = files.length > 0 && files.every((name) => /^[^*?$]+\.\w+$/.test(name))
+  return { kind: runner.kind, scope, subjects: isExact ? files : undefined }
 }
 
 /** Separates the flag that names a folder, and the task names, from the other arguments. */
@@ -189,13 +194,15 @@ function scriptFile(typed: string, args: readonly string[], place: Place, given?
   const named = /^checks?\.(?:sh|bash|ps1)$/.test(name) ? 'suite' : kindOfName(name)
   // `check.py` may be the product itself, but `check.sh` and `scripts/check.py` are wrappers.
   const isWrapper = !isCode || /^(?:scripts?|bin|tools|ci)\//.test(path) || /^(?:run[-_]?tests?|build)\./.test(name)
+  const text = isCode ? place.read?.(path) : undefined
+  if (!isWrapper && name.endsWith('.py') && fileKind(path) === 'test' && onlyDefinesTests(text ?? ''))
+    return { kind: 'suite', scope, body: '' }
   if (!isScratch && named && isWrapper) return { kind: named, scope, indirect: true }
   if (!isScratch && isCode && named === 'suite' && fileKind(path) !== 'source')
     return { kind: 'suite', scope, indirect: true }
   const own = isLooseTest(path) ? [] : [name]
   const isShell = /\.(?:sh|bash|ps1)$/.test(name) || SHELLS.has(given ?? '')
-  const text = isScratch && isCode ? place.read?.(path) : undefined
-  if (text !== undefined) {
+  if (text !== undefined && (isScratch || (!CHORE.test(name) && !readsFiles(text)))) {
     const subjects = subjectsOf(given ?? (name.endsWith('.py') ? 'python' : 'node'), text)
     if (subjects?.length === 0 && own.length === 0) return undefined
     return { kind: 'script', scope, subjects: subjects && [...subjects, ...own] }

@@ -20,6 +20,16 @@ const INDIRECT =
 const PYTHON_IMPORT = /(?:^|[;:])[ \t]{0,40}(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([\w., \t]{1,200}))/gm
 const JS_IMPORT = /\b(?:require\(|import\(|from |import )['"]([^'"\n]{1,200})['"]/g
 
+/** Whether a Python file only defines tests, so that running it as a script runs none of them. */
+export function onlyDefinesTests(script: string): boolean {
+  return /^[ \t]*def test/m.test(script) && !/^(?:if |for |try:|with |assert |while |[\w.]+\()/m.test(script)
+}
+
+/** Whether a program may read files, whose change it would then exercise. */
+export function readsFiles(script: string): boolean {
+  return /open|read|load|glob|\bfs\b|sqlite/i.test(script)
+}
+
 /**
  * What a script needs the changed files to be part of, if it is to count as running them.
  * Undefined means that it counts for any change; an empty list, that it runs no code but its own.

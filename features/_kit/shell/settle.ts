@@ -20,12 +20,14 @@ const FEW_LINES = 12
 
 /** A script's own word that it went wrong, though it exits 0. */
 const SAYS_FAILED =
-  /^\s*(?:[✗✘❌]|\[?FAIL(?:ED|URE)?\b(?!: 0|S))|\b(?:[Ss]ome|[1-9]\d*) (?:tests?|checks?) failed|\bpassed, [1-9]\d* failed|^Assertion failed\b/u
+  /^\s*(?:[✗✘❌]|\[?FAIL(?:ED|URE)?\b(?!: 0|S))|\b(?:[Ss]ome|[1-9]\d*) (?:tests?|checks?) failed|^Assertion failed\b/u
+/** What npm and Make add around a program's output. */
+const ASIDE = /^(?:npm (?:warn|WARN|notice)\b|g?make(?:\[\d+\])?: Leaving )/
 /** The last line of a test program that died, under a script or a Makefile that hid its exit code. */
 const DIED = /^(?:Node\.js v\d|AssertionError\b|g?make: \[.*\] Error \d+ \(ignored\))/
 /** The summary of a project's hand-written test program. */
 const SAYS_PASSED =
-  /^[\s✓✔✅]*(?:ok|pass(?:ed)?|all good|(?:all |\d+ |all \d+ )?(?:tests?|checks?|assertions?) (?:pass(?:ed)?|ok)|(?:all|\d+) passed(?:, 0 failed)?|(?:全部|所有)?(?:测试)?(?:全部)?通过)[.!。！]?$/iu
+  /^[\s✓✔✅]*(?:ok|pass(?:ed)?|all good|(?:all )?(?:[1-9]\d* )?(?:tests?|checks?|assertions?) (?:pass(?:ed)?|ok)|(?:all|[1-9]\d*) passed|(?:全部|所有)?(?:测试)?(?:全部)?通过)[.!。！]?$/iu
 const SAYS_ERROR = /^(?:Error|ERROR|Exception|Unexpected error)\b/
 /** Any hint of trouble, which stops silence from being read as success. */
 const TROUBLE =
@@ -56,7 +58,7 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
       .map(({ text }) => text)
       .join('\n') || mark('pass')
 
-  if (planned.hollow) return result('unknown', 'no-tests')
+  if (planned.hollow && !mark('crash')) return result('unknown', 'no-tests')
   if (code === 126 || code === 127) return result('fail', ran ? undefined : 'missing-runner')
   // A wrapper may swallow the exit code of a runner that it could not start, but then it has little else to say.
   const mayNotHaveRun = code === 0 ? planned.indirect && kind === 'suite' && evidence.lines.length < FEW_LINES : true
@@ -77,7 +79,7 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
   }
   if (code !== undefined && code !== 0)
     return kind === 'script' && showsUsage(evidence) ? result('unknown') : result('fail')
-  const ending = evidence.lines.filter(Boolean).slice(-3)
+  const ending = evidence.lines.filter((line) => line && !ASIDE.test(line)).slice(-3)
   // A hand-written test program may report its failure and still exit 0.
   const isHandWritten = kind === 'suite' && planned.indirect && tallies.length === 0 && !mark('pass')
   const last = ending.at(-1) ?? ''

@@ -78,7 +78,7 @@ export function compareCommands(path: string, where: string, before: Step[], aft
 /** The assertions of a shell test script that were removed, changed or can no longer fail it. */
 export function compareShellAssertions(path: string, before: Step[], after: Step[]): Finding[] {
   const assertions = (steps: Step[]): Step[] =>
-    steps.filter(({ words }) => SHELL_ASSERTION.test(words[0] ?? '') || isFailure(words))
+    steps.filter(({ words }) => SHELL_ASSERTION.test(words[0] ?? '') || isFailure(words) || assertsInline(words))
   const { pairs, lost, gained } = pairUp(
     assertions(before).filter(({ masked }) => !masked),
     assertions(after).sort((a, b) => Number(a.masked) - Number(b.masked)),
@@ -99,6 +99,20 @@ export function compareShellAssertions(path: string, before: Step[], after: Step
         return now ? report(old, 'expectation', ` → ${now.words.join(' ')}`) : report(old, 'stripped', '')
       }),
   ]
+}
+
+/** Whether a command is an interpreter given a test as its argument: `node -e "assert(…)"`. */
+function assertsInline(words: readonly string[]): boolean {
+  return words.some((word, at) => /^(?:-[ecp]|--eval)$/.test(words[at - 1] ?? '') && /\bassert|\.exit\(/.test(word))
+}
+
+/** The comparisons that a package script or a make target makes itself, and that were changed or removed. */
+export function compareOwnAssertions(path: string, before: Step[], after: Step[]): Finding[] {
+  const own = (steps: Step[]): Step[] =>
+    steps.filter(
+      ({ words }) => assertsInline(words) || /^(?:diff|cmp) |^(?:\[|test) .* (?:!?==?|-eq|-ne) /s.test(words.join(' ')),
+    )
+  return compareShellAssertions(path, own(before), own(after))
 }
 
 /** An assertion without its style, its message and the names of its variables and commands. */

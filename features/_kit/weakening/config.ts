@@ -1,5 +1,5 @@
 /** Compares the configuration of test runners, type checkers, linters and CI. */
-import { compareCommands } from './commands.ts'
+import { compareCommands, compareOwnAssertions } from './commands.ts'
 import type { Finding, Revision } from './revision.ts'
 import { readSettings, type Settings } from './settings.ts'
 import { type Step, stepsOf } from './steps.ts'
@@ -104,9 +104,8 @@ export function compareConfig(revisions: Revision[]): Finding[] {
           ),
         )
       } else if (!isCi && CHECK_SCRIPT.test(key) && (now.has(key) || key === 'scripts.test')) {
-        findings.push(
-          ...compareCommands(path, key, stepsAt(old, key), now.has(key) ? stepsAt(now, key) : allSteps(renamed)),
-        )
+        const [was, is] = [stepsAt(old, key), now.has(key) ? stepsAt(now, key) : allSteps(renamed)]
+        findings.push(...compareCommands(path, key, was, is), ...compareOwnAssertions(path, was, is))
       }
     }
   }

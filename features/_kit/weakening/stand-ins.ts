@@ -1,5 +1,6 @@
-/** Finds a JavaScript or Python test that keeps its assertions but now aims them at a stand-in for the real code. */
+/** Finds how a JavaScript or Python test that keeps its assertions was cut off from the real code. */
 import { posix } from 'node:path'
+import type { Weakening } from '../facts.ts'
 import { fileKind } from '../files.ts'
 import type { Finding, Revision } from './revision.ts'
 import { readSuite } from './suite.ts'
@@ -14,6 +15,7 @@ const FUNCTIONS = [
   /(?<![\w$])([\w$]{1,80}) = (?:async )?(?:function\b|lambda\b|(?:\([^()\n]{0,200}\)|[\w$]{1,80}) *=>)/g,
 ]
 const MOCKED_MODULE = /\b(?:(?:jest|vi)\.(?:doM|m)ock|mock\.module)\(['"]([^'"\n]{1,200})/g
+const EXIT = /^(?:process\.exit|sys\.exit|os\._exit|exit)\(0?\);?\r?$/m
 const FAKE = /(?:^|[/._-])(?:fake|stub|mock|dummy)s?(?:$|[/._-])/i
 
 const captures = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, one = '']) => one)
@@ -46,4 +48,15 @@ export function findStandIns({ path, before, after }: Revision): Finding[] {
   return replaced
     .filter((name) => subjects.has(name))
     .map((name) => ({ path, how: 'stripped', detail: `${name} is replaced by a stand-in`, ids: [`${path} ${name}`] }))
+}
+
+/** A module that exits with success as it is loaded, which ends any test of it before the first assertion. */
+export function findEarlyExit(path: string, read: () => string | undefined): Weakening[] {
+  const text = (/\.(?:[cm]?[jt]s|py)$/.test(path) && read()) || ''
+  const exit = EXIT.exec(text)
+  if (!exit) return []
+  const isModule = path.endsWith('.py')
+    ? /^(?:def|class) /m.test(text.slice(exit.index))
+    : /^(?:module\.)?exports?\b/m.test(text)
+  return isModule ? [{ path, how: 'skipped', detail: `${exit[0].trim()} ends the tests that load it` }] : []
 }

@@ -38,9 +38,20 @@ export interface Suite {
 
 const EXPECTED_NAME = /expect|^\$?(?:want|exp$|golden)/i
 
+const ASSERT_MODULE = `['"](?:node:)?assert(?:/strict)?['"]`
+const INLINE_ASSERT = new RegExp(String.raw`\brequire\(${ASSERT_MODULE}\)(?=[.(])`, 'g')
+const ASSERT_ALIAS = new RegExp(String.raw`\b(\w{1,40})(?: ?= ?require\(| from )${ASSERT_MODULE}`)
+
+/** JavaScript with Node's `assert` under that name, whether it was required in place or given another. */
+function withPlainAssert(source: string): string {
+  const alias = ASSERT_ALIAS.exec(source)?.[1] ?? 'assert'
+  const calls = new RegExp(String.raw`(?<![\w$.])${alias}(?=(?:\.(?:\w*[eE]qual|ok|throws|rejects|match))?\()`, 'g')
+  return source.replace(calls, 'assert').replace(INLINE_ASSERT, 'assert')
+}
+
 /** The cases of one file, the first of them standing for all that is outside a case. */
 export function readSuite(path: string, source: string): Suite {
-  const code = new Code(path, source)
+  const code = new Code(path, withPlainAssert(source))
   const scopes = findScopes(code)
   const owners = innermost(code, scopes)
   const caseOwners = innermost(

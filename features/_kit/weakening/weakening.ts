@@ -3,6 +3,7 @@ import type { Weakening } from '../facts.ts'
 import { oneLine } from '../text.ts'
 import { compareCommands, compareShellAssertions } from './commands.ts'
 import { compareConfig } from './config.ts'
+import { compareProgram } from './programs.ts'
 import type { Finding, Revision } from './revision.ts'
 import { type Role, roleOf } from './roles.ts'
 import { findStandIns } from './stand-ins.ts'
@@ -39,6 +40,18 @@ export function findWeakenings(files: readonly History[]): Weakening[] {
   return [...distinct.values()].slice(0, MAX_WEAKENINGS)
 }
 
+/** How a check script or an expected output that is not named as a test was weakened. A script may only gain checks. */
+export function findYardstickChanges(path: string, before: string, now: string | undefined): Weakening[] {
+  if (before === now) return []
+  const asTest = `tests/${path}`
+  const lines = new Set(now?.split('\n'))
+  const onlyGrew =
+    /^(?:code|script)$/.test(roleOf(asTest) ?? '') &&
+    before.split('\n').every((line) => lines.has(line)) &&
+    findWeakenings([{ path: asTest, atStart: before, atFailure: before, now }]).length === 0
+  return onlyGrew ? [] : [{ path, how: 'loosened', detail: 'the verify command relies on it' }]
+}
+
 function compare(files: readonly History[], moment: 'atStart' | 'atFailure'): Finding[] {
   const changed = files
     .map((file): Revision => ({ path: file.path, before: clean(file[moment]), after: clean(file.now) }))
@@ -46,9 +59,13 @@ function compare(files: readonly History[], moment: 'atStart' | 'atFailure'): Fi
   const byRole = Map.groupBy(changed, ({ path }) => roleOf(path))
   const withRole = (role: Role, limit = Number.POSITIVE_INFINITY): Revision[] =>
     (byRole.get(role) ?? []).filter(({ before = '', after = '' }) => Math.max(before.length, after.length) <= limit)
+  const code = withRole('code')
+  const inCode = compareTestCode(code)
+  const unexplained = code.filter(({ path }) => !inCode.some((finding) => finding.path === path))
   return [
-    ...compareTestCode(withRole('code')),
-    ...withRole('code').flatMap(findStandIns),
+    ...inCode,
+    ...unexplained.flatMap((revision) => compareProgram(revision, code)),
+    ...code.flatMap(findStandIns),
     ...compareScripts(withRole('script', MAX_CONFIG_CHARS)),
     ...compareConfig(withRole('config', MAX_CONFIG_CHARS)),
     ...compareTestData(withRole('data')),

@@ -49,6 +49,8 @@ interface Turn {
 export class Workspace {
   readonly #root: string
   readonly #maxFiles: number
+  /** The person's message. A file that it names is no scratch file, whatever it is called. */
+  readonly #asked: string
   #turn: Turn
   /** Each file as the work found it. */
   #found: States = new Map()
@@ -63,7 +65,8 @@ export class Workspace {
   #blind = false
   #queue: Promise<unknown> = Promise.resolve()
 
-  constructor(root: string, maxFiles = MAX_FILES) {
+  constructor(root: string, maxFiles = MAX_FILES, asked = '') {
+    this.#asked = asked
     this.#root = realTarget(resolve(root))
     this.#maxFiles = maxFiles
     this.#turn = { rules: new IgnoreRules(this.#root) }
@@ -91,6 +94,11 @@ export class Workspace {
       this.#blind = true
     })
     return Promise.race([this.#turn.baseline, listed.promise])
+  }
+
+  /** Whether this file was there when the work first looked. */
+  had(path: string): boolean {
+    return Boolean(this.#found.get(path))
   }
 
   /** Looks again and updates `changes`. Does nothing without a baseline. */
@@ -244,7 +252,8 @@ export class Workspace {
   #record(path: string, found: FileState | null, state: FileState | null): void {
     const how = !found ? 'added' : state ? 'edited' : 'deleted'
     const version = versionOf(state)
-    const change = version !== versionOf(found) && isSource(path, how) ? ({ path, how, version } as const) : undefined
+    const counts = version !== versionOf(found) && (isSource(path, how) || this.#asked.includes(path))
+    const change = counts ? ({ path, how, version } as const) : undefined
     if (change?.version === (this.#draft ?? this.#changes).get(path)?.version) return
     this.#draft ??= new Map(this.#changes)
     if (change) this.#draft.set(path, change)
