@@ -80,6 +80,8 @@ browserTest('the settings page takes a lesson from proposal to rollback, among 5
   await sees(proposals, /would loosen checks/)
   await proposals.getByLabel('New text').fill(words)
   await press('Save')
+  // Unlike a click, a key press does not wait for the save to end.
+  await proposals.getByRole('button', { name: 'Accept' }).click({ trial: true })
   await proposals.getByRole('button', { name: 'Accept' }).press('Enter')
   await sees(proposals, `${id} · accepted`)
   await press('Promote where it arose')
