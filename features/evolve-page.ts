@@ -220,6 +220,8 @@ function Proposal({ id, update }: { id: string; update?(row: LessonRow): void })
   async function send(order: object): Promise<void> {
     try {
       const detail = await call<Detail>('lessons.move', { id, ...order })
+      // At once, or a quick next move would answer for the text that was just replaced.
+      data.put(detail)
       update?.(detail.lesson)
     } finally {
       // After a refusal too, which may be about a text that the person has yet to see.
