@@ -225,3 +225,10 @@ test.each([
 ])('onlyChecks(%j) is %p', (command, expected) => {
   expect(onlyChecks(planShell(command))).toBe(expected)
 })
+
+test.each(['cd $(mktemp -d) && npm test', 'd=`mktemp -d`; cd "$d"; pytest'])(
+  '%s checks some other project',
+  (command) => {
+    expect(planShell(command, { root: '/repo' }).checks.map(({ check }) => check.ranOn)).toEqual(['elsewhere'])
+  },
+)

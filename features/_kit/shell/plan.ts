@@ -128,6 +128,7 @@ export function isHollow(steps: readonly Step[]): boolean {
 }
 
 function isElsewhere(dir: string, root?: string): boolean {
+  if (/^(?:\$\(|`)mktemp\b/.test(dir)) return true
   // A folder above the workspace holds it, and one named by a variable may.
   return root !== undefined && isAbsolute(dir) && !/^~|\$/.test(dir) && isAbsolute(resolvePath('.', root, dir))
 }
