@@ -118,8 +118,10 @@ async function judge(session: Session, signal: AbortSignal): Promise<Omit<Propos
   const { work } = session
   const assessment = work.assess()
   const { verdict, evidence, checks } = assessment
-  const receipt = work.receipt(session.id, session.turn.number)
-  const facts = join([verdict, explain(receipt), nameFiles([...work.changes.keys()])], ' · ')
+  const facts = join(
+    [verdict, explain({ ...assessment, blind: work.blind }), nameFiles([...work.changes.keys()])],
+    ' · ',
+  )
   const proven = verdict === 'verified' || verdict === 'suspect'
   const failing = proven ? undefined : checks.findLast(({ open, fresh }) => open && fresh)
   // A subagent shares its parent's work, and answers only for a part that it touched.

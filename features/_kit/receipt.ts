@@ -131,7 +131,9 @@ export function isEventful({ verdict, command, protectedChanges }: Receipt): boo
 }
 
 /** Why the verdict is what it is, in a few words. */
-export function explain(receipt: Receipt): Text {
+export function explain(
+  receipt: Pick<Receipt, 'verdict' | 'ending' | 'reason' | 'evidence' | 'gap' | 'checks' | 'blind'>,
+): Text {
   const { verdict, ending, reason, evidence, gap, checks } = receipt
   if (ending) {
     const ended = join([ENDINGS[ending], reason], { en: ': ', zh: '：' })
