@@ -1,5 +1,6 @@
 /** Reads an agent's last message: what it claims, what it admits, and whether it is giving up. */
 import { linesOf } from './prose.ts'
+import { clip } from './text.ts'
 import * as blocks from './words/blockers.ts'
 import { type Cues, fold, type Hit, has, hitsOf, type Passage, passageOf } from './words/cues.ts'
 import * as says from './words/replies.ts'
@@ -54,7 +55,7 @@ export function readReply(text: string): Reply {
   const stop = declared ?? stopOf(plain, lastSuccess, idle)
   const said = tag?.kind === 'abort' ? tag.text : stop && sentenceAt(passage, stop.index)
   const blocker: Reply['blocker'] =
-    said === undefined ? undefined : { text: bounded(said), evidence: namesCause(text, passage, said) }
+    said === undefined ? undefined : { text: clip(said, MOST_QUOTED), evidence: namesCause(text, passage, said) }
 
   if (blocker && declared) blocker.declared = true
 
@@ -86,7 +87,7 @@ function tagOf(text: string): Reply['tag'] {
   const lines = linesOf(text).join('\n')
   for (const [kind, pattern] of TAGS) {
     const match = pattern.exec(lines)
-    if (match) return { kind, text: bounded(match[1]?.trim() ?? '') }
+    if (match) return { kind, text: clip(match[1]?.trim() ?? '', MOST_QUOTED) }
   }
   return undefined
 }
@@ -162,8 +163,4 @@ function namesCause(text: string, { plain }: Passage, said: string): boolean {
   if (has(fold(`${said}\n${text.slice(-ERROR_REACH)}`), blocks.HARD_CAUSE)) return true
   const named = hitsOf(`${plain}\n${passageOf(said).plain}`, blocks.NAMED_CAUSE)
   return named.some((hit) => !has(hit.before + hit.words, blocks.GUESSING))
-}
-
-function bounded(text: string): string {
-  return text.length > MOST_QUOTED ? `${text.slice(0, MOST_QUOTED - 1).toWellFormed()}…` : text
 }

@@ -1,5 +1,7 @@
 /** What agents write when they stop short, in the plain form that cues.ts describes. */
-import { type Cues, HAN, LATIN } from './cues.ts'
+
+import { HAN } from '../text.ts'
+import { type Cues, LATIN } from './cues.ts'
 
 /** The line that our own prompts offer for a blocker. */
 export const BLOCKED_LINE: Cues = [

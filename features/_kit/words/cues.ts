@@ -15,8 +15,6 @@ export type Cues = readonly (RegExp | Group)[]
 /** A key, then cues that cannot match without it. */
 type Group = readonly [key: RegExp, ...cues: RegExp[]]
 
-/** The key of Chinese cues. */
-export const HAN = /[\u3400-\u9fff]/
 /** The key of English cues that share no word. */
 export const LATIN = /[a-z]/
 

@@ -1,5 +1,7 @@
 /** What agents write at the end of a turn, in the plain form that cues.ts describes. */
-import { type Cues, HAN, LATIN } from './cues.ts'
+
+import { HAN } from '../text.ts'
+import { type Cues, LATIN } from './cues.ts'
 
 /** Before a cue in its clause: it is supposed, planned or asked for, not stated. */
 export const SUPPOSED: Cues = [

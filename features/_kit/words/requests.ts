@@ -1,5 +1,7 @@
 /** What people write about the agent's work and its tests, in the plain form that cues.ts describes. */
-import { type Cues, HAN, LATIN } from './cues.ts'
+
+import { HAN } from '../text.ts'
+import { type Cues, LATIN } from './cues.ts'
 
 /** An attempt failed again, or the person has lost patience. */
 export const FRUSTRATED: Cues = [
