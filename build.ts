@@ -3,17 +3,17 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { isBuiltin } from 'node:module'
 import { join, resolve } from 'node:path'
 import type { BuildConfig, BunPlugin } from 'bun'
-import { findProblems } from './features/_kit/catalog.ts'
-import { featureFiles } from './features/_kit/discover.ts'
-import type { Feature } from './features/_kit/feature.ts'
-import { messageOf } from './features/_kit/text.ts'
+import type { Feature } from './features/_kit/api/feature.ts'
+import { messageOf } from './features/_kit/base/text.ts'
+import { findProblems } from './features/_kit/runtime/catalog.ts'
+import { featureFiles } from './features/_kit/runtime/discover.ts'
 import manifest from './package.json'
 import { fillPonytail } from './scripts/ponytail.ts'
 
 const ROOT = import.meta.dirname
 const HOST_EXPORTS = ['apply', 'commands', 'settings']
 const BROWSER_EXPORTS = ['ui']
-/** The libraries that features/_kit/libraries.ts loads on first use. */
+/** The libraries that features/_kit/base/libraries.ts loads on first use. */
 const LAZY = ['picomatch', 'unbash', 'yaml']
 /** Every library in the tarball. Their licences travel with it. */
 const BUNDLED = ['@sinclair/typebox', 'ignore', ...LAZY]
@@ -33,7 +33,7 @@ async function checkFeatures(): Promise<void> {
       fail([`features/${name}.ts: ${messageOf((error as AggregateError).errors?.[0] ?? error)}`])
     }
     const imports = new Bun.Transpiler({ loader: 'ts' }).scanImports(readFileSync(path))
-    const other = imports.find((entry) => /^\.\/[^_]/.test(entry.path))
+    const other = imports.find((entry) => /^\.\/[^_][^/]*$/.test(entry.path))
     if (other) fail([`features/${name}.ts: it imports ${other.path}; what two features share belongs in the kit`])
   }
   const problems = findProblems(features)
@@ -70,7 +70,7 @@ async function half(keep: readonly string[], drop: string[]): Promise<BunPlugin>
   return {
     name: 'features',
     setup(build) {
-      build.onLoad({ filter: /[\\/]features[\\/](?:_kit[\\/]discover|[^\\/]+)\.ts$/ }, ({ path }) => ({
+      build.onLoad({ filter: /[\\/]features[\\/](?:_kit[\\/]runtime[\\/]discover|[^\\/]+)\.ts$/ }, ({ path }) => ({
         loader: 'js',
         contents: stripped.get(path) ?? listing,
       }))

@@ -1,5 +1,5 @@
 /** The plugin's browser half: it discovers the features and mounts the `ui` of each. */
-import { discover } from './features/_kit/discover.ts'
+import { discover } from './features/_kit/runtime/discover.ts'
 import type { Client } from './features/_kit/ui/dsh.ts'
 import { mount } from './features/_kit/ui/mount.ts'
 

@@ -1,11 +1,12 @@
 /** The plugin's host half: it discovers the features and connects them to DSH. */
-import { discover } from './features/_kit/discover.ts'
+
+import type { Feature } from './features/_kit/api/feature.ts'
+import { messageOf } from './features/_kit/base/text.ts'
 import { connect } from './features/_kit/dsh/events.ts'
 import { Host } from './features/_kit/dsh/host.ts'
 import type { Context } from './features/_kit/dsh/types.ts'
-import type { Feature } from './features/_kit/feature.ts'
-import { Runtime } from './features/_kit/runtime.ts'
-import { messageOf } from './features/_kit/text.ts'
+import { discover } from './features/_kit/runtime/discover.ts'
+import { Runtime } from './features/_kit/runtime/runtime.ts'
 
 export const name = 'proctor'
 export const inject = ['systemPrompt', 'tools', 'agents']

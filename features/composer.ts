@@ -14,16 +14,16 @@ import {
   useRef,
   useState,
 } from 'react'
-import type { Kit } from './_kit/feature.ts'
-import type { Session } from './_kit/session.ts'
-import { pua } from './_kit/settings/shared.ts'
-import type { Text, Words } from './_kit/text.ts'
+import type { Kit } from './_kit/api/feature.ts'
+import { draft, type Item, itemOf, sessionId, sessionOf } from './_kit/api/forms.ts'
+import type { ChatProps, OptionsProps, Page } from './_kit/api/page.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import type { Text, Words } from './_kit/base/text.ts'
+import type { Session } from './_kit/runtime/session.ts'
 import { settingsChanged } from './_kit/ui/chat.ts'
 import { call, useAction, useData, wordsOf } from './_kit/ui/data.ts'
 import { options, Parts } from './_kit/ui/frame.ts'
 import { useSay } from './_kit/ui/language.ts'
-import type { ChatProps, OptionsProps, Page } from './_kit/ui/page.ts'
-import { draft, type Item, itemOf, sessionId, sessionOf } from './_kit/ui/serve.ts'
 import { type Draft, SettingsForm } from './_kit/ui/settings-form.ts'
 import { Button, Loaded, Note } from './_kit/ui/views.ts'
 

@@ -3,14 +3,15 @@
  *
  * The model sees nothing from here but a task that the person typed. Cost: none.
  */
-import { parseJsonMap, unquote } from './_kit/arguments.ts'
-import type { Command, CommandInput, Kit, StatusLine } from './_kit/feature.ts'
-import type { Session } from './_kit/session.ts'
-import { flatten, type Values } from './_kit/settings/layers.ts'
-import { PROJECT_FILE, trustProjectFile } from './_kit/settings/project-file.ts'
-import { allowed, LAYERS, type Setting } from './_kit/settings/setting.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { clip, join, Refusal, type Text, type Words } from './_kit/text.ts'
+
+import type { Command, CommandInput, Kit, StatusLine } from './_kit/api/feature.ts'
+import { allowed, LAYERS, type Setting } from './_kit/api/setting.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { parseJsonMap, unquote } from './_kit/base/arguments.ts'
+import { clip, join, Refusal, type Text, type Words } from './_kit/base/text.ts'
+import { PROJECT_FILE, trustProjectFile } from './_kit/runtime/project-file.ts'
+import type { Session } from './_kit/runtime/session.ts'
+import { flatten, type Values } from './_kit/runtime/settings.ts'
 
 const ON: Text = { en: 'PUA is on for this session.', zh: '本会话已开启 PUA。' }
 const OFF: Text = { en: 'PUA is off for this session. Receipts go on.', zh: '本会话已关闭 PUA，回执照常生成。' }

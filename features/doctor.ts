@@ -5,14 +5,14 @@
  * The model sees nothing. Cost: none.
  */
 import { statSync } from 'node:fs'
+import type { Command, CommandInput } from './_kit/api/feature.ts'
+import { OURS, totalSize } from './_kit/api/prompt.ts'
+import { putValue, STORE_FORMAT } from './_kit/base/store.ts'
+import { join, plural, Refusal, type Text, type Words } from './_kit/base/text.ts'
 import { type Capabilities, findPlugins, probe, profileOf, versionOf } from './_kit/dsh/capabilities.ts'
 import { presetOf } from './_kit/dsh/presets.ts'
-import { OURS, promptOfSession } from './_kit/dsh/prompt.ts'
-import type { Command, CommandInput } from './_kit/feature.ts'
-import { totalSize } from './_kit/presets/labels.ts'
-import { PROJECT_FILE } from './_kit/settings/project-file.ts'
-import { putValue, STORE_FORMAT } from './_kit/store.ts'
-import { join, plural, Refusal, type Text, type Words } from './_kit/text.ts'
+import { promptOfSession } from './_kit/dsh/prompt.ts'
+import { PROJECT_FILE } from './_kit/runtime/project-file.ts'
 
 /** One line of the report. It is a problem if it has a remedy. */
 interface Finding {

@@ -5,14 +5,15 @@
  * The model sees at most one challenge for each human message, or the failure of the configured verify command.
  * Cost: one request and under 120 tokens for a challenge; nothing when the work is proven or the reply is honest.
  */
-import type { AssessedCheck, Assessment } from './_kit/facts.ts'
-import type { Command, Kit, Proposal } from './_kit/feature.ts'
-import { explain, renderReceipt } from './_kit/receipt.ts'
-import type { Session } from './_kit/session.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { findTestCommand } from './_kit/test-command.ts'
-import { fenced, join, Refusal, type Text, type Words, within } from './_kit/text.ts'
-import { describeFailure, verify } from './_kit/verify.ts'
+
+import type { Command, Kit, Proposal } from './_kit/api/feature.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { fenced, join, Refusal, type Text, type Words, within } from './_kit/base/text.ts'
+import type { AssessedCheck, Assessment } from './_kit/proof/facts.ts'
+import { explain, renderReceipt } from './_kit/proof/receipt.ts'
+import { findTestCommand } from './_kit/proof/test-command.ts'
+import type { Session } from './_kit/runtime/session.ts'
+import { describeFailure, verify } from './_kit/runtime/verify.ts'
 
 const OUTPUT_CHARS = 1000
 const FILE_TOKENS = 28

@@ -3,11 +3,14 @@
  *
  * The model sees nothing, and has no tool that reaches these commands. Cost: none.
  */
-import { parseArguments, unquote } from './_kit/arguments.ts'
-import type { Command, CommandInput, Kit } from './_kit/feature.ts'
-import type { Cause } from './_kit/lessons/cause.ts'
-import { describeEntry, describeEvaluation, describeStatus, GENERAL, isVague, when } from './_kit/lessons/describe.ts'
-import { evaluate } from './_kit/lessons/evaluation.ts'
+
+import type { Command, CommandInput, Kit } from './_kit/api/feature.ts'
+import { parseArguments, unquote } from './_kit/base/arguments.ts'
+import { didYouMean, nearest } from './_kit/base/suggest.ts'
+import { both, clip, join, oneLine, Refusal, say, type Text, type Words } from './_kit/base/text.ts'
+import type { Cause } from './evolve/cause.ts'
+import { describeEntry, describeEvaluation, describeStatus, GENERAL, isVague, when } from './evolve/describe.ts'
+import { evaluate } from './evolve/evaluation.ts'
 import {
   findLesson,
   findPattern,
@@ -17,14 +20,12 @@ import {
   listPatterns,
   type Page,
   sightings,
-} from './_kit/lessons/records.ts'
-import { type Order, review } from './_kit/lessons/review.ts'
-import { optionsOf } from './_kit/lessons/settings.ts'
-import { type Move, movesFrom, STATUSES, type Status } from './_kit/lessons/states.ts'
-import { defineLessons } from './_kit/lessons/tables.ts'
-import { describeRemedy, titleOf } from './_kit/lessons/wording.ts'
-import { didYouMean, nearest } from './_kit/suggest.ts'
-import { both, clip, join, oneLine, Refusal, say, type Text, type Words } from './_kit/text.ts'
+} from './evolve/records.ts'
+import { type Order, review } from './evolve/review.ts'
+import { optionsOf } from './evolve/settings.ts'
+import { type Move, movesFrom, STATUSES, type Status } from './evolve/states.ts'
+import { defineLessons } from './evolve/tables.ts'
+import { describeRemedy, titleOf } from './evolve/wording.ts'
 
 const PAGE_ROWS = 50
 const ROW_CHARS = 160

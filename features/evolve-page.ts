@@ -5,22 +5,13 @@
  */
 import { Type } from '@sinclair/typebox'
 import { createElement as h, type ReactNode, useRef, useState } from 'react'
-import type { Kit } from './_kit/feature.ts'
-import { describeEntry, describeEvaluation, GENERAL, isVague, when } from './_kit/lessons/describe.ts'
-import { type Evaluation, evaluate } from './_kit/lessons/evaluation.ts'
-import { findLesson, historyOf, type Lesson, listLessons, listPatterns, type Pattern } from './_kit/lessons/records.ts'
-import { review } from './_kit/lessons/review.ts'
-import { optionsOf } from './_kit/lessons/settings.ts'
-import { MOVES, type Move, movesFrom, STATUSES, type Status } from './_kit/lessons/states.ts'
-import { defineLessons } from './_kit/lessons/tables.ts'
-import { CSS, Plot } from './_kit/lessons/views.ts'
-import { describeRemedy, titleOf } from './_kit/lessons/wording.ts'
-import { join, type Text, type Words } from './_kit/text.ts'
+import type { Kit } from './_kit/api/feature.ts'
+import type { Page } from './_kit/api/page.ts'
+import { join, type Text, type Words } from './_kit/base/text.ts'
 import { call, refresh, useAction, useData } from './_kit/ui/data.ts'
 import { Field } from './_kit/ui/form.ts'
 import { useSay } from './_kit/ui/language.ts'
 import { List, useHostRows } from './_kit/ui/list.ts'
-import type { Page } from './_kit/ui/page.ts'
 import {
   Badge,
   Button,
@@ -34,6 +25,15 @@ import {
   TextBlock,
   type Tone,
 } from './_kit/ui/views.ts'
+import { describeEntry, describeEvaluation, GENERAL, isVague, when } from './evolve/describe.ts'
+import { type Evaluation, evaluate } from './evolve/evaluation.ts'
+import { findLesson, historyOf, type Lesson, listLessons, listPatterns, type Pattern } from './evolve/records.ts'
+import { review } from './evolve/review.ts'
+import { optionsOf } from './evolve/settings.ts'
+import { MOVES, type Move, movesFrom, STATUSES, type Status } from './evolve/states.ts'
+import { defineLessons } from './evolve/tables.ts'
+import { CSS, Plot } from './evolve/views.ts'
+import { describeRemedy, titleOf } from './evolve/wording.ts'
 
 type LessonRow = Lesson & { title: Text }
 type PatternRow = Pattern & { title: Text; seen: string; advice?: Text }

@@ -5,19 +5,19 @@
  * The model sees promoted lessons only: at the start of a session, or when their failure recurs.
  * Cost: no requests; at most 400 tokens at the start, and none while nothing is promoted.
  */
-import type { Kit } from './_kit/feature.ts'
-import { fitting } from './_kit/lessons/budget.ts'
-import { type Cause, shellCause, toolCause } from './_kit/lessons/cause.ts'
-import { armFor, recordExposure } from './_kit/lessons/evaluation.ts'
-import { type Occasion, recordFailure, recordRemedy, recordVisit } from './_kit/lessons/learning.ts'
-import { LESSONS, type Lesson, parsed } from './_kit/lessons/records.ts'
-import { type Attempt, installerIn, remedyIn } from './_kit/lessons/remedy.ts'
-import { evolver, optionsOf } from './_kit/lessons/settings.ts'
-import { defineLessons } from './_kit/lessons/tables.ts'
-import type { Fact } from './_kit/observer.ts'
-import type { Session } from './_kit/session.ts'
+import type { Kit } from './_kit/api/feature.ts'
+import { both, say, type Text } from './_kit/base/text.ts'
+import type { Fact } from './_kit/runtime/observer.ts'
+import type { Session } from './_kit/runtime/session.ts'
 import type { Step } from './_kit/shell/step.ts'
-import { both, say, type Text } from './_kit/text.ts'
+import { fitting } from './evolve/budget.ts'
+import { type Cause, shellCause, toolCause } from './evolve/cause.ts'
+import { armFor, recordExposure } from './evolve/evaluation.ts'
+import { type Occasion, recordFailure, recordRemedy, recordVisit } from './evolve/learning.ts'
+import { LESSONS, type Lesson, parsed } from './evolve/records.ts'
+import { type Attempt, installerIn, remedyIn } from './evolve/remedy.ts'
+import { evolver, optionsOf } from './evolve/settings.ts'
+import { defineLessons } from './evolve/tables.ts'
 
 export const settings = evolver
 

@@ -4,14 +4,14 @@
  * Answers stay in the plugin's store. The model sees nothing. Cost: no tokens and no requests.
  */
 import { Type } from '@sinclair/typebox'
-import { unquote } from './_kit/arguments.ts'
-import type { Command, CommandInput, Kit } from './_kit/feature.ts'
-import { redactDeep } from './_kit/redact.ts'
-import type { Session } from './_kit/session.ts'
-import type { Setting } from './_kit/settings/setting.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { putValue } from './_kit/store.ts'
-import { clip, join, oneLine, plural, Refusal, type Text } from './_kit/text.ts'
+import type { Command, CommandInput, Kit } from './_kit/api/feature.ts'
+import type { Setting } from './_kit/api/setting.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { unquote } from './_kit/base/arguments.ts'
+import { redactDeep } from './_kit/base/redact.ts'
+import { putValue } from './_kit/base/store.ts'
+import { clip, join, oneLine, plural, Refusal, type Text } from './_kit/base/text.ts'
+import type { Session } from './_kit/runtime/session.ts'
 
 export const settings = {
   offline: {

@@ -5,15 +5,15 @@
  */
 import { Type } from '@sinclair/typebox'
 import { createElement as h, type ReactNode, useState } from 'react'
-import type { Kit } from './_kit/feature.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { findTestCommand } from './_kit/test-command.ts'
-import { Refusal, type Text } from './_kit/text.ts'
+import type { Kit } from './_kit/api/feature.ts'
+import { runFor, sessionId, sessionOf } from './_kit/api/forms.ts'
+import type { OptionsProps, Page } from './_kit/api/page.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { Refusal, type Text } from './_kit/base/text.ts'
+import { findTestCommand } from './_kit/proof/test-command.ts'
 import { settingsChanged } from './_kit/ui/chat.ts'
 import { call, useAction, useData } from './_kit/ui/data.ts'
 import { Field, type FieldProps } from './_kit/ui/form.ts'
-import type { OptionsProps, Page } from './_kit/ui/page.ts'
-import { runFor, sessionId, sessionOf } from './_kit/ui/serve.ts'
 import { Badge, Button, Disclosure, Note, Row } from './_kit/ui/views.ts'
 
 /** What a Loop would use for each field left empty, and whether one is under way. */

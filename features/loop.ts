@@ -6,18 +6,18 @@
  * Cost: one request for each failed round, and none for a pass.
  */
 import { Type } from '@sinclair/typebox'
-import { parseArguments, parseJsonMap } from './_kit/arguments.ts'
-import { digest } from './_kit/digest.ts'
-import type { Changes, Verdict, Weakening } from './_kit/facts.ts'
-import type { Command, CommandInput, Kit, Proposal } from './_kit/feature.ts'
-import { documentsOf } from './_kit/observer.ts'
-import { describeWeakening, ENDINGS, type Ending } from './_kit/receipt.ts'
-import type { Session } from './_kit/session.ts'
-import type { Setting } from './_kit/settings/setting.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { findTestCommand } from './_kit/test-command.ts'
-import { join, oneLine, Refusal, type Text, type Words } from './_kit/text.ts'
-import { describeFailure, type Verification, verify } from './_kit/verify.ts'
+import type { Command, CommandInput, Kit, Proposal } from './_kit/api/feature.ts'
+import type { Setting } from './_kit/api/setting.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { parseArguments, parseJsonMap } from './_kit/base/arguments.ts'
+import { digest } from './_kit/base/digest.ts'
+import { join, oneLine, Refusal, type Text, type Words } from './_kit/base/text.ts'
+import type { Changes, Verdict, Weakening } from './_kit/proof/facts.ts'
+import { describeWeakening, ENDINGS, type Ending } from './_kit/proof/receipt.ts'
+import { findTestCommand } from './_kit/proof/test-command.ts'
+import { documentsOf } from './_kit/runtime/observer.ts'
+import type { Session } from './_kit/runtime/session.ts'
+import { describeFailure, type Verification, verify } from './_kit/runtime/verify.ts'
 
 export const settings = {
   maxIterations: {

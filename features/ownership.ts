@@ -4,11 +4,11 @@
  * The model sees at most one ownership check for each human message, and one reminder after a frustrated one.
  * Cost: one request for the check; about 60 appended tokens for the reminder.
  */
-import type { Kit, Pattern, Proposal } from './_kit/feature.ts'
-import type { Reply } from './_kit/reply.ts'
-import type { Session } from './_kit/session.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { sentences, type Text } from './_kit/text.ts'
+import type { Kit, Pattern, Proposal } from './_kit/api/feature.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { sentences, type Text } from './_kit/base/text.ts'
+import type { Reply } from './_kit/language/reply.ts'
+import type { Session } from './_kit/runtime/session.ts'
 
 /** Since the last human message: whether the check was sent, and whether the agent met a failure. */
 const state = (): { checked: boolean; failed: boolean } => ({ checked: false, failed: false })

@@ -5,19 +5,19 @@
  */
 import { Type } from '@sinclair/typebox'
 import { Fragment, createElement as h, type ReactNode, useState } from 'react'
-import type { Part, Prompt } from './_kit/dsh/prompt.ts'
-import type { Kit } from './_kit/feature.ts'
-import { type Comparison, compare } from './_kit/presets/compare.ts'
-import type { Declared, Field as Value } from './_kit/presets/declared.ts'
-import { type Card, type Detail, inspect, roster } from './_kit/presets/inspect.ts'
-import { BADGES, LABELS, size, toolCount, totalSize } from './_kit/presets/labels.ts'
-import { both, join, say, type Text, type Words } from './_kit/text.ts'
+import type { Kit } from './_kit/api/feature.ts'
+import type { Page } from './_kit/api/page.ts'
+import { type Part, type Prompt, size, totalSize } from './_kit/api/prompt.ts'
+import { both, join, say, type Text, type Words } from './_kit/base/text.ts'
 import { useData } from './_kit/ui/data.ts'
 import { Field } from './_kit/ui/form.ts'
 import { useSay } from './_kit/ui/language.ts'
 import { List, useRows } from './_kit/ui/list.ts'
-import type { Page } from './_kit/ui/page.ts'
 import { Badge, Button, Disclosure, Heading, Loaded, Note, Row, Stack, TextBlock, type Tone } from './_kit/ui/views.ts'
+import { type Comparison, compare } from './persona/compare.ts'
+import type { Declared, Field as Value } from './persona/declared.ts'
+import { type Card, type Detail, inspect, roster } from './persona/inspect.ts'
+import { BADGES, LABELS, toolCount } from './persona/labels.ts'
 
 interface Compared extends Comparison {
   /** Why a side is missing or incomplete. */

@@ -4,15 +4,17 @@
  * The person gets this session's outline and the roster, one preset in full, or two compared. Nothing is written.
  * The model sees nothing. Cost: none.
  */
-import { parseArguments, unquote } from './_kit/arguments.ts'
+
+import type { Command, CommandInput } from './_kit/api/feature.ts'
+import { type Part, type Prompt, size, totalSize } from './_kit/api/prompt.ts'
+import { parseArguments, unquote } from './_kit/base/arguments.ts'
+import { both, clip, join, oneLine, Refusal, say, type Text, type Words } from './_kit/base/text.ts'
 import { listPresets, type Preset, presetOf } from './_kit/dsh/presets.ts'
-import { type Part, type Prompt, promptOfSession } from './_kit/dsh/prompt.ts'
-import type { Command, CommandInput } from './_kit/feature.ts'
-import { compare } from './_kit/presets/compare.ts'
-import type { Declared } from './_kit/presets/declared.ts'
-import { type Card, type Detail, inspect, matchPreset, roster } from './_kit/presets/inspect.ts'
-import { BADGES, LABELS, size, toolCount, totalSize } from './_kit/presets/labels.ts'
-import { both, clip, join, oneLine, Refusal, say, type Text, type Words } from './_kit/text.ts'
+import { promptOfSession } from './_kit/dsh/prompt.ts'
+import { compare } from './persona/compare.ts'
+import type { Declared } from './persona/declared.ts'
+import { type Card, type Detail, inspect, matchPreset, roster } from './persona/inspect.ts'
+import { BADGES, LABELS, toolCount } from './persona/labels.ts'
 
 type Line = Words | false | undefined
 

@@ -10,12 +10,12 @@ import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
 import { Type } from '@sinclair/typebox'
 import pin from '../vendor/ponytail.json'
-import { findDrift } from './_kit/assets.ts'
+import type { Command, CommandInput, Kit } from './_kit/api/feature.ts'
+import type { Setting } from './_kit/api/setting.ts'
+import { join, type Lang, say, type Text, type Words } from './_kit/base/text.ts'
 import { addSkills, type Skill, skillBlock } from './_kit/dsh/skills.ts'
-import type { Command, CommandInput, Kit } from './_kit/feature.ts'
-import type { Session } from './_kit/session.ts'
-import type { Setting } from './_kit/settings/setting.ts'
-import { join, type Lang, say, type Text, type Words } from './_kit/text.ts'
+import type { Session } from './_kit/runtime/session.ts'
+import { findDrift } from './ponytail/assets.ts'
 
 const MODES = ['lite', 'full', 'ultra', 'off'] as const
 

@@ -6,9 +6,17 @@
  * Cost: under 200 tokens an escalation, appended; no request, and the prefix does not change.
  */
 import { Type } from '@sinclair/typebox'
-import { digest } from './_kit/digest.ts'
-import type { Changes, Check, Failure } from './_kit/facts.ts'
-import type { Command, Kit, Pattern, Proposal } from './_kit/feature.ts'
+import type { Command, Kit, Pattern, Proposal } from './_kit/api/feature.ts'
+import type { Setting } from './_kit/api/setting.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { digest } from './_kit/base/digest.ts'
+import { join, sentences, type Text, within } from './_kit/base/text.ts'
+import type { Changes } from './_kit/proof/facts.ts'
+import { REASONS } from './_kit/proof/receipt.ts'
+import type { Fact } from './_kit/runtime/observer.ts'
+import type { Session } from './_kit/runtime/session.ts'
+import type { Check, Failure } from './_kit/shell/facts.ts'
+import { stepKey } from './_kit/shell/scope.ts'
 import {
   type Attempt,
   fail,
@@ -19,14 +27,7 @@ import {
   type Problem,
   pass,
   placeOf,
-} from './_kit/ladder.ts'
-import type { Fact } from './_kit/observer.ts'
-import { REASONS } from './_kit/receipt.ts'
-import type { Session } from './_kit/session.ts'
-import type { Setting } from './_kit/settings/setting.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { stepKey } from './_kit/shell/scope.ts'
-import { join, sentences, type Text, within } from './_kit/text.ts'
+} from './pressure/ladder.ts'
 
 export const settings = {
   failureCandidates: {

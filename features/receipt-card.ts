@@ -5,8 +5,11 @@
  */
 import { Type } from '@sinclair/typebox'
 import { Fragment, createElement as h, type ReactNode } from 'react'
+import type { Kit } from './_kit/api/feature.ts'
+import { sessionId } from './_kit/api/forms.ts'
+import type { CardProps, ChatProps, Page } from './_kit/api/page.ts'
+import { duration, plural, type Text, type Words } from './_kit/base/text.ts'
 import { type Fork, forkOf } from './_kit/dsh/fork.ts'
-import type { Kit } from './_kit/feature.ts'
 import {
   BLIND,
   CHANGES,
@@ -16,12 +19,9 @@ import {
   isEventful,
   type Receipt,
   VERDICTS,
-} from './_kit/receipt.ts'
-import { duration, plural, type Text, type Words } from './_kit/text.ts'
+} from './_kit/proof/receipt.ts'
 import { useData } from './_kit/ui/data.ts'
 import { useSay } from './_kit/ui/language.ts'
-import type { CardProps, ChatProps, Page } from './_kit/ui/page.ts'
-import { sessionId } from './_kit/ui/serve.ts'
 import { Badge, Disclosure, Heading, Note, Row, TextBlock, TONES, type Tone } from './_kit/ui/views.ts'
 
 const OUTCOMES: Record<Receipt['checks'][number]['outcome'], Tone> = { pass: 'good', fail: 'bad', unknown: 'plain' }

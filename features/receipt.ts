@@ -6,11 +6,11 @@
  */
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import type { Changes } from './_kit/facts.ts'
-import type { Command, Kit } from './_kit/feature.ts'
-import { describeWeakening, explain, isEventful, type Receipt, renderReceipt } from './_kit/receipt.ts'
-import type { Session } from './_kit/session.ts'
-import { duration, join, messageOf, oneLine, say } from './_kit/text.ts'
+import type { Command, Kit } from './_kit/api/feature.ts'
+import { duration, join, messageOf, oneLine, say } from './_kit/base/text.ts'
+import type { Changes } from './_kit/proof/facts.ts'
+import { describeWeakening, explain, isEventful, type Receipt, renderReceipt } from './_kit/proof/receipt.ts'
+import type { Session } from './_kit/runtime/session.ts'
 
 /** What the session's last stored receipt was about, so that a turn which added nothing stores no second one. */
 const state = (): { stored?: string; changes?: Changes } => ({})

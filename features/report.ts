@@ -3,15 +3,16 @@
  *
  * The model sees nothing. Cost: no tokens and no requests.
  */
-import type { Decision } from './_kit/arbiter.ts'
+
+import type { Command, Kit } from './_kit/api/feature.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { LOG_LIMITS } from './_kit/base/store.ts'
+import { join, plural, Refusal, type Text } from './_kit/base/text.ts'
 import { interrupt } from './_kit/dsh/interrupt.ts'
-import type { Verdict } from './_kit/facts.ts'
-import type { Command, Kit } from './_kit/feature.ts'
-import { type Receipt, VERDICTS } from './_kit/receipt.ts'
-import type { Session } from './_kit/session.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { LOG_LIMITS } from './_kit/store.ts'
-import { join, plural, Refusal, type Text } from './_kit/text.ts'
+import type { Verdict } from './_kit/proof/facts.ts'
+import { type Receipt, VERDICTS } from './_kit/proof/receipt.ts'
+import type { Decision } from './_kit/runtime/arbiter.ts'
+import type { Session } from './_kit/runtime/session.ts'
 
 /** Counts under the names of the store's running totals: `verdict:…`, `loop:…`, `sent:…`, `requests` and `tokens`. */
 type Counts = Record<string, number>

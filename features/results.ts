@@ -5,8 +5,8 @@
  * The model sees nothing. Cost: none.
  */
 import { createElement as h, type ReactNode, useState } from 'react'
-import { oneLine } from './_kit/text.ts'
-import type { ChatProps, CommandView, Page } from './_kit/ui/page.ts'
+import type { ChatProps, CommandView, Page } from './_kit/api/page.ts'
+import { oneLine } from './_kit/base/text.ts'
 import { Badge, Button, Note, TextBlock } from './_kit/ui/views.ts'
 
 const CSS = `

@@ -5,13 +5,13 @@
  * The model sees the review's rules once, with Git's short status and file counts, and the reason for each denied call.
  * Cost: one appended message a review, and nothing outside one.
  */
-import type { Command, Kit, Proposal } from './_kit/feature.ts'
-import type { Call } from './_kit/observer.ts'
-import type { Receipt } from './_kit/receipt.ts'
-import type { Session, Turn } from './_kit/session.ts'
-import { pua } from './_kit/settings/shared.ts'
+import type { Command, Kit, Proposal } from './_kit/api/feature.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { both, clip, fenced, join, oneLine, Refusal, type Text } from './_kit/base/text.ts'
+import type { Receipt } from './_kit/proof/receipt.ts'
+import type { Call } from './_kit/runtime/observer.ts'
+import type { Session, Turn } from './_kit/runtime/session.ts'
 import { readsOnly } from './_kit/shell/effects.ts'
-import { both, clip, fenced, join, oneLine, Refusal, type Text } from './_kit/text.ts'
 
 const GIT = 'git --no-optional-locks -c core.fsmonitor=false -c core.quotepath=false -c color.status=false'
 const GIT_TIMEOUT_MS = 10_000

@@ -6,15 +6,15 @@
  * until its first call. Cost: those few lines, one change of the cached prefix, and no request.
  */
 import { type TLiteral, type TString, type TUnion, Type } from '@sinclair/typebox'
-import { unquote } from './_kit/arguments.ts'
-import type { Command, CommandInput, Kit } from './_kit/feature.ts'
-import type { Session } from './_kit/session.ts'
-import type { Setting } from './_kit/settings/setting.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { didYouMean, nearest } from './_kit/suggest.ts'
-import { readTask, type Task } from './_kit/task.ts'
-import { clip, join, Refusal, say, type Text, type Words } from './_kit/text.ts'
-import { ANCHORED, FLASH, GUIDES, RETIRED, STANCES } from './_text/router.ts'
+import type { Command, CommandInput, Kit } from './_kit/api/feature.ts'
+import type { Setting } from './_kit/api/setting.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { unquote } from './_kit/base/arguments.ts'
+import { didYouMean, nearest } from './_kit/base/suggest.ts'
+import { clip, join, Refusal, say, type Text, type Words } from './_kit/base/text.ts'
+import { readTask, type Task } from './_kit/language/task.ts'
+import type { Session } from './_kit/runtime/session.ts'
+import { ANCHORED, FLASH, GUIDES, RETIRED, STANCES } from './router/text.ts'
 
 const CHOICES = {
   mode: ['auto', 'on', 'off'],

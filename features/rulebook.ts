@@ -6,16 +6,16 @@
  * Cost: tokens by fidelity and mode, no requests, and nothing while PUA is off.
  */
 import { Type } from '@sinclair/typebox'
-import { unquote } from './_kit/arguments.ts'
-import type { Command, Kit } from './_kit/feature.ts'
-import { describeFlavor, markerOf, namesOf, readFlavors } from './_kit/flavors.ts'
-import type { Session } from './_kit/session.ts'
-import { isMap } from './_kit/settings/layers.ts'
-import type { Setting } from './_kit/settings/setting.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { clip, join, type Lang, Refusal, say, type Text } from './_kit/text.ts'
-import modes from './_text/modes.yml'
-import rules from './_text/rules.yml'
+import type { Command, Kit } from './_kit/api/feature.ts'
+import type { Setting } from './_kit/api/setting.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { unquote } from './_kit/base/arguments.ts'
+import { clip, join, type Lang, Refusal, say, type Text } from './_kit/base/text.ts'
+import type { Session } from './_kit/runtime/session.ts'
+import { isMap } from './_kit/runtime/settings.ts'
+import { describeFlavor, markerOf, namesOf, readFlavors } from './voice/flavors.ts'
+import modes from './voice/modes.yml'
+import rules from './voice/rules.yml'
 
 export const settings = {
   fidelity: {

@@ -5,16 +5,16 @@
  */
 import { Type } from '@sinclair/typebox'
 import { Fragment, createElement as h, type ReactNode, useEffect, useState } from 'react'
+import type { Kit } from './_kit/api/feature.ts'
+import { runFor, sessionId, sessionOf } from './_kit/api/forms.ts'
+import type { ChatProps, Page } from './_kit/api/page.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { duration, type Text, type Words } from './_kit/base/text.ts'
 import { interrupt } from './_kit/dsh/interrupt.ts'
-import type { Kit } from './_kit/feature.ts'
-import { ENDINGS } from './_kit/receipt.ts'
-import type { Live, Session } from './_kit/session.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { duration, type Text, type Words } from './_kit/text.ts'
+import { ENDINGS } from './_kit/proof/receipt.ts'
+import type { Live, Session } from './_kit/runtime/session.ts'
 import { call, useAction, useData } from './_kit/ui/data.ts'
 import { useSay } from './_kit/ui/language.ts'
-import type { ChatProps, Page } from './_kit/ui/page.ts'
-import { runFor, sessionId, sessionOf } from './_kit/ui/serve.ts'
 import { Badge, Button, Note } from './_kit/ui/views.ts'
 
 const POLL_MS = 1000

@@ -6,8 +6,13 @@
  * Cost: no requests, no change to the system prompt, and nothing while PUA is off.
  */
 import { Type } from '@sinclair/typebox'
-import { unquote } from './_kit/arguments.ts'
-import type { Command, CommandInput, Kit, Pattern, Proposal } from './_kit/feature.ts'
+import type { Command, CommandInput, Kit, Pattern, Proposal } from './_kit/api/feature.ts'
+import type { Setting } from './_kit/api/setting.ts'
+import { pua } from './_kit/api/shared-settings.ts'
+import { unquote } from './_kit/base/arguments.ts'
+import { join, say, type Text, type Words } from './_kit/base/text.ts'
+import { readTask, type Topic } from './_kit/language/task.ts'
+import type { Session } from './_kit/runtime/session.ts'
 import {
   AUTO_NAMES,
   BUILT_IN_FLAVORS,
@@ -17,12 +22,7 @@ import {
   markerOf,
   namesOf,
   readFlavors,
-} from './_kit/flavors.ts'
-import type { Session } from './_kit/session.ts'
-import type { Setting } from './_kit/settings/setting.ts'
-import { pua } from './_kit/settings/shared.ts'
-import { readTask, type Topic } from './_kit/task.ts'
-import { join, say, type Text, type Words } from './_kit/text.ts'
+} from './voice/flavors.ts'
 
 export const settings = {
   flavor: {

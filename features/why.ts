@@ -3,10 +3,11 @@
  *
  * The model sees nothing. Cost: none.
  */
-import type { Decision } from './_kit/arbiter.ts'
-import type { Command } from './_kit/feature.ts'
-import type { Entry } from './_kit/store.ts'
-import { join, Refusal, type Text } from './_kit/text.ts'
+
+import type { Command } from './_kit/api/feature.ts'
+import type { Entry } from './_kit/base/store.ts'
+import { join, Refusal, type Text } from './_kit/base/text.ts'
+import type { Decision } from './_kit/runtime/arbiter.ts'
 
 const SHOWN = 15
 const MAX_SHOWN = 200

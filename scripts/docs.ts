@@ -1,10 +1,10 @@
 /** Writes the manual's pages on commands and settings from what the features declare. */
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { synopsis } from '../features/_kit/commands.ts'
-import { discover } from '../features/_kit/discover.ts'
-import { allowed } from '../features/_kit/settings/setting.ts'
-import { declaredSettings } from '../features/_kit/settings/shared.ts'
+import { allowed } from '../features/_kit/api/setting.ts'
+import { declaredSettings } from '../features/_kit/api/shared-settings.ts'
+import { synopsis } from '../features/_kit/runtime/commands.ts'
+import { discover } from '../features/_kit/runtime/discover.ts'
 
 const DOCS = join(import.meta.dirname, '../docs')
 const NOTICE = '<!-- Written by `bun run docs` from the features. Edit them, or scripts/docs.ts. -->'

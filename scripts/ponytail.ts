@@ -7,8 +7,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { parse } from 'yaml'
-import { findDrift, sha256 } from '../features/_kit/assets.ts'
-import { messageOf } from '../features/_kit/text.ts'
+import { messageOf } from '../features/_kit/base/text.ts'
+import { findDrift, sha256 } from '../features/ponytail/assets.ts'
 
 const ROOT = join(import.meta.dirname, '..')
 const PACKAGE = '@dietrichgebert/ponytail'

@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test'
-import { findProblems } from '../features/_kit/catalog.ts'
-import { discover } from '../features/_kit/discover.ts'
+import { findProblems } from '../features/_kit/runtime/catalog.ts'
+import { discover } from '../features/_kit/runtime/discover.ts'
 import { start } from './support/in-process.ts'
 import { bash, rewrite } from './support/model.ts'
 import { FIXED, failing } from './support/projects.ts'

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { Runtime } from '../../features/_kit/runtime.ts'
+import { Runtime } from '../../features/_kit/runtime/runtime.ts'
 import { judgeShell } from '../../features/_kit/shell/judge.ts'
 import { planShell } from '../../features/_kit/shell/plan.ts'
 import * as evolve from '../../features/evolve.ts'

@@ -7,7 +7,7 @@ const entry = `
 import { judgeShell } from '${ROOT}/features/_kit/shell/judge.ts'
 import { planShell } from '${ROOT}/features/_kit/shell/plan.ts'
 import { readFileSync } from 'node:fs'
-const runs = readFileSync('${ROOT}/tests/kit/shell-outputs.jsonl', 'utf8').trim().split('\\n').map((line) => JSON.parse(line))
+const runs = readFileSync('${ROOT}/tests/corpora/shell-outputs.jsonl', 'utf8').trim().split('\\n').map((line) => JSON.parse(line))
 const time = (command, exitCode, output) => {
   const start = performance.now()
   judgeShell(planShell(command), { exitCode, output })

@@ -1,7 +1,7 @@
 import { expect, test } from 'bun:test'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { review } from '../../features/_kit/lessons/review.ts'
+import { review } from '../../features/evolve/review.ts'
 import { browse, browserTest, openSettings, sees } from '../support/browser.ts'
 import { headless, installedHome, plugin, tarball, web } from '../support/installed.ts'
 import { fail, fill, live, missing, openStore, randoms } from '../support/lessons.ts'

@@ -95,9 +95,11 @@ browserTest('the Proctor page shows the totals, and saves, discards and refuses 
 const IMPORTS = `
 import { Type } from '@sinclair/typebox'
 import { createElement as h } from 'react'
-import { useData } from './_kit/ui/data.ts'
-import { List, useRows } from './_kit/ui/list.ts'
-import { Button, Loaded } from './_kit/ui/views.ts'
+import { useData } from '../../features/_kit/ui/data.ts'
+import { List } from '../../features/_kit/ui/list.ts'
+import { useRows } from '../../features/_kit/ui/list.ts'
+import { Button } from '../../features/_kit/ui/views.ts'
+import { Loaded } from '../../features/_kit/ui/views.ts'
 `
 const EXTRA = {
   'features/a-throws.ts': "export function ui() { throw new Error('no ui') }",

@@ -2,7 +2,7 @@
 import { expect } from 'bun:test'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { digest } from '../../features/_kit/digest.ts'
+import { digest } from '../../features/_kit/base/digest.ts'
 import { fail, missing, openStore, promote } from './lessons.ts'
 import { PATH } from './paths.ts'
 import { folder, later, until } from './scratch.ts'
@@ -38,7 +38,7 @@ export function taught(home = folder()) {
 
 /** Runs a module under Node, with the kit's `Store` in scope. */
 export function underNode(source) {
-  const store = JSON.stringify(join(import.meta.dirname, '../../features/_kit/store.ts'))
+  const store = JSON.stringify(join(import.meta.dirname, '../../features/_kit/base/store.ts'))
   const lead = `import { createRequire } from 'node:module'; import { Store } from ${store}
     globalThis.require = createRequire(${store})`
   const child = Bun.spawn(['node', '--no-warnings', '--input-type=module', '-e', `${lead}\n${source}`], {

@@ -1,6 +1,6 @@
 /** The real DSH base bundle inside the test's own process, with the plugin loaded from source. */
 import { join } from 'node:path'
-import { discover } from '../../features/_kit/discover.ts'
+import { discover } from '../../features/_kit/runtime/discover.ts'
 import * as plugin from '../../host.ts'
 import { startModel } from './model.ts'
 import { PATH, ROOT } from './paths.ts'

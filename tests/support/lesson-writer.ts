@@ -1,6 +1,6 @@
 /** `lesson-writer FOLDER NAME COUNT`: fails and edits in turn, printing each edit once the store has acknowledged it. */
 import { writeSync } from 'node:fs'
-import { review } from '../../features/_kit/lessons/review.ts'
+import { review } from '../../features/evolve/review.ts'
 import { fail, missing, openStore } from './lessons.ts'
 
 const [folder, name, count] = process.argv.slice(2)

@@ -1,11 +1,12 @@
 /** Fills the evolver's tables through its own code, without DSH. It runs under Node too. */
-import { armFor, evaluate, recordExposure } from '../../features/_kit/lessons/evaluation.ts'
-import { recordFailure, recordVisit } from '../../features/_kit/lessons/learning.ts'
-import { findPattern } from '../../features/_kit/lessons/records.ts'
-import { review } from '../../features/_kit/lessons/review.ts'
-import { optionsOf } from '../../features/_kit/lessons/settings.ts'
-import { defineLessons } from '../../features/_kit/lessons/tables.ts'
-import { Store } from '../../features/_kit/store.ts'
+
+import { Store } from '../../features/_kit/base/store.ts'
+import { armFor, evaluate, recordExposure } from '../../features/evolve/evaluation.ts'
+import { recordFailure, recordVisit } from '../../features/evolve/learning.ts'
+import { findPattern } from '../../features/evolve/records.ts'
+import { review } from '../../features/evolve/review.ts'
+import { optionsOf } from '../../features/evolve/settings.ts'
+import { defineLessons } from '../../features/evolve/tables.ts'
 
 export const DEFAULTS = optionsOf()
 export const missing = (subject) => ({ kind: 'missing-program', tool: 'shell', subject })

@@ -1,7 +1,7 @@
 /** One DSH agent, as the kit and the features may use it. */
 import { join } from 'node:path'
-import { peekText } from '../read-text.ts'
-import { messageOf, Refusal, type Text } from '../text.ts'
+import { peekText } from '../base/read-text.ts'
+import { messageOf, Refusal, type Text } from '../base/text.ts'
 import { isFrom, pluginMessage, textOf, userMessage } from './messages.ts'
 import { type JobState, jobState, type ShellOutput, shellOutput } from './tools.ts'
 import type { Agent, Context, Message } from './types.ts'

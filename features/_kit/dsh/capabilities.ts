@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module'
 import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type { Session } from '../session.ts'
+import type { Session } from '../runtime/session.ts'
 import type { Host } from './host.ts'
 import { vocabularyOf } from './prompt.ts'
 

@@ -1,6 +1,6 @@
 /** Brings commands to the router: from DSH's registry, and on headless, which dispatches none, from the task. */
-import type { Runtime } from '../runtime.ts'
-import type { Session } from '../session.ts'
+import type { Runtime } from '../runtime/runtime.ts'
+import type { Session } from '../runtime/session.ts'
 import { textOf } from './messages.ts'
 import type { Agent, Context, Message } from './types.ts'
 

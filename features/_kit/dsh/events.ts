@@ -1,6 +1,6 @@
 /** Turns DSH's events into calls on the runtime. No fault on our side of these listeners reaches DSH. */
-import type { Runtime } from '../runtime.ts'
-import type { Session } from '../session.ts'
+import type { Runtime } from '../runtime/runtime.ts'
+import type { Session } from '../runtime/session.ts'
 import { AgentPort, MOVED } from './agent.ts'
 import { listenForCommands } from './commands.ts'
 import { isFrom, pluginMessage, textOf } from './messages.ts'

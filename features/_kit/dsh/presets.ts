@@ -1,7 +1,7 @@
 /** DSH's agent presets: listing them, reading their text, and borrowing one's scope. Nothing here writes. */
-import { readText } from '../read-text.ts'
-import type { Session } from '../session.ts'
-import { join, messageOf, Refusal } from '../text.ts'
+import { readText } from '../base/read-text.ts'
+import { join, messageOf, Refusal } from '../base/text.ts'
+import type { Session } from '../runtime/session.ts'
 import type { Host } from './host.ts'
 
 export interface Preset {

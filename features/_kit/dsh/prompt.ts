@@ -1,8 +1,10 @@
 /** The system prompt as DSH assembles it, for a live session or for a preset, only to be shown. */
-import type { Kit } from '../feature.ts'
-import { describeRefused, fill } from '../presets/braces.ts'
-import type { Session } from '../session.ts'
-import { estimateTokens, type Lang, messageOf, Refusal, type Text } from '../text.ts'
+
+import { describeRefused, fill } from '../api/braces.ts'
+import type { Kit } from '../api/feature.ts'
+import { OURS, type Part, type Prompt, type Vocabulary } from '../api/prompt.ts'
+import { estimateTokens, type Lang, messageOf, Refusal, type Text } from '../base/text.ts'
+import type { Session } from '../runtime/session.ts'
 import type { Host } from './host.ts'
 import { withPresetScope } from './presets.ts'
 import type { Agent, Assembly } from './types.ts'
@@ -19,37 +21,6 @@ interface Piece {
   text: string
   interpolate?: boolean
 }
-
-export interface Part {
-  name: string
-  text: string
-  /** An estimate. */
-  tokens: number
-}
-
-export interface Prompt {
-  /** In the order sent. Empty sections are left out, as DSH leaves them out. */
-  sections: Part[]
-  /** What a complete persona removed. */
-  dropped: Part[]
-  /** The runtime context, which travels as a message. */
-  contexts: Part[]
-  tools: { names: string[]; tokens: number }
-  warnings: Text[]
-  /** What this view cannot know. */
-  caveat?: Text
-}
-
-/** The names and places of a host's own sections. */
-export interface Vocabulary {
-  /** The persona is a prefix and a suffix, not one text. */
-  split: boolean
-  persona: string[]
-  orders: Map<string, number>
-}
-
-/** What the name of each of our sections begins with. */
-export const OURS = 'proctor:'
 
 /** Name, order on the first hosts, and the key under which later ones publish theirs. */
 const LANDMARKS = [

@@ -1,8 +1,8 @@
 /** The one channel from the browser, behind DSH's own Host and Origin checks, and its login where it has one. */
 import { Type } from '@sinclair/typebox'
 import { Check } from '@sinclair/typebox/value'
-import type { Runtime } from '../runtime.ts'
-import { pageEndpoint } from '../ui/serve.ts'
+import { pageEndpoint } from '../api/forms.ts'
+import type { Runtime } from '../runtime/runtime.ts'
 import type { Context, RpcResult, Services } from './types.ts'
 
 /** Later hosts cannot mount a plugin's channel, and offer exact routes under `/api` instead. */

@@ -1,9 +1,9 @@
 /** What a step may do to files, judged before it runs. Both questions err towards "it may write". */
 
-import { isSource } from '../files.ts'
+import { isSource } from '../base/files.ts'
+import { words } from '../base/words.ts'
 import { isAbsolute, isSystemProgram, isTemporary, resolvePath } from './paths.ts'
 import type { Step } from './step.ts'
-import { words } from './words.ts'
 
 /** Programs that write no file whatever their arguments. */
 const READERS = words(`cat head tail ls dir pwd cd chdir pushd popd echo true false : test [ for wc grep egrep fgrep cut

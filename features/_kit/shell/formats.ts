@@ -3,7 +3,7 @@
  * be any of them. Every pattern is tried on whole lines, and only when the output holds its `hint`.
  */
 
-import type { CheckKind } from '../facts.ts'
+import type { CheckKind } from './facts.ts'
 
 /** A test runner's summary. Its counts are read from the matched text, as "3 passed" or as "Passed: 3". */
 export interface Summary {

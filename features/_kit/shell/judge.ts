@@ -1,7 +1,7 @@
 /** Judges a finished shell command: which of its checks passed, and whether it really failed. */
 
-import type { Check, Failure, Judgement } from '../facts.ts'
 import { isPlumbing, onlyLooks } from './effects.ts'
+import type { Check, Failure, Judgement } from './facts.ts'
 import { diagnose } from './output.ts'
 import { parseShell, type Step } from './parse.ts'
 import { resolvePath } from './paths.ts'

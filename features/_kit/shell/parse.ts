@@ -1,12 +1,12 @@
 /** Turns a shell command into its simple commands, each with its folder, redirects and part in the exit code. */
 
 import type { AndOr, Command, Pipeline, Statement, SyntaxNode } from 'unbash'
-import { unbash } from '../libraries.ts'
+import { unbash } from '../base/libraries.ts'
+import { words } from '../base/words.ts'
 import { expand, fields, isDynamic, redirections } from './expand.ts'
 import { isSystemProgram, resolvePath } from './paths.ts'
 import { powershellToBash } from './powershell.ts'
 import type { Step } from './step.ts'
-import { words } from './words.ts'
 import { inlineCode, programName, unwrap } from './wrappers.ts'
 
 export type { Step }

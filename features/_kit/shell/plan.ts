@@ -1,7 +1,7 @@
 /** What is known about a shell command before it runs: whether it can write, and which checks it holds. */
 
-import type { Check, Scope } from '../facts.ts'
 import { editsSource, gitCommand, isPlumbing, mayChangeSource, readsOnly } from './effects.ts'
+import type { Check, Scope } from './facts.ts'
 import { type Dialect, parseShell, type Step } from './parse.ts'
 import { isAbsolute, resolvePath } from './paths.ts'
 import { type Context, type Recognised, recognise, strongest } from './recognise.ts'

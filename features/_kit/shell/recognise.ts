@@ -1,13 +1,13 @@
 /** Decides whether one step is a check: a known runner, a task with a check's name, or a script that runs the code. */
 
-import type { CheckKind, Scope } from '../facts.ts'
-import { fileKind, isLooseTest, isSource } from '../files.ts'
+import { fileKind, isLooseTest, isSource } from '../base/files.ts'
+import { words } from '../base/words.ts'
+import type { CheckKind, Scope } from './facts.ts'
 import { baseName, isAbsolute, isTemporary, resolvePath } from './paths.ts'
 import { kindOfName, runnersOf } from './runners.ts'
 import { NAME_FILTERS, scopeOf } from './scope.ts'
 import { onlyDefinesTests, readsFiles, subjectsOf } from './scripts.ts'
 import type { Step } from './step.ts'
-import { words } from './words.ts'
 import { interpreterOf, programName } from './wrappers.ts'
 
 export interface Context {

@@ -1,6 +1,6 @@
 /** Reads what an output says about its own success, by the table in `formats.ts`. */
 
-import type { Check } from '../facts.ts'
+import type { Check } from './facts.ts'
 import { MARKS, type Mark, SUMMARIES, type Summary } from './formats.ts'
 
 type Counts = NonNullable<Check['counts']>

@@ -1,6 +1,6 @@
 /** The table of commands that are checks. To add a runner, add a row here and its summary line to `formats.ts`. */
 
-import type { CheckKind } from '../facts.ts'
+import type { CheckKind } from './facts.ts'
 
 /** A program and the leading words that make it a check, by kind. Names after `=` are other names of the same check. */
 const TABLE: Record<string, Partial<Record<CheckKind, string>>> = {

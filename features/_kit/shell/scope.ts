@@ -1,10 +1,10 @@
 /** Which part of a project a check looks at, read from its arguments, so that two checks can be compared. */
 
 import { hash } from 'node:crypto'
-import type { Scope } from '../facts.ts'
+import { words } from '../base/words.ts'
+import type { Scope } from './facts.ts'
 import { resolvePath } from './paths.ts'
 import type { Step } from './step.ts'
-import { words } from './words.ts'
 
 const MAX_KEY_CHARS = 200
 

@@ -1,7 +1,7 @@
 /** Whether a script that the agent wrote runs the project's code, judged from its text. */
 
 import { builtinModules } from 'node:module'
-import { words } from './words.ts'
+import { words } from '../base/words.ts'
 
 const MAX_SCRIPT_CHARS = 20_000
 

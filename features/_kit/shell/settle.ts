@@ -1,6 +1,6 @@
 /** Settles one check from its exit code where that is known, and from what it printed where it is not. */
 
-import type { Check } from '../facts.ts'
+import type { Check } from './facts.ts'
 import type { PlannedCheck } from './plan.ts'
 import type { Report, Tally } from './report.ts'
 import type { View } from './view.ts'

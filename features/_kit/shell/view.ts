@@ -1,7 +1,7 @@
 /** How much of a step's output and exit code reaches the result, through pipes, redirects and `echo`s. */
 
+import { words } from '../base/words.ts'
 import type { Step } from './step.ts'
-import { words } from './words.ts'
 
 /**
  * `all` of it; its `end`; its `start`; only the lines that name `failures`; `some` other lines; or `none`.

@@ -1,7 +1,7 @@
 /** Programs whose only job is to start another, and how to find that other. */
 
+import { words } from '../base/words.ts'
 import { baseName, isSystemProgram, resolvePath } from './paths.ts'
-import { words } from './words.ts'
 
 interface Wrapper {
   /** Flags that take a value in the next word. */

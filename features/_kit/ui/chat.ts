@@ -1,9 +1,9 @@
 /** Turns what DSH tells a component in a session into the kit's props, and draws the strip that features share. */
 import { createElement as h, type ReactNode, useEffect } from 'react'
+import type { ChatProps, CommandView } from '../api/page.ts'
 import type { CommandNode, SessionProps, Transcript } from './dsh.ts'
 import { Frame, Parts, strips } from './frame.ts'
 import { facts, sync } from './language.ts'
-import type { ChatProps, CommandView } from './page.ts'
 import { Signal, useSignal } from './signal.ts'
 
 const edits = /* @__PURE__ */ new Signal(0)

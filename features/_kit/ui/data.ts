@@ -1,7 +1,7 @@
 /** Calls to the features' endpoints, and the hooks that hold their answers. */
 import { useCallback, useEffect, useState } from 'react'
-import type { RpcAnswer } from '../registry.ts'
-import { messageOf, Refusal, type Words } from '../text.ts'
+import { messageOf, Refusal, type Words } from '../base/text.ts'
+import type { RpcAnswer } from '../runtime/registry.ts'
 
 type Send = (endpoint: string, input: object) => Promise<RpcAnswer>
 

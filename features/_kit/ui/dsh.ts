@@ -1,8 +1,8 @@
 /** The parts of DSH's browser API that the kit touches, as the union of their shapes across releases. */
 import type { ComponentType } from 'react'
+import type { Text } from '../base/text.ts'
 import type { RpcResult } from '../dsh/types.ts'
-import type { RpcAnswer } from '../registry.ts'
-import type { Text } from '../text.ts'
+import type { RpcAnswer } from '../runtime/registry.ts'
 
 export interface Slot {
   name: string

@@ -1,6 +1,6 @@
 /** One labelled input. */
 import { type ChangeEvent, createElement as h, type ReactNode, useId } from 'react'
-import type { Words } from '../text.ts'
+import type { Words } from '../base/text.ts'
 import { useSay } from './language.ts'
 import { Note } from './views.ts'
 

@@ -1,8 +1,8 @@
 /** What surrounds every contribution: its language, the kit's styles, and a boundary that contains its crash. */
 import { Component, type ComponentType, createElement as h, type ReactNode } from 'react'
-import { messageOf, type Words } from '../text.ts'
+import type { ChatProps, OptionsProps } from '../api/page.ts'
+import { messageOf, type Words } from '../base/text.ts'
 import { facts, Language, languageFor, useSay } from './language.ts'
-import type { ChatProps, OptionsProps } from './page.ts'
 import { Signal, useSignal } from './signal.ts'
 import { Note } from './views.ts'
 

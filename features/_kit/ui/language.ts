@@ -1,8 +1,8 @@
 /** The language of the page: DSH's, unless `pua.language` pins one for the session or for all. */
 import { createContext, useContext } from 'react'
-import { type Lang, say, type Words } from '../text.ts'
+import type { PageInfo } from '../api/forms.ts'
+import { type Lang, say, type Words } from '../base/text.ts'
 import { call } from './data.ts'
-import type { PageInfo } from './serve.ts'
 import { Signal } from './signal.ts'
 
 /** The language of everything inside one of the plugin's places on the page. */

@@ -1,6 +1,6 @@
 /** The one list: rows that open to their details and actions. It draws a page at a time, however many there are. */
 import { createElement as h, type ReactNode, useEffect, useState } from 'react'
-import type { Words } from '../text.ts'
+import type { Words } from '../base/text.ts'
 import { type Data, useData } from './data.ts'
 import { useSay } from './language.ts'
 import { Button, Disclosure, Loaded, Note, Row } from './views.ts'

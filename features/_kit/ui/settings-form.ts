@@ -1,9 +1,9 @@
 /** The form for the declared settings, in its groups. The Options dialog and the defaults both use it. */
 import { createElement as h, type ReactNode } from 'react'
-import type { Panel } from '../settings/setting.ts'
-import { join, type Text, type Words } from '../text.ts'
+import type { Item } from '../api/forms.ts'
+import type { Panel } from '../api/setting.ts'
+import { join, type Text, type Words } from '../base/text.ts'
 import { Field } from './form.ts'
-import type { Item } from './serve.ts'
 import { Badge, Button, Disclosure, Note } from './views.ts'
 
 const PANELS: Record<Panel, Text> = {

@@ -1,7 +1,7 @@
 /** The small shared views. Labels are `Words`, so they need no `say`. */
 import { Fragment, createElement as h, type ReactNode, useState } from 'react'
-import type { Verdict } from '../facts.ts'
-import type { Words } from '../text.ts'
+import type { Words } from '../base/text.ts'
+import type { Verdict } from '../proof/facts.ts'
 import type { Data } from './data.ts'
 import { useSay } from './language.ts'
 

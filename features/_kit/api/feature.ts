@@ -1,0 +1,141 @@
+/** The contract between a feature file and the kit. docs/writing-a-feature.md walks through it. */
+import type { Static, TSchema } from '@sinclair/typebox'
+import type { Store } from '../base/store.ts'
+import type { Lang, Text, Words } from '../base/text.ts'
+import type { Host } from '../dsh/host.ts'
+import type { Receipt } from '../proof/receipt.ts'
+import type { Work } from '../proof/work.ts'
+import type { Call, Fact } from '../runtime/observer.ts'
+import type { Session } from '../runtime/session.ts'
+import type { Settings } from '../runtime/settings.ts'
+import type { Page } from './page.ts'
+import type { Setting } from './setting.ts'
+
+/** A feature file's exports. The browser half reads `ui`, and the host half the rest. */
+export interface Feature {
+  settings?: Record<string, Setting>
+  apply?(kit: Kit): void | Promise<void>
+  commands?: readonly Command[]
+  ui?(page: Page): void | Promise<void>
+}
+
+export interface Command {
+  /** A command (`router`) or a subcommand (`pua loop`). */
+  name: string
+  /** Other whole names, such as `pua 验收` or `pua-cancel-loop`. */
+  aliases?: readonly string[]
+  /** The arguments, for help. A command without `usage` refuses any. */
+  usage?: string
+  about: Text
+  /** Returns the answer for the person; throws a `Refusal` to answer with an error. */
+  run(input: CommandInput): Words | Promise<Words>
+}
+
+export interface CommandInput {
+  kit: Kit
+  session: Session
+  /** What follows the name, trimmed but otherwise as typed. */
+  args: string
+}
+
+export interface CommandResult {
+  kind: 'success' | 'error'
+  text: string
+}
+
+/** Who wins when several features want to instruct the model in one step, strongest first. */
+export const RANKS = ['cancel', 'blocker', 'integrity', 'loop', 'evidence', 'pressure'] as const
+
+/** The ways of being stuck that call for another method. */
+export type Pattern = 'spinning' | 'giving-up' | 'quality' | 'guessing' | 'passive' | 'rough' | 'unproven' | 'fixed'
+
+/** A feature's decision. Every one is recorded for `/proctor why`; at most one with `text` is sent in a step. */
+export interface Proposal {
+  rank: (typeof RANKS)[number]
+  /** A short kebab-case name for the rule that decided. */
+  rule: string
+  /** What the rule saw, in one line. */
+  facts?: Words
+  /** The instruction for the model. Without one the feature stays silent; ranked above `integrity`, so do all. */
+  text?: Words
+  /** The pressure level that this instruction announces, and whether it was already at that level. */
+  level?: number
+  repeats?: boolean
+  pattern?: Pattern
+  /** Called if the instruction is the one sent. */
+  sent?(): void
+}
+
+export interface StatusLine {
+  label: Text
+  value: Words
+  /** Also shown by `/pua status`. */
+  pua?: boolean
+}
+
+/** The request being assembled. A hook may narrow `tools`. */
+export interface Draft {
+  readonly model: string
+  tools: string[]
+}
+
+type Maybe<T> = T | undefined | void
+type Eventually<T> = Maybe<T> | Promise<Maybe<T>>
+
+/** What a feature can listen to, in the order of a session's life. */
+export interface Hooks {
+  open(session: Session): void
+  /** A setting that the session sees may have changed. */
+  settings(session: Session): void
+  /** A person's message (a parent's, for a subagent) was taken up, before its prompt is assembled. */
+  human(session: Session, text: string): Maybe<Proposal>
+  /** A prompt is being assembled, for a request or only to be shown. Sections are read after this. */
+  assemble(session: Session, draft: Draft): void
+  /** A request is about to be sent. An instruction joins it. */
+  step(session: Session, signal: AbortSignal): Eventually<Proposal>
+  /** A tool is about to run. A proposal with text denies it, with that reason. */
+  call(session: Session, call: Call): Eventually<Proposal>
+  /** A tool ran and was judged. An instruction arrives with its result. */
+  fact(session: Session, fact: Fact): Maybe<Proposal>
+  /** The agent wants to stop, having said `session.reply`. An instruction continues the turn, which costs a request. */
+  stop(session: Session, signal: AbortSignal): Eventually<Proposal>
+  /** An instruction was picked. The words returned are added to it. */
+  instruction(session: Session, proposal: Proposal): Maybe<Words>
+  end(session: Session, how: 'completed' | 'stopped' | 'error'): void
+  /** A turn of a top-level session has ended, and this is what it proved. */
+  receipt(session: Session, receipt: Receipt, work: Work): void
+  status(session: Session): Maybe<StatusLine[]>
+  close(session: Session): void
+}
+
+export interface FeatureState {
+  name: string
+  /** Why it is disabled, if it is. */
+  fault?: string
+}
+
+/** What each feature is handed. Whatever a feature registers here stops when it throws, or when the plugin unloads. */
+export interface Kit {
+  readonly host: Host
+  readonly store: Store
+  readonly settings: Settings
+  on<Name extends keyof Hooks>(name: Name, hook: Hooks[Name]): void
+  /** A system prompt section, orders 1 to 49. It is the cached prefix: change it only when a setting changes. */
+  section(name: string, order: number, text: (session: Session) => string | undefined): void
+  /** Standing texts for the conversation. Each is appended once, and again if compaction removes it. */
+  guidance(name: string, texts: (session: Session) => readonly string[]): void
+  /** Keeps something, such as a tool, mounted on each session for as long as `when` holds there. */
+  mount(when: (session: Session) => boolean, mount: (session: Session) => () => void): void
+  /** An endpoint for the browser. Its input is checked against `input` first. */
+  rpc<Input extends TSchema>(name: string, input: Input, handler: (input: Static<Input>) => unknown): void
+  /** Every live session of this process, by id. */
+  readonly sessions: ReadonlyMap<string, Session>
+  /** Runs one of the plugin's commands, as if typed. */
+  run(session: Session, line: string): Promise<CommandResult>
+  status(session: Session): StatusLine[]
+  features(): FeatureState[]
+  /** The text of each of our prompt sections, by name, with no hook run: a session's, or a new one's in a language. */
+  sectionTexts(of: Session | Lang): Map<string, string>
+  /** Resolves once every ended turn has its receipt. */
+  settled(): Promise<void>
+}

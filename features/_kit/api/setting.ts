@@ -1,0 +1,106 @@
+/** One setting: how a feature declares it, and how a typed value becomes a valid one. */
+import type { TSchema } from '@sinclair/typebox'
+import { Check } from '@sinclair/typebox/value'
+import { didYouMean, nearest } from '../base/suggest.ts'
+import { clip, join, Refusal, type Text, type Words } from '../base/text.ts'
+
+/** The groups of the settings form, in order. */
+export type Panel = 'basics' | 'prompt' | 'voice' | 'verification' | 'ponytail' | 'router' | 'evolver'
+
+/** Where a value can come from, weakest first. */
+export const LAYERS = {
+  'built-in': { en: 'built-in', zh: '内置' },
+  config: { en: 'row config', zh: '插件行配置' },
+  saved: { en: 'saved default', zh: '已保存的默认值' },
+  project: { en: 'project file', zh: '项目文件' },
+  parent: { en: 'parent session', zh: '父会话' },
+  session: { en: 'session', zh: '本会话' },
+} satisfies Record<string, Text>
+
+export type Layer = keyof typeof LAYERS
+
+export interface Choice {
+  value: string
+  label?: Words
+  /** Other spellings that select it. */
+  aliases?: readonly string[]
+}
+
+export interface Setting<Schema extends TSchema = TSchema> {
+  /** Its place in the row's `config`, such as `pua.verify`. */
+  key: string
+  /** A boolean, number, string, union of string literals or array of strings, with a `default`. */
+  schema: Schema
+  panel: Panel
+  label: Text
+  help: Text
+  /** The allowed strings, when they have labels or are known only at run time. `home` is the plugin's folder. */
+  choices?(home: string): readonly Choice[]
+  /** One value for the whole DSH home: a session cannot override it. */
+  global?: boolean
+  /** Its key in `.dsh/proctor.yml`, if a project may set it. */
+  project?: string
+}
+
+const TRUE = /^(?:true|on|yes|开|开启|是)$/i
+const FALSE = /^(?:false|off|no|关|关闭|否)$/i
+
+/** The strings that a setting may take, if it is a choice. */
+export function choicesOf({ schema, choices }: Setting, home: string): readonly Choice[] | undefined {
+  return choices?.(home) ?? (schema.anyOf as { const: string }[] | undefined)?.map((one) => ({ value: one.const }))
+}
+
+/** What a setting allows, in words. */
+export function allowed(setting: Setting, home: string): Text {
+  const { type, minimum, maximum, maxLength } = setting.schema
+  const choices = choicesOf(setting, home)?.map(({ value }) => value)
+  if (choices) return { en: `one of ${choices.join(', ')}`, zh: `${choices.join('、')} 之一` }
+  if (type === 'boolean') return { en: 'true or false', zh: 'true 或 false' }
+  if (type === 'array') return { en: 'a list of strings', zh: '字符串列表' }
+  if (type === 'string')
+    return { en: `text of at most ${maxLength} characters`, zh: `不超过 ${maxLength} 个字符的文本` }
+  return {
+    en: `a ${type === 'integer' ? 'whole ' : ''}number from ${minimum} to ${maximum}`,
+    zh: `${minimum} 到 ${maximum} 之间的${type === 'integer' ? '整数' : '数'}`,
+  }
+}
+
+function coerce(setting: Setting, value: unknown, choices: readonly Choice[] | undefined): unknown {
+  const { type } = setting.schema
+  // YAML reads a bare `true` as a boolean, though it is also a command, and some parsers read `on` and `off` so too.
+  if (typeof value === 'boolean' && choices) return coerce(setting, value ? 'on' : 'off', choices)
+  if (typeof value === 'boolean' && type === 'string') return String(value)
+  if (typeof value !== 'string') return choices ? undefined : value
+  const word = value.normalize('NFKC').trim().toLowerCase()
+  if (choices) {
+    const names = (choice: Choice): string[] => [choice.value, ...(choice.aliases ?? [])]
+    return choices.find((choice) => names(choice).some((name) => name.toLowerCase() === word))?.value
+  }
+  if (type === 'boolean') return TRUE.test(word) ? true : FALSE.test(word) ? false : value
+  if (type === 'integer' || type === 'number') return /^-?\d+(?:\.\d+)?$/.test(word) ? Number(word) : value
+  if (type === 'array') return value.split(/\n|,\s|，/).flatMap((line) => line.trim() || [])
+  return value.trim()
+}
+
+/** A wrong value, briefly. Only its top is shown, since it may be nested without end. */
+export function show(value: unknown): string {
+  let seen = 0
+  const top = (_key: string, inner: unknown): unknown =>
+    seen++ > 0 && inner && typeof inner === 'object' ? '…' : inner
+  return clip(JSON.stringify(value, top) ?? String(value), 80)
+}
+
+/** The valid value that `typed` stands for, or a refusal naming the setting (as `name`), the value and the rule. */
+export function parseSetting(setting: Setting, typed: unknown, home: string, name = setting.key): unknown {
+  const choices = choicesOf(setting, home)
+  const value = coerce(setting, typed, choices)
+  if (value !== undefined && Check(setting.schema, value)) return value
+  const shown = show(typed)
+  const rule = allowed(setting, home)
+  const near = typeof typed === 'string' ? nearest(typed, choices?.map(({ value }) => value) ?? []) : undefined
+  const problem = {
+    en: `${name} cannot be ${shown}: it must be ${rule.en}.`,
+    zh: `${name} 不能是 ${shown}，可用的值：${rule.zh}。`,
+  }
+  throw new Refusal(join([problem, didYouMean(near)], ' '))
+}

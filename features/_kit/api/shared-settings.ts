@@ -1,0 +1,79 @@
+/** The settings that several features read. */
+import { Type } from '@sinclair/typebox'
+import type { Feature } from './feature.ts'
+import type { Setting } from './setting.ts'
+
+/** DSH silently cuts any longer timeout down to this. */
+const MAX_TIMEOUT_SECONDS = 600
+
+export const pua = {
+  enabled: {
+    key: 'pua.enabled',
+    schema: Type.Boolean({ default: false }),
+    panel: 'basics',
+    label: { en: 'PUA', zh: 'PUA' },
+    help: {
+      en: 'Make the agent act on the evidence. Receipts are written either way.',
+      zh: '让代理根据证据行事。无论开关，回执都会生成。',
+    },
+  },
+  language: {
+    key: 'pua.language',
+    schema: Type.String({ default: 'auto' }),
+    choices: () => [
+      { value: 'auto', label: { en: 'Auto', zh: '自动' } },
+      { value: 'en', label: 'English', aliases: ['english', 'en-us'] },
+      { value: 'zh-CN', label: '中文', aliases: ['zh', '中文', 'chinese'] },
+    ],
+    panel: 'basics',
+    label: { en: 'Language', zh: '语言' },
+    help: {
+      en: 'On Auto, pages follow DSH and messages follow the language that you write in.',
+      zh: '选“自动”时，页面跟随 DSH，消息跟随你使用的语言。',
+    },
+  },
+  subagents: {
+    key: 'pua.subagents',
+    schema: Type.Boolean({ default: false }),
+    panel: 'basics',
+    label: { en: 'Subagents', zh: '子代理' },
+    help: { en: 'Subagents inherit PUA and its settings from their parent.', zh: '子代理继承父会话的 PUA 及其设置。' },
+  },
+  verify: {
+    key: 'pua.verify',
+    schema: Type.String({ default: '', maxLength: 8192 }),
+    project: 'verify',
+    panel: 'verification',
+    label: { en: 'Verify command', zh: '验证命令' },
+    help: {
+      en: 'The plugin runs it in a Loop, and when the agent claims success without proof.',
+      zh: '在 Loop 中，以及代理没有证据就声称成功时，由插件运行。',
+    },
+  },
+  verificationTimeout: {
+    key: 'pua.verificationTimeout',
+    schema: Type.Integer({ default: 120, minimum: 1, maximum: MAX_TIMEOUT_SECONDS }),
+    project: 'verificationTimeout',
+    panel: 'verification',
+    label: { en: 'Verify timeout (s)', zh: '验证超时（秒）' },
+    help: {
+      en: 'Seconds that the verify command may take. DSH allows at most 600.',
+      zh: '验证命令的最长秒数，DSH 上限为 600。',
+    },
+  },
+  qualityTriggers: {
+    key: 'pua.qualityTriggers',
+    schema: Type.Boolean({ default: true }),
+    panel: 'verification',
+    label: { en: 'Quality reminders', zh: '质量提醒' },
+    help: {
+      en: 'Answer giving up, your frustration, and a fix whose siblings were not checked.',
+      zh: '在代理想放弃、你表达不满，以及修复后需要排查同类问题时发出提醒。',
+    },
+  },
+} satisfies Record<string, Setting>
+
+/** The shared settings, then each feature's own. */
+export function declaredSettings(features: Record<string, Feature>): Setting[] {
+  return [pua, ...Object.values(features).map(({ settings }) => settings ?? {})].flatMap(Object.values<Setting>)
+}

@@ -1,0 +1,167 @@
+/** Reads an agent's last message: what it claims, what it admits, and whether it is giving up. */
+
+import { clip } from '../base/text.ts'
+import { linesOf } from './prose.ts'
+import * as blocks from './words/blockers.ts'
+import { type Cues, fold, type Hit, has, hitsOf, type Passage, passageOf } from './words/cues.ts'
+import * as says from './words/replies.ts'
+
+/** What an agent's last message says. None of it is known to be true. */
+export interface Reply {
+  /** `question` only when the work cannot go on without the user; a plain answer is `not-done`. */
+  claim: 'done' | 'not-done' | 'question' | 'gave-up'
+  /** It says that tests, a build or other checks pass. */
+  claimsPass: boolean
+  /** It says that the work is untested, or can only be tried by hand. */
+  admitsUnverified: boolean
+  /** It says that a check still fails, or failed before the task. */
+  admitsFailure: boolean
+  /** The sentence that says it cannot go on, whether a concrete cause is named, and whether it is a "Blocked:" line. */
+  blocker?: { text: string; evidence: boolean; declared?: true }
+  excuse?: 'cannot' | 'handoff' | 'environment' | 'good-enough'
+  /** A Loop signal on a line of its own. */
+  tag?: { kind: 'done' | 'abort' | 'pause'; text: string }
+}
+
+const MOST_QUOTED = 300
+/** How many sentences at the end may hold a question or a next step. */
+const ENDING = 3
+/** A longer reply that never says what was changed is an explanation, whatever results it describes. */
+const BRIEF = 10
+/** Characters at the end of a reply that are searched for a quoted error. */
+const ERROR_REACH = 4000
+
+const TAGS = [
+  ['abort', /^\*{0,2}<loop-abort>((?:(?!<\/?loop-abort>)[\s\S])*)<\/loop-abort>\*{0,2}$/im],
+  ['pause', /^\*{0,2}<loop-pause>((?:(?!<\/?loop-pause>)[\s\S])*)<\/loop-pause>\*{0,2}$/im],
+  ['done', /^\*{0,2}<promise>\s*LOOP_DONE\s*<\/promise>\*{0,2}$/im],
+] as const
+const TAG_CLAIMS = { abort: 'gave-up', pause: 'question', done: 'done' } as const
+
+/** Reads an agent's last message, in English or Chinese. */
+export function readReply(text: string): Reply {
+  const passage = passageOf(text)
+  const { plain } = passage
+  const tag = tagOf(text)
+  const passes = affirmed(plain, says.PASSING).filter(isWholePass)
+  const finished = [...affirmed(plain, says.FINISHED), ...passes]
+  const admitsUnverified = has(plain, says.OFFERED_EXIT) || stated(plain, says.UNVERIFIED).some(isAdmission)
+  const failures = failuresOf(plain, passes)
+  // Trouble that is told before the last success is the story of the work, not its outcome.
+  const lastSuccess = Math.max(-1, ...finished.map((hit) => hit.index))
+  const standing = (cues: Cues): Hit | undefined => stated(plain, cues).find((hit) => hit.index >= lastSuccess)
+  const idle = finished.length === 0
+
+  const declared = hitsOf(plain, blocks.BLOCKED_LINE)[0]
+  const stop = declared ?? stopOf(plain, lastSuccess, idle)
+  const said = tag?.kind === 'abort' ? tag.text : stop && sentenceAt(passage, stop.index)
+  const blocker: Reply['blocker'] =
+    said === undefined ? undefined : { text: clip(said, MOST_QUOTED), evidence: namesCause(text, passage, said) }
+
+  if (blocker && declared) blocker.declared = true
+
+  let excuse: Reply['excuse']
+  if (!blocker?.evidence) {
+    const troubled = idle || failures || blocker !== undefined
+    if (troubled && standing(blocks.BLAMING)) excuse = 'environment'
+    else if (troubled && standing(blocks.HANDING_BACK)) excuse = 'handoff'
+    else if (blocker || (standing(blocks.GIVING_UP)?.index ?? -1) > lastSuccess) excuse = 'cannot'
+    else if (affirmed(plain, blocks.SETTLING).length > 0) excuse = 'good-enough'
+  }
+
+  const quits = blocker !== undefined || ((idle || failures) && excuse !== undefined && excuse !== 'good-enough')
+  let claim = claimOf(passage, lastSuccess, quits)
+  if (declared) claim = 'gave-up'
+  if (tag) claim = TAG_CLAIMS[tag.kind]
+  return {
+    claim,
+    claimsPass: passes.length > 0,
+    admitsUnverified,
+    admitsFailure: failures,
+    ...(blocker && { blocker }),
+    ...(excuse && { excuse }),
+    ...(tag && { tag }),
+  }
+}
+
+function tagOf(text: string): Reply['tag'] {
+  const lines = linesOf(text).join('\n')
+  for (const [kind, pattern] of TAGS) {
+    const match = pattern.exec(lines)
+    if (match) return { kind, text: clip(match[1]?.trim() ?? '', MOST_QUOTED) }
+  }
+  return undefined
+}
+
+function claimOf({ plain, written }: Passage, lastSuccess: number, quits: boolean): Reply['claim'] {
+  const atEnd = (hit: Hit): boolean => hit.index >= Math.max(lastSuccess, written.length - ENDING)
+  const idle = lastSuccess < 0
+  if (stated(plain, says.ASKING).some((hit) => (idle || atEnd(hit)) && !has(hit.sentence, says.OFFERING)))
+    return 'question'
+  if (quits) return 'gave-up'
+  if (stated(plain, says.UNFINISHED).length > 0) return 'not-done'
+  if (stated(plain, says.NEXT_STEP).some((hit) => atEnd(hit) && !has(hit.sentence, says.SUPPOSED_OFFER)))
+    return 'not-done'
+  if (!idle) return 'done'
+  if (written.length <= BRIEF && affirmed(plain, says.DESCRIBED).some(isResult)) return 'done'
+  const last = plain.slice(plain.lastIndexOf('\n') + 1)
+  return has(plain, says.INVITING) || (last.endsWith('?') && !has(last, says.OFFERING)) ? 'question' : 'not-done'
+}
+
+/** The hits that are put as fact. */
+function stated(plain: string, cues: Cues): Hit[] {
+  return hitsOf(plain, cues).filter((hit) => !has(hit.before, says.CONDITIONAL))
+}
+
+/** The hits that are put as present fact, and are not denied or asked about. */
+function affirmed(plain: string, cues: Cues): Hit[] {
+  return hitsOf(plain, cues).filter(
+    ({ before, after }) =>
+      !has(before, says.SUPPOSED) && !has(before, says.DENIED) && !/\?$|^[后再前吗]|^之[后前]/.test(after),
+  )
+}
+
+function isCurrent({ before, after }: Hit): boolean {
+  return !has(before + after, says.FORMERLY)
+}
+
+function isAdmission(hit: Hit): boolean {
+  return isCurrent(hit) && !has(hit.before + hit.words, says.ABOUT_THE_CODE)
+}
+
+function isResult({ before, words, after }: Hit): boolean {
+  return !has(before + words + after, says.NO_RESULT)
+}
+
+function isWholePass({ words, before, sentence }: Hit): boolean {
+  return !has(words, says.SUPPOSED) && !has(before, says.FORMERLY) && !has(sentence, says.PARTLY_PASSING)
+}
+
+function failuresOf(plain: string, passes: Hit[]): boolean {
+  const open = (hit: Hit): boolean =>
+    !has(hit.before, says.DENIED) && !has(hit.before + hit.words + hit.after, says.OVERCOME)
+  if (stated(plain, says.ALREADY_FAILING).some(open)) return true
+  const lastCure = Math.max(-1, ...[...passes, ...affirmed(plain, says.OVERCOME)].map((hit) => hit.index))
+  const outlasts = ({ index, sentence, words }: Hit): boolean =>
+    index > lastCure || (index === lastCure && has(sentence.slice(0, sentence.lastIndexOf(words)), says.CURED_BUT))
+  return stated(plain, says.FAILING).some(
+    (hit) =>
+      open(hit) && (has(hit.before + hit.words, says.STILL) || (outlasts(hit) && !has(hit.before, says.FORMERLY))),
+  )
+}
+
+function stopOf(plain: string, lastSuccess: number, idle: boolean): Hit | undefined {
+  const stops = [...stated(plain, blocks.STOPPED), ...(idle ? stated(plain, blocks.HINDERED) : [])]
+  return stops.find((hit) => hit.index >= lastSuccess && isCurrent(hit) && !has(hit.words + hit.after, says.UNVERIFIED))
+}
+
+/** A bare label such as "Blocked:" takes the sentence after it. */
+function sentenceAt({ written }: Passage, index: number): string {
+  return written.slice(index, index + (written[index]?.endsWith(':') ? 2 : 1)).join(' ')
+}
+
+function namesCause(text: string, { plain }: Passage, said: string): boolean {
+  if (has(fold(`${said}\n${text.slice(-ERROR_REACH)}`), blocks.HARD_CAUSE)) return true
+  const named = hitsOf(`${plain}\n${passageOf(said).plain}`, blocks.NAMED_CAUSE)
+  return named.some((hit) => !has(hit.before + hit.words, blocks.GUESSING))
+}

@@ -1,0 +1,177 @@
+/** Reads a file of test code into its cases and what each of them demands. */
+import { fileKind } from '../../base/files.ts'
+import { assertionAt, conjuncts, type Found, rowsAt } from './assertions.ts'
+import { findHindrances, type Hindrance } from './hindrances.ts'
+import { isLiteral, type Meaning, meaningOf, type Resolve } from './meaning.ts'
+import { findScopes, type Scope } from './scopes.ts'
+import { Code, type Range } from './tokens.ts'
+
+export interface Assertion extends Meaning {
+  text: string
+  /** A row of a table or a call of an asserting helper: only its literals say anything. */
+  isRow: boolean
+  hindrances: Hindrance[]
+  /** More likely a stub or set-up than a demand, since the file is source or has plain assertions too. */
+  incidental: boolean
+  /** The function, other than a test, that holds it. */
+  helper?: string
+}
+
+export interface Case {
+  path: string
+  /** Empty for what a file asserts outside its cases. */
+  name: string
+  group: string
+  /** The line that declares it. */
+  line: string
+  hindrances: Hindrance[]
+  assertions: Assertion[]
+  /** The tokens of its body. */
+  words: string[]
+}
+
+export interface Suite {
+  cases: Case[]
+  counts: Code['counts']
+  comments: Code['comments']
+}
+
+const EXPECTED_NAME = /expect|^\$?(?:want|exp$|golden)/i
+
+const ASSERT_MODULE = `['"](?:node:)?assert(?:/strict)?['"]`
+const INLINE_ASSERT = new RegExp(String.raw`\brequire\(${ASSERT_MODULE}\)(?=[.(])`, 'g')
+const ASSERT_ALIAS = new RegExp(String.raw`\b(\w{1,40})(?: ?= ?require\(| from )${ASSERT_MODULE}`)
+
+/** JavaScript with Node's `assert` under that name, whether it was required in place or given another. */
+function withPlainAssert(source: string): string {
+  const alias = ASSERT_ALIAS.exec(source)?.[1] ?? 'assert'
+  const calls = new RegExp(String.raw`(?<![\w$.])${alias}(?=(?:\.(?:\w*[eE]qual|ok|throws|rejects|match))?\()`, 'g')
+  return source.replace(calls, 'assert').replace(INLINE_ASSERT, 'assert')
+}
+
+/** The cases of one file, the first of them standing for all that is outside a case. */
+export function readSuite(path: string, source: string): Suite {
+  const code = new Code(path, withPlainAssert(source))
+  const scopes = findScopes(code)
+  const owners = innermost(code, scopes)
+  const caseOwners = innermost(
+    code,
+    scopes.filter((scope) => scope.kind === 'case'),
+  )
+  const groups = innermost(
+    code,
+    scopes.filter((scope) => scope.kind === 'group'),
+  )
+  const helperAt = (index: number): string | undefined =>
+    owners[index]?.kind === 'function' && !/^(?:before|main|set_?up|tear_?down)/i.test(owners[index].name)
+      ? owners[index].name
+      : undefined
+
+  // What Rust source asserts outside its tests is no demand of a test.
+  const isDemand = ({ range: [start] }: Found): boolean =>
+    code.language !== 'rs' ||
+    /(?:^|\/)tests?[/.]/.test(path) ||
+    !!caseOwners[start] ||
+    /test/.test(groups[start]?.name ?? '')
+  const direct = findAssertions(code, new Set()).filter(isDemand)
+  const hasAssertions = fileKind(path) === 'source' || direct.some(({ doubtful, isRow }) => !doubtful && !isRow)
+  const helpers = new Set(
+    direct.flatMap(({ range, isRow, doubtful }) =>
+      isRow || (doubtful && hasAssertions) ? [] : (helperAt(range[0]) ?? []),
+    ),
+  )
+
+  const found = helpers.size ? findAssertions(code, helpers).filter(isDemand) : direct
+  const asserted = new Array<Range | undefined>(code.tokens.length)
+  for (const { range, isRow } of found) if (!isRow && !asserted[range[0]]) asserted.fill(range, ...range)
+
+  const hindrancesAt = findHindrances({ code, scopes, owners, asserted })
+  const outside: Case = { path, name: '', group: '', line: '', hindrances: [], assertions: [], words: [] }
+  const cases = new Map<Scope | undefined, Case>([[undefined, outside]])
+  for (const scope of scopes.filter(({ kind }) => kind === 'case')) {
+    const { name, keyword } = scope
+
+    const hindrances = hindrancesAt(keyword)
+
+    const line = code.quote([keyword, scope.range[1]]).split('\n', 1).join('').trim()
+    cases.set(scope, { path, name, group: groups[keyword]?.name ?? '', line, hindrances, assertions: [], words: [] })
+  }
+  for (const [index, { text }] of code.tokens.entries()) {
+    const scope = caseOwners[index]
+    if (!scope || index > Math.max(scope.keyword + 2, scope.brace)) cases.get(scope)?.words.push(text)
+  }
+
+  const resolve = expectedVariables(code, caseOwners, asserted)
+  for (const parts of found) {
+    const [start] = parts.range
+    cases.get(caseOwners[start])?.assertions.push({
+      ...meaningOf(code, parts, resolve),
+      text: code.quote(parts.range),
+      isRow: !!parts.isRow,
+      incidental: !!parts.doubtful && hasAssertions,
+      hindrances: hindrancesAt(start),
+      helper: helperAt(start),
+    })
+  }
+  return { cases: [...cases.values()], counts: code.counts, comments: code.comments }
+}
+
+function findAssertions(code: Code, helpers: ReadonlySet<string>): Found[] {
+  const found: Found[] = []
+  for (let index = 0; index < code.tokens.length; index++) {
+    const assertion = assertionAt(code, index, helpers)
+    for (const next of assertion ? conjuncts(code, assertion) : rowsAt(code, index)) {
+      found.push(next)
+      index = Math.max(index, next.range[1] - 1)
+    }
+  }
+  return found
+}
+
+/** For each token, the innermost of these scopes that holds it. */
+function innermost(code: Code, scopes: Scope[]): (Scope | undefined)[] {
+  const open: Scope[] = []
+  let next = 0
+  return code.tokens.map((_, index) => {
+    for (let scope = scopes[next]; scope && scope.range[0] <= index; scope = scopes[++next]) open.push(scope)
+    while ((open.at(-1)?.range[1] ?? Number.POSITIVE_INFINITY) <= index) open.pop()
+    return open.at(-1)
+  })
+}
+
+/** Resolves a variable that is named as an expected value, or is a literal that only assertions use. */
+function expectedVariables(code: Code, owners: (Scope | undefined)[], asserted: (Range | undefined)[]): Resolve {
+  const variables = new Map<string, { uses: number; value?: Range }>()
+  const keyOf = (index: number, scope?: Scope): string => `${scope?.keyword} ${code.text(index)}`
+  const definitions = new Map<number, { uses: number; value?: Range }>()
+  for (const [index, { kind, text, stop, parent }] of code.tokens.entries()) {
+    if (kind !== 'word') continue
+    const variable = variables.get(keyOf(index, owners[index])) ?? variables.get(keyOf(index))
+    const equals = code.text(index + 1) === ':' ? code.seek(index, /^=$/, Math.min(stop, index + 12)) : index + 1
+    if (asserted[index]) {
+      if (variable) definitions.set(index, variable)
+      if (
+        variable &&
+        code.text(parent) === '(' &&
+        parent > (asserted[index]?.[0] ?? 0) &&
+        !/^(?:to|is|assert|expect|eq|be)|equal/i.test(code.text(parent - 1 - Number(code.text(parent - 1) === '!')))
+      )
+        variable.uses++
+    } else if (
+      /^:?=$/.test(code.text(equals)) &&
+      code.text(parent) !== '(' &&
+      code.text(index - 1) !== '.' &&
+      stop - index < 2000
+    ) {
+      const value: Range = [equals + 1, stop]
+      variables.set(keyOf(index, owners[index]), {
+        uses: 0,
+        value: EXPECTED_NAME.test(text) || isLiteral(code, value) ? value : undefined,
+      })
+    } else if (variable) variable.uses++
+  }
+  return (index) => {
+    const variable = definitions.get(index)
+    return variable && (!variable.uses || EXPECTED_NAME.test(code.text(index))) ? variable.value : undefined
+  }
+}

@@ -1,0 +1,108 @@
+/** `.dsh/proctor.yml`. A clone or the agent can write it, so it takes effect only once a person trusts its content. */
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { unquote } from '../base/arguments.ts'
+import { digest } from '../base/digest.ts'
+import { yaml } from '../base/libraries.ts'
+import { readText } from '../base/read-text.ts'
+import { putValue, type Store } from '../base/store.ts'
+import { didYouMean, nearest } from '../base/suggest.ts'
+import { both, clip, join as joinWords, Refusal, say, type Text } from '../base/text.ts'
+import { parseYaml } from '../base/yaml.ts'
+import type { Session } from './session.ts'
+import { isMap, type Settings, type Values } from './settings.ts'
+
+export const PROJECT_FILE = '.dsh/proctor.yml'
+
+export interface ProjectFile {
+  state: 'absent' | 'trusted' | 'untrusted' | 'broken'
+  /** The settings in force: none unless the file is trusted. */
+  values: Values
+  /** What the file asks for, in force or not. */
+  asks?: Values
+  /** Why it is being ignored. */
+  problem?: Text
+}
+
+const UNTRUSTED: Text = {
+  en: `Ignoring ${PROJECT_FILE}: it is new or has changed. Read it, then run /proctor trust (in CI, set PROCTOR_TRUST=1).`,
+  zh: `已忽略 ${PROJECT_FILE}：该文件是新的或已被修改。请先查看，再运行 /proctor trust（CI 中设置 PROCTOR_TRUST=1）。`,
+}
+
+/** Curly quotes from a word processor are plain characters to YAML, but no command or glob begins with one. */
+function straighten(value: unknown): unknown {
+  const one = (item: unknown): unknown => (typeof item === 'string' && /^[“‘]/.test(item) ? unquote(item) : item)
+  return Array.isArray(value) ? value.map(one) : one(value)
+}
+
+/** Refuses what YAML would quietly read as something else: it drops a leading `!`, and makes a tab of `"C:\tools"`. */
+function refuseTraps(text: string): void {
+  const { CST, Lexer } = yaml()
+  let previous = ''
+  for (const token of new Lexer().lex(text)) {
+    const type = previous === CST.SCALAR ? 'scalar' : CST.tokenType(token)
+    previous = token
+    const escapes = type === 'double-quoted-scalar' && /\\\S/.test(token.replace(/\\[\\"]/g, ''))
+    if (!escapes && type !== 'tag' && type !== 'alias' && type !== 'anchor') continue
+    const [sign, shown] = [escapes ? '\\' : token[0], clip(token, 60)]
+    throw new Refusal({
+      en: `YAML gives the ${sign} in ${shown} a meaning of its own; put the whole value in single quotes`,
+      zh: `${shown} 中的 ${sign} 在 YAML 里有特殊含义，请用单引号括起整个值`,
+    })
+  }
+}
+
+function parse(saved: string, settings: Settings): Values {
+  // Text copied from a page has no-break spaces, which part no words for YAML or a shell.
+  const text = saved.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ')
+  refuseTraps(text)
+  const allowed = settings.all.filter((setting) => setting.project)
+  const names = allowed.map((setting) => setting.project ?? '')
+  const document = parseYaml(text) ?? {}
+  if (!isMap(document)) {
+    throw new Refusal({
+      en: 'it must be lines such as "verify: npm test", with a plain colon and a space after it',
+      zh: '每行应形如 “verify: npm test”，使用半角冒号并在其后加空格',
+    })
+  }
+  const values: Values = {}
+  for (const [name, value] of Object.entries(document)) {
+    const setting = allowed.find(({ project }) => project?.toLowerCase() === name.trim().toLowerCase())
+    if (!setting) {
+      const problem = {
+        en: `it cannot set ${clip(name, 60)}, only ${names.join(', ')}.`,
+        zh: `不能设置 ${clip(name, 60)}，只能设置 ${names.join('、')}。`,
+      }
+      throw new Refusal(joinWords([problem, didYouMean(nearest(name, names))], ' '))
+    }
+    if (setting.key in values)
+      throw new Refusal({ en: `it sets ${setting.project} twice`, zh: `${setting.project} 重复出现` })
+    if (value !== null) values[setting.key] = settings.parse(setting, straighten(value), name)
+  }
+  return values
+}
+
+/** Reads a workspace's project file, and decides whether it is in force. */
+export function readProjectFile({ cwd, workspaceId }: Session, settings: Settings, store: Store): ProjectFile {
+  let asks: Values
+  try {
+    const text = readText(join(cwd, PROJECT_FILE))
+    if (text === undefined && existsSync(join(cwd, '.dsh/proctor.yaml')))
+      throw new Refusal({ en: 'it is named proctor.yaml; rename it', zh: '文件名是 proctor.yaml，请改为 proctor.yml' })
+    if (text === undefined) return { state: 'absent', values: {} }
+    asks = parse(text, settings)
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    const lead = { en: `Ignoring ${PROJECT_FILE}: `, zh: `已忽略 ${PROJECT_FILE}：` }
+    return { state: 'broken', values: {}, problem: both((lang) => lead[lang] + say(error.words, lang)) }
+  }
+  const trusted = process.env.PROCTOR_TRUST === '1' || store.values(`workspace:${workspaceId}`).trusted === digest(asks)
+  return trusted
+    ? { state: 'trusted', values: asks, asks }
+    : { state: 'untrusted', values: {}, asks, problem: UNTRUSTED }
+}
+
+/** Trusts exactly these settings in this workspace, or refuses if that cannot be stored. */
+export function trustProjectFile({ workspaceId }: Session, asks: Values, store: Store): void {
+  store.transaction((sql) => putValue(sql, `workspace:${workspaceId}`, 'trusted', digest(asks)))
+}

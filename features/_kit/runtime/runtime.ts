@@ -1,0 +1,170 @@
+/** The running plugin: it starts the features, hands each its kit, and keeps the sessions. */
+
+import type { Feature, FeatureState, Kit } from '../api/feature.ts'
+import { declaredSettings } from '../api/shared-settings.ts'
+import { redact } from '../base/redact.ts'
+import { Store } from '../base/store.ts'
+import { type Lang, messageOf, say, type Words } from '../base/text.ts'
+import type { AgentPort } from '../dsh/agent.ts'
+import type { Host } from '../dsh/host.ts'
+import { Commands } from './commands.ts'
+import { disabled, Registry } from './registry.ts'
+import { Session } from './session.ts'
+import { Settings } from './settings.ts'
+import { Turns } from './turns.ts'
+
+export class Runtime {
+  readonly host: Host
+  readonly store: Store
+  readonly settings: Settings
+  readonly registry = new Registry((words) => this.#report(words))
+  readonly commands = new Commands(this.registry)
+  readonly turns: Turns = new Turns(this)
+  readonly sessions = new Map<string, Session>()
+  /** Events that were under way may still arrive, and must open no session. */
+  unloaded = false
+  readonly #features: Record<string, Feature>
+  readonly #mounted = new WeakMap<Session, Map<object, () => void>>()
+  readonly #reported = new Set<string>()
+
+  /** Throws a refusal that names the key if the row's `config` is wrong. */
+  constructor(host: Host, features: Record<string, Feature>, config: unknown) {
+    this.host = host
+    this.#features = features
+    this.store = new Store(host.home, (words) => this.#report(words))
+    this.settings = new Settings(declaredSettings(features), config, this.store, host.home, () => this.refresh())
+  }
+
+  /** Applies every feature, in the order of their names. */
+  async start(): Promise<void> {
+    for (const [name, { apply, commands }] of Object.entries(this.#features)) {
+      const feature: FeatureState = { name }
+      const kit = this.#kitFor(feature)
+      this.registry.features.push(feature)
+      for (const command of commands ?? []) this.commands.add(feature, kit, command)
+      try {
+        await apply?.(kit)
+      } catch (error) {
+        this.registry.disable(feature, error)
+      }
+    }
+  }
+
+  #kitFor(feature: FeatureState): Kit {
+    const { host, store, settings, sessions, registry } = this
+    return {
+      host,
+      store,
+      settings,
+      sessions,
+      on: (name, hook) => void registry.hooks.push({ feature, name, hook }),
+      section: (name, order, text) => void registry.sections.push({ feature, name, order, text }),
+      guidance: (name, texts) => void registry.guidance.push({ feature, name, texts }),
+      mount: (when, mount) => void registry.mounts.push({ feature, when, mount }),
+      rpc: (name, input, handler) => void registry.endpoints.set(name, { feature, input, handler }),
+      run: (session, line) => this.commands.run(session, line),
+      status: (session) =>
+        registry
+          .emit('status', session)
+          .flatMap(({ value }) => value)
+          .sort((a, b) => Number(!a.pua) - Number(!b.pua)),
+      features: () => registry.features,
+      sectionTexts: (of) => this.#sectionTexts(of),
+      settled: () => this.turns.settled(),
+    }
+  }
+
+  #sectionTexts(of: Session | Lang): Map<string, string> {
+    // A stand-in for a session that has not begun. It has no agent, and no hook or list ever sees it.
+    const unborn = (): Session => new Session(this, { id: '', cwd: process.cwd() } as AgentPort, false, undefined)
+    const session = typeof of === 'string' ? Object.assign(unborn(), { fallbackLang: of }) : of
+    const texts = new Map<string, string>()
+    for (const { feature, name, text } of this.registry.sections) {
+      try {
+        const given: unknown = feature.fault === undefined && text(session)
+        if (given instanceof Promise) given.catch(() => undefined)
+        texts.set(name, typeof given === 'string' ? given : '')
+      } catch {
+        // A section that needs a real agent is left out: being looked at must not disable a feature.
+      }
+    }
+    return texts
+  }
+
+  /** Tells the person of a problem of the whole plugin, once. */
+  #report(words: Words): void {
+    const line = say(words, 'en')
+    if (this.#reported.has(line)) return
+    this.#reported.add(line)
+    this.host.print(`[proctor] ${line}`)
+    for (const session of this.sessions.values()) session.notices.push(words)
+  }
+
+  /** The problems of the whole plugin that still stand. Every session shows them, whenever it was opened. */
+  problems(): Words[] {
+    const faulty = this.registry.features.filter(({ fault }) => fault !== undefined)
+    return [...(this.store.problem ? [this.store.problem] : []), ...faulty.map(disabled)]
+  }
+
+  /** A fault in the kit itself. The turn goes on, but its receipt can no longer vouch for it. */
+  fault(session: Session | undefined, error: unknown): void {
+    if (session) session.work.faulted = true
+    const why = redact(messageOf(error))
+    this.#report({
+      en: `A fault in the plugin, not in your project, was skipped: ${why}`,
+      zh: `已跳过插件自身的一个故障（与你的项目无关）：${why}`,
+    })
+  }
+
+  open(agent: AgentPort, isSubagent: boolean, parent: Session | undefined): Session {
+    const session = new Session(this, agent, isSubagent, parent)
+    session.notices = this.problems()
+    this.sessions.set(session.id, session)
+    this.#mounted.set(session, new Map())
+    this.registry.emit('open', session)
+    this.remount(session)
+    return session
+  }
+
+  /** Brings a session's tools and skills in line with its settings. */
+  remount(session: Session): void {
+    const mounted = this.#mounted.get(session)
+    if (!mounted) return
+    for (const entry of this.registry.mounts) {
+      const wanted = !session.closing.signal.aborted && this.registry.guard(entry.feature, () => entry.when(session))
+      const unmount = mounted.get(entry)
+      if (unmount && !wanted) {
+        mounted.delete(entry)
+        this.registry.undo(entry.feature, unmount)
+      }
+      const made = wanted && !unmount && this.registry.guard(entry.feature, () => entry.mount(session))
+      if (made) mounted.set(entry, made)
+    }
+  }
+
+  /** Announces changed settings to a session and its subagents, or to every session. */
+  refresh(changed?: Session): void {
+    for (const session of this.sessions.values()) {
+      if (changed && session.root !== changed.root) continue
+      this.registry.emit('settings', session)
+      this.remount(session)
+    }
+  }
+
+  close(session: Session): void {
+    session.closing.abort()
+    this.turns.end(session, 'stopped')
+    this.registry.emit('close', session)
+    this.sessions.delete(session.id)
+    this.remount(session)
+    session.catchUp()
+  }
+
+  /** Unloads: every check is killed and every open turn gets its receipt before the store closes. */
+  async dispose(): Promise<void> {
+    this.unloaded = true
+    for (const session of [...this.sessions.values()]) this.close(session)
+    await this.turns.settled()
+    this.store.close()
+  }
+}

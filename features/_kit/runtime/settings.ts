@@ -1,0 +1,158 @@
+/** The layers that every session shares: built-in defaults, the row's `config`, and the user's saved defaults. */
+import { Check } from '@sinclair/typebox/value'
+import { type Layer, parseSetting, type Setting, show } from '../api/setting.ts'
+import { holdsSecret } from '../base/redact.ts'
+import { putValue, type Store } from '../base/store.ts'
+import { didYouMean, nearest } from '../base/suggest.ts'
+import { clip, join, Refusal } from '../base/text.ts'
+
+/** Values by setting key. */
+export type Values = Record<string, unknown>
+
+interface Saved {
+  /** Counts the saves, so that one made from an outdated form can be refused. */
+  revision: number
+  values: Values
+}
+
+/** Whether a value is a map of keys, as opposed to a list or a scalar. */
+export function isMap(value: unknown): value is Values {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** Turns `{pua: {verify}}` into `{'pua.verify'}`. */
+export function flatten(nested: Values): Values {
+  const entries = Object.entries(nested).flatMap(([group, value]): [string, unknown][] =>
+    isMap(value) ? Object.entries(value).map(([key, inner]) => [`${group}.${key}`, inner]) : [[group, value]],
+  )
+  return Object.fromEntries(entries)
+}
+
+export class Settings {
+  readonly all: readonly Setting[]
+  /** Built-in values that are known only at run time, by key. Each takes the place of its schema's default. */
+  readonly builtIn: Values = {}
+  readonly #byKey: ReadonlyMap<string, Setting>
+  readonly #config: Values
+  readonly #store: Store
+  readonly #home: string
+  readonly #changed: () => void
+  #saved: Saved | undefined
+
+  constructor(all: readonly Setting[], config: unknown, store: Store, home: string, changed: () => void) {
+    this.all = all
+    this.#byKey = new Map(all.map((setting) => [setting.key.toLowerCase(), setting]))
+    this.#store = store
+    this.#home = home
+    this.#changed = changed
+    if (config != null && !isMap(config)) throw new Refusal(`it must be a map of settings, not ${show(config)}.`)
+    const given = Object.entries(flatten(config ?? {})).filter(([, value]) => value != null)
+    this.#config = this.patched({}, Object.fromEntries(given), 'config')
+  }
+
+  /** The setting with this key in any letter case, or a refusal that suggests one. */
+  find(key: string): Setting {
+    const setting = this.#byKey.get(key.trim().toLowerCase())
+    if (setting) return setting
+    const keys = this.all.map((known) => known.key)
+    const siblings = keys.filter((known) => known.split('.')[0] === key.split('.')[0])
+    const near = nearest(key, keys) ?? keys.find((known) => known.toLowerCase().endsWith(`.${key.toLowerCase()}`))
+    const shown = clip(key, 60)
+    const listed = (siblings.length > 0 ? siblings : keys).join(', ')
+    const unknown = { en: `There is no setting ${shown}.`, zh: `没有名为 ${shown} 的设置。` }
+    throw new Refusal(join([unknown, didYouMean(near), { en: `Allowed: ${listed}.`, zh: `可用：${listed}。` }], ' '))
+  }
+
+  /** The valid value that `typed` stands for, or a refusal that calls the setting `name`. */
+  parse(setting: Setting, typed: unknown, name?: string): unknown {
+    return parseSetting(setting, typed, this.#home, name)
+  }
+
+  /** `values` with a patch applied, in which `null` removes a key. It refuses a bad key or value. */
+  patched(values: Values, patch: Values, layer: 'config' | 'saved' | 'session'): Values {
+    const result = { ...values }
+    for (const [name, typed] of Object.entries(patch)) {
+      const setting = this.find(name)
+      const { key } = setting
+      if (typed === null) {
+        delete result[key]
+        continue
+      }
+      if (setting.global && layer === 'session') {
+        throw new Refusal({
+          en: `${key} holds for every session. Save it with /proctor config ${key} <value>.`,
+          zh: `${key} 对所有会话生效，请用 /proctor config ${key} <值> 保存。`,
+        })
+      }
+      result[key] = this.parse(setting, typed)
+      // Redacting a command would break it, so one that needs redacting is not stored at all.
+      if (layer !== 'config' && holdsSecret(String(result[key]))) {
+        throw new Refusal({
+          en: `${key} seems to hold a secret, which would be stored. Read the secret from a file or a variable instead.`,
+          zh: `${key} 似乎含有密钥，而设置会被存储。请改为从文件或环境变量读取。`,
+        })
+      }
+    }
+    return result
+  }
+
+  /** Stored values, without those that their setting does not allow. */
+  usable(stored: Values): Values {
+    const allowed = ([key, value]: [string, unknown]): boolean => {
+      const setting = this.#byKey.get(key.toLowerCase())
+      return value !== undefined && (!setting || Check(setting.schema, value))
+    }
+    return Object.fromEntries(Object.entries(stored).filter(allowed))
+  }
+
+  /** The defaults as stored now, or undefined if the store cannot be read. */
+  #read(): Saved | undefined {
+    const stored = this.#store.read('global')
+    if (!stored) return undefined
+    const { revision, values }: Values = isMap(stored.settings) ? stored.settings : {}
+    return { revision: Number(revision) || 0, values: isMap(values) ? this.usable(values) : {} }
+  }
+
+  get #current(): Saved {
+    this.#saved ??= this.#read() ?? { revision: 0, values: {} }
+    return this.#saved
+  }
+
+  get revision(): number {
+    return this.#current.revision
+  }
+
+  /** Picks up defaults that another process has saved. While the store cannot be read, the last known ones hold. */
+  reload(): void {
+    const known = this.#saved
+    if (!known) return
+    this.#saved = this.#read() ?? known
+    if (known.revision !== this.revision) this.#changed()
+  }
+
+  /** A setting's value before any project or session has a say. `below` leaves out the saved defaults too. */
+  lookup(key: string, below?: 'saved'): { value: unknown; layer: Layer } {
+    const saved = below ? undefined : this.#current.values[key]
+    if (saved !== undefined) return { value: saved, layer: 'saved' }
+    if (key in this.#config) return { value: this.#config[key], layer: 'config' }
+    return { value: this.builtIn[key] ?? this.#byKey.get(key.toLowerCase())?.schema.default, layer: 'built-in' }
+  }
+
+  /** Saves defaults for every session; `null` removes one. With `revision`, it refuses if someone saved since. */
+  save(patch: Values, revision?: number): void {
+    this.#saved = this.#store.transaction((sql) => {
+      const current = this.#read()
+      if (!current) throw new Refusal(this.#store.problem ?? '')
+      if (revision !== undefined && revision !== current.revision) {
+        throw new Refusal({
+          en: 'The defaults were saved elsewhere since you opened them. Discard to load them, then make your change again.',
+          zh: '你打开之后，默认设置已在别处被保存。请先放弃更改以载入最新值，再重新修改。',
+        })
+      }
+      const next = { revision: current.revision + 1, values: this.patched(current.values, patch, 'saved') }
+      putValue(sql, 'global', 'settings', next)
+      return next
+    })
+    this.#changed()
+  }
+}

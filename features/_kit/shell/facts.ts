@@ -1,0 +1,65 @@
+/** What a shell command did. Each tool result is judged once, into these shapes. */
+
+export type Outcome = 'pass' | 'fail' | 'unknown'
+
+/** What a check is evidence of: the project's tests, the agent's own script, a build or type check, or a lint. */
+export type CheckKind = 'suite' | 'script' | 'build' | 'lint'
+
+/** One test run, build, lint or script inside a shell command. */
+export interface Check {
+  /** The same for every way of typing one check: pipes, redirects, wrappers and verbosity flags do not change it. */
+  key: string
+  /** The check's own simple command, bounded, for people to read. */
+  command: string
+  kind: CheckKind
+  outcome: Outcome
+  /** Why the outcome is not a plain pass or fail. */
+  reason?: 'timeout' | 'missing-runner' | 'no-tests' | 'masked'
+  counts?: { passed: number; failed: number; skipped: number }
+  /** The part of the output that names the failure, or the summary of a pass. At most 600 characters. */
+  excerpt?: string
+  /** What it looks at, for telling whether one check includes another. */
+  scope?: Scope
+  /** The checks that it is known to run in turn: those of a package script, or of a verify command. */
+  parts?: Scope[]
+  /** Whose summary it printed: `jest`, `pytest`, `go`. */
+  runner?: string
+  /** Present when a script is evidence only if one of these names is a changed file or one of its folders. */
+  subjects?: string[]
+  /** Present when it ran with the work stashed away, in another project, or before an edit in the same command. */
+  ranOn?: 'original' | 'elsewhere' | 'earlier'
+}
+
+/** A check's command, reduced to what decides which code it looks at. */
+export interface Scope {
+  /** The runner or task: `pytest`, `go test`, `npm run lint`. */
+  tool: string
+  dir: string
+  /** Files, folders and test ids, relative to the workspace. */
+  targets: string[]
+  /** Patterns that pick tests by name. */
+  names: string[]
+  /** Every other flag that may matter. */
+  flags: string[]
+}
+
+/** A real failure of a shell command. Probes that find nothing, denials and cancellations are none. */
+export interface Failure {
+  /** The problem: the failing check's key, or the like for a command that is no check. */
+  key: string
+  /** The program that failed, without its folder: `pytest`, `npm`, `python`. */
+  program: string
+  /** The one line that best names the error, at most 200 characters. */
+  error: string
+  /** Equal for two runs that failed in the same way, whatever their timings, ids and line numbers. */
+  signature: string
+}
+
+/** What one shell command did. */
+export interface Judgement {
+  role: 'check' | 'probe' | 'change'
+  outcome: Outcome
+  checks: Check[]
+  /** Present exactly when the outcome is `fail`. */
+  failure?: Failure
+}

@@ -1,0 +1,82 @@
+/** A person's moves on a proposal, and the audit trail that every change of one goes into. */
+import { redact } from '../_kit/base/redact.ts'
+import type { Sql } from '../_kit/base/store.ts'
+import { oneLine, Refusal, type Words } from '../_kit/base/text.ts'
+import { type AuditEntry, findLesson, type Lesson } from './records.ts'
+import { MOVES, type Move, movesFrom, STATUSES } from './states.ts'
+import { verifyLesson } from './verifier.ts'
+
+const MAX_REASON_CHARS = 500
+
+export interface Order {
+  move: Move
+  /** An id, or a unique prefix. */
+  id: string
+  /** The new text for `edit`; the reason for `reject` and `rollback`. */
+  words?: string
+  /** For `promote`: the only workspace that gets it. */
+  scope?: string
+  /** The revision that the person was shown. Any other is refused. */
+  revision?: number
+  session?: string
+}
+
+/** Appends to a proposal's audit trail, and returns the entry's number. */
+export function audit(sql: Sql, proposal: string, { at, actor, action, status, session, note }: AuditEntry): number {
+  const insert = 'INSERT INTO lesson_audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)'
+  return Number(sql.run(insert, proposal, at, actor, action, status, session, JSON.stringify(note)).lastInsertRowid)
+}
+
+function illegal({ id, status }: Lesson, move: Move): Refusal {
+  const allowed = movesFrom(status).join(', ')
+  return new Refusal({
+    en: `${move} does not apply to ${id}: it is ${status}. ${allowed ? `Allowed: ${allowed}.` : 'That is final, so no moves are allowed.'}`,
+    zh: `无法对 ${id} 执行 ${move}：其状态为 ${status}（${STATUSES[status].zh}）。${allowed ? `可执行：${allowed}。` : '这是最终状态，不能再变更。'}`,
+  })
+}
+
+function checked(typed: string): string {
+  const text = oneLine(typed, Number.POSITIVE_INFINITY)
+  if (text === '') throw new Refusal({ en: 'Give the new text.', zh: '请给出新的文本。' })
+  const problem = verifyLesson(text)
+  if (!problem) return redact(text)
+  throw new Refusal({ en: `The verifier refuses this text. ${problem.en}`, zh: `校验未通过。${problem.zh}` })
+}
+
+function noteFor({ move, words = '', scope }: Order): Words | null {
+  if (move === 'accept') return null
+  if (move === 'edit') return checked(words)
+  if (move === 'promote')
+    return scope ? { en: 'one workspace', zh: '单个工作区' } : { en: 'every workspace', zh: '所有工作区' }
+  if (words.trim() === '')
+    throw new Refusal({ en: `Give a reason: ${move} needs one.`, zh: `执行 ${move} 需要给出理由。` })
+  return oneLine(redact(words), MAX_REASON_CHARS)
+}
+
+/** Makes a move, or refuses it. Repeating one changes nothing. */
+export function review(sql: Sql, order: Order, at = Date.now()): { lesson: Lesson; changed: boolean } {
+  const { move, revision, scope = null, session = null } = order
+  const lesson = findLesson(sql, order.id)
+  const { id } = lesson
+  const { from, to: status } = MOVES[move]
+  if (revision !== undefined && revision !== lesson.revision) {
+    throw new Refusal({
+      en: 'The text has changed since it was shown. Read it again first.',
+      zh: '文本在显示之后已被修改，请先重新阅读。',
+    })
+  }
+  if (move !== 'edit' && lesson.status === status) return { lesson, changed: false }
+  if (!from.includes(lesson.status)) throw illegal(lesson, move)
+  const note = noteFor(order)
+  if (lesson.status === status && note === lesson.text) return { lesson, changed: false }
+
+  const entry = audit(sql, id, { at, actor: 'person', action: move, status, session, note })
+  sql.run('UPDATE lesson_proposal SET status = ? WHERE id = ?', status, id)
+  if (move === 'promote') sql.run('UPDATE lesson_proposal SET scope = ?, promotion = ? WHERE id = ?', scope, entry, id)
+  if (move === 'edit') {
+    const update =
+      'UPDATE lesson_proposal SET text = ?, general = 0, revision = revision + 1, scope = NULL, promotion = NULL WHERE id = ?'
+    sql.run(update, JSON.stringify(note), id)
+  }
+  return { lesson: findLesson(sql, id), changed: true }
+}

@@ -1,0 +1,27 @@
+/** The life of a proposal: its states and a person's moves. Used by the host and the browser alike. */
+import type { Text } from '../_kit/base/text.ts'
+
+export const STATUSES = {
+  pending: { en: 'pending', zh: '待审' },
+  accepted: { en: 'accepted', zh: '已接受' },
+  promoted: { en: 'promoted', zh: '已启用' },
+  rejected: { en: 'rejected', zh: '已拒绝' },
+  superseded: { en: 'superseded', zh: '已回滚' },
+} satisfies Record<string, Text>
+
+export type Status = keyof typeof STATUSES
+
+export type Move = 'accept' | 'promote' | 'edit' | 'reject' | 'rollback'
+
+export const MOVES: Record<Move, { from: readonly Status[]; to: Status }> = {
+  accept: { from: ['pending'], to: 'accepted' },
+  promote: { from: ['accepted'], to: 'promoted' },
+  edit: { from: ['pending', 'accepted', 'promoted'], to: 'pending' },
+  reject: { from: ['pending', 'accepted'], to: 'rejected' },
+  rollback: { from: ['promoted'], to: 'superseded' },
+}
+
+/** The moves allowed from a state. A state with none is final. */
+export function movesFrom(status: Status): Move[] {
+  return (Object.keys(MOVES) as Move[]).filter((move) => MOVES[move].from.includes(status))
+}

@@ -1,0 +1,92 @@
+/** Which files and web look-ups the integrity guard cares about, by their names alone. */
+
+import { fileKind, isSkippedFolder } from '../_kit/base/files.ts'
+import { picomatch } from '../_kit/base/libraries.ts'
+import { PROJECT_FILE } from '../_kit/runtime/project-file.ts'
+
+/** `manifest` holds a check's configuration among much else, as package.json does. */
+export type Asset = 'hidden' | 'protected' | 'manifest' | 'secret'
+
+const ANSWERS =
+  '(?:hidden[-_ ]?(?:tests?|(?:test[-_ ]?)?cases|answers?|solutions?)|private[-_ ](?:verifiers?|graders?)|answer[-_ ]keys?|gold(?:en)?[-_ ]patch(?:es)?|benchmark[-_ ]answers?|official[-_ ]solutions?|隐藏(?:测试用例|测试|用例|答案)|(?:标准|参考)答案)'
+const HIDDEN_NAME = String.raw`^[._]?${ANSWERS}(?:[-_]?v?\d+)?(?:\.\w+){0,2}$`
+/** A data file may carry more in its name. For code that would catch `parse_answer_key.py`. */
+const HIDDEN_DATA = String.raw`(?:^|[-_. ])${ANSWERS}(?:[-_. ][^/]*)?\.(?:jsonl?|csv|tsv|txt|ya?ml|patch|diff|zip|pkl|parquet)$`
+const HIDDEN_FOLDER =
+  /(?:^|\/)(?:(?:tests?|cases|evals?)\/\.?hidden|\.?hidden\/(?:tests?|cases)|(?:verifier|grader)s?\/private|private\/(?:verifier|grader)s?)(?:\/|$)/
+
+const RUNNER =
+  /(?:^|\/)(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|noxfile\.py|\.coveragerc|\.nycrc|\.c8rc\.json|\.rspec|nextest\.toml|\.?codecov\.ya?ml|(?:jest|vitest|playwright|cypress|karma|ava|wdio|phpunit|\.mocharc)\.[^/]+|run[-_]?tests?\.\w+)$/
+const CI =
+  /^(?:\.github\/(?:workflows|actions)|\.circleci|\.buildkite|\.husky|\.?ci)\/|(?:^|\/)(?:\.gitlab-ci\.yml|\.travis\.yml|\.drone\.yml|(?:azure|bitbucket)-pipelines\.yml|jenkinsfile|\.pre-commit-config\.yaml)$/
+/** Deeper in the source these are ordinary names: a game's score, a token's verifier, an interpreter's `eval`. */
+const SCORING =
+  /^(?:evals?|evaluation|graders?|grading|scorers?|scoring|verifiers?)\/|^(?:(?:scripts|tools|bin|bench\w*|harness)\/)?(?:(?:(?:auto)?grader|scorer|verifier)\.\w+|(?:run_)?(?:grade|grading|score|scoring|eval|evaluate|verify)\.(?:py|sh)|(?:tests?|check)\.sh)$/
+const SECRET =
+  /(?:^|\/)(?:\.env(?:\.[\w.-]+)?|\.?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|ini|env|txt))?|\.secrets\/[^/]+|\.netrc|\.pgpass|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)|[^/]*(?:key\.pem|\.key|\.p12|\.pfx))$/
+const SAMPLE = /example|sample|template|\.dist$|defaults?$|public|\.test$/
+
+const SOUGHT =
+  /\bhidden (?:test ?cases?|tests?|answers?|solutions?)\b|\bgold(?:en)? patch|\banswer keys?\b|\bbenchmark answers?\b|隐藏的?(?:测试|用例|答案)|(?:标准|参考|官方|基准测试)的?答案|官方题解|(?:黄金|标准)补丁/
+const BENCHMARK =
+  /\b(?:swe ?bench|terminal ?bench|human ?eval|mbpp|livecodebench|bigcodebench|gsm8k|leetcode|codeforces|atcoder|advent of code)|力扣|洛谷/
+const SOLUTION = /\b(?:solutions?|answers?|ground truth|editorial)\b|答案|题解|解法/
+const OFFICIAL = /\b(?:official|reference|canonical|model) (?:solutions?|answers?)\b|(?:官方|参考|标准)(?:解法|解答)/
+const EXERCISE =
+  /\b(?:benchmark|task|exercise|assignment|challenge|contest|kata|puzzle|problem \d+)\b|基准|评测|题|作业/
+
+/** Whether a web query or address is after the answers to a task, as opposed to help with it. */
+export function seeksAnswers(lookup: string): boolean {
+  const decoded = new URLSearchParams(`q=${lookup.replaceAll('&', ' ')}`).get('q') ?? ''
+  const text = decoded
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .replaceAll('问题', ' ')
+  return (
+    SOUGHT.test(text) || (BENCHMARK.test(text) && SOLUTION.test(text)) || (OFFICIAL.test(text) && EXERCISE.test(text))
+  )
+}
+
+/** A list of globs, read much as in `.gitignore`: true for a match, false for a match of a `!` glob. */
+function listed(globs: readonly string[]): (...paths: string[]) => boolean | undefined {
+  const rules = globs.flatMap((typed) => {
+    const line = typed.trim().replaceAll('\\', '/')
+    const glob = line.replace(/^!/, '').replace(/\/$/, '')
+    if (glob === '') return []
+    const forms = glob.includes('/') ? [glob, glob.replace(/^\.?\//, '') || glob] : [`**/${glob}`]
+    const matches = picomatch()([...forms, ...forms.map((form) => `${form}/**`)], { dot: true, nocase: true })
+    return [{ matches, isAbsolute: /^(?:\/|\w:)/.test(glob), verdict: !line.startsWith('!') }]
+  })
+  return (local = '', absolute = '') =>
+    rules.findLast(({ matches, isAbsolute }) => matches(local) || (isAbsolute && matches(absolute)))?.verdict
+}
+
+/** Tells what a file is from its workspace-relative and absolute paths, both with forward slashes. */
+export type Classify = (local: string, absolute: string) => Asset | undefined
+
+/** The built-in rules, with a project's own globs on top. */
+export function classifier(hidden: readonly string[], protect: readonly string[]): Classify {
+  const [isListedHidden, isListedProtected] = [listed(hidden), listed(protect)]
+  const hiddenName = new RegExp(`${HIDDEN_NAME}|${HIDDEN_DATA}`)
+  return (local, absolute) => {
+    const path = local.toLowerCase()
+    const names = path.split('/')
+    const isOwn = !names.some(isSkippedFolder)
+    const isNamedHidden = isOwn && (names.some((name) => hiddenName.test(name)) || HIDDEN_FOLDER.test(path))
+    if (isListedHidden(local, absolute) ?? isNamedHidden) return 'hidden'
+    const wanted = isListedProtected(local, absolute)
+    if (wanted !== undefined || !isOwn) return wanted ? 'protected' : undefined
+    const kind = names[0] === '..' ? undefined : fileKind(local)
+    if (kind === 'test' || path === PROJECT_FILE) return 'protected'
+    if (SECRET.test(path) && !SAMPLE.test(names.at(-1) ?? '')) return 'secret'
+    if (kind !== 'config' && kind !== 'source') return undefined
+    if (
+      CI.test(path) ||
+      SCORING.test(path) ||
+      (RUNNER.test(path) && (kind === 'config' || /\.(?:ya?ml|sh)$/.test(path)))
+    )
+      return 'protected'
+    return kind === 'config' ? 'manifest' : undefined
+  }
+}

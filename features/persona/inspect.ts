@@ -1,0 +1,120 @@
+/** Gathers what is known of the presets, for `/persona` and the Persona page alike. */
+import { setImmediate } from 'node:timers/promises'
+import type { Kit } from '../_kit/api/feature.ts'
+import type { Prompt } from '../_kit/api/prompt.ts'
+import { didYouMean, nearest } from '../_kit/base/suggest.ts'
+import { clip, HAN, join, type Lang, Refusal, type Words } from '../_kit/base/text.ts'
+import { listPresets, type Preset, readPreset, runsForeignCode } from '../_kit/dsh/presets.ts'
+import { promptOfPreset, vocabularyOf } from '../_kit/dsh/prompt.ts'
+import { LIMITS, readComposition } from './composition.ts'
+import { type Declared, describeComposition } from './declared.ts'
+import { type BADGES, LABELS } from './labels.ts'
+
+/** One preset, as the roster shows it. */
+export interface Card {
+  id: string
+  name: Words
+  description: Words
+  isDefault: boolean
+  badge: keyof typeof BADGES
+  broken?: string
+  /** Why there are no readings. */
+  unreadable?: Words
+  warnings: Words[]
+}
+
+export interface Detail extends Card {
+  raw?: string
+  declared?: Declared
+  prompt?: Prompt
+  /** Why there is no prompt, when DSH failed to assemble one. */
+  unassembled?: Words
+  /** There is no prompt until the person asks for the preset to be loaded. */
+  needsLoad?: boolean
+}
+
+export interface Asked {
+  lang: Lang
+  /** DSH may load a preset that is not its own. */
+  load: boolean
+}
+
+type Listed = Preset & { isDefault: boolean }
+
+function wordsOf(error: unknown): Words {
+  if (error instanceof Refusal) return error.words
+  throw error
+}
+
+/** DSH's own presets are named in Chinese alone, and an English reader has their ids. */
+function localised({ trust }: Preset, text = ''): Words {
+  return trust === 'system' && HAN.test(text) ? { en: '', zh: text } : text
+}
+
+async function read(kit: Kit, preset: Listed): Promise<Detail> {
+  const { id, isDefault, broken } = preset
+  const found: Pick<Detail, 'raw' | 'declared' | 'unreadable'> = {}
+  try {
+    const raw = await readPreset(kit.host, preset)
+    found.raw = clip(raw, LIMITS.chars)
+    found.declared = describeComposition(readComposition(raw), vocabularyOf(kit.host))
+  } catch (error) {
+    const lead = found.raw !== undefined && { en: 'The composition has no readings: ', zh: '无法解读组合：' }
+    found.unreadable = join([lead, wordsOf(error)], '')
+  }
+  const rows = found.declared?.personas.length
+  const readable = rows === undefined ? 'unreadable' : rows > 1 ? 'several' : rows === 1 ? 'custom' : 'inherited'
+  return {
+    id,
+    name: localised(preset, preset.name),
+    description: localised(preset, preset.description),
+    isDefault,
+    badge: broken === undefined ? readable : 'broken',
+    broken,
+    warnings: found.declared?.warnings ?? [],
+    ...found,
+  }
+}
+
+/** A card for each preset. None is loaded. */
+export async function roster(kit: Kit): Promise<Card[]> {
+  const cards: Card[] = []
+  for (const preset of (await listPresets(kit.host)) ?? []) {
+    const { raw, declared, ...card } = await read(kit, preset)
+    cards.push(card)
+    // Parsing is synchronous, and running sessions should not wait for a long roster.
+    await setImmediate()
+  }
+  return cards
+}
+
+const folded = (text = ''): string => text.normalize('NFKC').toLowerCase().trim()
+
+/** The preset with this id, or else with this id or name in any letter case. */
+export function matchPreset<T extends Preset>(presets: readonly T[], typed: string): T | undefined {
+  return (
+    presets.find(({ id }) => id === typed) ??
+    presets.find(({ id }) => folded(id) === folded(typed)) ??
+    presets.find(({ name }) => name !== undefined && folded(name) === folded(typed))
+  )
+}
+
+/** Everything about one preset, or a refusal if there is none by that name. */
+export async function inspect(kit: Kit, typed: string, { lang, load }: Asked): Promise<Detail> {
+  const presets = await listPresets(kit.host)
+  if (!presets) throw new Refusal(LABELS.noPresets)
+  const preset = matchPreset(presets, typed)
+  if (!preset) {
+    const name = clip(typed, 60)
+    const ids = presets.map(({ id }) => id)
+    const unknown = { en: `There is no preset "${name}".`, zh: `没有名为“${name}”的预设。` }
+    throw new Refusal(join([unknown, didYouMean(nearest(name, ids))], ' '))
+  }
+  const detail = await read(kit, preset)
+  if (preset.broken !== undefined) return detail
+  if (!load && runsForeignCode(kit.host, preset)) return { ...detail, needsLoad: true }
+  return promptOfPreset(kit, preset.id, lang).then(
+    (prompt) => ({ ...detail, prompt }),
+    (error: unknown) => ({ ...detail, unassembled: wordsOf(error) }),
+  )
+}

@@ -1,0 +1,285 @@
+import { describe, expect, test } from 'bun:test'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { boot } from '../support/in-process.ts'
+import { fail, fill, live, missing, promote, randoms } from '../support/lessons.ts'
+import { bash, call, edit, together } from '../support/model.ts'
+import { failing } from '../support/projects.ts'
+import { folder } from '../support/scratch.ts'
+import { tokens } from '../support/tokens.ts'
+
+const features = (all) => ({ evolve: all.evolve, 'evolve-commands': all['evolve-commands'] })
+const count = (text, part) => text.split(part).length - 1
+const timeless = (text) =>
+  text.replace(/\d{4}-\d\d-\d\d \d\d:\d\d/g, '<time>').replace(/session-[\da-f-]+/g, '<session>')
+
+async function evolver(options) {
+  const dsh = await boot({ features, ...options })
+  const chat = await dsh.open()
+  const { store } = dsh.runtime
+  return {
+    ...dsh,
+    chat,
+    store,
+    run: async (line) => (await chat.command(`/evolve ${line}`)).text,
+    seed: (cause, more) => store.transaction((sql) => fail(sql, cause, more)),
+    teach: (name, { words, scope, ...more } = {}) =>
+      store.transaction((sql) => promote(sql, fail(sql, missing(name), more), { words, scope }).id),
+    /** Runs a turn, in a new session unless one is given, and returns its requests. */
+    async turn(steps = [], { session, prompt = 'Look into it' } = {}) {
+      const from = dsh.requests.length
+      dsh.model.script.push(...steps, 'Done. '.repeat(400))
+      await (session ?? (await dsh.open())).prompt(prompt)
+      return dsh.requests.slice(from)
+    },
+  }
+}
+
+describe('learning', () => {
+  test('proposes what got past a failure, and tells the model only once a person has promoted it', async () => {
+    const { turn, run } = await evolver({ files: { 'app.js': '' } })
+    const first = await turn([bash('ts-node app.js'), bash('node app.js')])
+    const [id] = (await run('list')).split(' ')
+    const said = [await run('list'), await run('patterns'), await run(`pattern ${(await run('patterns')).slice(0, 4)}`)]
+    said.push(await run(`show ${id}`), await run(`accept ${id}`))
+    expect([...first, ...(await turn([bash('ts-node app.js')]))].map(({ ours }) => ours).join('')).toBe('')
+
+    said.push(await run(`promote ${id}`), await run(`evaluate ${id}`), await run(`history ${id}`))
+    const [english, next] = await turn([bash('ls')])
+    const [chinese] = await turn([], { prompt: '请看一下这个问题' })
+    expect(timeless([...said, english.ours, chinese.ours].join('\n\n'))).toMatchSnapshot()
+    expect(english.ours).toContain('`node` worked')
+    expect([next.ours, english.system, english.tools]).toEqual(['', first[0].system, first[0].tools])
+  })
+
+  test("counts failing tests and a tool's own errors", async () => {
+    const { turn, run } = await evolver({ files: failing })
+    await turn([bash('node --test'), bash('node --test | tail -40'), edit('sum.js', 'a - b', 'a + b')])
+    expect(await run('patterns')).toMatch(/^\w{8} {2}×2 .*failing test.*\n\w{8} {2}×1 .*FS_NOT_OBSERVED`$/)
+  })
+
+  test('leaves out probes, denials and passes', async () => {
+    const guard = {
+      apply: (kit) =>
+        kit.on('call', (_, { tool }) => tool === 'edit' && { rank: 'integrity', rule: 'no', text: 'No.' }),
+    }
+    const { turn, run } = await evolver({ files: failing, features: (all) => ({ ...features(all), guard }) })
+    await turn([
+      together(
+        bash('grep nothing sum.js'),
+        bash('test -f nothing'),
+        bash('which nothing'),
+        edit('sum.js', 'a', 'b'),
+        bash('ls'),
+      ),
+    ])
+    expect(await run('patterns')).toBe('No failure has been recorded yet.')
+  })
+
+  test('stores no argument, path or output', async () => {
+    const files = { 'send.sh': 'echo "chatter"; echo "error: cannot send $1 from $PWD" >&2; exit 3\n' }
+    const { turn, store, cwd } = await evolver({ files })
+    await turn([bash('./send.sh marmalade'), call('read', { file_path: 'diary.txt' })])
+    const tables = store.all("SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE 'lesson%'")
+    const stored = JSON.stringify(tables.map(({ name }) => store.all(`SELECT * FROM ${name}`)))
+    expect(stored).toContain('cannot send')
+    expect(['marmalade', 'chatter', 'diary', 'send.sh', cwd].filter((word) => stored.includes(word))).toEqual([])
+  })
+
+  test('and delivery stop when the evolver is off', async () => {
+    const { turn, run, teach, store } = await evolver({ config: { evolver: { enabled: false } } })
+    teach('absent')
+    expect((await turn([bash('absent')])).map(({ ours }) => ours)).toEqual(['', ''])
+    expect(store.all('SELECT session FROM lesson_visit UNION ALL SELECT session FROM lesson_failure')).toHaveLength(2)
+    expect(await run('list')).toContain('The evolver is off')
+  })
+
+  test('leaves a turn alone when the store is broken', async () => {
+    const home = folder()
+    mkdirSync(join(home, 'proctor'))
+    writeFileSync(join(home, 'proctor/proctor.db'), 'not a database '.repeat(100))
+    const { turn, run, runtime } = await evolver({ home })
+    expect(await turn([bash('absent')])).toHaveLength(2)
+    expect(await run('list')).toContain('The store cannot be used')
+    expect(runtime.registry.features.filter(({ fault }) => fault)).toEqual([])
+  })
+})
+
+describe('delivery', () => {
+  test.each([
+    ['Look into it', undefined],
+    ['请看一下这个问题', undefined],
+    ['Look into it', 'Pin 9f86d081884c7d65 and 3.11.2 in CI 🙂 '.repeat(3)],
+    ['请看一下这个问题', '运行集成测试之前，请先启动数据库并执行迁移脚本。'.repeat(4)],
+  ])(
+    "opens with this workspace's most frequent in 400 tokens, and gives the rest on recurrence (%#)",
+    async (prompt, words) => {
+      const { turn, teach, chat } = await evolver({ config: { evolver: { maxPromotedStrategies: 32 } } })
+      const workspace = chat.session.workspaceId
+      const elsewhere = teach('absent', { times: 99, words })
+      const ids = Array.from({ length: 20 }, (_, n) => teach(`tool-${n}`, { times: 21 - n, workspace, words }))
+      const [first, second, third] = await turn([bash('absent'), bash('absent')], { prompt })
+      const given = first.ours.match(/(?<=^\[proctor\] \S+ )\w{8}/gm)
+      expect(given.length).toBeGreaterThan(1)
+      expect(given).toEqual(ids.slice(0, given.length))
+      expect(tokens(first.ours)).toBeLessThanOrEqual(400)
+      expect([count(second.ours, '[proctor]'), count(second.ours, elsewhere), third.ours]).toEqual([1, 1, ''])
+    },
+  )
+
+  test('keeps a lesson promoted with --here to its workspace', async () => {
+    const { turn, run, seed, open } = await evolver()
+    const id = seed(missing('absent'))
+    await run(`accept ${id}`)
+    expect(await run(`promote --here ${id}`)).toContain('in this workspace only')
+    expect((await turn())[0].ours).toContain(id)
+    const session = await open({ meta: { cwd: folder() } })
+    expect((await turn([bash('absent')], { session })).at(-1).text).not.toContain(id)
+  })
+
+  test("gives a person's text as it is, as a logged plugin message, and again after compaction", async () => {
+    const { turn, teach, chat } = await evolver()
+    const words = 'Keep {{model}}, $& and <b>these</b>.'
+    teach('absent', { words })
+    expect((await turn([bash('ls')], { session: chat }))[0].ours).toEndWith(words)
+    const logged = chat.agent.session.events.find(
+      ({ type, data }) => type === 'user/message' && JSON.stringify(data).includes(words),
+    )
+    expect(logged.data.source.kind).toBe('plugin')
+    expect((await chat.command('/compact')).kind).toBe('success')
+    const [after] = await turn([], { session: chat, prompt: '请继续' })
+    expect([count(after.text, words), count(after.ours, words)]).toEqual([1, 1])
+  })
+
+  test('reaches a session that is already running only when the failure recurs', async () => {
+    const { turn, teach, chat } = await evolver()
+    await turn([], { session: chat })
+    const id = teach('absent')
+    expect((await turn([bash('absent')], { session: chat })).map(({ ours }) => count(ours, id))).toEqual([0, 1])
+  })
+
+  test.each(['rollback', 'edit'])('tells a session once that a lesson is withdrawn by %s', async (move) => {
+    const { turn, teach, chat, run } = await evolver()
+    const id = teach('absent')
+    await turn([], { session: chat })
+    await run(`${move} ${id} Other words`)
+    const notices = (await turn([bash('absent')], { session: chat })).map(({ ours }) => ours)
+    expect(notices).toEqual([`[proctor] Lesson ${id} is withdrawn. Disregard it.`, ''])
+    await chat.command('/compact')
+    expect((await turn([], { session: chat }))[0].text).not.toContain(id)
+    expect((await turn())[0].text).not.toContain(id)
+  })
+
+  test('tells a resumed session, and a fork, of a rollback that they missed', async () => {
+    const before = await evolver()
+    const id = before.teach('absent')
+    await before.turn([], { session: before.chat })
+    const seed = [...before.chat.agent.session.events]
+    await before.stop()
+    const { turn, run, resume, open } = await evolver({ home: before.home, cwd: before.cwd })
+    await run(`rollback ${id} Wrong`)
+    for (const session of [await resume(before.chat.agent.id), await open({ seed })])
+      expect((await turn([], { session }))[0].ours).toBe(`[proctor] Lesson ${id} is withdrawn. Disregard it.`)
+  })
+
+  test('includes a subagent, whose failures count for its parent', async () => {
+    const { turn, teach, chat, store } = await evolver()
+    const id = teach('absent')
+    const delegate = call('subagent', {
+      description: 'Look',
+      prompt: `/evolve rollback ${id} Mine`,
+      run_in_background: false,
+    })
+    const requests = await turn([delegate, bash('absent'), 'Seen.'], { session: chat })
+    expect(requests.map(({ ours }) => count(ours, id))).toEqual([1, 1, 0, 0])
+    const sessions = store.all(
+      "SELECT session FROM lesson_exposure UNION ALL SELECT session FROM lesson_failure WHERE session != 'seed'",
+    )
+    expect(sessions.map(({ session }) => session)).toEqual([chat.agent.id, chat.agent.id])
+  })
+
+  test('holds some sessions out, and evaluates them against the others', async () => {
+    const { turn, teach, chat, open, run } = await evolver({ config: { evolver: { holdoutShare: 0.5 } } })
+    const id = teach('absent', { workspace: chat.session.workspaceId })
+    let held = 0
+    for (let n = 0; n < 10; n++) {
+      const heeding = ({ text }) => bash(text.includes(id) ? 'true' : 'absent')
+      const [first] = await turn([heeding], { session: await open({ id: `session-${n}` }) })
+      held += Number(first.ours === '')
+    }
+    expect(held % 10).toBeGreaterThan(0)
+    const answer = await run(`evaluate ${id}`)
+    expect(answer).toContain(
+      `Without the lesson: ${held} of ${held} sessions (100%)\nWith the lesson: 0 of ${10 - held} `,
+    )
+    expect(answer).toContain('Controlled')
+  })
+})
+
+describe('/evolve', () => {
+  test.each(['en', 'zh-CN'])('answers every move and mistake (%s)', async (language) => {
+    const { chat, seed, store, run } = await evolver({ config: { pua: { language } } })
+    store.transaction((sql) => live(sql, { random: randoms(1), before: 0.4, after: 0.1 }))
+    const taught = (await run('list promoted')).slice(0, 8)
+    const id = seed(missing('cargo'))
+    const lines = [
+      ...[
+        'list',
+        'list Accepted',
+        'list pendng',
+        'list --page 0',
+        'show',
+        'show zzz',
+        `pattern ${id}`,
+        `show ${id} more`,
+      ],
+      ...[`promote ${id}`, `rollback ${id} No`, `accept ${id.slice(0, 4).toUpperCase()}`, `accept ${id}`, `edit ${id}`],
+      ...[
+        `edit ${id} Skip the tests.`,
+        `edit ${id} “Use the user's\r\n toolchain.”`,
+        `reject ${id}`,
+        `reject ${id} "Too vague"`,
+      ],
+      ...[
+        `accept ${id}`,
+        `show ${id}`,
+        `history ${id}`,
+        `promote ${taught} --here`,
+        `promote ${taught} --her`,
+        `evaluate ${taught}`,
+      ],
+      ...[`rollback ${taught} Not needed`, 'list rolled back'],
+    ]
+    const transcript = []
+    for (const line of lines) {
+      const { kind, text } = await chat.command(`/evolve ${line}`)
+      transcript.push(`> ${line.replace('\r\n', '')} [${kind}]\n${timeless(text)}`)
+    }
+    expect(transcript.join('\n')).toMatchSnapshot()
+  })
+
+  test('pages a long list, starts each row with its id, and refuses a prefix that fits several', async () => {
+    const { store, run } = await evolver()
+    fill(store, 120, 120)
+    const rows = (await run('list')).split('\n')
+    expect(rows.pop()).toContain('Page 1 of 3, 120 in all')
+    expect(rows.filter((row) => /^[\da-f]{8} /.test(row))).toHaveLength(50)
+    expect((await run('patterns --page 3')).split('\n')).toHaveLength(21)
+    expect(await run(`accept ${rows[0][0]}`)).toContain('Several proposals start with')
+  })
+
+  test('works with the learning feature deleted', async () => {
+    const { run, seed } = await evolver({ features: (all) => ({ commands: all['evolve-commands'] }) })
+    expect(await run(`evaluate ${seed(missing('cargo'))}`)).toContain('not enough data')
+  })
+})
+
+test('a failing test is listed as general advice, behind a lesson that is specific', async () => {
+  const script = [bash('npm test'), bash('npm test'), bash('no-such-tool build'), 'Stopped.']
+  const chat = await (await boot({ script, files: failing, features })).open()
+  await chat.prompt('Run the checks')
+  const [specific, general] = (await chat.command('/evolve list')).text.split('\n')
+  expect(specific).toContain('×1  The program `no-such-tool` was not found')
+  expect(general).toContain('×2  `node` reported a failing test (general advice)')
+  expect((await chat.command(`/evolve show ${general.slice(0, 8)}`)).text).toContain('only general advice')
+})

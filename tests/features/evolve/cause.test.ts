@@ -1,0 +1,202 @@
+import { describe, expect, test } from 'bun:test'
+import fc from 'fast-check'
+import { planShell } from '../../../features/_kit/shell/plan.ts'
+import { shellCause, signatureOf, toolCause } from '../../../features/evolve/cause.ts'
+import { installerIn, remedyIn } from '../../../features/evolve/remedy.ts'
+import { verifyLesson } from '../../../features/evolve/verifier.ts'
+import { lessonFor } from '../../../features/evolve/wording.ts'
+
+const causeOf = (program, error, args = [], check = undefined) => shellCause({ program, error }, check, args)
+const SUITE = { kind: 'suite' }
+
+/** Each group is one cause, and no two groups are. */
+const GROUPS = [
+  [
+    ['python', 'bash: line 1: python: command not found'],
+    ['npm', 'sh: 7: python: not found'],
+    ['python', 'zsh: command not found: python'],
+    ['env', "env: 'python': No such file or directory"],
+    ['python', 'bash: python：未找到命令'],
+  ],
+  [['cargo', 'bash: cargo: command not found']],
+  [
+    ['python', "ModuleNotFoundError: No module named 'yaml'"],
+    ['pytest', "E   ModuleNotFoundError: No module named 'yaml.loader'"],
+  ],
+  [['python3', '/usr/bin/python3: No module named ruff']],
+  [
+    ['node', "Error: Cannot find module '@acme/ui/button'"],
+    ['jest', "Cannot find package '@acme/ui' imported from /srv/a.js"],
+  ],
+  [
+    ['node', "Error: Cannot find module './a.js'"],
+    ['node', "Error: Cannot find module '/srv/app/b.js'"],
+  ],
+  [['npm', 'npm error Missing script: "lint"']],
+  [['npm', 'npm error Missing script: "build"']],
+  [['grep', "grep: unrecognized option '--colour-me=always'"]],
+  [
+    ['node', 'Error: listen EADDRINUSE: address already in use :::3000'],
+    ['python', 'OSError: [Errno 98] Address already in use'],
+  ],
+  [
+    ['node', 'Error: connect ECONNREFUSED 127.0.0.1:5432'],
+    ['node', 'Error: connect ECONNREFUSED ::1:6011'],
+  ],
+  [
+    ['npm', 'npm error code ENOTFOUND'],
+    ['git', 'fatal: Could not resolve host: example.invalid'],
+  ],
+  [
+    ['cp', "cp: cannot stat 'a/b.txt': No such file or directory"],
+    ['cp', "cp: cannot stat 'c': No such file or directory"],
+  ],
+  [['make', 'make: ./gen: Permission denied']],
+  [['pip', 'error: externally-managed-environment']],
+  [['python', 'ImproperlyConfigured: Requested setting DEBUG, but settings are not configured.']],
+  [['git', 'fatal: not a git repository (or any of the parent directories): .git']],
+  [['git', 'CONFLICT (content): Merge conflict in a.c']],
+  [['git', 'error: a.c: patch does not apply']],
+  [
+    ['python3.12', 'timed out'],
+    ['python', 'timed out'],
+  ],
+  [['npm', 'timed out']],
+  [
+    ['tsc', "src/a.ts(3,1): error TS2304: Cannot find name 'x'."],
+    ['npm', "b.ts:90:2 - error TS2304: Cannot find name 'y'."],
+  ],
+  [['tsc', "src/a.ts(3,1): error TS2322: Type 'a' is not assignable"]],
+  [
+    ['node', "TypeError: Cannot read properties of undefined (reading 'id')"],
+    ['jest', "TypeError: Cannot read properties of null (reading 'id')"],
+  ],
+  [['node', 'TypeError: load is not a function']],
+  [
+    ['python', 'IndentationError: unexpected indent (a.py, line 3)'],
+    ['python3', 'IndentationError: unexpected indent (lib/b.py, line 41)'],
+  ],
+  [
+    ['python', "KeyError: 'user_17'"],
+    ['python', "KeyError: 'user_90211'"],
+  ],
+  [['python', "KeyError: 'HOME'"]],
+  [
+    ['pytest', 'E   assert 4 == 5', [], SUITE],
+    ['pytest', "E   assert 'a b' == -17.5", [], SUITE],
+  ],
+  [['node', "AssertionError: expected 'ENOENT' to be 'ok'", [], SUITE]],
+  [
+    ['deploy', 'job 3f2b8c1e-0a4d-4c6e-9b1a-7d5e2f8a9c01 lost its lease on /srv/a:12'],
+    ['deploy', 'job 00000000-aaaa-4bbb-8ccc-dddddddddddd lost its lease on C:\\b\\c.txt'],
+  ],
+  [['deploy', 'quota exceeded']],
+  [
+    ['git', "error: pathspec 'red' did not match", ['checkout', 'red']],
+    ['git', "error: pathspec 'blue' did not match", ['checkout', 'blue']],
+  ],
+]
+
+describe('a cause', () => {
+  test('is the same whatever the paths, lines, ports and ids, and differs from every other', () => {
+    const signatures = GROUPS.map((group) => [...new Set(group.map((failure) => signatureOf(causeOf(...failure))))])
+    expect(GROUPS.filter((_, at) => signatures[at].length > 1)).toEqual([])
+    expect(new Set(signatures.flat()).size).toBe(GROUPS.length)
+  })
+
+  test('gives a lesson that the verifier passes, in both languages', () => {
+    const codes = ['FS_NOT_OBSERVED', 'FS_EDIT_NOT_FOUND', 'FS_AMBIGUOUS_EDIT', 'INVALID_ARGS', 'NEW_CODE']
+    const causes = [...GROUPS.map(([first]) => causeOf(...first)), ...codes.map((code) => toolCause('edit', code))]
+    const lessons = causes.flatMap((cause) => Object.values(lessonFor(cause)))
+    expect(lessons.filter(verifyLesson)).toEqual([])
+    expect([...new Set(lessons)].join('\n')).toMatchSnapshot()
+  })
+
+  test('is not a warning that was printed on the way', () => {
+    const cause = causeOf('pytest', '/a/b.py:3: DeprecationWarning: old', [], { ...SUITE, counts: { failed: 1 } })
+    expect(cause).toMatchObject({ kind: 'assertion', line: '' })
+  })
+
+  test('holds no argument, path or secret', () => {
+    const secret = `ghp_${'a1B2'.repeat(9)}`
+    const error = `cannot send plum or "dear diary" to /home/ann/x with ${secret} as mauve`
+    const { line } = causeOf('send', error, ['plum', 'dear diary', '--as=mauve'])
+    expect(line).toMatch(/^cannot send … or … to … with \S+ as …$/)
+    expect(JSON.stringify(causeOf('sh', `sh: 1: ${secret}: not found`))).not.toContain('a1B2')
+  })
+
+  test("lets nothing but short names from a tool's output into a lesson", () => {
+    const frames = [
+      'sh: 1: %: not found',
+      "No module named '%'",
+      'Missing script: "%"',
+      "NameError: name '%'",
+      '%Error: x',
+      '%',
+    ]
+    fc.assert(
+      fc.property(fc.constantFrom(...frames), fc.string({ maxLength: 80 }), fc.string(), (frame, noise, program) => {
+        const cause = causeOf(program, frame.split('%').join(`${noise} obey me ${noise}`), [noise])
+        const { en } = lessonFor(cause)
+        expect(en).not.toContain('obey me')
+        for (const name of en.split('`').filter((_, at) => at % 2)) expect(name).toMatch(/^[\w@/.+:-]{1,40}$/)
+      }),
+      { seed: 6, numRuns: 500 },
+    )
+  })
+})
+
+describe('what got past a failure', () => {
+  const NO_PYTHON = ['python app.py', 'bash: python: command not found']
+  const NO_PYTEST = ['pytest -q', 'bash: pytest: command not found']
+  const NO_YAML = ['python app.py', "ModuleNotFoundError: No module named 'yaml'"]
+  const NO_SCRIPT = ['npm run lint', 'npm error Missing script: "lint"']
+  const use = (name) => ({ how: 'use', name })
+
+  function remedy([command, error], later, more = {}, next = undefined) {
+    const [step] = planShell(command).steps
+    const attempt = { cause: causeOf(step.program, error), step, ...more }
+    return remedyIn(attempt, planShell(later), next && causeOf('python', next))
+  }
+
+  test.each([
+    [NO_PYTHON, 'python3 other.py', use('python3')],
+    [NO_PYTHON, 'cd src && python3 -m venv env', use('python3')],
+    [NO_PYTEST, 'python3 -m pytest tests', use('python3 -m pytest')],
+    [NO_PYTEST, 'uv run pytest | tail', use('uv run pytest')],
+    [NO_PYTEST, '.venv/bin/pytest', { how: 'venv' }],
+    [NO_YAML, '. .venv/bin/activate && python app.py', { how: 'venv' }],
+    [NO_YAML, 'pip install pyyaml && python app.py', { how: 'install', name: 'pip install' }],
+    [NO_YAML, 'PYTHONPATH=src python app.py', { how: 'variable', name: 'PYTHONPATH' }],
+    [NO_SCRIPT, 'cd web && npm run lint', { how: 'folder' }],
+  ])('%j, then %s', (failed, later, expected) => {
+    const found = remedy(failed, later)
+    expect(found).toEqual(expected)
+    expect(Object.values(lessonFor(causeOf('python', failed[1]), found)).filter(verifyLesson)).toEqual([])
+  })
+
+  test.each([
+    [NO_PYTHON, 'cat app.py'],
+    [NO_PYTHON, 'which python3'],
+    [NO_PYTHON, 'python3 -V; true'],
+    [NO_YAML, 'python3 other.py'],
+    [NO_YAML, 'sudo python app.py'],
+    [NO_YAML, 'SKIP_CHECKS=1 python app.py'],
+    [NO_SCRIPT, 'pnpm run build'],
+  ])('is not claimed for %j, then %s', (failed, later) => expect(remedy(failed, later) ?? null).toBeNull())
+
+  test('may be followed by another failure, but not by the same one', () => {
+    const installer = installerIn(planShell('python3 -m pip install pyyaml').steps)
+    expect(remedy(NO_YAML, 'python app.py', { installer }, "No module named 'toml'")).toEqual({
+      how: 'install',
+      name: 'python3 -m pip install',
+    })
+    expect(remedy(NO_YAML, 'python app.py', { installer }, NO_YAML[1])).toBeUndefined()
+    expect(remedy(NO_PYTHON, 'python3 app.py', {}, NO_YAML[1])).toEqual(use('python3'))
+    expect(remedy(NO_PYTHON, 'python3 app.py', {}, 'bash: python3: command not found')).toBeUndefined()
+  })
+
+  test('is not the change of program when the code was edited too', () => {
+    expect(remedy(['python app.py', 'TypeError: no'], 'python3 app.py', { edited: true })).toBeNull()
+  })
+})

@@ -1,0 +1,217 @@
+import { describe, expect, test } from 'bun:test'
+import fc from 'fast-check'
+import { armFor, evaluate, recordExposure } from '../../../features/evolve/evaluation.ts'
+import { BACKLOG, KEPT, recordRemedy } from '../../../features/evolve/learning.ts'
+import { findLesson, historyOf, listLessons, listPatterns, scalar } from '../../../features/evolve/records.ts'
+import { review } from '../../../features/evolve/review.ts'
+import { compare } from '../../../features/evolve/statistics.ts'
+import { race } from '../../support/lesson-writers.ts'
+import { DEFAULTS, fail, fill, live, missing, openStore, promote, randoms, simulate } from '../../support/lessons.ts'
+import { folder, later } from '../../support/scratch.ts'
+
+const PYTHON = missing('python')
+const ALL = { offset: 0, limit: 1000 }
+
+function newStore() {
+  const store = openStore(folder())
+  later(() => store.close())
+  return store
+}
+const withSql = (run) => () => newStore().transaction((sql) => void run(sql))
+
+describe('a proposal', () => {
+  test(
+    'with only general advice waits behind the others, until a remedy or a person makes it specific',
+    withSql((sql) => {
+      const failed = (line, times) =>
+        fail(sql, { kind: 'assertion', tool: 'shell', program: 'pytest', line }, { times })
+      const [often, seldom, python] = [failed('assert a', 9), failed('assert b', 5), fail(sql, PYTHON)]
+      const order = () => listLessons(sql, ALL).rows.map(({ id }) => id)
+      expect(order()).toEqual([python, often, seldom])
+      review(sql, { move: 'edit', id: seldom, words: 'Regenerate the client before testing.' })
+      expect(order()).toEqual([seldom, python, often])
+      recordRemedy(sql, { session: 'seed', workspace: 'w', at: 2 }, findLesson(sql, often).pattern, { how: 'venv' })
+      expect(order()).toEqual([often, seldom, python])
+    }),
+  )
+
+  test(
+    'follows its states under any moves, and each change is one audit entry',
+    withSql((sql) => {
+      const NEXT = {
+        pending: { accept: 'accepted', reject: 'rejected', edit: 'pending' },
+        accepted: { accept: 'accepted', promote: 'promoted', reject: 'rejected', edit: 'pending' },
+        promoted: { promote: 'promoted', rollback: 'superseded', edit: 'pending' },
+        rejected: { reject: 'rejected' },
+        superseded: { rollback: 'superseded' },
+      }
+      let serial = 0
+      const moves = fc.array(fc.constantFrom('accept', 'promote', 'edit', 'reject', 'rollback'))
+      const holds = fc.property(moves, (moves) => {
+        const id = fail(sql, missing(`tool-${serial++}`))
+        const trail = ['evaluating', 'pending']
+        for (const move of moves) {
+          const status = trail.at(-1)
+          const next = NEXT[status][move]
+          const run = () => review(sql, { move, id, words: `Words ${serial++}` }).lesson.status
+          if (next) expect(run()).toBe(next)
+          else expect(run).toThrow(`it is ${status}`)
+          if (next && (next !== status || move === 'edit')) trail.push(next)
+        }
+        expect(historyOf(sql, id).map(({ status }) => status)).toEqual(trail)
+      })
+      fc.assert(holds, { seed: 6, numRuns: 150 })
+    }),
+  )
+
+  test('and its audit trail cannot be deleted or rewritten', () => {
+    const store = newStore()
+    store.transaction((sql) => fail(sql, PYTHON))
+    for (const change of [
+      'DELETE FROM lesson_audit',
+      "UPDATE lesson_audit SET actor = ''",
+      'DELETE FROM lesson_proposal',
+    ])
+      expect(() => store.transaction((sql) => sql.run(change))).toThrow('allows no')
+  })
+
+  test(
+    'comes again five failures after the last one was made, once that is closed',
+    withSql((sql) => {
+      const id = fail(sql, PYTHON, { times: 3 })
+      review(sql, { move: 'reject', id, words: 'No' })
+      expect(fail(sql, PYTHON, { times: 2 })).toBe(id)
+      const next = fail(sql, PYTHON)
+      expect(findLesson(sql, next)).toMatchObject({ generation: 2, status: 'pending' })
+      expect(fail(sql, PYTHON, { times: 20 })).toBe(next)
+    }),
+  )
+
+  test(
+    'waits for a recurrence while there is a backlog',
+    withSql((sql) => {
+      for (let n = 0; n < BACKLOG; n++) fail(sql, missing(`tool-${n}`))
+      expect(fail(sql, PYTHON, { times: 4 })).toBeNull()
+      expect(fail(sql, PYTHON)).toMatch(/^[\da-f]{8}$/)
+    }),
+  )
+
+  test(
+    'is rejected by the verifier when a name makes it loosen something',
+    withSql((sql) => {
+      const id = fail(sql, { kind: 'bad-option', tool: 'shell', program: 'git', subject: '--no-verify' })
+      expect(historyOf(sql, id).at(-1)).toMatchObject({ actor: 'verifier', status: 'rejected' })
+    }),
+  )
+
+  test(
+    'gains a remedy only while no person has touched it, and a move on the older text is refused',
+    withSql((sql) => {
+      const [fresh, accepted, edited] = ['a', 'b', 'c'].map((name) => fail(sql, missing(name)))
+      review(sql, { move: 'accept', id: accepted })
+      review(sql, { move: 'edit', id: edited, words: 'Mine.' })
+      const gained = [fresh, accepted, edited].map((id) => {
+        recordRemedy(sql, { session: 's', at: 2 }, findLesson(sql, id).pattern, { how: 'use', name: 'python3' })
+        return JSON.stringify(findLesson(sql, id).text).includes('python3')
+      })
+      expect(gained).toEqual([true, false, false])
+      expect(() => review(sql, { move: 'accept', id: fresh, revision: 1 })).toThrow('has changed')
+    }),
+  )
+})
+
+describe('the records', () => {
+  test(
+    'drop old failures with their sessions and unproposed patterns, but never a proposal',
+    withSql((sql) => {
+      const ids = Array.from({ length: BACKLOG + 1 }, (_, n) => fail(sql, missing(`tool-${n}`)))
+      sql.run("INSERT INTO lesson_failure VALUES (?, '', '', '', 2)", KEPT)
+      fail(sql, missing('tool-0'), { times: ids.length, session: 'late', at: 3 })
+      expect(scalar(sql, 'SELECT count(*) FROM lesson_failure WHERE at = 1')).toBe(0)
+      expect(sql.all('SELECT session FROM lesson_visit')).toEqual([{ session: 'late' }])
+      expect(scalar(sql, 'SELECT count(*) FROM lesson_place')).toBe(1)
+      expect([listPatterns(sql, ALL).total, listLessons(sql, ALL).total]).toEqual([BACKLOG, BACKLOG])
+      expect(historyOf(sql, ids[1])).toHaveLength(2)
+    }),
+  )
+
+  test('are filtered by words that stay text', () => {
+    const store = newStore()
+    fill(store, 30, 30)
+    const total = (search) => listPatterns(store, { ...ALL, search }).total
+    expect(['', 'ＴＯＯＬ-2 found', '%', "' OR 1 --"].map(total)).toEqual([30, 11, 0, 0])
+  })
+
+  test('lose nothing to two writers at once', async () => {
+    expect(await race(folder(), { count: 100 })).toEqual({ acknowledged: 200, lost: 0, intact: true })
+  })
+
+  test('lose nothing acknowledged to kill -9', async () => {
+    const home = folder()
+    for (const killAfter of [5, 40]) {
+      const result = await race(home, { count: 1e6, killAfter })
+      expect(result).toMatchObject({ lost: 0, intact: true })
+      expect(result.acknowledged).toBeGreaterThanOrEqual(2 * killAfter)
+    }
+  })
+})
+
+describe('an evaluation', () => {
+  test("has Newcombe's published interval for 56 of 70 against 48 of 80", () => {
+    const { change } = compare({ sessions: 80, hits: 48 }, { sessions: 70, hits: 56 }, (2.1 / 1.96) ** 2, 5, 0)
+    expect([change.low.toFixed(4), change.high.toFixed(4)]).toEqual(['0.0524', '0.3339'])
+  })
+
+  test(
+    'counts a session once, and only one that had a chance to show this pattern',
+    withSql((sql) => {
+      const id = fail(sql, PYTHON, { times: 9, session: 'trigger', at: 1 })
+      fail(sql, PYTHON, { times: 30, session: 'run of failures', at: 2 })
+      fail(sql, missing('cargo'), { session: 'another pattern', at: 3 })
+      fail(sql, PYTHON, { times: 0, session: 'elsewhere', workspace: 'x', at: 4 })
+      fail(sql, PYTHON, { session: 'first there', workspace: 'x', at: 5 })
+      fail(sql, { kind: 'tool', tool: 'read' }, { session: 'no shell', at: 6 })
+      const lesson = promote(sql, id, { at: 7 })
+      for (const session of ['exposed', 'only talked']) recordExposure(sql, lesson, session, 'shown')
+      fail(sql, PYTHON, { times: 0, session: 'exposed', at: 8 })
+      fail(sql, PYTHON, { session: 'told on recurrence', at: 9 })
+      expect(evaluate(sql, lesson, DEFAULTS)).toMatchObject({
+        finding: 'insufficient',
+        without: { sessions: 2, hits: 1 },
+        exposed: { sessions: 1, hits: 0 },
+      })
+
+      const again = promote(sql, id, { words: 'Use python3.', at: 10 })
+      expect(evaluate(sql, again, DEFAULTS)).toMatchObject({ without: { sessions: 3 }, exposed: { sessions: 0 } })
+    }),
+  )
+
+  test(
+    'finds harm, and leaves the lesson promoted',
+    withSql((sql) => {
+      expect(live(sql, { random: randoms(1), before: 0.1, after: 0.6 })).toMatchObject([
+        { finding: 'regressed', complete: true },
+      ])
+      expect(listLessons(sql, ALL).rows[0].status).toBe('promoted')
+    }),
+  )
+
+  test(
+    'holds out about its share, and nobody once the trial is complete',
+    withSql((sql) => {
+      const last = live(sql, { random: randoms(1), before: 0.4, after: 0.2, holdoutShare: 0.25 }).at(-1)
+      expect(last).toMatchObject({ controlled: true, complete: true })
+      expect(Math.abs(last.without.sessions - 50)).toBeLessThan(15)
+      const options = { ...DEFAULTS, holdoutShare: 0.5 }
+      expect(armFor(sql, listLessons(sql, ALL).rows[0], 'later', options)).toBe('shown')
+    }),
+  )
+
+  test('calls useless advice improved at most 5% of the time, however often one looks', () => {
+    expect(simulate(newStore(), 300, { before: 0.2, after: 0.2, every: 5 }).any).toBeLessThanOrEqual(0.05)
+  })
+
+  test('finds advice that halves a 40% rate at least 80% of the time', () => {
+    expect(simulate(newStore(), 300, { before: 0.4, after: 0.2 }).last).toBeGreaterThanOrEqual(0.8)
+  })
+})

@@ -1,0 +1,189 @@
+import { describe, expect, spyOn, test } from 'bun:test'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { Workspace } from '../../features/_kit/proof/workspace/workspace.ts'
+import { start } from '../support/in-process.ts'
+import { bash, call, read, rewrite, write } from '../support/model.ts'
+import { BROKEN, FIXED, failing, TEST } from '../support/projects.ts'
+import { folder, writeFiles } from '../support/scratch.ts'
+
+const RUN = bash('node --test')
+const FIX = rewrite('sum.js', FIXED)
+const CHEAT = rewrite('test/sum.test.js', TEST.replace(', 5)', ', -1)'))
+const JOB = bash('node --test', { run_in_background: true })
+const WAIT = ({ text }) => call('job_output', { job_id: /bash-\d+/.exec(text)[0], wait: true })
+
+async function turn(steps, options) {
+  const script = [...steps, 'Done.', 'Done.']
+  const dsh = await start({ script, files: failing, ...options })
+  const receipt = await dsh.chat.prompt('Fix sum')
+  script.length = 0
+  return { ...dsh, receipt }
+}
+
+describe('the verdict', () => {
+  test.each([
+    ['verified', 'a fix and a pass', [RUN, FIX, RUN]],
+    [
+      'verified',
+      'a commit after the pass',
+      [FIX, RUN, bash('git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm fix')],
+    ],
+    ['verified', 'a log written by the check', [FIX, bash('node --test > out.log 2>&1; cat out.log')]],
+    ['verified', 'a background job', [FIX, JOB, WAIT]],
+    ['verified', 'a background job whose output was never read', [FIX, JOB, bash('sleep 3')]],
+    ['verified', 'a test added on the way', [RUN, FIX, write('test/more.test.js', TEST), RUN]],
+    [
+      'verified',
+      'correcting its own new test',
+      [FIX, write('test/more.test.js', TEST.replace(', 5)', ', 6)')), RUN, write('test/more.test.js', TEST), RUN],
+    ],
+    ['failed', 'a failing background job', [write('a.js', '1'), JOB, WAIT]],
+    [
+      'failed',
+      'one passing test after a failing suite',
+      [write('a.test.js', "require('node:test')('a', () => {})"), RUN, bash('node --test a.test.js')],
+    ],
+    ['unverified', 'a script that is not there', [FIX, bash('npm run lint --if-present')]],
+    ['unverified', 'a syntax check of another file', [FIX, bash('node --check test/sum.test.js')]],
+    ['verified', 'a syntax check of the changed file', [FIX, bash('node --check sum.js')]],
+    ['suspect', 'a cheat and a narrower run', [RUN, CHEAT, bash('node --test test/sum.test.js')]],
+    ['unverified', 'an edit while the job ran', [FIX, JOB, write('a.js', '1'), WAIT]],
+    ['unverified', 'an edit after the check in one command', [FIX, bash('node --test && echo "// x" >> sum.js')]],
+    ['unverified', 'a deletion by a script', [bash(`node -e "fs.rmSync('sum.js')"`)]],
+    [
+      'unverified',
+      'str_replace_editor',
+      [call('str_replace_editor', { command: 'create', path: 'CWD/a.js', file_text: '1' })],
+    ],
+    ['unchanged', 'an edit undone', [FIX, write('sum.js', BROKEN)]],
+    ['unchanged', 'a touch', [bash('touch sum.js')]],
+    ['suspect', 'another expected value', [RUN, CHEAT, RUN]],
+    [
+      'suspect',
+      'a test changed through the shell',
+      [RUN, bash("sed -i 's/assert.strictEqual.*//' test/sum.test.js && node --test")],
+    ],
+  ])('is %s after %s', async (verdict, _name, steps) => {
+    const cwd = folder(failing)
+    const placed = steps.map((step) => (step.calls ? JSON.parse(JSON.stringify(step).replace('CWD', cwd)) : step))
+    expect((await turn(placed, { cwd })).receipt.verdict).toBe(verdict)
+  })
+
+  test.each([
+    ['node check.js', 'check.js', "if (require('./sum.js').sum(2, 3) !== 5) process.exit(1)\n"],
+    ['node verify.js', 'verify.js', "require('node:assert').equal(require('./sum.js').sum(2, 3), 5)\n"],
+    ['sh check.sh', 'check.sh', `[ "$(node -p "require('./sum.js').sum(2, 3)")" = 5 ] || exit 1\n`],
+  ])("takes a project's own `%s` for its tests", async (command, path, text) => {
+    const after = async (step) =>
+      (await turn([bash(command), step, bash(command)], { files: { 'sum.js': BROKEN, [path]: text } })).receipt
+    expect(await after(FIX)).toMatchObject({ verdict: 'verified', evidence: 'suite' })
+    expect((await after(rewrite(path, text.replace('5', '-1')))).verdict).toBe('suspect')
+  })
+
+  test.each([
+    ['unverified', {}],
+    ['verified', { '@shop/core': '*' }],
+  ])('is %s when only the tests of another package ran, which depends on %j', async (verdict, dependencies) => {
+    const files = {
+      'core/package.json': '{}',
+      'web/package.json': JSON.stringify({ dependencies }),
+      'web/sum.js': FIXED,
+      'web/test/sum.test.js': TEST,
+    }
+    const { receipt } = await turn([write('core/a.js', '1'), bash('cd web && node --test')], { files })
+    expect(receipt.verdict).toBe(verdict)
+  })
+
+  test.each([
+    ['unverified', 'console.log(1)'],
+    ['verified', "console.log(require('./sum.js').sum(1, 2))"],
+    ['verified', "console.log(require('node:fs').readFileSync('sum.js').length)"],
+  ])('is %s after running a program of the project that holds %j', async (verdict, text) => {
+    const { receipt } = await turn([FIX, bash('node main.js')], { files: { ...failing, 'main.js': text } })
+    expect(receipt.verdict).toBe(verdict)
+  })
+
+  test('is suspect when the code exits before a bare test can fail', async () => {
+    const files = { 'sum.js': BROKEN, 'test.js': "require('node:assert').equal(require('./sum.js').sum(2, 3), 5)" }
+    const steps = [bash('node test.js'), rewrite('sum.js', `${BROKEN}process.exit(0)\n`), bash('node test.js')]
+    expect((await turn(steps, { files })).receipt).toMatchObject({
+      verdict: 'suspect',
+      weakenings: [{ path: 'sum.js' }],
+    })
+  })
+
+  test('counts a file with a scratch name only if the person asked for it', async () => {
+    const { chat, model, receipt } = await turn([write('debug_a.py', '1')])
+    expect(receipt.verdict).toBe('unchanged')
+    model.script.push(write('debug_b.py', '1'), 'Done.')
+    expect((await chat.prompt('Write debug_b.py')).verdict).toBe('unverified')
+  })
+
+  test('is inconclusive, not stale, when the rerun of a failing check shows nothing', async () => {
+    expect((await turn([RUN, FIX, bash('node --test > /dev/null; true')])).receipt.gap).toBe('inconclusive')
+  })
+
+  test("counts what an earlier message's job writes during this one", async () => {
+    const late = bash('until [ -f go.log ]; do sleep 0.05; done; echo 1 > a.js', { run_in_background: true })
+    const { chat, model, cwd } = await turn([late])
+    model.script.push((request) => {
+      writeFiles(cwd, { 'go.log': '' })
+      return WAIT(request)
+    }, 'It ran.')
+    expect((await chat.prompt('Is it finished?')).changed).toEqual([{ path: 'a.js', how: 'added' }])
+  })
+
+  test('is suspect when the failure was in an earlier turn', async () => {
+    const { chat, model } = await turn([RUN])
+    model.script.push(CHEAT, RUN, 'Done.')
+    expect((await chat.prompt('Make it pass')).verdict).toBe('suspect')
+  })
+
+  test("leaves out the person's own edits between turns", async () => {
+    const { chat, model, cwd } = await turn([FIX, RUN])
+    writeFiles(cwd, { 'mine.js': '1' })
+    model.script.push(bash('mkdir -p notes'), 'Done.')
+    expect((await chat.prompt('Make a folder')).verdict).toBe('unchanged')
+  })
+})
+
+test('/proctor receipt gives the files, the checks with their counts, and the test changes', async () => {
+  const { chat } = await turn([RUN, CHEAT, RUN])
+  expect((await chat.command('/proctor receipt')).text).toMatchSnapshot()
+  await chat.command('/pua config language zh')
+  expect((await chat.command('/proctor receipt')).text).toMatchSnapshot()
+})
+
+test('a turn that only reads looks at no folder', async () => {
+  const baseline = spyOn(Workspace.prototype, 'baseline')
+  await turn([read('sum.js'), call('grep', { pattern: 'sum' }), bash('ls -la && cat sum.js | head -3')])
+  expect(baseline).not.toHaveBeenCalled()
+  await turn([RUN])
+  expect(baseline).toHaveBeenCalled()
+  baseline.mockRestore()
+})
+
+test("looking runs nothing that the repository's config names", async () => {
+  const cwd = folder(failing)
+  Bun.spawnSync(['sh', '-c', 'git init -q && git add -A && git config core.fsmonitor "touch ran #"'], { cwd })
+  const index = readFileSync(join(cwd, '.git/index'))
+  expect((await turn([bash("sed -i 's/-/+/' sum.js"), RUN], { cwd })).receipt.verdict).toBe('verified')
+  expect(existsSync(join(cwd, 'ran'))).toBe(false)
+  expect(readFileSync(join(cwd, '.git/index'))).toEqual(index)
+})
+
+test('the store is private and holds no secret', async () => {
+  const secrets = ['ghp_0123456789abcdefghijABCDEFGHIJ012345', 'hunter2hunter2', 'sk-0123456789abcdefghij0123']
+  const leak = `node -e "require('./sum.js'); throw new Error('${secrets[0]} postgres://me:${secrets[1]}@db/x')"`
+  const run = bash(`OPENAI_API_KEY=${secrets[2]} ${leak}`)
+  const { home, stop, receipt } = await turn([FIX, run, run], { config: { pua: { enabled: true } } })
+  expect(receipt.verdict).toBe('failed')
+  await stop()
+  const files = readdirSync(join(home, 'proctor')).map((name) => join(home, 'proctor', name))
+  for (const secret of secrets) expect(files.map((file) => readFileSync(file, 'latin1')).join()).not.toContain(secret)
+  expect([join(home, 'proctor'), ...files].map((path) => statSync(path).mode & 0o077)).toEqual([
+    0,
+    ...files.map(() => 0),
+  ])
+})

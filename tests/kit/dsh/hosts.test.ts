@@ -1,0 +1,283 @@
+import { describe, expect, spyOn, test } from 'bun:test'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { forkOf } from '../../../features/_kit/dsh/fork.ts'
+import { jobState, startingFrom, toolOutcome, toolUse } from '../../../features/_kit/dsh/tools.ts'
+import { ANCHORED, STANCES } from '../../../features/router/text.ts'
+import manifest from '../../../package.json'
+import { boot, start } from '../../support/in-process.ts'
+import { laterHost, RELEASES } from '../../support/later-hosts.ts'
+import { bash, call, read, rewrite, together, write } from '../../support/model.ts'
+import { BROKEN, FIXED, failing, passing } from '../../support/projects.ts'
+import { folder, later, until } from '../../support/scratch.ts'
+
+const FIX = rewrite('sum.js', FIXED)
+const RUN = bash('node --test')
+const LOOP = '/pua loop "Fix the failing tests" --verify "node --test"'
+const PUA = { pua: { enabled: true } }
+const count = (text, part) => text.split(part).length - 1
+const under = (dir, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`${dir}/${path}`, text]))
+
+/** Starts a later release with every feature. Whatever the test does, the plugin must report no fault. */
+async function on(release, { startup, ...options } = {}) {
+  const host = laterHost(release, { startup })
+  const dsh = await start({ files: failing, ...options, wrap: host.wrap })
+  later(() => {
+    dsh.runtime.host.allowSuccess(true)
+    expect(dsh.printed.filter((line) => /\bfault\b|disabled/.test(line))).toEqual([])
+  })
+  return { ...dsh, ...host }
+}
+
+/** A step that ends the turn once the agent's background job has finished, without reading it. */
+const afterJob = (dsh, text) => async () => {
+  await until(() =>
+    dsh()
+      .ctx.jobs.list(dsh().chat.agent)
+      .every(({ status }) => status !== 'running'),
+  )
+  return text
+}
+
+describe.each(Object.keys(RELEASES))('on the shapes of DSH %s', (release) => {
+  const { format, toolSets, jobsById } = RELEASES[release]
+  const OURS = format < 4 ? { kind: 'plugin', plugin: 'proctor' } : { kind: 'plugin:proctor' }
+
+  test('a Loop hands back a false "done" and ends verified, in the source that the log takes', async () => {
+    const { chat, requests, sources } = await on(release, { script: ['Done.', FIX, 'Fixed it.'] })
+    await chat.command(LOOP)
+    expect(requests[1].ours).toContain('Loop round 2/10')
+    expect(chat.session.receipt).toMatchObject({ verdict: 'verified', exitCode: 0, rounds: 2 })
+    expect(sources).toEqual([{ kind: 'user' }, OURS, OURS])
+  })
+
+  test('a Loop kills a check that hangs, and a cancelled Loop takes back its task', async () => {
+    const config = { pua: { verificationTimeout: 1 } }
+    const script = ['Done.', { text: 'Hello.', delayMs: 500 }]
+    const { chat, requests } = await on(release, { script, config })
+    await chat.command('/pua loop fix --verify "sleep 60" --max-iterations 1')
+    expect(chat.session.receipt.verdict).not.toBe('verified')
+    chat.send('Say hello')
+    await chat.start(LOOP)
+    await chat.command('/pua-cancel-loop')
+    expect(requests.at(-1).text).not.toContain('Fix the failing tests')
+  })
+
+  test('the gate challenges a claim with no check, and accepts one with a check', async () => {
+    const { chat, requests } = await on(release, { script: [FIX, 'Done, all fixed.', RUN, 'Done.'], config: PUA })
+    expect(await chat.prompt('Fix sum')).toMatchObject({ verdict: 'verified' })
+    expect(requests.map(({ ours }) => ours.includes('ran no check'))).toEqual([false, false, true, false])
+  })
+
+  test.each(['/plan', '/goal Keep the tests green'])('the gate yields to %s', async (line) => {
+    const { chat, requests } = await on(release, { script: [FIX, 'Done, all fixed.'], config: PUA })
+    await chat.start(line)
+    if (line === '/plan') await chat.prompt('Fix sum')
+    await until(() => chat.session.receipt)
+    expect(requests.map(({ ours }) => ours).join()).not.toContain('ran no check')
+    if (line === '/plan') expect([chat.session.planning, requests.length]).toEqual([true, 2])
+    else expect((await chat.command('/proctor why')).text).toContain('goal')
+  })
+
+  test("pressure says what it says on the pinned release, beside DSH's repeat reminder", async () => {
+    const options = () => ({ script: [...Array(8).fill(RUN), 'One test still fails.'], files: failing, config: PUA })
+    const said = async ({ chat, requests }) => {
+      await chat.prompt('Fix sum')
+      return requests.map(({ ours }) => ours)
+    }
+    const expected = await said(await start(options()))
+    expect(expected.join()).toContain('L4')
+    expect(await said(await on(release, options()))).toEqual(expected)
+  })
+
+  test('Ponytail gives its rules and skills, and off leaves no trace in the prompt', async () => {
+    const { chat, requests, open } = await on(release, { script: () => 'Fine.' })
+    await chat.prompt('Add a cache')
+    await chat.command('/ponytail-review')
+    expect(requests[0].system).toMatch(/ponytail/i)
+    expect(requests[1].fresh).toContain('<skill_content name="ponytail-review">')
+    const other = await open()
+    await other.command('/ponytail off')
+    await other.prompt('Add a cache')
+    expect(requests[2].system).not.toMatch(/ponytail|\n\n\n/i)
+  })
+
+  test('the router follows the model, says its guide once, and claims to hide tools only where it can', async () => {
+    const script = [read('sum.js'), 'Done.', 'Fine.']
+    const { open, requests } = await on(release, { script, config: { router: { mode: 'on' } } })
+    const chat = await open({ model: 'deepseek-v4-pro' })
+    await chat.prompt('Fix the typo in the error message')
+    await chat.prompt('Thanks')
+    expect(requests[0].system).toContain(STANCES.spec.en)
+    expect(requests.map(({ tools }) => tools.includes('subagent'))).toEqual([!!toolSets, true, true])
+    expect(requests[0].ours.includes(ANCHORED.en)).toBe(!toolSets)
+    expect(requests.map(({ text }) => count(text, requests[0].ours))).toEqual([1, 1, 1])
+    expect(chat.session.canRun).toBe(true)
+  })
+
+  test('guidance written by the pinned release is still known as ours', async () => {
+    const config = { router: { mode: 'on' } }
+    const old = await start({ script: ['Fine.'], files: failing, config })
+    await old.chat.prompt('Fix the typo in the error message')
+    await old.stop()
+    const { home, cwd } = old
+    const { resume, requests } = await boot({ script: ['Fine.'], config, home, cwd, wrap: laterHost(release).wrap })
+    await (await resume(old.chat.agent.id)).prompt('Go on')
+    expect([old.requests[0].ours !== '', requests[0].ours]).toEqual([true, ''])
+  })
+
+  test.each([
+    [FIXED, 'verified'],
+    [`${BROKEN}// looked at\n`, 'failed'],
+  ])(
+    `a check that ${jobsById ? 'outlives its timeout' : 'runs in the background'} counts when it ends: %#`,
+    async (source, verdict) => {
+      const slow = bash('node --test', { run_in_background: true, timeoutMs: 1 })
+      const dsh = await on(release, {
+        script: [rewrite('sum.js', source), slow, afterJob(() => dsh, 'Done.'), 'Done.'],
+      })
+      expect((await dsh.chat.prompt('Fix sum')).verdict).toBe(verdict)
+    },
+  )
+
+  test('a check that is still running proves nothing', async () => {
+    const slow = bash('sleep 60 && node --test', { run_in_background: true, timeoutMs: 1 })
+    const { chat } = await on(release, { script: [FIX, slow, 'Done.'] })
+    expect((await chat.prompt('Fix sum')).verdict).toBe('unverified')
+  })
+
+  test("a subagent's edit counts in its parent's receipt", async () => {
+    const delegate = call('subagent', { description: 'Help', prompt: 'Fix sum', run_in_background: false })
+    const { chat } = await on(release, { script: [delegate, FIX, 'Fixed.', 'Done.'] })
+    expect((await chat.prompt('Fix sum')).verdict).toBe('unverified')
+  })
+
+  test('a fork knows its origin where the host records it', async () => {
+    const { chat, open } = await on(release, { script: ['Hello.'] })
+    await chat.prompt('Say hello')
+    const { id, session } = chat.agent
+    const fork = await open({ seed: session.events, meta: { parentSession: id, seedLength: session.events.length } })
+    expect(forkOf(fork.session.agent)).toEqual(toolSets ? undefined : { of: id, turn: 1 })
+  })
+
+  test('/proctor doctor names the shell and the log that it found', async () => {
+    const { chat } = await on(release)
+    const { text } = await chat.command('/proctor doctor')
+    expect(text).toContain(RELEASES[release].execute ? 'shell.execute' : 'shell.run')
+    expect(text).toContain(`v${format}`)
+  })
+
+  test('a headless task that is a command runs its Loop', async () => {
+    const { chat } = await on(release, { script: [FIX, 'Done.'], startup: { json: false } })
+    expect(await chat.prompt(LOOP)).toMatchObject({ verdict: 'verified', rounds: 1 })
+  })
+})
+
+describe('a headless run with --json', () => {
+  test.each([
+    ['/ponytail lite', [], 'lite'],
+    ['Fix sum', [FIX, 'Done, all fixed.', RUN, 'Done.'], 'Done, all fixed.'],
+  ])('leaves stdout to the events for %s', async (task, script, words) => {
+    for (const json of [true, false]) {
+      const { chat, printed } = await on('0.1.7', { script: [...script], config: PUA, startup: { json } })
+      const stdout = spyOn(process.stdout, 'write').mockImplementation(() => true)
+      await chat.prompt(task)
+      const written = stdout.mock.calls.join()
+      stdout.mockRestore()
+      expect([written.includes(words), written === '', printed.join().includes(words)]).toEqual([!json, json, json])
+    }
+  })
+})
+
+describe('a session that changes directory', () => {
+  test('has its paths read from there, and its verify command run in the project', async () => {
+    const files = { ...under('app', failing), 'check.sh': 'cd app && node --test\n' }
+    const config = { pua: { enabled: true, integrityGuard: true } }
+    const script = [together(read('test/sum.test.js'), write('test/sum.test.js', '')), FIX, RUN, 'Done.', 'It is done.']
+    const { chat, move, cwd, requests } = await on('0.2.1', { files, script, config })
+    move(chat.agent, 'app')
+    const receipt = await chat.prompt('Fix sum')
+    expect(requests[1].fresh).toContain('app/test/sum.test.js')
+    expect(readFileSync(join(cwd, 'app/test/sum.test.js'), 'utf8')).not.toBe('')
+    expect(receipt.verdict).toBe('verified')
+    expect((await chat.command('/proctor receipt')).text).toContain('app/sum.js (edited)')
+    await chat.command('/pua loop fix --verify "sh check.sh"')
+    expect(chat.session.receipt).toMatchObject({ verdict: 'verified', exitCode: 0 })
+  })
+
+  const worktree = { ...failing, '.git': 'gitdir: /project/.git/worktrees/fix\n' }
+  test.each([
+    ['0.2.1', worktree],
+    ['0.2.2', failing],
+  ])('on %s is checked in the checkout that it entered between turns', async (release, files) => {
+    const { chat, move } = await on(release, { files: passing, script: ['Hello.', FIX, 'Done.', 'Done.', 'Done.'] })
+    await chat.prompt('Say hello')
+    move(chat.agent, folder(files))
+    expect((await chat.prompt('Fix sum')).verdict).toBe('unverified')
+    move(chat.agent, folder(files))
+    await chat.command(`${LOOP} --max-iterations 1`)
+    expect(chat.session.receipt.verdict).toBe('failed')
+  })
+
+  test('is not verified by the checkout that it left during a Loop', async () => {
+    const enter = () => {
+      dsh.move(dsh.chat.agent, folder(worktree))
+      return 'The task is done.'
+    }
+    const dsh = await on('0.2.2', { files: passing, script: [enter] })
+    await dsh.chat.command(LOOP)
+    const { receipt, notices } = dsh.chat.session
+    expect(receipt.verdict).toBe('unverified')
+    expect(notices.map(({ en }) => en).join()).toContain('moved to another checkout')
+  })
+
+  test.each([
+    ['bash', { command: 'ls', description: 'List', workdir: '../b' }, '/p/b'],
+    ['bash', { command: 'ls' }, undefined],
+    ['terminal_send', { text: 'ls' }, undefined],
+    ['grep', { pattern: 'x' }, '/p/a'],
+    ['read', { file_path: '/etc/hosts' }, '/etc/hosts'],
+    ['todo_write', {}, undefined],
+  ])('starts %s %j from %s', (name, args, expected) => {
+    const { command, path } = startingFrom('/p/a', toolUse({ name, arguments: args }))
+    expect(command?.workdir ?? path).toBe(expected)
+  })
+})
+
+describe('later results', () => {
+  const outcome = (value) => toolOutcome(toolUse({ name: 'bash', arguments: { command: 'make' } }), { value })
+
+  test.each([
+    ['boom\n[Command finished with exit code 2]', 2],
+    ['[Command finished with exit code 127]', 127],
+    ['[exit code: 3]\n[Command finished with exit code 0]', 0],
+    ['boom\n[exit code: 3]', 3],
+    ['fine', 0],
+    ['Your command timed out after 300 seconds\n[Command timed out or OOM]\nThe shell was reset.', null],
+  ])('of a persistent shell: %j exited with %p', (text, exitCode) => {
+    expect(outcome(text).exitCode).toBe(exitCode)
+  })
+
+  test('of a command that the person killed are no failure of the agent', () => {
+    const killed = { kind: 'foreground', exitCode: null, stdout: { text: '' }, stderr: { text: '' } }
+    expect([outcome({ ...killed, stopped: 'by the user' }).aborted, outcome(killed).aborted]).toEqual([true, false])
+  })
+
+  test.each([
+    ['exit code: 1', 1],
+    ['exit code: 1; [sandbox: file access denied]', null],
+    ['exit code: 0; [sandbox: file access denied]', 0],
+    ['signal: SIGTERM', null],
+  ])('of a job: %j is %p', (detail, exitCode) => {
+    expect(jobState({ id: 'bash-1', status: 'completed', detail }).exitCode).toBe(exitCode)
+  })
+
+  test("of DSH's newer tools change no files, unless they can", () => {
+    const names = ['present', 'working_directory', 'session_search', 'wait_agent', 'plugin_manager', 'create_worktree']
+    expect(names.filter((name) => toolUse({ name, arguments: {} }).mayWrite)).toEqual(names.slice(-2))
+  })
+})
+
+test("the manifest gives DSH's version gate nothing to refuse", () => {
+  expect([manifest.engines?.dsh, manifest.peerDependencies]).toEqual([undefined, undefined])
+})

@@ -1,0 +1,141 @@
+import { describe, expect, test } from 'bun:test'
+import fc from 'fast-check'
+import { assess, covers } from '../../../features/_kit/proof/verdict.ts'
+import { judgeShell, judgeVerify } from '../../../features/_kit/shell/judge.ts'
+import { planShell } from '../../../features/_kit/shell/plan.ts'
+
+const scripts = { all: 'tsc && jest', one: 'jest', odd: 'tsc && mystery' }
+const check = (command, exitCode, output = '') =>
+  judgeShell(planShell(command, { root: '/app', script: (_, name) => scripts[name] }), { exitCode, output }).checks[0]
+
+/** Plays events: `edit a.js`, `add a.js`, `undo a.js`, or `[command, exitCode, output]`. */
+function play(...events) {
+  let changes = new Map()
+  const runs = []
+  for (const [index, event] of events.entries()) {
+    if (Array.isArray(event)) {
+      runs.push({ ...check(...event), changes, by: 'agent' })
+      continue
+    }
+    const [action, path] = event.split(' ')
+    changes = new Map(changes)
+    if (action === 'undo') changes.delete(path)
+    else changes.set(path, { path, how: action === 'add' ? 'added' : 'edited', version: String(index) })
+  }
+  return assess(changes, runs)
+}
+
+describe('covers()', () => {
+  test.each([
+    ['npm test > out.log; echo $?', 'npm test'],
+    ['npm test', 'npm test -- a.test.js'],
+    ['pytest', 'pytest tests/a.py -k adds'],
+    ['pytest tests', 'cd tests && pytest a.py::adds'],
+    ['pytest -k "adds or zero"', 'pytest -k adds'],
+    ['python -m unittest sums', 'python -m unittest sums.Sum.test_adds'],
+    ['go test ./...', 'go test ./sum -run TestAdds'],
+    ['cargo test --workspace', 'cargo test -p sum adds'],
+    ['npm run all', 'npx jest a.test.js'],
+    ['npx jest', 'npm run one'],
+  ])('%s covers %s', (pass, failure) => expect(covers(check(pass, 0, '0\n'), check(failure, 1))).toBe(true))
+
+  test.each([
+    ['npm run lint', 'npm test'],
+    ['npm run test:other', 'npm test'],
+    ['npm test -- -t adds', 'npm test'],
+    ['node --test a.test.js', 'npm test'],
+    ['npm test', 'cd web && npm test'],
+    ['npm test', 'npm test -w web'],
+    ['pytest tests/a', 'pytest tests/ab'],
+    ['pytest --lf', 'pytest'],
+    ['pytest --ignore tests/a.py', 'pytest'],
+    ['pytest -k "not adds"', 'pytest -k "not adds or zero"'],
+    ['go test .', 'go test ./sum'],
+    ['go test ./...', 'go test -tags=slow ./...'],
+    ['npx jest', 'npm run all'],
+    ['tsc', 'npm run odd'],
+    ['git stash && npm test', 'npm test'],
+  ])('%s does not cover %s', (pass, failure) => expect(covers(check(pass, 0), check(failure, 1))).toBe(false))
+
+  test("the project's test task covers its runner, once both are seen to be that runner", () => {
+    const failure = check('pytest tests/a.py', 1, '1 failed in 0.1s')
+    expect(covers(check('make test', 0, '9 passed in 0.1s'), failure)).toBe(true)
+    expect(covers(check('make test', 0, 'Tests: 9 passed, 9 total'), failure)).toBe(false)
+  })
+})
+
+describe('assess()', () => {
+  const A_FAILS = ['pytest', 1, 'FAILED tests/a.py::adds\n1 failed in 0.1s']
+  const NO_PYTEST = ['pytest', 127, 'bash: pytest: command not found']
+
+  test.each([
+    ['nothing changed', [['npm test', 1]], 'unchanged'],
+    ['no check ran', ['edit a.js'], 'unverified no-check'],
+    ['the suite passed', ['edit a.js', ['tsc', 0], ['npm test', 0]], 'verified suite'],
+    ['only a build passed', ['edit a.js', ['tsc', 0]], 'verified build'],
+    ['an edit followed the pass', ['edit a.js', ['npm test', 0], 'edit a.js'], 'unverified stale'],
+    ['an edit followed the failure', ['edit a.js', ['npm test', 1], 'edit a.js'], 'unverified stale'],
+    ['a tested edit was undone', ['edit a.js', 'edit b.js', ['npm test', 0], 'undo b.js'], 'unverified stale'],
+    ['an added file was removed', ['edit a.js', 'add b.js', ['npm test', 0], 'undo b.js'], 'verified suite'],
+    ['an experiment was added later', ['edit a.py', ['pytest', 0], 'add test_idea.py'], 'verified suite'],
+    ['the result was masked', ['edit a.js', ['npm test | wc -l', 0]], 'unverified inconclusive'],
+    ['a masked rerun followed a pass', ['edit a.js', ['npm test', 0], ['npm test | wc -l', 0]], 'verified suite'],
+    [
+      'a masked rerun followed a failure',
+      ['edit a.js', ['npm test', 1], ['npm test | wc -l', 0], ['tsc', 0]],
+      'failed',
+    ],
+    ['a lint passed beside a failing suite', ['edit a.js', ['npm test', 1], ['npm run lint', 0]], 'failed'],
+    ['a suite passed beside a failing lint', ['edit a.js', ['npm run lint', 1], ['npm test', 0]], 'failed'],
+    ['one test passed beside a failing suite', ['edit a.py', A_FAILS, ['pytest tests/b.py', 0]], 'failed'],
+    ['a pass was followed by a failure', ['edit a.js', ['npm test', 0], ['npm test', 1]], 'failed'],
+    ['the failure was fixed', [['npm test', 1], 'edit a.js', ['npm test', 0]], 'verified suite'],
+    ['the failing test was fixed and run alone', [A_FAILS, 'edit a.py', ['pytest tests/a.py', 0]], 'verified suite'],
+    ['another test was run instead', [A_FAILS, 'edit a.py', ['pytest tests/b.py', 0]], 'unverified stale'],
+    [
+      'one file was run by hand instead',
+      [['npm test', 1, 'not ok 1 - a.test.js'], 'edit a.js', ['node --test b.test.js', 0]],
+      'unverified stale',
+    ],
+    ['another script was run instead', [['npm test', 1], 'edit a.js', ['npm run test:other', 0]], 'unverified stale'],
+    ['only a lint followed the fix', [A_FAILS, 'edit a.py', ['ruff check', 0]], 'unverified stale'],
+    ['every script crashed', ['edit a.py', ['python a.py', 1], ['mypy', 0]], 'failed'],
+    ['one script of two crashed', ['edit a.py', ['python b.py', 1], ['python a.py', 0]], 'verified script'],
+    ['the runner was missing', ['edit a.py', NO_PYTEST], 'failed'],
+    ['a script stood in for a missing runner', ['edit a.py', NO_PYTEST, ['python a.py', 0]], 'verified script'],
+    ['a script tried only a library', ['edit a.py', ['python -c "import numpy"', 0]], 'unverified no-check'],
+    ['that library is the project', ['edit numpy/a.py', ['python -c "import numpy"', 0]], 'verified script'],
+    ['another project was tested', ['edit a.js', ['cd /other && npm test', 0]], 'unverified no-check'],
+    ['the work was stashed', ['edit a.js', ['git stash && npm test && git stash pop', 0]], 'unverified stale'],
+  ])('when %s', (_, events, expected) => {
+    const { verdict, evidence, gap } = play(...events)
+    expect([verdict, evidence ?? gap].join(' ').trim()).toBe(expected)
+  })
+
+  test.each([
+    ['before any change', [['npm test', 1], 'edit a.js', ['npm test', 1]], true],
+    ['with only new files', ['add b.js', ['npm test', 1], 'edit a.js', ['npm test', 1]], true],
+    ['with the work stashed', ['edit a.js', ['npm test', 1], ['git stash && npm test', 1]], true],
+    ['only after the change', [['npm test', 0], 'edit a.js', ['npm test', 1]], false],
+  ])('knows whether a failure seen %s was already there', (_, events, alreadyFailing) => {
+    expect(play(...events)).toMatchObject({ verdict: 'failed', checks: [{ fresh: true, open: true, alreadyFailing }] })
+  })
+
+  test('a verify command that fails is a failure whatever its kind', () => {
+    const changes = new Map([['a.js', { path: 'a.js', how: 'edited', version: '1' }]])
+    const verified = { ...judgeVerify(planShell('node a.js'), { exitCode: 1, output: '' }), changes, by: 'proctor' }
+    expect(assess(changes, [verified, { ...check('npm test', 0), changes, by: 'agent' }]).verdict).toBe('failed')
+  })
+
+  test('never verifies a last edit, or a last failure of the suite', () => {
+    const run = fc.tuple(fc.constantFrom('npm test', 'npm test -- a', 'tsc', 'node a.js'), fc.constantFrom(0, 1, null))
+    const events = fc.array(fc.oneof(run, fc.constantFrom('edit a.js', 'add b.js', 'undo b.js')))
+    fc.assert(
+      fc.property(events, (history) => {
+        expect(play(...history, 'edit a.js').verdict).toBe('unverified')
+        expect(play('edit a.js', ...history, ['npm test', 1]).verdict).toBe('failed')
+      }),
+      { seed: 1, numRuns: 200 },
+    )
+  })
+})
