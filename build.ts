@@ -14,7 +14,7 @@ const ROOT = import.meta.dirname
 const HOST_EXPORTS = ['apply', 'commands', 'settings']
 const BROWSER_EXPORTS = ['ui']
 /** The libraries that features/_kit/base/libraries.ts loads on first use. */
-const LAZY = ['picomatch', 'unbash', 'yaml']
+const LAZY = ['diff', 'picomatch', 'smol-toml', 'unbash', 'yaml']
 /** Every library in the tarball. Their licences travel with it. */
 const BUNDLED = ['@sinclair/typebox', 'ignore', ...LAZY]
 

@@ -9,3 +9,5 @@ function once<Library>(load: () => Library): () => Library {
 export const yaml = once((): typeof import('yaml') => require('yaml'))
 export const unbash = once((): typeof import('unbash') => require('unbash'))
 export const picomatch = once((): typeof import('picomatch') => require('picomatch'))
+export const diff = once((): typeof import('diff') => require('diff'))
+export const toml = once((): typeof import('smol-toml') => require('smol-toml'))
