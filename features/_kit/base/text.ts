@@ -1,4 +1,5 @@
 /** Words in both languages, and small helpers for showing them. Used by the host and the browser alike. */
+import { maskSecrets } from './secrets.ts'
 
 export type Lang = 'en' | 'zh'
 
@@ -30,14 +31,52 @@ export function sentences(...parts: readonly (Words | false | undefined)[]): Tex
   return join(parts, { en: ' ', zh: '' })
 }
 
-/** Cuts text to `max` characters and marks the cut: `clip('abcdef', 4)` is `abc…`. */
-export function clip(text: string, max: number): string {
-  return text.length <= max ? text : `${text.slice(0, max - 1).toWellFormed()}…`
+/** How far past a cut secrets are looked for: the fence that ends a private key can be this far from its start. */
+const LOOKAHEAD = 8192
+
+/** The start of a text with its secrets masked, reaching well past `max` characters or to the end. */
+function maskedStart(text: string, max: number): string {
+  for (let size = max + 2 * LOOKAHEAD; ; size *= 4) {
+    const masked = maskSecrets(text.slice(0, size))
+    if (size >= text.length || masked.length > max + LOOKAHEAD) return masked
+  }
 }
 
-/** Puts text on one line of at most `max` characters. */
+/**
+ * Cuts text to `max` characters and marks the cut: `clip('abcdef', 4)` is `abc…`. Half a secret cannot be recognised,
+ * so text that is too long has its secrets masked first. Text that fits comes back as it is.
+ */
+export function clip(text: string, max: number): string {
+  if (text.length <= max) return text
+  if (max < 1) return ''
+  const masked = maskedStart(text, max)
+  return masked.length <= max ? masked : `${masked.slice(0, max - 1).toWellFormed()}…`
+}
+
+// biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what is looked for
+const COLOUR = /\x1b\[[\d;:]{0,64}m/g
+const ESCAPE_SEQUENCE = /(?:\x1b\[|\x9b)[0-?]{0,64}[ -/]{0,4}[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)/g
+const OTHER_LINE_BREAK = /[\r\v\f\x85\u2028\u2029]/g
+const CONTROL = /[\x00-\x08\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g
+// biome-ignore-end lint/suspicious/noControlCharactersInRegex: they are what is looked for
+
+/**
+ * Makes foreign text harmless to a terminal, keeping its newlines and tabs. Colours are dropped, any other kind of
+ * line break becomes a space, and escape sequences, controls and marks that reorder text each show as `�`.
+ */
+export function inert(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(COLOUR, '')
+    .replace(ESCAPE_SEQUENCE, '�')
+    .replace(OTHER_LINE_BREAK, ' ')
+    .replace(CONTROL, '�')
+}
+
+/** Puts text on one inert line of at most `max` characters. Some secrets are known by their lines, so joining masks too. */
 export function oneLine(text: string, max: number): string {
-  return clip(text.trim().replace(/\s+/g, ' '), max)
+  const lines = inert(text).trim()
+  return clip((lines.includes('\n') ? maskSecrets(lines) : lines).replace(/\s+/g, ' '), max)
 }
 
 /** Fences foreign text so that nothing inside it can close the fence. */
@@ -70,7 +109,8 @@ export function estimateTokens(text: string): number {
  * safe side: punctuation, digits and wide characters each take up to a token. `keep` says which end survives a cut.
  */
 export function within(text: string, budget: number, keep: 'start' | 'end' = 'start'): string {
-  const chars = [...oneLine(keep === 'start' ? text.slice(0, 2000) : text.slice(-2000), 2000)]
+  const line = oneLine(text, Number.POSITIVE_INFINITY)
+  const chars = [...oneLine(keep === 'start' ? line : maskSecrets(line).slice(-2000), 2000)]
   if (keep === 'end') chars.reverse()
   let spent = 0
   const over = chars.findIndex((char) => {
