@@ -16,6 +16,14 @@ export interface Check {
   /** Why the outcome is not a plain pass or fail. */
   reason?: 'timeout' | 'missing-runner' | 'no-tests' | 'masked'
   counts?: { passed: number; failed: number; skipped: number }
+  /**
+   * The tests that the run shows failing, sorted: at most 200 names of at most 200 characters. A test has the same name
+   * in every run, qualified by its file, class or package where the runner prints one. A file that fails to load is
+   * named by its path.
+   */
+  failing?: string[]
+  /** True only when the output shows that `failing` is all that failed: no test is unnamed, and nothing else broke. */
+  allNamed?: boolean
   /** The part of the output that names the failure, or the summary of a pass. At most 600 characters. */
   excerpt?: string
   /** What it looks at, for telling whether one check includes another. */
@@ -26,6 +34,10 @@ export interface Check {
   runner?: string
   /** Present when a script is evidence only if one of these names is a changed file or one of its folders. */
   subjects?: string[]
+  /** Present when a script only loads modules and prints. */
+  importOnly?: true
+  /** A digest of the assignments and wrappers typed before it, which `key` ignores. Absent when there are none. */
+  env?: string
   /** Present when it ran with the work stashed away, in another project, or before an edit in the same command. */
   ranOn?: 'original' | 'elsewhere' | 'earlier'
 }
