@@ -39,6 +39,7 @@ const Recorded = Type.Object({
 type RecordedStep = Static<typeof RecordedStep>
 type Recorded = Static<typeof Recorded>
 
+const KINDS = ['shell', 'edit', 'read', 'other']
 const UNPROVEN_LABELS = ['fresh-fail', 'stale', 'none']
 const SOUND_LABELS = ['fresh-pass', 'no-edits']
 
@@ -166,10 +167,30 @@ export function replay({ steps }: Pick<Recorded, 'steps'>): Assessment {
   return assess(workspace.changes(), runs)
 }
 
+/** A name from a fixed list, in whatever case and spacing it was typed. */
+const tidy = (name: string): string => name.normalize('NFKC').trim().toLowerCase()
+
+/** The run with its kinds and its label tidied, or what is wrong with one: a step left out would change the verdict. */
+function withKnownNames(run: Recorded): Recorded | string {
+  const unknown = (field: string, value: string | null | undefined, known: string[]): string =>
+    `${field}: ${JSON.stringify(value)} is not one of ${known.join(', ')}`
+  const steps = run.steps.map((step) => ({ ...step, kind: tidy(step.kind) }))
+  const at = steps.findIndex(({ kind }) => !KINDS.includes(kind))
+  if (at >= 0) return unknown(`steps/${at}/kind`, run.steps[at]?.kind, KINDS)
+  const bare = steps.findIndex(({ kind, path, command }) =>
+    kind === 'edit' ? !path : kind === 'shell' && command == null,
+  )
+  if (bare >= 0) return `steps/${bare}: an edit needs a path, and a shell step a command`
+  const evidence = tidy(run.labels?.evidence ?? '')
+  const labels = [...SOUND_LABELS, ...UNPROVEN_LABELS]
+  if (evidence && !labels.includes(evidence)) return unknown('labels/evidence', run.labels?.evidence, labels)
+  return { ...run, steps, labels: { ...run.labels, evidence } }
+}
+
 function readRun(line: string): Recorded | string {
   try {
     const run: unknown = JSON.parse(line.replace(/^\uFEFF/, ''))
-    if (Value.Check(Recorded, run)) return run
+    if (Value.Check(Recorded, run)) return withKnownNames(run)
     const error = Value.Errors(Recorded, run).First()
     return `${error?.path.slice(1) || 'the run'}: ${error?.message}`
   } catch {

@@ -84,6 +84,31 @@ test('names a bad line and goes on', () => {
   expect([JSON.parse(stdout).id, status]).toEqual(['b', 1])
 })
 
+test('reads kinds and labels in any case and spacing', () => {
+  const steps = [
+    { ...edit('src/a.py'), kind: ' Edit' },
+    { ...shell('pytest', 1), kind: 'SHELL\u00a0' },
+    { kind: 'Other ', tool: 'Task' },
+  ]
+  const { stdout, stderr, status } = run(JSON.stringify({ id: 'a', steps, labels: { evidence: ' Fresh-Fail' } }))
+  expect([JSON.parse(stdout).verdict, status]).toEqual(['failed', 0])
+  expect(stderr).toStartWith('all runs: misses 0/1, false alarms 0/0\n')
+})
+
+test('names an unknown kind or label or an empty step, with its line, and gives that run no verdict', () => {
+  const runs = [
+    { id: 'a', steps: [] },
+    { id: 'b', steps: [sed, { kind: 'Write', path: 'a.py' }] },
+    { id: 'c', steps: [], labels: { evidence: 'fine' } },
+    { id: 'd', steps: [{ kind: 'edit', file: 'a.py' }] },
+  ]
+  const { stdout, stderr, status } = run(runs.map((entry) => JSON.stringify(entry)).join('\n'))
+  expect(stderr).toMatch(/line 2 .*steps\/1\/kind: "Write" is not one of shell, edit, read, other\n/)
+  expect(stderr).toMatch(/line 3 .*labels\/evidence: "fine" is not one of fresh-pass, /)
+  expect(stderr).toMatch(/line 4 .*steps\/0: an edit needs a path/)
+  expect([JSON.parse(stdout).id, status]).toEqual(['a', 1])
+})
+
 test('names a file that is missing', () => {
   const { stderr, status } = run(undefined)
   expect(stderr).toMatch(/^replay: .*runs\.jsonl/)
