@@ -58,7 +58,7 @@ function causeOf(fact: Fact): Cause | undefined {
   if (error) return toolCause(call.tool, error.code)
   if (!judgement?.failure) return undefined
   const check = judgement.checks.find(({ outcome }) => outcome === 'fail')
-  return shellCause(judgement.failure, check, failedStep(fact)?.args ?? [])
+  return shellCause(judgement.failure, check, failedStep(fact)?.args ?? [], call.plan?.command ?? '')
 }
 
 /** Sees whether a call got past one of the session's recent failures. */

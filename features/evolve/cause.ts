@@ -1,6 +1,7 @@
 /** Reduces a failure to its cause: a kind, a few validated names, and an error line with everything particular masked. */
 import { digest } from '../_kit/base/digest.ts'
 import { redact } from '../_kit/base/redact.ts'
+import { maskEchoes } from '../_kit/base/secrets.ts'
 import type { Check, Failure } from '../_kit/shell/facts.ts'
 
 export type Kind =
@@ -116,12 +117,20 @@ function subjectOf(kind: Kind, found: string | undefined, error: string): string
   return error.includes('provides package') ? found?.split('/').at(-1) : /^(?:@[^/]+\/)?[^/]+/.exec(found ?? '')?.[0]
 }
 
-/** The cause of a shell command's failure. `args` are the failing program's arguments, which are kept out of the result. */
-export function shellCause(failure: Failure, check: Check | undefined, args: readonly string[]): Cause {
-  const error = WARNING.test(failure.error) ? '' : failure.error
+/**
+ * The cause of a shell command's failure. The failing program's arguments, `args`, are kept out of the result, and so
+ * is whatever the whole `command` line shows to be a secret.
+ */
+export function shellCause(
+  failure: Failure,
+  check: Check | undefined,
+  args: readonly string[],
+  command: string,
+): Cause {
+  const error = WARNING.test(failure.error) ? '' : maskEchoes(failure.error, command)
   const tool = 'shell'
   const isNameless = SOURCE_FILE.test(failure.program) || /^(?:exit|shell)$/.test(failure.program)
-  const program = isNameless ? undefined : asName(family(failure.program))
+  const program = isNameless ? undefined : asName(family(maskEchoes(failure.program, command)))
   if (error === 'timed out') return { kind: 'timeout', tool, program }
   const raised = captured(EXCEPTION.exec(error))
   // An assertion may well quote another error, as the value that it expected.

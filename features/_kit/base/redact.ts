@@ -1,6 +1,8 @@
 /** Removes secrets and home folders from text before it is stored or printed. */
 import { homedir } from 'node:os'
-import { isSecretName, MASK, maskSecrets } from './secrets.ts'
+import { secrecyOf } from './secrets/names.ts'
+import { MASK } from './secrets/values.ts'
+import { maskSecrets } from './secrets.ts'
 
 const PATH_START = String.raw`(?:(?<![\p{Script=Latin}\d_.~@*})\]/\\-])|(?<=file://|\\[nrt]|\[[\d;]{0,12}m|\s-[IL]))`
 const USER = String.raw`[\p{L}\d_](?:[\p{L}\d_.@-]{0,62}[\p{L}\d_])?`
@@ -36,7 +38,7 @@ export function redactDeep<T>(value: T): T {
   if (value === null || typeof value !== 'object') return value
   const fields = Object.entries(value).map(([name, field]) => [
     redact(name),
-    typeof field === 'string' && field && isSecretName(name) ? MASK : redactDeep(field),
+    typeof field === 'string' && field && secrecyOf(name) === 'certain' ? MASK : redactDeep(field),
   ])
   return Object.fromEntries(fields) as T
 }

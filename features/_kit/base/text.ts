@@ -98,23 +98,44 @@ export function duration(ms: number): string {
   return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m${String(seconds % 60).padStart(2, '0')}s`
 }
 
+/** The DeepSeek tokens that a UTF-16 unit takes, by the first kind that it is of: in usual prose, and on the safe side. */
+const TOKEN_COSTS = [
+  { kind: /[a-z\s]+/g, usual: 1 / 4.2, safe: 0.27 },
+  { kind: /[A-Z\d]+/g, usual: 1 / 4.2, safe: 0.6 },
+  { kind: /[!-~]+/g, usual: 1 / 4.2, safe: 0.7 },
+  { kind: new RegExp(HAN, 'g'), usual: 1 / 1.5, safe: 0.9 },
+  { kind: /[\ud800-\udfff]/g, usual: 1 / 1.5, safe: 1 },
+  { kind: /.+/g, usual: 1 / 1.5, safe: 2 },
+]
+
+function tokensIn(text: string, reading: 'usual' | 'safe'): number {
+  let rest = text
+  let total = 0
+  for (const costs of TOKEN_COSTS) {
+    const others = rest.replace(costs.kind, '')
+    total += (rest.length - others.length) * costs[reading]
+    rest = others
+  }
+  return total
+}
+
 /** Estimates DeepSeek tokens without a tokenizer: about four Latin characters, or one and a half others, to a token. */
 export function estimateTokens(text: string): number {
-  const wide = text.replace(/[ -~\s]+/g, '').length
-  return Math.ceil((text.length - wide) / 4.2 + wide / 1.5)
+  return Math.ceil(Number(tokensIn(text, 'usual').toFixed(6)))
 }
 
 /**
- * Puts foreign text, such as a path or an error, on one line that stays within about `budget` tokens. It counts on the
- * safe side: punctuation, digits and wide characters each take up to a token. `keep` says which end survives a cut.
+ * Puts foreign text, such as a path or an error, on one inert line that stays within about `budget` tokens, counted on
+ * the safe side. `keep` says which end survives a cut. As with `clip`, secrets are masked before a cut.
  */
 export function within(text: string, budget: number, keep: 'start' | 'end' = 'start'): string {
   const line = oneLine(text, Number.POSITIVE_INFINITY)
-  const chars = [...oneLine(keep === 'start' ? line : maskSecrets(line).slice(-2000), 2000)]
+  if (tokensIn(line, 'safe') <= budget) return line
+  const chars = [...maskSecrets(line)]
   if (keep === 'end') chars.reverse()
   let spent = 0
   const over = chars.findIndex((char) => {
-    spent += /[a-z ]/.test(char) ? 0.27 : /[A-Z\d]/.test(char) ? 0.6 : char < '\x7f' ? 0.7 : HAN.test(char) ? 0.9 : 2
+    spent += tokensIn(char, 'safe')
     return spent > budget
   })
   const kept = over < 0 ? chars : [...chars.slice(0, over), '…']

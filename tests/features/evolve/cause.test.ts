@@ -6,7 +6,8 @@ import { installerIn, remedyIn } from '../../../features/evolve/remedy.ts'
 import { verifyLesson } from '../../../features/evolve/verifier.ts'
 import { lessonFor } from '../../../features/evolve/wording.ts'
 
-const causeOf = (program, error, args = [], check = undefined) => shellCause({ program, error }, check, args)
+const causeOf = (program, error, args = [], check = undefined) =>
+  shellCause({ program, error }, check, args, [program, ...args].join(' '))
 const SUITE = { kind: 'suite' }
 
 /** Each group is one cause, and no two groups are. */
@@ -200,3 +201,23 @@ describe('what got past a failure', () => {
     expect(remedy(['python app.py', 'TypeError: no'], 'python3 app.py', { edited: true })).toBeNull()
   })
 })
+
+test.each([
+  ['DB_PASSWORD= hunter npm test', 'hunter', 'bash: line 1: hunter: command not found'],
+  ['cd app && API_TOKEN= "hunter" ./run.sh', 'hunter', 'zsh: command not found: hunter'],
+  ['DB_PASSWORD= gatherer/hunter run', 'hunter', 'bash: gatherer/hunter: No such file or directory'],
+  ['DB_PASSWORD= hunter run', 'hunter', 'bash: hunter：未找到命令'],
+  ['login --password=p&hunter', 'hunter', 'sh: 1: hunter: not found'],
+  ['DB_PASSWORD=hunter node db.js', 'node', "Error: access denied for 'hunter'"],
+])('shellCause() keeps nothing of the secret in %j', (command, program, error) => {
+  const cause = shellCause({ program, error }, undefined, [], command)
+  expect(JSON.stringify([cause, lessonFor(cause)])).not.toMatch(/hunter|gatherer/)
+})
+
+test.each(['DB_PASSWORD=hunter pytest', 'DB_PASSWORD= pytest -q', 'DEBUG= pytest'])(
+  'shellCause() still names the program that is missing in %j',
+  (command) => {
+    const failure = { program: 'pytest', error: 'bash: pytest: command not found' }
+    expect(shellCause(failure, undefined, [], command)).toMatchObject({ kind: 'missing-program', subject: 'pytest' })
+  },
+)
