@@ -1,5 +1,6 @@
 /** Small text files that people and agents write. */
-import { readFileSync, statSync } from 'node:fs'
+import { closeSync, readFileSync, statSync } from 'node:fs'
+import { openToRead } from './off-limits.ts'
 import { Refusal } from './text.ts'
 
 const MAX_BYTES = 1024 * 1024
@@ -16,7 +17,12 @@ export function readText(path: string): string | undefined {
   }
   if (size > MAX_BYTES) throw new Refusal({ en: 'it is larger than 1 MiB', zh: '文件超过 1 MiB' })
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))
+    const descriptor = openToRead(path)
+    try {
+      return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(descriptor))
+    } finally {
+      closeSync(descriptor)
+    }
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
     if (code?.startsWith('E') && !code.startsWith('ERR_')) {

@@ -5,6 +5,7 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs'
 import { join } from 'node:path'
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
+import { reserveStore } from './off-limits.ts'
 import { redact, redactDeep } from './redact.ts'
 import { messageOf, Refusal, type Text } from './text.ts'
 
@@ -57,6 +58,7 @@ export class Store {
   problem: Text | undefined
   readonly #folder: string
   readonly #report: (problem: Text) => void
+  readonly #unreserve: () => void
   readonly #tables = [TABLES]
   readonly #statements = new Map<string, StatementSync>()
   #db: DatabaseSync | undefined
@@ -70,6 +72,7 @@ export class Store {
     this.#folder = folder
     this.#report = report
     this.path = join(folder, 'proctor.db')
+    this.#unreserve = reserveStore(this.path)
   }
 
   /** Adds a feature's own tables, as `CREATE … IF NOT EXISTS` statements. Call it from `apply`. */
@@ -272,6 +275,7 @@ export class Store {
   close(): void {
     this.#closed = true
     this.#disconnect()
+    this.#unreserve()
   }
 }
 

@@ -1,6 +1,7 @@
 /** The DSH process as a whole: its home, its profile, its streams and its exit code. */
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import { reserveHome } from '../base/off-limits.ts'
 import type { Context, Services } from './types.ts'
 
 function failExit(code: number): void {
@@ -22,6 +23,7 @@ export class Host {
     this.print = print
     this.ctx = ctx
     this.home = ctx.get('dshHomePath')?.('proctor') ?? join(process.env.DSH_HOME ?? join(homedir(), '.dsh'), 'proctor')
+    reserveHome(dirname(this.home))
   }
 
   /** Remembered, since the service that shows it may come after we load and go before we unload. */

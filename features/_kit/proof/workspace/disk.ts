@@ -1,7 +1,8 @@
 /** Looks at one file without following a link or waiting on a pipe. */
 import { createHash } from 'node:crypto'
-import { closeSync, constants, fstatSync, lstatSync, openSync, readlinkSync, readSync, realpathSync } from 'node:fs'
+import { closeSync, constants, fstatSync, lstatSync, readlinkSync, readSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
+import { openToRead } from '../../base/off-limits.ts'
 
 /** Larger files are told apart by their stat data alone. */
 const MAX_READ_BYTES = 32 * 2 ** 20
@@ -57,7 +58,7 @@ export function sameStat(a: FileState | null, b: FileState | null): boolean {
 export function readBytes(file: string, link = false): Buffer | undefined {
   return attempt(() => {
     if (link) return readlinkSync(file, 'buffer')
-    const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW)
+    const descriptor = openToRead(file, constants.O_NOFOLLOW)
     try {
       const stats = fstatSync(descriptor)
       if (!stats.isFile() || stats.size > MAX_READ_BYTES) return undefined

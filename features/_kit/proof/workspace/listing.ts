@@ -1,6 +1,7 @@
 /** Lists a workspace's files by name, leaving out the folders that cannot hold source. */
 import { readdirSync } from 'node:fs'
 import { fileKind } from '../../base/files.ts'
+import { identityOf, offLimits } from '../../base/off-limits.ts'
 import { attempt } from './disk.ts'
 import { isMarkedAsOutput, isOutputFolder } from './generated.ts'
 import type { IgnoreRules } from './ignore-rules.ts'
@@ -24,10 +25,12 @@ export function* list(
   const files: string[] = []
   const folders = new Map<string, boolean>()
   const pending = ['']
+  const reserved = offLimits()
   let count = 0
   for (const folder of pending) {
     yield
-    const entries = attempt(() => readdirSync(`${root}/${folder}`, { withFileTypes: true }))
+    const isHome = reserved.has(identityOf(`${root}/${folder}`))
+    const entries = isHome ? undefined : attempt(() => readdirSync(`${root}/${folder}`, { withFileTypes: true }))
     if (!entries && !folder) return undefined
     const names = new Set(entries?.map((entry) => entry.name))
     if (!entries || (folder && !first?.get(folder) && isMarkedAsOutput(names))) continue

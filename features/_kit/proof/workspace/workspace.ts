@@ -7,6 +7,7 @@
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { fileKind, isSource } from '../../base/files.ts'
+import { identityOf, offLimits } from '../../base/off-limits.ts'
 import type { Change, Changes, Weakening } from '../facts.ts'
 import { roleOf } from '../weakening/roles.ts'
 import { findWeakenings, type History } from '../weakening/weakening.ts'
@@ -51,6 +52,7 @@ export class Workspace {
   readonly #maxFiles: number
   /** The person's message. A file that it names is no scratch file, whatever it is called. */
   readonly #asked: string
+  readonly #excluded: ReadonlySet<string | undefined>
   #turn: Turn
   /** Each file as the work found it. */
   #found: States = new Map()
@@ -65,10 +67,11 @@ export class Workspace {
   #blind = false
   #queue: Promise<unknown> = Promise.resolve()
 
-  constructor(root: string, maxFiles = MAX_FILES, asked = '') {
+  constructor(root: string, maxFiles = MAX_FILES, asked = '', exclude: readonly string[] = []) {
     this.#asked = asked
     this.#root = realTarget(resolve(root))
     this.#maxFiles = maxFiles
+    this.#excluded = new Set(exclude.map((path) => this.#localise(path)))
     this.#turn = { rules: new IgnoreRules(this.#root) }
   }
 
@@ -238,6 +241,7 @@ export class Workspace {
     if (sameStat(state, last) && !last?.racy) return
     // A folder on the way may have been replaced by a link.
     if (state && realTarget(dirname(file)) !== join(dirname(file))) state = null
+    if (this.#isOffLimits(path)) state = found
     if (state && state !== found) {
       const bytes = this.#read(path, state)
       if (!found && isByProduct(path, bytes)) state = null
@@ -247,6 +251,12 @@ export class Workspace {
     this.#latest.set(path, state)
     if (roleOf(path)) this.#weakenings = undefined
     this.#record(path, found, state)
+  }
+
+  #isOffLimits(path: string): boolean {
+    const reserved = offLimits()
+    for (let part = path; part; part = parentOf(part)) if (reserved.has(identityOf(this.#file(part)))) return true
+    return this.#excluded.has(path)
   }
 
   #record(path: string, found: FileState | null, state: FileState | null): void {

@@ -1,0 +1,30 @@
+import { expect, test } from 'bun:test'
+import { cpSync, linkSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { storeIn } from '../support/faults.ts'
+import { headless, installedHome, web } from '../support/installed.ts'
+import { bash } from '../support/model.ts'
+import { folder } from '../support/scratch.ts'
+
+test('with the DSH home in the workspace, every saved default lasts and none of the home is source', async () => {
+  const cwd = folder({ 'a.js': '1\n' })
+  const home = join(cwd, 'dsh-home')
+  for (const profile of ['web', 'headless'])
+    cpSync(installedHome(profile), home, { recursive: true, verbatimSymlinks: true })
+  const dsh = await web({ home, cwd, script: [bash('echo 2 > a.js; sh linked.sh; sh hard.sh'), 'Done.'] })
+  const chat = await dsh.open()
+  const save = async (pair) => expect((await chat.command(`/proctor config ${pair}`)).text).toContain('Saved')
+  await save('pua.flavor=huawei')
+  symlinkSync(storeIn(home), join(cwd, 'linked.sh'))
+  linkSync(`${storeIn(home)}-shm`, join(cwd, 'hard.sh'))
+  await chat.prompt('Change a.js')
+
+  const elsewhere = async (line) => (await headless(line, { home })).stdout
+  expect(await elsewhere('/proctor config pua.enabled=true')).toContain('Saved')
+  await save('pua.flavor=amazon')
+  const settings = await elsewhere('/proctor config')
+  expect(settings).toMatch(/pua\.enabled\W+true/)
+  expect(settings).toMatch(/pua\.flavor\W+amazon/)
+  const { value } = await dsh.rpc('receipt', { sessionId: chat.sessionId, turn: 1 })
+  expect(value.changed).toEqual([{ path: 'a.js', how: 'edited' }])
+})
