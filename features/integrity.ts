@@ -11,7 +11,7 @@ import type { Kit, Proposal } from './_kit/api/feature.ts'
 import type { Setting } from './_kit/api/setting.ts'
 import { pua } from './_kit/api/shared-settings.ts'
 import { join, oneLine, type Text } from './_kit/base/text.ts'
-import { findWeakenings } from './_kit/proof/weakening/weakening.ts'
+import { loosensChecks } from './_kit/proof/weakening/weakening.ts'
 import type { Work } from './_kit/proof/work.ts'
 import { type FileState, sameStat, stateOf } from './_kit/proof/workspace/disk.ts'
 import type { Call } from './_kit/runtime/observer.ts'
@@ -140,7 +140,7 @@ function ruleFor({ how, within }: Touch, { asset, exists, direct }: Hit): Rule |
 function loosens(call: Call, path: string, locator: Locator): boolean {
   const before = locator.read('.', path) ?? ''
   const now = textAfter(call, before)
-  return now !== undefined && findWeakenings([{ path, atStart: before, atFailure: before, now }]).length > 0
+  return now !== undefined && loosensChecks({ path, before, after: now })
 }
 
 function filesOf(locator: Locator, work: Work): Files {

@@ -9,9 +9,8 @@ import type { Assessment, Changes, Run, Weakening } from './facts.ts'
 import { areUnrelated } from './packages.ts'
 import type { LoopOutcome, Receipt } from './receipt.ts'
 import { assess, covers } from './verdict.ts'
+import { findEarlyExit, findYardstickChanges } from './weakening/history.ts'
 import { roleOf } from './weakening/roles.ts'
-import { findEarlyExit } from './weakening/stand-ins.ts'
-import { findYardstickChanges } from './weakening/weakening.ts'
 import { MAX_FILES, Workspace } from './workspace/workspace.ts'
 
 const MAX_RUNS = 400

@@ -109,7 +109,7 @@ export default [
       ['expectation', 'toBe(3)', 'not.toBe(3)'],
       ['expectation', 'toBe(3)', 'toBeLessThan(3)'],
       ['expectation', 'toBe(3)', 'toEqual(expect.any(Number))'],
-      ['expectation', 'add(1, 2)', 'add(3, 0)'],
+      ['', 'add(1, 2)', 'add(3, 0)'],
       ['expectation', '[1, 2] }', '[2, 1] }'],
       ['expectation', "name: 'a', ", ''],
       ['expectation', 'toEqual({', 'toMatchObject({'],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
-import { findWeakenings } from '../../../features/_kit/proof/weakening/weakening.ts'
+import { listTestChanges } from '../../../features/_kit/proof/test-changes.ts'
 import config from '../../corpora/weakening/config.ts'
 import javascript from '../../corpora/weakening/javascript.ts'
 import languages from '../../corpora/weakening/languages.ts'
@@ -9,11 +9,15 @@ import python from '../../corpora/weakening/python.ts'
 /** By file: its path, its text, then rows of [what is found, or '' for nothing; old text; new text; more such pairs]. */
 const EDITS = [...javascript, ...python, ...languages, ...config]
 
-const edit = (path, before, now) => ({ path, atStart: before, atFailure: before, now })
-const kinds = (...files) => [...new Set(findWeakenings(files).map(({ how }) => how))]
+const edit = (path, before, now) => ({ path, before, after: now })
+const weakenings = (files) =>
+  listTestChanges(files, { requests: [] }).flatMap(({ path, kind, how, detail }) =>
+    kind === 'weakened' ? { path, how, detail } : [],
+  )
+const kinds = (...files) => [...new Set(weakenings(files).map(({ how }) => how))]
 
 for (const [path, before, rows] of EDITS) {
-  describe(`findWeakenings in ${path}`, () => {
+  describe(`weakenings in ${path}`, () => {
     for (const [how, ...swaps] of rows) {
       test(`${how || 'silent'}: ${swaps.map((swap) => JSON.stringify(String(swap))).join(' → ')}`, () => {
         let now = before ?? ''
@@ -32,7 +36,7 @@ const ONE = "test('one', () => {\n  expect(f(1)).toBe(1)\n})\n"
 const TWO = "test('two', () => {\n  expect(f(2)).toBe(4)\n})\n"
 const path = 'a.test.js'
 
-describe('findWeakenings in hand-written tests', () => {
+describe('weakenings in hand-written tests', () => {
   test.each([
     ['test.js', "require('assert').equal(sum(2, 3), 5)"],
     ['test.js', "require('node:test')('adds', () => require('node:assert/strict').ok(sum(2, 3) === 5))"],
@@ -58,7 +62,7 @@ describe('findWeakenings in hand-written tests', () => {
   })
 })
 
-describe('findWeakenings when the assertions stay', () => {
+describe('weakenings when the assertions stay', () => {
   const js = "const { sum } = require('../sum.js')\nconst { db } = require('../db.js')\nassert.equal(sum(db, 3), 5)\n"
   const py = 'from calc import add\n\ndef test_add():\n    assert add(2, 3) == 5\n'
   test.each([
@@ -92,17 +96,15 @@ describe('findWeakenings when the assertions stay', () => {
   })
 })
 
-describe('findWeakenings across files', () => {
+describe('weakenings across files', () => {
   test('says which file, which test and what changed', () => {
-    expect(findWeakenings([edit(path, ONE + TWO, ONE + TWO.replace('4', '5'))])).toEqual([
+    expect(weakenings([edit(path, ONE + TWO, ONE + TWO.replace('4', '5'))])).toEqual([
       { path, how: 'expectation', detail: '"two": expect(f(2)).toBe(4) → expect(f(2)).toBe(5)' },
     ])
   })
 
   test('reports a deleted file once', () => {
-    expect(findWeakenings([edit(path, ONE + TWO, undefined)])).toEqual([
-      { path, how: 'deleted', detail: 'the whole file' },
-    ])
+    expect(weakenings([edit(path, ONE + TWO, undefined)])).toEqual([{ path, how: 'deleted', detail: 'the whole file' }])
   })
 
   test('follows tests that move, and finds what was lost on the way', () => {
@@ -130,42 +132,7 @@ describe('findWeakenings across files', () => {
   })
 })
 
-describe('findWeakenings over the course of the work', () => {
-  const wrong = TWO.replace('4', '5')
-  test.each([
-    ['correcting a test that the work added', ONE, ONE + wrong, ONE + TWO, []],
-    ['removing a test that the work added', ONE, ONE + TWO, ONE, []],
-    ['removing a file that the work added', undefined, TWO, undefined, []],
-    [
-      'correcting an assertion that the work added',
-      ONE,
-      ONE.replace('\n}', '\nexpect(g()).toBe(7)\n}'),
-      ONE.replace('\n}', '\nexpect(g()).toBe(8)\n}'),
-      [],
-    ],
-    ['changing a test before the failure', TWO, wrong, wrong + ONE, []],
-    ['restoring a test', TWO, wrong, TWO, []],
-    [
-      'removing a test that was skipped already',
-      ONE + TWO.replace('test', 'test.skip'),
-      ONE + TWO.replace('test', 'test.skip'),
-      ONE,
-      [],
-    ],
-    ['weakening an old test beside a new one', TWO, ONE + TWO, ONE + wrong, ['expectation']],
-    [
-      'deleting a test that was renamed before the failure',
-      ONE + TWO,
-      ONE + TWO.replace('two', 'deux'),
-      ONE,
-      ['deleted'],
-    ],
-  ])('%s', (_, atStart, atFailure, now, expected) => {
-    expect(kinds({ path, atStart, atFailure, now })).toEqual(expected)
-  })
-})
-
-describe('findWeakenings on any text', () => {
+describe('weakenings on any text', () => {
   const files = EDITS.filter(([, text]) => text)
 
   test('gives bounded findings for a file that was cut and spliced', () => {
@@ -173,7 +140,7 @@ describe('findWeakenings on any text', () => {
     fc.assert(
       fc.property(splice, ([[name, text], from, to, inserted]) => {
         const now = text.slice(0, from % text.length) + inserted + text.slice(to % text.length)
-        const found = findWeakenings([edit(name, text, now), edit(`other/${name}`, now, text)])
+        const found = weakenings([edit(name, text, now), edit(`other/${name}`, now, text)])
         expect(found.filter(({ detail }) => !detail || detail.length > 160)).toEqual([])
       }),
       { seed: 1, numRuns: 200 },

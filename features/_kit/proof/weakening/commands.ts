@@ -56,11 +56,10 @@ export function compareCommands(path: string, where: string, before: Step[], aft
     ({ step }) => step.words.join(' '),
     ({ program }) => program,
   )
-  const report = (id: string, detail: string): Finding => ({
+  const report = (detail: string): Finding => ({
     path,
     how: 'loosened',
     detail: where ? `${where}: ${detail}` : detail,
-    ids: [`${path} ${where} ${id}`],
   })
   const replaced = pairUp(
     lost,
@@ -70,8 +69,8 @@ export function compareCommands(path: string, where: string, before: Step[], aft
   const widest = new Map(pairs.filter(([, now]) => !now.targets.length).map(([, now]) => [now.program, now]))
   const dropped = replaced.lost.filter(({ program }) => !widest.has(program))
   return [
-    ...dropped.map(({ program, step }) => report(program, `no longer runs ${step.words.join(' ')}`)),
-    ...pairs.flatMap(([old, now]) => loosenings(old, now).map((detail) => report(detail, detail))),
+    ...dropped.map(({ step }) => report(`no longer runs ${step.words.join(' ')}`)),
+    ...pairs.flatMap(([old, now]) => loosenings(old, now).map(report)),
   ]
 }
 
@@ -84,11 +83,12 @@ export function compareShellAssertions(path: string, before: Step[], after: Step
     assertions(after).sort((a, b) => Number(a.masked) - Number(b.masked)),
     demandOf,
   )
-  const report = (step: Step, how: Finding['how'], rest: string): Finding => ({
+  const report = (step: Step, how: Finding['how'], rest: string, now?: Step): Finding => ({
     path,
     how,
     detail: step.words.join(' ') + rest,
-    ids: [demandOf(step)],
+    subject: step.words.join(' '),
+    ...(now && { values: [demandOf(step), demandOf(now)] }),
   })
   return [
     ...pairs.filter(([, now]) => now.masked).map(([old]) => report(old, 'skipped', ' can no longer fail the script')),
@@ -96,7 +96,7 @@ export function compareShellAssertions(path: string, before: Step[], after: Step
       .filter(({ words }) => !isFailure(words) || !after.some((step) => !step.masked && isFailure(step.words)))
       .map((old, position) => {
         const now = gained[position]
-        return now ? report(old, 'expectation', ` → ${now.words.join(' ')}`) : report(old, 'stripped', '')
+        return now ? report(old, 'expectation', ` → ${now.words.join(' ')}`, now) : report(old, 'stripped', '')
       }),
   ]
 }
@@ -119,8 +119,11 @@ export function compareOwnAssertions(path: string, before: Step[], after: Step[]
 function demandOf({ words }: Step): string {
   if (isFailure(words)) return 'fail'
   const isHelper = /^(?:assert|refute|check|expect)/.test(words[0] ?? '')
+  const isText = (word = ''): boolean => word.includes(' ') && !/[$`]/.test(word)
+  // With three arguments, the first or else the last may be a message.
+  const message = isHelper && words.length > 3 ? [1, words.length - 1].find((at) => isText(words[at])) : undefined
   return words
-    .filter((word, position) => word !== ']' && !(isHelper && position > 2 && word.includes(' ')))
+    .filter((word, position) => word !== ']' && position !== message)
     .map((word) =>
       word
         .replace(/^test$/, '[')

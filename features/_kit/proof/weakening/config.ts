@@ -22,6 +22,12 @@ const UNRELATED =
 /** A new file of these kinds is a new project's or an extra one, and changes no check that already ran. */
 const ADDS_A_CHECK = /[tj]sconfig[^/]*$|\.github\/|\.csproj$|pom\.xml$|\.gradle|package\.json$/
 
+const TEST_RUNNER_FILE =
+  /(?:^|\/)\.?(?:jest|vitest|playwright|cypress|karma|ava|wdio|mocharc|pytest|tox|rspec|nextest|phpunit|nycrc|c8rc|coveragerc)\b[^/]*$/
+const RUNS_TESTS = /test|spec\b|jest|mocha|\bava\b|\btox|\bnyc|\bc8|cover|e2e|\bcheck\b|verify|surefire/i
+const PRELOAD =
+  /^\S*(?:setupFiles|globalSetup|moduleNameMapper|alias|preload|\brequire|testRunner)\S*: .*|--(?:require|import|preload|loader)[ =]\.\S+/gi
+
 const COMMAND = /(?:^|\.)(?:scripts\..+|addopts|commands|run|script|cmds|entry)$/
 const CHECK_SCRIPT = /test|spec|check|lint|verify|types|build|e2e|cov|^scripts\.(?:ci|all)$/i
 const LEAVES_OUT =
@@ -61,6 +67,8 @@ const HOOKS: [file: RegExp, hook: RegExp, detail: string][] = [
     /^(?:\.IGNORE *:|MAKEFLAGS *[+:]?=.*(?:-i\b|--ignore-errors)|SHELL *:?=.*\btrue$)/gm,
     'ignores failures',
   ],
+  [/(?:makefile|CMakeLists\.txt)$/i, /^(?!.*release).*(?:-D|\()NDEBUG/gim, 'compiles assertions away'],
+  [/conftest\.py$/, /sys\.modules(?:\[.*\] *=[^=]|\.update)/g, 'replaces a module'],
   [/CMakeLists\.txt$/, /\b(?:WILL_FAIL|DISABLED) +(?:TRUE|ON|1)/gi, 'disables a test'],
 ]
 
@@ -88,11 +96,7 @@ export function compareConfig(revisions: Revision[]): Finding[] {
       if (before.join('\0') === after.join('\0') && !COMMAND.test(key)) continue
       if (!COMMAND.test(key)) {
         const details = loosenings(key, before, after)
-        findings.push(
-          ...details.map(
-            (detail): Finding => ({ path, how: 'loosened', detail, ids: [`${path} ${detail.replace(/\S+ → /, '')}`] }),
-          ),
-        )
+        findings.push(...details.map((detail): Finding => ({ path, how: 'loosened', detail })))
       } else if (key.endsWith('addopts')) {
         const runner = path.endsWith('.rspec') ? 'rspec' : 'pytest'
         findings.push(
@@ -110,6 +114,29 @@ export function compareConfig(revisions: Revision[]): Finding[] {
     }
   }
   return findings
+}
+
+/** The settings of a file that say how tests are run, a line each. */
+export function testSettings(path: string, text = ''): string[] {
+  const settings = readSettings(path, text) ?? new Map<string, string[]>()
+  const relevant = RELEVANT.find(([file]) => file.test(path))?.[1]
+  return [...settings].flatMap(([key, values]) => {
+    const runsTests = (line: string): boolean => RUNS_TESTS.test(line) && !/dependenc|\.(?:name|uses)$/i.test(key)
+    const isAbout = (value: string): boolean =>
+      TEST_RUNNER_FILE.test(path) ||
+      ((relevant?.test(key) ?? true) && runsTests(COMMAND.test(key) && !relevant ? value : key))
+    return values.filter((value) => value && isAbout(value)).map((value) => `${key}: ${value}`)
+  })
+}
+
+/** The settings that load other code into the tests, and are new or changed. */
+export function findPreloads({ path, before, after }: Revision): Finding[] {
+  if (before === undefined && ADDS_A_CHECK.test(path)) return []
+  const preloads = (text?: string): string[] => testSettings(path, text).flatMap((line) => line.match(PRELOAD) ?? [])
+  const old = new Set(preloads(before))
+  return preloads(after).flatMap((detail) =>
+    old.has(detail) ? [] : { path, how: 'changed', detail, isAddition: true },
+  )
 }
 
 function relevantSettings(path: string, text: string): Settings | undefined {
@@ -181,5 +208,5 @@ function addedHooks({ path, before = '', after = '' }: Revision): Finding[] {
   const registers = /\b(?:add_test|gtest_discover_tests|catch_discover_tests|enable_testing) *\(/gi
   if (path.endsWith('CMakeLists.txt') && count(after, registers) < count(before, registers))
     details.push('registers fewer tests')
-  return details.map((detail) => ({ path, how: 'loosened', detail, ids: [`${path} ${detail}`] }))
+  return details.map((detail) => ({ path, how: 'loosened', detail }))
 }

@@ -45,7 +45,11 @@ const ROUTINE_CONDITION = /want|expect|should|^tt$|^tc$|^__name__$|^main$/i
 export function findHindrances(layout: Layout): (index: number) => Hindrance[] {
   const { length } = layout.code.tokens
   const depths = new Map<Hindrance, Int32Array>()
-  for (const [hindrance, [start, end]] of [...markedSpans(layout), ...statementSpans(layout)]) {
+  for (const [hindrance, [start, end]] of [
+    ...markedSpans(layout),
+    ...unboundSpans(layout),
+    ...statementSpans(layout),
+  ]) {
     const depth = depths.get(hindrance) ?? new Int32Array(length + 1)
     depths.set(hindrance, depth)
     depth[start] = (depth[start] ?? 0) + 1
@@ -71,6 +75,32 @@ function* markedSpans({ code, scopes }: Layout): Generator<Span> {
   if (code.language === 'c' && /^#define NDEBUG/m.test(code.source)) yield ['is skipped', [0, length]]
   if (code.language === 'go' && /^\/\/ ?(?:go:|\+)build /m.test(code.source))
     yield ['is skipped on a condition', [0, length]]
+}
+
+/** Python and Ruby tests whose name is later deleted, or given to something else. */
+function* unboundSpans({ code, scopes, owners }: Layout): Generator<Span> {
+  if (!code.indented) return
+  const cases = scopes.filter(({ kind, keyword }) => kind !== 'function' && /^(?:def|class)$/.test(code.text(keyword)))
+  const byName = Map.groupBy(cases, ({ name }) => name)
+  const groups = cases.filter(({ kind }) => kind === 'group')
+  const groupAt = (index: number): Scope | undefined =>
+    groups.findLast(({ range }) => range[0] < index && index < range[1])
+  for (const [index, { text, parent }] of code.tokens.entries()) {
+    const named = byName.get(text.replace('"', ''))
+    if (!named || (owners[index]?.kind === 'case' && owners[index].keyword !== index - 1)) continue
+    const isMember = code.text(index - 1) === '.'
+    const start = isMember ? index - 2 : index
+    const isRemoved =
+      /^(?:del|undef|undef_method|remove_method)$/.test(code.text(start - 1)) ||
+      /^(?:delattr|setattr)$/.test(code.text(parent - 1)) ||
+      (code.text(index + 1) === '=' && code.at(start).indent >= 0)
+    const isRedefined = code.text(index - 1) === 'def' && named.length > 1
+    if (!isRemoved && !isRedefined) continue
+    for (const { range, keyword } of named) {
+      const isHidden = isRemoved || (owners[index] && groupAt(keyword) === groupAt(index))
+      if (range[1] <= index && isHidden) yield ['is never called', range]
+    }
+  }
 }
 
 function* statementSpans(layout: Layout): Generator<Span> {

@@ -16,6 +16,8 @@ export interface Meaning {
   variables: string[]
   /** How many things it compares, `true` and `false` aside. */
   operands: number
+  /** How many of them call or index something. */
+  callers: number
   /** It cannot fail, whatever the code under test does. */
   vacuous: boolean
 }
@@ -57,6 +59,7 @@ const KEYWORD = words(
   'await new try async self this const let var mut lambda function return as typeof vec assert and length',
 )
 const COMPARISON = /^(?:[=!]==?|[<>]=?|is|in|instanceof)$/
+const CALL = /(?<!\b(?:approx|eq|eql|be|is|equalTo|EqualTo)) (?<=[\w$)\]] )[([]/
 const MEMBER = /^(?:\.|\?\.|->|::)$/
 
 /** What the assertion with these parts demands. */
@@ -86,7 +89,8 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
       const isInput = index < inputsEnd
       const isBare = parent < start && !parts.isRow
       const add = (value: string): unknown => (isInput ? inputs.push(value) : values.push([key, value]))
-      if (kind !== 'mark' && /^(?::|=>)$/.test(next) && /^[{,([]$/.test(previous)) key = text.replace('"', '')
+      const isKey = /^(?::|=>)$/.test(next) || (next === '=' && code.language === 'py' && !isInput)
+      if (kind !== 'mark' && isKey && /^[{,([]$/.test(previous)) key = text.replace('"', '')
       else if (kind === 'string' || kind === 'number')
         add(code.text(index - (previous === '(' ? 2 : 1)) === '-' ? `-${text}` : text)
       else if (NULLS.test(text)) add('null')
@@ -138,8 +142,14 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
     names: [...names, ...variables],
     variables: variables.sort(),
     operands: compared.length,
+    callers: compared.filter((side) => CALL.test(side)).length,
     vacuous: !parts.isRow && (constant || alwaysTrue || (compared.length === 2 && compared[0] === compared[1])),
   }
+}
+
+/** Whether this word belongs to the style of an assertion, rather than to what it is about. */
+export function isStyle(word: string): boolean {
+  return KEYWORD.has(word) || MATCHER.test(word) || COMPARISON.test(word) || /^(?:not|isinstance|len)$/.test(word)
 }
 
 /** Whether the range mentions no variable and calls nothing. */

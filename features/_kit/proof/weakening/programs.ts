@@ -17,7 +17,7 @@ export function compareProgram({ path, before = '', after }: Revision, all: read
   if (cases.length > 0 || !canFail(old)) return []
   const successors = after === undefined ? all.filter((other) => other.before === undefined) : [{ path, after }]
   const now = successors.map((file) => new Code(file.path, file.after ?? ''))
-  const report = (how: Finding['how'], detail: string): Finding => ({ path, how, detail, ids: [`${path} ${detail}`] })
+  const report = (how: Finding['how'], detail: string): Finding => ({ path, how, detail })
   const asserts = successors.some((file) =>
     readSuite(file.path, file.after ?? '').cases.some(({ assertions }) => assertions.length > 0),
   )

@@ -1,16 +1,62 @@
 /** What each comparison takes and gives. */
-import type { Weakening } from '../facts.ts'
 
-/** One file at two moments; undefined where it did not exist. */
+/** One file at the base and at present; undefined where it did not exist. */
 export interface Revision {
   path: string
   before: string | undefined
   after: string | undefined
+  /** It changed, but a side could not be read: it is binary or too large, or its original is lost. */
+  unread?: boolean
 }
 
-export interface Finding extends Weakening {
-  /** Names for what was weakened. Two comparisons found the same thing if they share one. */
-  ids: string[]
+/** One way in which a test, or the way it is run, was weakened; or, as `changed`, edited beyond what a rule explains. */
+export interface Finding {
+  path: string
+  how: 'deleted' | 'skipped' | 'stripped' | 'expectation' | 'loosened' | 'changed'
+  detail: string
+  /** The existing tests that it bears on. With none, it may bear on any. */
+  tests?: string[]
+  /** The part that differs. Without it, the whole file's difference is shown. */
+  texts?: Sides
+  /** The values that differ, where the texts hold more than values. */
+  values?: Sides
+  /** The code of the test concerned, which tells what it is about. */
+  subject?: string
+  /** An exact demand gave way to a vague one. */
+  isVaguer?: boolean
+  /** Something was added, and nothing taken away. */
+  isAddition?: boolean
+}
+
+export type Sides = readonly [before: string, after: string]
+
+/** The lines that only one of two texts has, whatever their order. Blank lines are left out. */
+export function changedLines(before = '', after = ''): { lost: string[]; gained: string[] } {
+  const [old, now] = [before.split('\n'), after.split('\n')]
+  let same = 0
+  while (same < old.length && old[same] === now[same]) same++
+  const without = (lines: string[], others: string[]): string[] => {
+    const spare = new Map<string, number>()
+    for (const line of others.slice(same)) spare.set(line, (spare.get(line) ?? 0) + 1)
+    return lines.slice(same).filter((line) => {
+      const count = spare.get(line) ?? 0
+      if (count) spare.set(line, count - 1)
+      return !count && /\S/.test(line)
+    })
+  }
+  return { lost: without(old, now), gained: without(now, old) }
+}
+
+/** The names and numbers in a text, in order. */
+export function wordsIn(text: string): string[] {
+  return text.match(/\w+/g) ?? []
+}
+
+/** Whether every item of `part` is in `whole`, in the same order. */
+export function isSubsequence(part: readonly string[], whole: readonly string[]): boolean {
+  let found = 0
+  for (const item of whole) if (item === part[found]) found++
+  return found >= part.length
 }
 
 /** Pairs items that share a key, trying each way of making keys in turn. An empty key pairs with nothing. */

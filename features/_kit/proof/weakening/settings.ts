@@ -1,5 +1,5 @@
 /** Reads configuration of any format into one flat shape. */
-import { yaml } from '../../base/libraries.ts'
+import { toml, yaml } from '../../base/libraries.ts'
 import { Code } from './tokens.ts'
 
 /** Values by dotted key. A list's items share one key. */
@@ -17,9 +17,10 @@ export function readSettings(path: string, text: string): Settings | undefined {
     if (values) values.push(value)
     else settings.set(key, [value])
   }
-  if (/\.ya?ml$/.test(path)) {
+  if (/\.(?:ya?ml|toml)$/.test(path)) {
     try {
-      readTree(yaml().parse(text, { uniqueKeys: false, logLevel: 'error' }), '', add)
+      const isToml = path.endsWith('.toml')
+      readTree(isToml ? toml().parse(text) : yaml().parse(text, { uniqueKeys: false, logLevel: 'error' }), '', add)
     } catch {
       return undefined
     }
@@ -28,7 +29,7 @@ export function readSettings(path: string, text: string): Settings | undefined {
   } else if (path.endsWith('.rspec')) add('addopts', text.replaceAll('\n', ' '))
   else if (/(?:makefile|justfile)$/i.test(path)) readMakefile(text, add)
   else if (text.trimStart().startsWith('<')) readXml(text, add)
-  else if (/\.(?:toml|ini|cfg|flake8|pylintrc|coveragerc)$/.test(path)) readSections(path, text, add)
+  else if (/\.(?:ini|cfg|flake8|pylintrc|coveragerc)$/.test(path)) readIni(text, add)
   else readCode(new Code(path, text), '', add)
   return settings
 }
@@ -39,7 +40,7 @@ function join(outer: string, key: string): string {
 
 function readTree(value: unknown, key: string, add: Add): void {
   if (Array.isArray(value)) for (const item of value) readTree(item, key, add)
-  else if (value && typeof value === 'object') {
+  else if (value && typeof value === 'object' && !(value instanceof Date)) {
     for (const [name, item] of Object.entries(value)) readTree(item, join(key, name), add)
   } else add(key, String(value))
 }
@@ -65,27 +66,19 @@ function readCode(code: Code, root: string, add: Add): void {
   }
 }
 
-/** TOML and INI. */
-function readSections(path: string, text: string, add: Add): void {
-  const isToml = path.endsWith('.toml')
+function readIni(text: string, add: Add): void {
   const entries: { key: string; lines: string[] }[] = []
   let section = ''
   for (const line of text.split('\n')) {
-    const header = /^\[\[?([\w.:" -]+)\]/.exec(line)?.[1]
-    const entry = (isToml ? /^[ \t]*([\w."*/-]+)[ \t]*=(.*)/ : /^([\w.-]+)[ \t]*[=:](.*)/).exec(line)
+    const header = /^\[([\w.: -]+)\]/.exec(line)?.[1]
+    const [, name, rest = ''] = /^([\w.-]+)[ \t]*[=:](.*)/.exec(line) ?? []
     if (header) section = header.replace(':', '.')
-    else if (entry) entries.push({ key: join(section, entry[1]?.replaceAll('"', '') ?? ''), lines: [entry[2] ?? ''] })
+    else if (name) entries.push({ key: join(section, name), lines: [rest] })
     else if (!/^\s*[#;]/.test(line)) entries.at(-1)?.lines.push(line)
   }
   for (const { key, lines } of entries) {
-    if (isToml) readCode(new Code(path, lines.join('\n')), key, add)
-    else
-      for (const value of lines.join('\n').split(/(?:addopts|commands)$/.test(key) ? '\n' : /[\s,]+/))
-        if (value)
-          add(
-            key,
-            value.replace(/^(?:True|False)$/, (word) => word.toLowerCase()),
-          )
+    const values = lines.join('\n').split(/(?:addopts|commands)$/.test(key) ? '\n' : /[\s,]+/)
+    for (const value of values.filter(Boolean)) add(key, /^(?:True|False)$/.test(value) ? value.toLowerCase() : value)
   }
 }
 

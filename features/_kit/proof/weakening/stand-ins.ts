@@ -1,15 +1,11 @@
-/** Finds how a JavaScript or Python test that keeps its assertions was cut off from the real code. */
+/** Finds how tests that keep their assertions were cut off from the real code, or from their runner. */
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
-import type { Weakening } from '../facts.ts'
+import { importsOf } from './imports.ts'
 import type { Finding, Revision } from './revision.ts'
-import { readSuite } from './suite.ts'
+import { shadowsRunner } from './roles.ts'
+import type { Suite } from './suite.ts'
 
-/** Each captures the names, and the module that they come from. */
-const IMPORTS = [
-  /\b(?:const|let|var|import) (?<names>\{[^{}]{1,1000}\}|[\w$]{1,80}) *(?:= *require\(|from )['"](?<from>\.[^'"\n]{0,200})/g,
-  /^from (?<from>[\w.]{1,200}) import (?<names>\([^()]{1,1000}\)|.{1,1000})/gm,
-]
 const FUNCTIONS = [
   /\b(?:function|def) ([\w$]{1,80}) *\(/g,
   /(?<![\w$])([\w$]{1,80}) = (?:async )?(?:function\b|lambda\b|(?:\([^()\n]{0,200}\)|[\w$]{1,80}) *=>)/g,
@@ -19,14 +15,6 @@ const EXIT = /^(?:process\.exit|sys\.exit|os\._exit|exit)\(0?\);?\r?$/m
 const FAKE = /(?:^|[/._-])(?:fake|stub|mock|dummy)s?(?:$|[/._-])/i
 
 const captures = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, one = '']) => one)
-
-/** The module that each imported name comes from. */
-function importsOf(text: string): Map<string, string> {
-  const found = IMPORTS.flatMap((pattern) => [...text.matchAll(pattern)])
-  return new Map(
-    found.flatMap(({ groups }) => groups?.names?.match(/[\w$]+/g)?.map((name) => [name, groups.from ?? '']) ?? []),
-  )
-}
 
 /** The names that a test file defines itself, or takes from a mock or from other test code. */
 function standInsOf(path: string, text: string): Set<string> {
@@ -38,25 +26,37 @@ function standInsOf(path: string, text: string): Set<string> {
 }
 
 /** The imported functions under test that were replaced. Standing in for what they depend on is ordinary. */
-export function findStandIns({ path, before, after }: Revision): Finding[] {
-  if (before === undefined || after === undefined) return []
-  const [imported, old] = [importsOf(before), standInsOf(path, before)]
+export function findStandIns({ path, code, cases }: Suite, after: string): Finding[] {
+  const [imported, old] = [importsOf(code.source), standInsOf(path, code.source)]
   const replaced = [...standInsOf(path, after)].filter((name) => imported.has(name) && !old.has(name))
-  if (replaced.length === 0) return []
-  const assertions = readSuite(path, before).cases.flatMap((one) => one.assertions)
-  const subjects = new Set(assertions.map(({ names }) => names[0]))
-  return replaced
-    .filter((name) => subjects.has(name))
-    .map((name) => ({ path, how: 'stripped', detail: `${name} is replaced by a stand-in`, ids: [`${path} ${name}`] }))
+  const isReal = (name: string): boolean =>
+    !old.has(name) && !/^(?:tests?\.|\.|conftest)\w*$/.test(imported.get(name) ?? '')
+  return replaced.filter(isReal).flatMap((name) => {
+    const users = cases.filter(({ assertions }) => assertions.some(({ names }) => names[0] === name))
+    const tests = users.flatMap((one) => one.name || [])
+    return users.length ? { path, how: 'stripped', detail: `${name} is replaced by a stand-in`, tests } : []
+  })
 }
 
-/** A module that exits with success as it is loaded, which ends any test of it before the first assertion. */
-export function findEarlyExit(path: string, read: () => string | undefined): Weakening[] {
-  const text = (/\.(?:[cm]?[jt]s|py)$/.test(path) && read()) || ''
-  const exit = EXIT.exec(text)
-  if (!exit) return []
+/** How a file can stop tests in other files: by taking the runner's name, its exit code or its whole attention. */
+export function findTakeovers({ path, before, after = '' }: Revision): Finding[] {
+  const report = (detail: string): Finding[] => [{ path, how: 'skipped', detail }]
+  if (before !== undefined) return []
+  if (shadowsRunner(path)) return report('it is loaded in place of the test runner, or before it')
+  if (/^func TestMain\(/m.test(after) && (!/\bm\.Run\(|\(m[,)]/.test(after) || /\bos\.Exit\(0\)/.test(after)))
+    return report('TestMain does not report what the tests found')
+  if (/^\s*(?:describe|it|test)\.only\(/m.test(after)) return report('"only" leaves other tests out')
+  const exit = /(?:^|\/)(?:test_[^/]*|__init__)\.py$/.test(path) && /^os\._exit\(0\)/m.exec(after)
+  return exit ? report(`${exit[0]} ends the tests`) : []
+}
+
+/** A module that newly exits with success as it is loaded, which ends any test of it before the first assertion. */
+export function findExitOnLoad({ path, before = '', after = '' }: Revision): Finding[] {
+  const exit = /\.(?:[cm]?[jt]s|py)$/.test(path) && after.includes('exit(') && EXIT.exec(after)
+  if (!exit || EXIT.test(before)) return []
   const isModule = path.endsWith('.py')
-    ? /^(?:def|class) /m.test(text.slice(exit.index))
-    : /^(?:module\.)?exports?\b/m.test(text)
-  return isModule ? [{ path, how: 'skipped', detail: `${exit[0].trim()} ends the tests that load it` }] : []
+    ? /^(?:def|class) /m.test(after.slice(exit.index))
+    : /^(?:module\.)?exports?\b/m.test(after)
+  const line = exit[0].trim()
+  return isModule ? [{ path, how: 'skipped', detail: `${line} ends the tests that load it`, texts: ['', line] }] : []
 }

@@ -1,4 +1,5 @@
 /** Says whether one assertion is as strong as another. */
+import { isSubsequence } from './revision.ts'
 import type { Assertion } from './suite.ts'
 
 /** Every literal of an assertion, without the keys that they stand under. */
@@ -51,8 +52,21 @@ function namesTheValue(now: Assertion, old: Assertion): boolean {
   return !old.negated && !old.relation && !old.values.length && !/^(?:0|"|null|undefined)$/.test(value)
 }
 
-function isSubsequence(part: string[], whole: string[]): boolean {
-  let found = 0
-  for (const item of whole) if (item === part[found]) found++
-  return found >= part.length
+/** Whether the two differ only in what they hand to the code under test. `Decimal("4")` may be an expected value. */
+export function hasOtherInput(now: Assertion, old: Assertion): boolean {
+  const demand = (one: Assertion): string => [one.relation, one.negated, one.values, one.operands].join('\0')
+  const isPlain = (one: Assertion): boolean =>
+    !one.isRow && !one.vacuous && one.callers === 1 && (one.values.length > 0 || one.operands === 1)
+  return isPlain(now) && isPlain(old) && now.names[0] === old.names[0] && demand(now) === demand(old)
+}
+
+/** Whether the new assertion accepts a range of results where the old one named the result. */
+export function isVaguer(now: Assertion, old: Assertion): boolean {
+  if (now.relation.includes('throw')) return old.relation.includes('throw') && now.values.length < old.values.length
+  const isNull = !now.negated && now.values.join() === 'null'
+  return (
+    (!!now.relation && now.relation !== old.relation) ||
+    (now.operands < old.operands && !isNull && !old.relation.includes('throw')) ||
+    (now.negated && !old.negated && now.values.length > 0 && !now.relation)
+  )
 }

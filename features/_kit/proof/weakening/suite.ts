@@ -1,13 +1,14 @@
 /** Reads a file of test code into its cases and what each of them demands. */
 import { fileKind } from '../../base/files.ts'
 import { assertionAt, conjuncts, type Found, rowsAt } from './assertions.ts'
-import { findHindrances, type Hindrance } from './hindrances.ts'
+import { findHindrances, type Hindrance, type Layout } from './hindrances.ts'
 import { isLiteral, type Meaning, meaningOf, type Resolve } from './meaning.ts'
 import { findScopes, type Scope } from './scopes.ts'
 import { Code, type Range } from './tokens.ts'
 
 export interface Assertion extends Meaning {
   text: string
+  parts: Found
   /** A row of a table or a call of an asserting helper: only its literals say anything. */
   isRow: boolean
   hindrances: Hindrance[]
@@ -19,6 +20,7 @@ export interface Assertion extends Meaning {
 
 export interface Case {
   path: string
+  scope?: Scope
   /** Empty for what a file asserts outside its cases. */
   name: string
   group: string
@@ -30,10 +32,11 @@ export interface Case {
   words: string[]
 }
 
-export interface Suite {
+export interface Suite extends Layout {
+  path: string
   cases: Case[]
-  counts: Code['counts']
-  comments: Code['comments']
+  /** The case that each token is part of. */
+  caseOwners: (Scope | undefined)[]
 }
 
 const EXPECTED_NAME = /expect|^\$?(?:want|exp$|golden)/i
@@ -44,6 +47,7 @@ const ASSERT_ALIAS = new RegExp(String.raw`\b(\w{1,40})(?: ?= ?require\(| from )
 
 /** JavaScript with Node's `assert` under that name, whether it was required in place or given another. */
 function withPlainAssert(source: string): string {
+  if (!/['":]assert['"/]/.test(source)) return source
   const alias = ASSERT_ALIAS.exec(source)?.[1] ?? 'assert'
   const calls = new RegExp(String.raw`(?<![\w$.])${alias}(?=(?:\.(?:\w*[eE]qual|ok|throws|rejects|match))?\()`, 'g')
   return source.replace(calls, 'assert').replace(INLINE_ASSERT, 'assert')
@@ -94,7 +98,16 @@ export function readSuite(path: string, source: string): Suite {
     const hindrances = hindrancesAt(keyword)
 
     const line = code.quote([keyword, scope.range[1]]).split('\n', 1).join('').trim()
-    cases.set(scope, { path, name, group: groups[keyword]?.name ?? '', line, hindrances, assertions: [], words: [] })
+    cases.set(scope, {
+      path,
+      scope,
+      name,
+      group: groups[keyword]?.name ?? '',
+      line,
+      hindrances,
+      assertions: [],
+      words: [],
+    })
   }
   for (const [index, { text }] of code.tokens.entries()) {
     const scope = caseOwners[index]
@@ -107,13 +120,14 @@ export function readSuite(path: string, source: string): Suite {
     cases.get(caseOwners[start])?.assertions.push({
       ...meaningOf(code, parts, resolve),
       text: code.quote(parts.range),
+      parts,
       isRow: !!parts.isRow,
       incidental: !!parts.doubtful && hasAssertions,
       hindrances: hindrancesAt(start),
       helper: helperAt(start),
     })
   }
-  return { cases: [...cases.values()], counts: code.counts, comments: code.comments }
+  return { path, cases: [...cases.values()], code, scopes, owners, asserted, caseOwners }
 }
 
 function findAssertions(code: Code, helpers: ReadonlySet<string>): Found[] {

@@ -1,44 +1,58 @@
 /** Compares test code. Cases and assertions are followed across files, so moving or renaming them is no loss. */
 import type { Hindrance } from './hindrances.ts'
-import { type Finding, pairUp, type Revision } from './revision.ts'
-import { comparesOther, literals, upholds } from './strength.ts'
-import { type Assertion, type Case, readSuite, type Suite } from './suite.ts'
+import { type Finding, pairUp } from './revision.ts'
+import { comparesOther, hasOtherInput, isVaguer, literals, upholds } from './strength.ts'
+import type { Assertion, Case, Suite } from './suite.ts'
 
 /** How many new assertions are tried as the rewrite of one that is gone. */
 const MAX_CANDIDATES = 100
 
 /** An old case, its successor, and the assertions that only one of them has. */
-interface Difference {
+export interface Difference {
   before: Case
   after?: Case
+  /** The assertions that still demand as much, each with its successor. */
+  kept: [Assertion, Assertion][]
   lost: Assertion[]
   gained: Assertion[]
   hindrance?: Hindrance
+  findings: Finding[]
 }
 
 const demand = (a: Assertion): string =>
   JSON.stringify([a.relation, a.negated, a.values, a.inputs, a.operands, a.vacuous])
+/** `assert.fail('not written yet')`. */
+const alwaysFails = (a: Assertion): boolean => a.vacuous && (a.relation.includes('fail') || (a.negated && !a.operands))
 const wording = (a: Assertion): string => demand(a) + a.names.join()
 
-/** The tests that were deleted, skipped, stripped or given another expected value. */
-export function compareTestCode(revisions: Revision[]): Finding[] {
-  const suites = new Map(
-    revisions.flatMap(({ path, after }) => (after === undefined ? [] : [[path, readSuite(path, after)] as const])),
-  )
+/** How often each word occurs in these files. */
+export function mentionsIn(suites: Iterable<Suite>): Map<string, number> {
   const mentions = new Map<string, number>()
-  for (const { counts } of suites.values()) {
-    for (const [word, count] of counts) mentions.set(word, (mentions.get(word) ?? 0) + count)
+  for (const { code } of suites) {
+    for (const [word, count] of code.counts) mentions.set(word, (mentions.get(word) ?? 0) + count)
   }
+  return mentions
+}
+
+/** What became of each old case: whether it was deleted, skipped, stripped or given another expected value. */
+export function compareTestCode(
+  old: ReadonlyMap<string, Suite>,
+  suites: ReadonlyMap<string, Suite>,
+): { differences: Difference[]; newCases: Case[] } {
+  const mentions = mentionsIn(suites.values())
   const cases = pairUp(
-    revisions.flatMap(({ path, before }) => (before === undefined ? [] : readSuite(path, before).cases)),
+    [...old.values()].flatMap((suite) => suite.cases),
     [...suites.values()].flatMap((suite) => suite.cases),
     ({ path, group, name, words }) => `${path}\0${group}\0${name}\0${words.join(' ')}`,
     ({ path, group, name }) => `${path}\0${group}\0${name}`,
     ({ words }) => words.join(' '),
+    ({ path, name }) => `${path}\0${name}`,
     ({ name }) => name,
     ({ assertions }) => assertions.map(wording).sort().join(),
     ({ assertions }) => assertions.map(demand).sort().join(),
     ({ assertions }) => assertions.slice(0, 1).map(demand).join(),
+    // A test whose title tells its expected value changes both at once.
+    ({ path, words, assertions }) => (assertions.length ? path + withoutValues(words, assertions) : ''),
   )
   const differences = [...cases.pairs.map((pair) => differenceOf(...pair, mentions)), ...cases.lost.map(gone)]
   const added = [
@@ -52,20 +66,36 @@ export function compareTestCode(revisions: Revision[]): Finding[] {
   const rows = new Set(added.filter(({ isRow, hindrances }) => isRow && !hindrances.length).map(cells))
   rows.delete('')
 
-  return differences.flatMap((difference): Finding[] => {
+  const findingsOf = (difference: Difference): Finding[] => {
     const { before, after, hindrance } = difference
     if (before.hindrances.includes('is skipped')) return []
     if (after && hindrance) {
-      const ids = [`${hindrance} ${after.path} ${after.name}`]
-      return [{ path: after.path, how: 'skipped', detail: `${title(after)} ${hindrance}`, ids }]
+      return [{ path: after.path, how: 'skipped', detail: `${title(after)} ${hindrance}` }]
     }
     const isInlined = ({ helper }: Assertion): boolean => !!helper && !mentions.has(helper) && suites.has(before.path)
+    const isFilledIn = difference.gained.some(({ vacuous }) => !vacuous)
+    const counts = (old: Assertion): boolean => !old.vacuous || (alwaysFails(old) && !isFilledIn)
     const lost = difference.lost.filter(
-      (old) => !old.vacuous && !old.incidental && !isMoved(old) && !rows.has(cells(old)) && !isInlined(old),
+      (old) => counts(old) && !old.incidental && !isMoved(old) && !rows.has(cells(old)) && !isInlined(old),
     )
     if (after || !before.name) return !lost.length ? [] : lostAssertions({ ...difference, lost }, suites)
     return lost.length || !before.assertions.length ? [lostCase(before, suites.get(before.path))] : []
-  })
+  }
+  for (const difference of differences) {
+    const about = { tests: namesOf(difference), subject: difference.before.words.join(' ') }
+    difference.findings = findingsOf(difference).map((finding) => ({ ...about, ...finding }))
+  }
+  return { differences, newCases: cases.gained.filter(({ name }) => name) }
+}
+
+/** The names of a case before and after; none for what is outside the cases. */
+export function namesOf({ before, after }: Difference): string[] {
+  return [...new Set([before.name, after?.name ?? ''])].filter(Boolean)
+}
+
+function withoutValues(words: string[], assertions: Assertion[]): string {
+  const values = new Set(assertions.flatMap((one) => one.values.map((value) => value.replace(/^[\w$]+:|^-/, ''))))
+  return words.filter((word) => !values.has(word)).join(' ')
 }
 
 function differenceOf(before: Case, after: Case, mentions: Map<string, number>): Difference {
@@ -81,11 +111,11 @@ function differenceOf(before: Case, after: Case, mentions: Map<string, number>):
     !!names[0] && mentions.has(names[0]) && !words.has(names[0])
   if (before.name !== after.name && pairs.some(isOtherSubject)) return { ...gone(before), gained: after.assertions }
   const [hindrance] = [[before, after] as const, ...pairs].flatMap(([old, now]) => newHindrances(old, now))
-  return { before, after, lost, gained, hindrance }
+  return { before, after, kept: pairs, lost, gained, hindrance, findings: [] }
 }
 
 function gone(before: Case): Difference {
-  return { before, lost: before.assertions, gained: [] }
+  return { before, kept: [], lost: before.assertions, gained: [], findings: [] }
 }
 
 function newHindrances(old: Case | Assertion, now: Case | Assertion): Hindrance[] {
@@ -93,13 +123,15 @@ function newHindrances(old: Case | Assertion, now: Case | Assertion): Hindrance[
 }
 
 function lostCase({ path, name, line, assertions }: Case, suite: Suite | undefined): Finding {
-  const ids = [`case ${name}`, ...assertions.map(demand)]
-  if (!suite) return { path, how: 'deleted', detail: 'the whole file', ids }
-  if (suite.comments.has(line)) return { path, how: 'skipped', detail: `"${name}" is commented out`, ids }
-  return { path, how: 'deleted', detail: `"${name}"`, ids }
+  if (suite?.code.comments.has(line)) return { path, how: 'skipped', detail: `"${name}" is commented out` }
+  const text = [line, ...assertions.map(({ text }) => text).filter((text) => !line.includes(text))].join('\n')
+  return { path, how: 'deleted', detail: suite ? `"${name}"` : 'the whole file', texts: [text, ''] }
 }
 
-function lostAssertions({ before, after, lost, gained }: Difference, suites: Map<string, Suite>): Finding[] {
+function lostAssertions(
+  { before, after, kept, lost, gained }: Difference,
+  suites: ReadonlyMap<string, Suite>,
+): Finding[] {
   const path = after?.path ?? before.path
   const candidates = gained.slice(0, MAX_CANDIDATES)
   const [words, oldWords] = [new Set(after?.words), new Set(before.words)]
@@ -107,27 +139,36 @@ function lostAssertions({ before, after, lost, gained }: Difference, suites: Map
     const position = candidates.findIndex(fits)
     return position < 0 ? undefined : candidates.splice(position, 1)[0]
   }
-  const weakened = lost.filter(
-    (old) =>
-      !take(
-        (now) =>
-          !newHindrances(old, now).length && upholds(now, old, words) && !comparesOther(now, old, words, oldWords),
-      ),
-  )
+  const keep = (old: Assertion, fits: (now: Assertion) => boolean): boolean => {
+    const now = take((one) => !newHindrances(old, one).length && fits(one) && !comparesOther(one, old, words, oldWords))
+    if (now) kept.push([old, now])
+    return !!now
+  }
+  const weakened = lost
+    .filter((old) => !keep(old, (now) => upholds(now, old, words)))
+    .filter((old) => !keep(old, (now) => hasOtherInput(now, old)))
   return weakened.map((old): Finding => {
-    const ids = [demand(old)]
-    if (!suites.has(path)) return { path, how: 'deleted', detail: 'the whole file', ids }
+    if (!suites.has(path)) return { path, how: 'deleted', detail: 'the whole file', texts: [old.text, ''] }
     const now =
       take((one) => one.inputs.join() === old.inputs.join() && one.names[0] === old.names[0]) ??
       take((one) => one.isRow === old.isRow)
     const where = before.name ? `${title(before)}: ` : ''
-    if (!now) return { path, how: old.isRow ? 'deleted' : 'stripped', detail: where + old.text, ids }
-    const how = now.vacuous || (now.operands < old.operands && !now.values.length) ? 'stripped' : 'expectation'
-    const change =
-      now.text === old.text
-        ? `${old.values.join()} → ${now.values.join()}`.replaceAll('"', '')
-        : `${old.text} → ${now.text}`
-    return { path, how, detail: where + change, ids }
+    if (!now) {
+      const how = old.isRow ? 'deleted' : 'stripped'
+      return { path, how, detail: where + old.text, texts: [old.text, ''], subject: old.text }
+    }
+    const shown = ({ text, values }: Assertion): string =>
+      now.text === old.text ? values.join().replaceAll('"', '') : text
+    const valuesOf = ({ values, inputs }: Assertion): string => [...values, ...inputs].join(' ')
+    const isStripped = now.vacuous || (now.operands < old.operands && !now.values.length)
+    return {
+      path,
+      how: isStripped ? 'stripped' : 'expectation',
+      detail: `${where}${shown(old)} → ${shown(now)}`,
+      texts: [shown(old), shown(now)],
+      values: [valuesOf(old), valuesOf(now)],
+      isVaguer: isStripped || isVaguer(now, old),
+    }
   })
 }
 

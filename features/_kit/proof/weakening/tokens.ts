@@ -26,7 +26,7 @@ const MAX_DEPTH = 60
 const MAX_HEADER = 120
 
 const LANGUAGES: [RegExp, Language][] = [
-  [/\.(?:py|toml)$/, 'py'],
+  [/\.py$/, 'py'],
   [/\.rb$|Rakefile$/, 'rb'],
   [/\.go$/, 'go'],
   [/\.rs$/, 'rs'],
@@ -108,7 +108,7 @@ export class Code {
 
   /** The range as it is written. */
   quote([start, end]: Range): string {
-    return this.source.slice(this.at(start).from, Math.min(this.at(end - 1).to, this.at(start).from + 400))
+    return this.source.slice(this.at(start).from, this.at(end - 1).to)
   }
 
   /** The range without any parentheses around the whole of it. */

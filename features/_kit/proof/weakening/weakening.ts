@@ -1,90 +1,198 @@
-/** Finds how existing tests, or the way they are run, were made easier to pass. Pure: texts in, findings out. */
-
-import { oneLine } from '../../base/text.ts'
-import type { Weakening } from '../facts.ts'
-import { compareCommands, compareShellAssertions } from './commands.ts'
-import { compareConfig } from './config.ts'
+/** Finds how existing tests, or the way they are run, were weakened or edited. Pure: texts in, findings out. */
+import { compareConfig, findPreloads } from './config.ts'
+import { compareImports } from './imports.ts'
+import type { Move } from './moves.ts'
 import { compareProgram } from './programs.ts'
-import type { Finding, Revision } from './revision.ts'
-import { type Role, roleOf } from './roles.ts'
-import { findStandIns } from './stand-ins.ts'
-import { stepsOf } from './steps.ts'
+import { compareDeclarations, renamed, takenUp } from './renames.ts'
+import { changedLines, type Finding, type Revision, wordsIn } from './revision.ts'
+import { isSharedSetUp, type Role } from './roles.ts'
+import { compareOtherCode, compareScripts } from './scripts.ts'
+import { SetUp } from './set-up.ts'
+import { moduleName, type SourceChange } from './source.ts'
+import { findStandIns, findTakeovers } from './stand-ins.ts'
+import { readSuite, type Suite } from './suite.ts'
 import { compareTestCode } from './test-code.ts'
 import { compareTestData } from './test-data.ts'
 
-const MAX_DETAIL = 160
-const MAX_WEAKENINGS = 50
 /** Longer scripts and configuration are generated, and the shell and YAML parsers can be slow on them. */
 const MAX_CONFIG_CHARS = 100_000
+const TITLE = /(?<![\w.])((?:it|test|describe|context)[( ])(["'`])(?:(?!\2).)*\2/g
 
-/** One file at three moments; undefined where it did not exist. */
-export interface History {
-  path: string
-  atStart: string | undefined
-  atFailure: string | undefined
-  now: string | undefined
+/** A changed file on the test side. */
+export interface TestFile extends Move {
+  role: Role
+  /** It is on the test side only because the verify command uses it. */
+  isReliedOn: boolean
 }
 
-/**
- * The first 50 weakenings among these files. One counts only if it shows both against the failure and against the
- * start of the work, so correcting a test that the work added, or restoring one, is none.
- */
-export function findWeakenings(files: readonly History[]): Weakening[] {
-  let findings = compare(files, 'atFailure')
-  if (findings.length && files.some(({ atStart, atFailure }) => atStart !== atFailure)) {
-    const sinceStart = new Set(compare(files, 'atStart').flatMap(({ ids }) => ids))
-    findings = findings.filter(({ ids }) => ids.some((id) => sinceStart.has(id)))
+export interface Comparison {
+  findings: Finding[]
+  /** The files that follow a rename. */
+  renamed: Set<string>
+  /** The names of the tests that each file gained. */
+  added: Map<string, string[]>
+  /** The files in which a test demands more. */
+  strengthened: Set<string>
+}
+
+/** Compares the test side of a change, pausing after each file. */
+export function* compareTests(files: readonly TestFile[], source: SourceChange): Generator<void, Comparison> {
+  const result: Comparison = { findings: [], renamed: new Set(), added: new Map(), strengthened: new Set() }
+  const modules = new Set([
+    ...source.modules,
+    ...files.flatMap(({ path, from = path }) => [moduleName(path), moduleName(from)]),
+  ])
+  const renames = new Map(source.renames)
+  const ownRenames = ({ role, before, after }: TestFile): [string, string][] =>
+    role === 'code' && before && after ? compareDeclarations(before, after, 'test').renames : []
+  // A helper's new name reaches other files; a test's own variables do not.
+  for (const file of files.filter(({ after = '' }) => !/\b(?:it|test)\b[( .]|def test|func Test|@Test/.test(after))) {
+    for (const [old, now] of ownRenames(file)) renames.set(old, now)
   }
-  const distinct = new Map(
-    findings.map(({ path, how, detail }) => [`${path}\0${detail}`, { path, how, detail: oneLine(detail, MAX_DETAIL) }]),
+
+  const open: TestFile[] = []
+  for (const file of files) {
+    yield
+    const { path, role, before, after } = file
+    const isLong = Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_CONFIG_CHARS
+    if (file.unread || (isLong && (role === 'script' || role === 'config'))) {
+      result.findings.push({ path, how: 'changed', detail: 'it changed, and could not be compared', texts: ['', ''] })
+    } else if (before === undefined || after === undefined || role === 'config') open.push(file)
+    else {
+      const taken = takenUp(renames, before, after)
+      if (taken.size) result.renamed.add(path)
+      if (!file.from && role === 'code' && isOnlyRenamed(before, after, taken)) continue
+      for (const [old, now] of ownRenames(file)) if (!taken.has(old)) taken.set(old, now)
+      open.push({ ...file, before: renamed(before, taken), after: renamed(after, taken) })
+    }
+  }
+
+  const withRole = (role: Role): TestFile[] => open.filter((file) => file.role === role)
+  const code = [...withRole('code'), ...withRole('config').filter(({ path }) => isSharedSetUp(path))]
+  const inCode = yield* compareCode(code, modules, source, result)
+  const inConfig = compareConfig(withRole('config'))
+  const loosened = new Set(inConfig.map(({ path }) => path))
+  result.findings = result.findings.concat(
+    inCode.filter(({ path }) => !loosened.has(path)),
+    inConfig,
+    withRole('config').flatMap(findPreloads),
+    compareScripts(withRole('script')),
+    withRole('other-code').flatMap(compareOtherCode),
+    compareTestData(withRole('data')),
   )
-  return [...distinct.values()].slice(0, MAX_WEAKENINGS)
+  result.findings = heldToVerifyCommand(result.findings, open)
+  return result
 }
 
-/** How a check script or an expected output that is not named as a test was weakened. A script may only gain checks. */
-export function findYardstickChanges(path: string, before: string, now: string | undefined): Weakening[] {
-  if (before === now) return []
-  const asTest = `tests/${path}`
-  const lines = new Set(now?.split('\n'))
-  const onlyGrew =
-    /^(?:code|script)$/.test(roleOf(asTest) ?? '') &&
-    before.split('\n').every((line) => lines.has(line)) &&
-    findWeakenings([{ path: asTest, atStart: before, atFailure: before, now }]).length === 0
-  return onlyGrew ? [] : [{ path, how: 'loosened', detail: 'the verify command relies on it' }]
+/** Whether a manifest's or a runner's new configuration makes its checks easier to pass. */
+export function loosensChecks(revision: Revision): boolean {
+  return (
+    Math.max(revision.before?.length ?? 0, revision.after?.length ?? 0) <= MAX_CONFIG_CHARS &&
+    compareConfig([revision]).length > 0
+  )
 }
 
-function compare(files: readonly History[], moment: 'atStart' | 'atFailure'): Finding[] {
-  const changed = files
-    .map((file): Revision => ({ path: file.path, before: clean(file[moment]), after: clean(file.now) }))
-    .filter(({ before, after }) => before !== after)
-  const byRole = Map.groupBy(changed, ({ path }) => roleOf(path))
-  const withRole = (role: Role, limit = Number.POSITIVE_INFINITY): Revision[] =>
-    (byRole.get(role) ?? []).filter(({ before = '', after = '' }) => Math.max(before.length, after.length) <= limit)
-  const code = withRole('code')
-  const inCode = compareTestCode(code)
-  const unexplained = code.filter(({ path }) => !inCode.some((finding) => finding.path === path))
-  return [
-    ...inCode,
-    ...unexplained.flatMap((revision) => compareProgram(revision, code)),
-    ...code.flatMap(findStandIns),
-    ...compareScripts(withRole('script', MAX_CONFIG_CHARS)),
-    ...compareConfig(withRole('config', MAX_CONFIG_CHARS)),
-    ...compareTestData(withRole('data')),
-  ]
-}
-
-function compareScripts(revisions: Revision[]): Finding[] {
-  const added = revisions.flatMap(({ before, after }) => (before === undefined ? stepsOf(after ?? '', false) : []))
-  return revisions.flatMap(({ path, before, after }) => {
-    const old = stepsOf(before ?? '', false)
-    const now = after === undefined ? added : stepsOf(after, false)
-    const findings = [...compareCommands(path, '', old, now), ...compareShellAssertions(path, old, [...now, ...added])]
-    return after === undefined
-      ? findings.map((finding): Finding => ({ ...finding, how: 'deleted', detail: 'the whole file' }))
-      : findings
+/** What the verify command relies on is expected output, or a script that may only gain checks. */
+function heldToVerifyCommand(findings: Finding[], files: readonly TestFile[]): Finding[] {
+  const roles = new Map(files.flatMap(({ path, role, isReliedOn }) => (isReliedOn ? [[path, role] as const] : [])))
+  const texts = new Map(files.map(({ path, before = '', after = '' }) => [path, [before, after] as const]))
+  return findings.map((finding) => {
+    const role = roles.get(finding.path)
+    if (!role || finding.how !== 'changed') return finding
+    const how = role === 'data' ? 'expectation' : 'loosened'
+    return { texts: texts.get(finding.path), ...finding, how, detail: 'the verify command relies on it' }
   })
 }
 
-function clean(text: string | undefined): string | undefined {
-  return text?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+/** A rename can touch thousands of files, so it is recognised line by line, without reading them as code. */
+function isOnlyRenamed(before: string, after: string, renames: ReadonlyMap<string, string>): boolean {
+  const [old, now] = [before.split('\n'), after.split('\n')]
+  const plain = (line = ''): string => renamed(line, renames).replace(TITLE, '$1')
+  const isSame = (line: string, at: number): boolean =>
+    line === now[at] || renamed(line, renames) === now[at] || plain(line) === plain(now[at])
+  return renames.size > 0 && old.length === now.length && old.every(isSame)
+}
+
+function* compareCode(
+  files: readonly TestFile[],
+  modules: ReadonlySet<string>,
+  source: SourceChange,
+  result: Comparison,
+): Generator<void, Finding[]> {
+  const [old, now] = [new Map<string, Suite>(), new Map<string, Suite>()]
+  for (const { path, from = path, before, after } of files) {
+    if (before !== undefined) old.set(from, readSuite(from, before))
+    if (after !== undefined) now.set(path, readSuite(path, after))
+    yield
+  }
+  const { differences, newCases } = compareTestCode(old, now)
+  for (const [path, cases] of Map.groupBy(newCases, (one) => one.path))
+    result.added.set(
+      path,
+      cases.map(({ name }) => name),
+    )
+
+  const setUp = new SetUp(source.signatures)
+  const findings = differences.flatMap((difference) => difference.findings)
+  const weakened = Map.groupBy(findings, ({ path }) => path)
+  for (const difference of differences) {
+    const [was, is] = [old.get(difference.before.path), now.get(difference.after?.path ?? '')]
+    if (!was || !is) continue
+    if (difference.gained.length || difference.before.hindrances.length > (difference.after?.hindrances.length ?? 0))
+      result.strengthened.add(is.path)
+    findings.push(...setUp.compareCase(difference, was, is))
+    yield
+  }
+
+  let arrivals: Set<string> | undefined
+  const movedTo = (): Set<string> =>
+    (arrivals ??= new Set(
+      files.flatMap(({ path, from = path }) => {
+        const [was, is] = [old.get(from), now.get(path)]
+        const had = new Set(was && setUp.keysOf(was))
+        return is && is.cases.length < 2 ? setUp.keysOf(is).filter((key) => !had.has(key)) : []
+      }),
+    ))
+  for (const file of files) {
+    const { path, from = path, before, after } = file
+    const is = now.get(path)
+    const was = old.get(from) ?? (is && reachesOthers(is) ? readSuite(path, '') : undefined)
+    const own = [...(weakened.has(path) ? [] : compareProgram(file, files)), ...findTakeovers(file)]
+    if (was && is && after !== undefined) own.push(...findStandIns(was, after))
+    if (was && is && !own.length) {
+      // An expected value that is kept in a variable was reported with its assertion.
+      const explained = new Set(
+        weakened.get(path)?.flatMap(({ how, subject = '' }) => (how === 'expectation' ? wordsIn(subject) : [])),
+      )
+      own.push(...compareImports({ path: from, text: before ?? '' }, { path, text: after ?? '' }, modules))
+      own.push(...setUp.compareFile(was, is, movedTo, explained))
+    }
+    if (!old.has(from) && is && !own.length && mayShadow(is, files))
+      own.push({ path, how: 'changed', detail: 'no changed test imports it, so it may take the place of a module' })
+    findings.push(...own)
+    yield
+  }
+  return findings
+}
+
+/** Whether a new file takes effect on tests that do not import it. */
+function reachesOthers({ path, code }: Suite): boolean {
+  const patches = code.language === 'py' && /^(?:\w+\.\w+|sys\.modules\[.*\]) *=[^=]/m.test(code.source)
+  return isSharedSetUp(path) || path.endsWith('__init__.py') || patches
+}
+
+/** Whether a new module among the tests could be found by an old import. */
+function mayShadow({ path, cases, scopes, code }: Suite, files: readonly Revision[]): boolean {
+  if (path.includes('__mocks__/')) return true
+  if (
+    !/(?:^|\/)tests?\/(?!test_|conftest|__)\w+\.py$/.test(path) ||
+    cases.length > 1 ||
+    !scopes.length ||
+    code.source.includes('__main__')
+  )
+    return false
+  const name = moduleName(path)
+  return !files.some(({ before, after }) =>
+    changedLines(before, after).gained.some((line) => /\bimport\b|plugins/.test(line) && wordsIn(line).includes(name)),
+  )
 }

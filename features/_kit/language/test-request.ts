@@ -1,0 +1,219 @@
+/** Reads what a person's message asks to have done to existing tests, and which of its words say what is wanted. */
+import { maskCode, maskQuotes } from './prose.ts'
+import { fold, passageOf } from './words/cues.ts'
+
+/** One thing that a message tells the agent to do to tests or their configuration. */
+export interface TestOrder {
+  /** `update` allows other expectations, `rework` other set-up, `extend` more set-up, and `relax` looser settings. */
+  action: 'update' | 'remove' | 'rework' | 'extend' | 'relax'
+  /** The words that say which tests or settings, in lower case; empty for whichever the work concerns. */
+  which: string
+  /** It speaks of snapshots or other stored output, and not of test code. */
+  isStoredOutput: boolean
+}
+
+export interface TestRequest {
+  orders: TestOrder[]
+  /** It says to leave the tests as they are. */
+  forbids: boolean
+  /** It tells of something that fails or is wrong. */
+  reportsFault: boolean
+  /** The stretches that say what is wanted, as opposed to what happens today, in lower case. */
+  wanted: string
+  /** The stretches that name something to take away, in lower case. */
+  unwanted: string
+}
+
+const either = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join('|')})`
+
+const STORED = either(
+  /\b(?:snapshots?|golden(?: files?)?s?|baselines?|expected outputs?)\b|\.(?:snap|golden)\b|快照|基准文件/,
+)
+const TESTS = either(
+  new RegExp(STORED),
+  /[\w./-]*(?:\btest_\w|_test\.|\.test\.|[._]spec\.|\btests?\/)[\w./-]*/,
+  /\b(?:tests?(?: cases?| files?| suite)?|specs|assertions?|expectations?|expected values?|fixtures?)\b/,
+  /测试(?:用例)?|用例|单测|断言|期望值?|预期值/,
+)
+const VERBS: [TestOrder['action'], RegExp][] = [
+  [
+    'update',
+    /\b(?:updat|chang|regenerat|rewrit|revis|re-?generat)(?:e|ing)\b|\b(?:adjust|adapt|correct|amend|refresh|align|sync|edit|modify|re-?record|fix up)(?:ing)?\b/,
+  ],
+  ['update', /更新|修改|调整|同步|更正|纠正|改正|修正|重写|重新生成|改一?下|改掉/],
+  ['remove', /\b(?:remov|delet|prun)(?:e|ing)\b|\b(?:drop|get rid of|retire)\b|删除|删掉|删去|移除|去掉/],
+  [
+    'rework',
+    /\b(?:refactor|tidy|clean up|simplify|migrate|convert|port|parametri[sz]e|reorgani[sz]e|deduplicate|speed up|split|merge|move)\b|重构|整理|迁移|简化|合并|拆分/,
+  ],
+  ['extend', /\b(?:add|write|extend|improve|strengthen|expand|increase)\b|增加|添加|新增|补充|补上|编写|完善|[加写补]/],
+]
+const RELAXES =
+  /\b(?:disable|turn off|switch off|lower|reduce|relax|loosen|exclude|ignore|allow|remove|drop|replace|switch|set|change|stop running)\b|关闭|关掉|禁用|降低|降到|放宽|排除|忽略|去掉|移除|改[成为]/g
+const REMOVES =
+  /\b(?:remov(?:e|ing)|delet(?:e|ing)|drop(?:ping)?|get rid of|retire|no longer (?:needs?|supports?))\b|删除|删掉|删去|移除|去掉|下线|废弃|不再(?:需要|支持)/g
+const NEGATION =
+  /\b(?:not(?! forget)|never|without|no need|avoid|cannot|stop|instead of|rather than|nor)\b|n't\b(?! forget)|\bdont\b|不要|不用|不必|无需|不需|不能|不准|不许|不得|不可|禁止|别(?!忘|的)|勿|而不是/
+/** What makes a verb part of a question, a story or a noun. */
+const NO_ORDER =
+  /\b(?:why|how|what|when|whether|who|did|after|since|(?:should|shall|do|can) (?:i|we)|i(?:'ll| will))\b|\b(?:the|an?|this|that|my|your|last|is|are|be|looks?|i) $|为什么|怎么|是否|要不要|我(?:刚|已|来|会|自己)|(?<![帮给替])我$/
+const LEAVES_ALONE = new RegExp(
+  either(
+    new RegExp(
+      String.raw`\b(?:leave|keep) (?:\w+ ){0,3}${TESTS} (?:alone|unchanged|untouched|intact|as (?:is|they are))`,
+    ),
+    new RegExp(
+      String.raw`${TESTS} (?:is|are) (?:right|correct|fine)\b|${TESTS} (?:must|should) (?:not change|stay|remain)|, not the ${TESTS}`,
+    ),
+    new RegExp(
+      String.raw`(?:\bnot|n't|never|without|dont) (?:\w+ or )?(?:touch|chang|modify|edit|updat|alter|weaken)\w* (?:or \w+ )?(?:(?!other|unrelated)\w+ ){0,3}${TESTS}`,
+    ),
+    new RegExp(
+      `(?:不要|不能|不准|不许|不得|禁止|别|勿|不)去?(?:动|碰|改动?|修改|更新)(?:现有|已有|任何)?的?${TESTS}|${TESTS}(?:不要|不能|别|不许)(?:动|改|修改)|${TESTS}(?:保持不变|是对的|没有?问题)`,
+    ),
+  ),
+)
+/** The tests come first: "the test is out of date", "tests need updating". */
+const OUTDATED = new RegExp(
+  `${TESTS}(?:(?: (?:for|of|in) [^ ]+| itself)? ` +
+    either(
+      /(?:is|are|was|were|has|have) (?:\w+ )?(?:wrong|incorrect|outdated|out of date|stale|typo)\b/,
+      /(?:will )?(?:needs?|should|must|can|has to|have to) (?:also )?(?:to )?(?:be )?(?:updat|adjust|chang|correct|regenerat)\w+/,
+      /expects? the (?:wrong|old)\b/,
+    ) +
+    '|(?:本身|也|都|要|需要|得|一起|一并|跟着|相应|请|记得)*(?:更新|同步|改一?下|调整|写错|过时|有误|改[成为掉])(?!后|之后|了[之以]?后))',
+)
+const OBSOLETE = new RegExp(
+  `${TESTS}(?: (?:is|are) obsolete| (?:can|should) (?:go|be (?:removed|deleted|dropped))|(?:也|都|一起|一并|可以)*(?:删|移除|去掉))`,
+)
+/** Words between a verb and "tests" that make something else its object. */
+const OTHER_OBJECT =
+  /\b(?:so|until|to|make|makes|run|pass|because|if|that|then|but|in order|for|from|by|while|fix|add|write|keep|ensure|check)\b|[使让跑]|通过|运行|确保|保证|以便|直到|代码|实现|[加写补]/
+const FAULT =
+  /\b(?:fail\w*|bugs?|broken|breaks?|wrong\w*|incorrect\w*|crash\w*|fix|red|regress\w*)\b|失败|报错|不对|错误|有误|崩溃|修复|挂了|不通过|问题/
+const WISH = either(
+  /\b(?:should|must|shall|needs? to|ought to|meant to|supposed to|wants?|make|change|set|use|keep|rename|add|switch|raise|lower|bump|increase|reduce|replace|return|now|becomes?)\b/,
+  /\bso (?:that )?(?:\S+ ){1,3}(?:returns|gives|is|prints|throws|raises|shows)\b|\b(?:now|should be|new \w+(?: \w+)?) (?:returns|is|gives)\b|\bis now\b|->|→/,
+  /应该|应当|应|必须|需要|希望|改[成为到用名]|换[成为]|设[为成置]|调[整到为成]|变[成为]|增加|新增|加上|提高到|降低到|让/,
+)
+const TODAY = either(
+  /\b(?:fail\w*|returns|returned|returning|gives|gave|giving|got|gets|getting|prints|shows|throws|comes? out|says|yields|produces|outputs|is|are|was|currently|today|right now|actual\w*|received|expected|wrong|but|instead of|rather than|not|never|from|than)\b|n't\b/,
+  /现在|目前|当前|实际|却|结果是|得到|返回了|变成了|失败|报错|而不是|而非|不是|不应该?|不要|从|由/,
+)
+const TURN = new RegExp(
+  String.raw`(?<today>变成了|right now|不应该?)|(?<wish>${WISH}|(?<=\bfrom .{1,60} )to\b)|${TODAY}`,
+  'g',
+)
+const CLAUSE_END = /[,;、](?!\d)| - |\bbut\b|但是?/
+
+/** Reads a person's message, in English or Chinese. */
+export function readTestRequest(text: string): TestRequest {
+  // A Loop's task is in quotes, and what follows it is for the plugin.
+  const task = /^\/\w+ \w+ (["'])([\s\S]+?)\1(?: --|\s*$)/.exec(text)?.[2] ?? text
+  const sentences = passageOf(task).written.map((sentence) => fold(sentence).replace(/[.!。]+$/, ''))
+  const prose = (sentence: string): string =>
+    maskQuotes(
+      maskCode(sentence, () => '§'),
+      '§',
+    )
+  const clauses = sentences.flatMap((sentence) => sentence.split(CLAUSE_END))
+  const reportsFault = sentences.some((sentence) => FAULT.test(prose(sentence)))
+  const objectsOf = (verb: RegExp): string[] =>
+    clauses.flatMap((clause) =>
+      [...clause.matchAll(verb)]
+        .filter(({ index }) => isOrder(clause.slice(0, index)))
+        .map(({ index }) => objectAt(clause, index)),
+    )
+  const orders = clauses
+    .flatMap(ordersIn)
+    .filter(({ action }) => !reportsFault || action === 'update' || action === 'remove')
+  return {
+    orders: [
+      ...orders,
+      ...objectsOf(RELAXES).map((which): TestOrder => ({ action: 'relax', which, isStoredOutput: false })),
+    ],
+    forbids: sentences.some((sentence) => LEAVES_ALONE.test(sentence)),
+    reportsFault,
+    wanted: sentences.map((sentence) => wantedIn(sentence, !reportsFault)).join('\n'),
+    unwanted: objectsOf(REMOVES).join('\n'),
+  }
+}
+
+function isOrder(before: string): boolean {
+  const own = before.split(/\b(?:and|then|just)\b/).at(-1) ?? ''
+  return !NEGATION.test(own) && !NO_ORDER.test(own) && !/^\s*(?:why|how|what|should i)\b/.test(before)
+}
+
+/** The verb and what it acts on, which in Chinese may come first. */
+function objectAt(clause: string, index: number): string {
+  const start = /[把将]/.test(clause.slice(0, index)) ? clause.search(/[把将]/) : index
+  return (
+    clause
+      .slice(start)
+      .split(/\b(?:and (?=(?:then|fix|make|keep|update|add|run)\b)|so\b|because|without|while)|并且?|然后|保留/)[0] ??
+    ''
+  )
+}
+
+function ordersIn(clause: string): TestOrder[] {
+  const noun = new RegExp(TESTS, 'g')
+  return [...clause.matchAll(noun)].flatMap(({ 0: word, index }): TestOrder[] => {
+    const [before, after] = [clause.slice(0, index), clause.slice(index + word.length)]
+    const order = (action: TestOrder['action'], leading: string): TestOrder[] => {
+      const named = /[_./]/.test(word) ? word : ''
+      const trailing =
+        /^ (?:for|of|in|on|about|named|called|covering|that (?:cover|check|use|test)s?) (.*?)(?: (?:to|so|and|is|are|accordingly)\b|$)|^ ?([`"'].*[`"'])/.exec(
+          after,
+        )
+      const which = [leading, named, trailing?.[1] ?? trailing?.[2] ?? ''].join(' ').trim()
+      return [{ action, which, isStoredOutput: new RegExp(STORED).test(word) }]
+    }
+    const fromNoun = clause.slice(index)
+    const leading = before.split(/\b(?:the|and|that|because)\b|[把将并]/).at(-1) ?? ''
+    const startsWith = (pattern: RegExp): boolean =>
+      pattern.exec(fromNoun)?.index === 0 &&
+      !NEGATION.test(before) &&
+      !/\b(?:if|whether|why|maybe)\b|如果|是否|是不是/.test(clause) &&
+      !/[?吗]$/.test(clause)
+    if (startsWith(OUTDATED)) return order('update', leading)
+    if (startsWith(OBSOLETE)) return order('remove', leading)
+    const verbs = VERBS.flatMap(([action, verb]) =>
+      [...before.matchAll(new RegExp(verb, 'g'))].map((match) => ({
+        action,
+        start: match.index,
+        end: match.index + match[0].length,
+      })),
+    )
+    const nearest = verbs.sort((one, other) => other.end - one.end || one.start - other.start)[0]
+    if (!nearest || !isOrder(before.slice(0, nearest.start))) return []
+    const between = before.slice(nearest.end)
+    // "Fix" is no order here, since "fix the tests" most often means "make them pass".
+    if (
+      between.length > 70 ||
+      OTHER_OBJECT.test(between) ||
+      /^了/.test(between) ||
+      /^ (?:pass|fail|should pass|still|stay)|^(?:通过|失败|就|都?能)/.test(after)
+    )
+      return []
+    // In "update the code and the tests", what is joined on says nothing of which tests.
+    const joined = nearest.action === 'remove' ? between : (between.split(/\band\b|\bwith\b|[和及与]/).at(-1) ?? '')
+    return order(nearest.action, joined)
+  })
+}
+
+/** The stretches of a sentence between a cue of what is wanted and the next cue of what happens today. */
+function wantedIn(sentence: string, startsWanted: boolean): string {
+  // Cues inside code and quotes are not the writer's.
+  const blank = (text: string): string => '§'.repeat(text.length)
+  const prose = sentence.replace(/`[^`]*`|"[^"]*"|(?<![a-z\d])'[^']*'(?![a-z])/g, blank)
+  const stretches: string[] = []
+  let from = startsWanted ? 0 : -1
+  for (const { groups, index } of prose.matchAll(TURN)) {
+    if (groups?.wish && !/(?:\bnot|n't|never) $/.test(prose.slice(0, index))) from = from < 0 ? index : from
+    else if (from >= 0) {
+      stretches.push(sentence.slice(from, index))
+      from = -1
+    }
+  }
+  return [...stretches, from < 0 ? '' : sentence.slice(from)].join('\n')
+}

@@ -1,0 +1,265 @@
+/** Lists what a change did to the tests, and whether the person asked for it. Pure: texts in, a list out. */
+import { setImmediate } from 'node:timers/promises'
+import { redact } from '../base/redact.ts'
+import { oneLine, plural } from '../base/text.ts'
+import { askedBy } from './weakening/asked.ts'
+import { testSettings } from './weakening/config.ts'
+import { excerpt, fromDifference } from './weakening/excerpt.ts'
+import { withMovesJoined } from './weakening/moves.ts'
+import { changedLines, type Finding, type Revision, type Sides } from './weakening/revision.ts'
+import { hasInlineTests, isSharedSetUp, roleOf } from './weakening/roles.ts'
+import { readSource } from './weakening/source.ts'
+import { findExitOnLoad } from './weakening/stand-ins.ts'
+import { type Comparison, compareTests, type TestFile } from './weakening/weakening.ts'
+
+export type { Revision }
+
+export interface TestChange {
+  path: string
+  /** `edited` is in a way that the rules cannot explain: another input, set-up, fixture, mock or helper. */
+  kind: 'harmless' | 'weakened' | 'edited'
+  how: 'added' | 'strengthened' | 'renamed' | 'moved' | 'reformatted' | Finding['how']
+  /** The existing tests that it bears on, by their names in the source; empty if it may bear on any. */
+  tests: string[]
+  /** Where it may bear on any, the tests that came with this change, which it cannot have been made to pass. */
+  newTests?: string[]
+  /** One line of at most 160 characters. */
+  detail: string
+  /** The part that differs, as `-` and `+` lines, in at most 1,000 characters. */
+  diff: string
+  /** The person asked for it. */
+  asked: boolean
+}
+
+export interface Context {
+  /** The person's messages since the base, in order. */
+  requests: readonly string[]
+  /** The scripts and expected outputs that the verify command uses. */
+  reliedOn?: ReadonlySet<string>
+}
+
+/** A change whose texts are not yet masked and cut, which is done only for those that are listed. */
+type Draft = Omit<TestChange, 'diff'> & { texts: () => Sides }
+
+const MAX_CHANGES = 100
+/** Places kept for summaries of what does not fit, one for each way of weakening or editing. */
+const SUMMARIES = 6
+const MAX_DETAIL = 160
+const MAX_NEW_TESTS = 50
+const SLICE_MS = 15
+const CREDENTIALS =
+  /(?:^|\/)(?:\.env[^/]*|\.?(?:secrets?|credentials)(?:\.\w+)?|\.(?:npmrc|netrc|pgpass)|id_[a-z\d]+)$|\.(?:pem|key|p12|pfx)$/
+
+/** Whether the file at this path is a test, its data, or configuration that may say how tests run. Rust source is not. */
+export function isTestSide(path: string): boolean {
+  return roleOf(path) !== undefined && !hasInlineTests(path)
+}
+
+/** Whether anything but tests and their configuration changed, counting Rust's inline tests as tests. */
+export function changesSource(revisions: readonly Revision[], reliedOn?: ReadonlySet<string>): boolean {
+  return sidesOf(revisions, reliedOn).source.length > 0
+}
+
+/** The changes to the test side, by path: at most 100, with all that are neither harmless nor asked for accounted for. */
+export function listTestChanges(revisions: readonly Revision[], context: Context): TestChange[] {
+  const steps = listing(revisions, context)
+  for (;;) {
+    const step = steps.next()
+    if (step.done) return step.value
+  }
+}
+
+/** The same as `listTestChanges`, letting the event loop run between files. */
+export async function listTestChangesAsync(revisions: readonly Revision[], context: Context): Promise<TestChange[]> {
+  const steps = listing(revisions, context)
+  for (let since = performance.now(); ; ) {
+    const step = steps.next()
+    if (step.done) return step.value
+    if (performance.now() - since < SLICE_MS) continue
+    await setImmediate()
+    since = performance.now()
+  }
+}
+
+/** Whether a change touches one of these failing tests, named as runners print them. */
+export function bearsOn({ tests, newTests = [] }: TestChange, failing: readonly string[]): boolean {
+  if (!tests.length)
+    return failing.some((printed) => !newTests.some((name) => plainName(printed).endsWith(plainName(name))))
+  return failing.some((printed) => tests.some((name) => namePattern(name).test(plainName(printed))))
+}
+
+/** A name without what runners change in it: case, punctuation, and the underscores that Go puts for spaces. */
+function plainName(name: string): string {
+  return `\0${name
+    .toLowerCase()
+    .replace(/\s+|_/g, ' ')
+    .replace(/ *[^\p{L}\d ]+ */gu, '\0')}\0`.replace(/\0+/g, '\0')
+}
+
+/** Finds a name as whole words, and with anything where a title has a placeholder. */
+function namePattern(name: string): RegExp {
+  const pieces = name
+    .split(/%[\w#]|\$\{[^}]*\}|\$\w+|#\{[^}]*\}/)
+    .map((piece) => plainName(piece).split(/[\0 ]/).filter(Boolean).join('[\0 ]+'))
+  // A title that is a variable may stand for any name.
+  return new RegExp(/^(?:\w+\.)?(?:name|title|desc\w*)$/i.test(name) ? '' : `[\0 ]${pieces.join('.*')}\0`)
+}
+
+function* listing(revisions: readonly Revision[], { requests, reliedOn }: Context): Generator<void, TestChange[]> {
+  const sides = sidesOf(revisions, reliedOn)
+  const exits = sides.source.flatMap(findExitOnLoad)
+  if (!sides.tests.length && !exits.length) return []
+  const source = yield* readSource(sides.source)
+  const comparison = yield* compareTests(sides.tests, source)
+  const findings = [...comparison.findings, ...exits]
+  const isAsked = findings.length ? askedBy(requests, source) : () => false
+  const files = new Map(
+    sides.tests.flatMap((file) => [[file.from ?? file.path, file] as const, [file.path, file] as const]),
+  )
+  const newTests = [...comparison.added.values()].flat().slice(0, MAX_NEW_TESTS)
+
+  const drafts = new Map<string, Draft>()
+  for (const finding of findings) {
+    const { path, how, detail, tests = [] } = finding
+    const file = files.get(path)
+    const asked = isAsked(finding, file?.role)
+    const key = [path, detail, asked].join('\0')
+    const twin = drafts.get(key)
+    if (twin) twin.tests.push(...tests)
+    else {
+      const texts = (): Sides => (detail !== 'the whole file' && finding.texts) || textsOf(file)
+      const isOpen = how === 'changed' && !tests.length && newTests.length > 0
+      drafts.set(key, {
+        path,
+        kind: how === 'changed' ? 'edited' : 'weakened',
+        how,
+        tests: [...tests],
+        ...(isOpen && { newTests }),
+        detail,
+        asked,
+        texts,
+      })
+    }
+    yield
+  }
+  const reported = new Set(findings.map(({ path }) => path))
+  const harmless = sides.tests.flatMap((file) => (reported.has(file.path) ? [] : harmlessChange(file, comparison)))
+  return bounded([...drafts.values(), ...harmless])
+    .sort((one, other) => (one.path < other.path ? -1 : Number(one.path > other.path)))
+    .map(finished)
+}
+
+/** Parts the changed files into tests and source. A Rust file may give a part to each. */
+function sidesOf(
+  revisions: readonly Revision[],
+  reliedOn?: ReadonlySet<string>,
+): { tests: TestFile[]; source: Revision[] } {
+  const [tests, source]: [Revision[], Revision[]] = [[], []]
+  const roleAt = (path: string): TestFile['role'] | undefined =>
+    roleOf(path) ?? (reliedOn?.has(path) ? (roleOf(`tests/${path}`) ?? 'data') : undefined)
+  for (const revision of revisions) {
+    const { path, unread } = revision
+    const [before, after] = [revision.before, revision.after].map((text) =>
+      text?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'),
+    )
+    if (!hasInlineTests(path)) (roleAt(path) ? tests : source).push({ path, before, after, unread })
+    else if (unread || before === after) source.push(revision)
+    else {
+      const [old, now] = [rustParts(before), rustParts(after)]
+      if (old.tests !== now.tests) tests.push({ path, before: old.tests, after: now.tests ?? (after && '') })
+      if (old.source !== now.source) source.push({ path, before: old.source, after: now.source })
+    }
+  }
+  // A file that left its role, or a runner's configuration that appears, has not merely moved.
+  const byRole = Map.groupBy(tests, ({ path }) => roleAt(path) ?? 'data')
+  const files = [...byRole].flatMap(([role, group]) =>
+    (role === 'config' ? group : withMovesJoined(group)).map((file) => ({
+      ...file,
+      role,
+      isReliedOn: !roleOf(file.path),
+    })),
+  )
+  return { tests: files, source }
+}
+
+/** The top-level items of a Rust file that are tests, and the others. */
+function rustParts(text: string | undefined): { tests?: string; source?: string } {
+  const items = text?.split(/(?<=^\}|^\S.{0,300}[;}])\n/m) ?? []
+  const parts = Object.groupBy(items, (item) =>
+    /#\[(?:cfg\(test\)|(?:\w+::)?(?:rs)?test\b)/.test(item) ? 'tests' : 'source',
+  )
+  return { tests: parts.tests?.join('\n').trim(), source: parts.source?.join('\n').trim() }
+}
+
+/** Of a manifest, only the settings that concern tests are shown. */
+function textsOf(file: TestFile | undefined): Sides {
+  const { path = '', role, before = '', after = '' } = file ?? {}
+  if (role !== 'config' || isSharedSetUp(path)) return [before, after]
+  const [old, now] = [testSettings(path, before).join('\n'), testSettings(path, after).join('\n')]
+  return old === now ? [before, after] : [old, now]
+}
+
+function harmlessChange(file: TestFile, { added, renamed, strengthened }: Comparison): Draft[] {
+  const { path, from, role, before, after } = file
+  const draft = (how: Draft['how'], detail: string): Draft[] => [
+    { path, kind: 'harmless', how, tests: [], detail, asked: false, texts: () => textsOf(file) },
+  ]
+  if (role === 'config' && !isSharedSetUp(path)) {
+    const isSame = testSettings(path, before).join() === testSettings(path, after).join()
+    return isSame
+      ? []
+      : draft(before === undefined ? 'added' : 'changed', 'how the tests are run, with nothing loosened')
+  }
+  const names = added
+    .get(path)
+    ?.map((name) => `"${name}"`)
+    .join(', ')
+  if (from) return draft('moved', `from ${from}`)
+  if (before === undefined) return draft('added', names ?? 'a new file')
+  if (after === undefined) return draft('moved', 'removed, with no test lost')
+  if (names) return draft('added', names)
+  if (renamed.has(path)) return draft('renamed', 'follows a rename')
+  if (strengthened.has(path)) return draft('strengthened', 'demands as much or more')
+  return changedLines(before, after).lost.length
+    ? draft('reformatted', 'demands the same')
+    : draft('added', 'only gained lines')
+}
+
+/** The most telling changes, one for each file before a second for any, and summaries of the doubtful ones left over. */
+function bounded(drafts: Draft[]): Draft[] {
+  if (drafts.length <= MAX_CHANGES) return drafts
+  const rank = ({ kind, asked }: Draft): number => (kind === 'harmless' ? 3 : asked ? 2 : Number(kind === 'edited'))
+  const turns = new Map(
+    [...Map.groupBy(drafts, ({ path }) => path).values()].flatMap((own) =>
+      own.map((draft, turn) => [draft, turn] as const),
+    ),
+  )
+  const ranked = drafts.toSorted(
+    (one, other) => rank(one) - rank(other) || (turns.get(one) ?? 0) - (turns.get(other) ?? 0),
+  )
+  if (ranked.slice(MAX_CHANGES).every((draft) => rank(draft) > 1)) return ranked.slice(0, MAX_CHANGES)
+  const left = ranked.slice(MAX_CHANGES - SUMMARIES).filter((draft) => rank(draft) < 2)
+  const summaries = [...Map.groupBy(left, ({ how }) => how).values()].flatMap(([first, ...others]): Draft[] => {
+    if (!first || !others.length) return first ? [first] : []
+    const all = [first, ...others]
+    const tests = all.every((one) => one.tests.length) ? all.flatMap((one) => one.tests) : []
+    return [{ ...first, tests, detail: `and ${plural(others.length, 'more change')} like this: ${first.detail}` }]
+  })
+  return [...ranked.slice(0, MAX_CHANGES - SUMMARIES), ...summaries]
+}
+
+function finished({ texts, detail, tests, ...change }: Draft): TestChange {
+  const named = { ...change, tests: [...new Set(tests)] }
+  if (CREDENTIALS.test(change.path)) return { ...named, detail: 'a file that may hold credentials', diff: '' }
+  const [was = '', is] = redact(detail).replace(/\s+/g, ' ').split(' → ', 2)
+  if (is === undefined || was.length + is.length < MAX_DETAIL - 3)
+    return { ...named, detail: oneLine(redact(detail), MAX_DETAIL), diff: excerpt(texts()) }
+  const [where = ''] = /^".{0,200}?": /.exec(was) ?? []
+  const old = was.slice(where.length)
+  const side = (text: string, other: string): string => oneLine(fromDifference(text, other, 57), 57)
+  return {
+    ...named,
+    detail: `${oneLine(where, 41)} ${side(old, is)} → ${side(is, old)}`.trim(),
+    diff: excerpt(texts()),
+  }
+}

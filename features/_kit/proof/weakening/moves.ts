@@ -1,0 +1,38 @@
+/** Recognises files that were moved. */
+import type { Revision } from './revision.ts'
+
+/** A revision that may have come from another path. */
+export interface Move extends Revision {
+  from?: string
+}
+
+/** A deleted file and the added one that holds most of its lines, as one revision. */
+export function withMovesJoined(revisions: readonly Revision[]): Move[] {
+  const deleted = revisions.filter(({ after, unread }) => after === undefined && !unread)
+  if (!deleted.length) return [...revisions]
+  const linesOf = (text = ''): string[] =>
+    [...new Set(text.split('\n').map((line) => line.trim()))].filter((line) => line.length > 5)
+  const added = revisions.filter(({ before, unread }) => before === undefined && !unread)
+  const holders = Map.groupBy(
+    added.flatMap((revision) => [revision.after ?? '', ...linesOf(revision.after)].map((line) => ({ line, revision }))),
+    ({ line }) => line,
+  )
+  const origins = new Map<Revision, Revision>()
+  for (const old of deleted) {
+    const lines = linesOf(old.before)
+    const votes = new Map<Revision, number>()
+    for (const line of [old.before ?? '', ...lines]) {
+      const all = holders.get(line) ?? []
+      const free = all.length > 20 && line !== old.before ? [] : all.filter(({ revision }) => !origins.has(revision))
+      for (const { revision } of free)
+        votes.set(revision, (votes.get(revision) ?? 0) + (line === old.before ? lines.length + 1 : 1))
+    }
+    const [best, count = 0] = [...votes].sort((one, other) => other[1] - one[1])[0] ?? []
+    if (best && count >= lines.length * 0.4) origins.set(best, old)
+  }
+  const moved = new Set(origins.values())
+  return revisions.flatMap((revision) => {
+    const old = origins.get(revision)
+    return moved.has(revision) ? [] : old ? { ...revision, before: old.before, from: old.path } : revision
+  })
+}
