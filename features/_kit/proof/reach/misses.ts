@@ -1,0 +1,224 @@
+/** Decides, for one changed file, whether the workspace shows that a check cannot have exercised it. */
+
+import { posix } from 'node:path'
+import { fileKind } from '../../base/files.ts'
+import type { CheckKind } from '../../shell/facts.ts'
+import type { Change } from '../facts.ts'
+import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderProgram } from './builds.ts'
+import { isNotInstalled } from './installed.ts'
+import { C, isTestFile, JAVASCRIPT, type Language, languageOf, RUST, stemOf } from './languages.ts'
+import { declaredIn } from './mentions.ts'
+import { dependsOn, packageOf } from './packages.ts'
+import type { Run } from './runs.ts'
+import { homeOf, isInside, isUnfiltered, type Selection, selectionOf, testsIn } from './selection.ts'
+import { isWithin, type Survey } from './survey.ts'
+import { isUsed } from './uses.ts'
+import { Walk } from './walk.ts'
+
+export type Why = 'not-reached' | 'not-loaded' | 'old-build' | 'not-installed' | 'other-checkout'
+
+/** Files that tests do not load, each with the words that would show a test loading it after all. */
+const INERT: [file: RegExp, sign: RegExp][] = [
+  [/\.(?:css|scss|sass|less|styl)$/, /\*\.(?:s?css|less)|['"]\.(?:s?css|less)['"]|\b(?:postcss|sass|stylelint|webpack)\b/],
+  [/^\.github\/|^\.(?:circleci|buildkite)\/|^(?:\.gitlab-ci|\.travis|azure-pipelines)\.yml$|^Jenkinsfile$/, /\.github\b(?!\.)|\.circleci/],
+  [/(?:^|\/)(?:(?:Docker|Container)file[\w.-]*|[\w.-]*\.[dD]ockerfile|\.dockerignore|(?:docker-)?compose[\w.-]*\.ya?ml)$/, /\bdocker\b|testcontainers/i],
+  [/\.(?:tf|tfvars)$|^(?:Procfile|fly\.toml|netlify\.toml|vercel\.json)$/, /terraform|terratest/i],
+]
+/** Languages that no runner is known to be limited to, and that those known do not compile. */
+const OTHER_CODE = /\.(?:exs?|dart|lua|hs|zig|pl|ps1|jl|R)$/
+
+export class Misses {
+  readonly #survey: Survey
+  readonly #kind: CheckKind
+  /** The runs that execute code. */
+  readonly #runs: readonly Run[]
+  /** The builds and lints. */
+  readonly #readers: readonly Run[]
+  readonly #changed: readonly string[]
+
+  constructor(survey: Survey, kind: CheckKind, runs: readonly Run[], changed: readonly string[]) {
+    const executes = (run: Run): boolean => run.kind === 'suite' || run.kind === 'script'
+    this.#survey = survey
+    this.#runs = runs.filter(executes)
+    this.#readers = runs.filter((run) => !executes(run))
+    this.#kind = this.#runs.length === 0 ? 'build' : kind
+    this.#changed = changed
+  }
+
+  /** What each run that executes code starts from. */
+  selections(): Promise<Selection[]> {
+    return this.#survey.once('selections', async () => {
+      const selections: Selection[] = []
+      for (const run of this.#runs) selections.push(await selectionOf(this.#survey, run))
+      return selections
+    })
+  }
+
+  /** Why the check missed this change; undefined if it did not, or if that cannot be told. */
+  async of({ path, how }: Change): Promise<Why | undefined> {
+    if (how === 'deleted') return undefined
+    const hasOwnPackages = this.#runs.some(({ tool }) => /^(?:tox|nox|hatch)\b/.test(tool))
+    if (!hasOwnPackages && (await isNotInstalled(this.#survey, path))) return 'not-installed'
+    if (this.#kind === 'build' || this.#kind === 'lint') return this.#unread(path)
+    if (this.#runs.some(({ language }) => !language)) return undefined
+    if (await this.#isBuiltBefore(path)) return 'old-build'
+    const language = languageOf(path)
+    if (!language || isSupport(path)) return this.#otherFile(path)
+    if (!(await this.#isWholeSuiteFor(path, language))) return (await this.#mayReach(path, language)) ? undefined : this.#reason(path)
+    if (how !== 'added' || (isTestFile(path) && language !== C)) return undefined
+    if (await isUsed(this.#survey, path, this.#changed)) return undefined
+    return isTestFile(path) ? 'not-reached' : 'not-loaded'
+  }
+
+  #walk(): Promise<Walk> {
+    return this.#survey.once('walk', async () => {
+      const selections = await this.selections()
+      const starts = selections.flatMap(({ starts }) => starts ?? [])
+      const walk = new Walk(this.#survey, starts, selections.flatMap(({ inline }) => inline ?? []))
+      for (const [at, { starts }] of selections.entries()) {
+        const run = this.#runs[at]
+        if (starts || !run) continue
+        // With no tests to read, a runner may load any of its language, and a program may do anything.
+        walk.dynamic.add(run.language)
+        walk.isEndToEnd ||= run.form !== 'runner' || run.language === C
+      }
+      return walk
+    })
+  }
+
+  /** Whether every test that could be about this file, by where it lies and by its language, was run. */
+  async #isWholeSuiteFor(path: string, language: Language): Promise<boolean> {
+    const survey = this.#survey
+    const runs = this.#runs.filter((run) => run.language === language)
+    if (runs.some((run) => isUnfiltered(survey, run) && isInside(survey, run, path))) return true
+    if (runs.length === 0 || this.#kind !== 'suite') return false
+    return survey.once(`whole ${language.extensions}`, async () => {
+      const selections = await this.selections()
+      const ran = new Set(selections.flatMap(({ tests }) => tests))
+      const all = await testsIn(survey, language)
+      const isAll = all.length > 0 && all.every((test) => ran.has(test))
+      return isAll && runs.some((run) => homeOf(survey, run) === '.') && !runs.some(({ names }) => names.length > 0)
+    })
+  }
+
+  async #isBuiltBefore(path: string): Promise<boolean> {
+    const survey = this.#survey
+    const language = languageOf(path)
+    const runs = this.#runs.filter((run) => run.form === 'runner' && run.language === (language ?? C))
+    const older = await Promise.all(runs.map((run) => isTreeOlder(survey, run, path)))
+    if (older.length > 0 && older.every(Boolean)) return true
+    if (language === JAVASCRIPT) {
+      const outputs = outputsOf(survey, path)
+      if (!(await areOutputsOlder(survey, outputs, path))) return false
+      const isBuilt = (file: string): boolean => outputs.some((output) => isWithin(output, file))
+      if (this.#runs.every(({ targets }) => targets.length > 0 && targets.every(isBuilt))) return true
+      const walk = await this.#walk()
+      return !(await walk.reaches(path)) && !walk.isCut && [...walk.found].some(isBuilt)
+    }
+    if (!language?.isCompiled && !path.endsWith('.pyx')) return false
+    const binaries = this.#runs.filter(({ form }) => form === 'binary')
+    if (binaries.length === 0) return (runs.length === 0 || language !== C) && usesOlderProgram(survey, () => this.#walk(), path)
+    for (const { tool } of binaries) if (!(await isBinaryOlder(survey, tool, path))) return false
+    const walk = await this.#walk()
+    // After a build, a program is older than a file chiefly when the file is no part of it.
+    return (await walk.reaches(path)) || (this.#readers.length === 0 && walk.dynamic.has(C) && !isTestFile(path))
+  }
+
+  /** Whether the run has, or may have, a way to a file of code. */
+  async #mayReach(path: string, language: Language): Promise<boolean> {
+    const survey = this.#survey
+    const walk = await this.#walk()
+    const selections = await this.selections()
+    if (isTestFile(path) && selections.every(({ starts }) => starts) && this.#runs.every(({ form }) => form === 'runner'))
+      return (await walk.reaches(path)) || walk.isCut
+    const isOpen = (): boolean => walk.isCut || walk.isEndToEnd
+    if ((await walk.reaches(path, isOpen)) || isOpen()) return true
+    const outputs = outputsOf(survey, path)
+    if (outputs.length > 0 && [...walk.found].some((file) => outputs.some((output) => isWithin(output, file)))) return true
+    const isForeign = !this.#runs.some((run) => run.language === language)
+    if (isForeign && (walk.runsOthers || this.#readers.some((run) => (run.language ?? language) === language))) return true
+    if (!(await this.#isInPackages(path, walk))) return false
+    if (walk.dynamic.has(language) || walk.runsOthers) return true
+    if (isForeign) return this.#isBuiltIn(path, language, walk)
+    if (language.linksBy === 'path') return false
+    // A file that declares nothing takes effect by being compiled in, as a crate's root does.
+    const source = await survey.open(path)
+    const isRoot = language === RUST && /(?:^|\/)(?:lib|mod|build)\.rs$/.test(path)
+    return !source || isRoot || (language !== C && declaredIn(source).length === 0)
+  }
+
+  /** Whether a compiled file may be an extension that the runner's language loads under a name of its own. */
+  async #isBuiltIn(path: string, language: Language, walk: Walk): Promise<boolean> {
+    if (!language.isCompiled) return this.#runs.some((run) => run.language?.isCompiled) && isUsed(this.#survey, path)
+    const { manifest } = packageOf(this.#survey, posix.dirname(path))
+    const binds = /pyo3|maturin|napi|neon|wasm|gyp|pybind|nanobind|cython|scikit-build|meson|Extension|ext.modules|extensions|\bcc\b/i
+    return binds.test(manifest) || walk.reads(({ text }) => text.includes(posix.basename(path)))
+  }
+
+  /** Whether a file's package is one that the run is in, has reached, or depends on. */
+  async #isInPackages(path: string, walk?: Walk): Promise<boolean> {
+    const survey = this.#survey
+    const runs = walk ? this.#runs : this.#readers
+    const owner = packageOf(survey, posix.dirname(path))
+    const isAround = (run: Run): boolean => run.targets.length === 0 && run.form === 'runner' && isInside(survey, run, path)
+    if (runs.some(isAround) || (!walk && runs.some((run) => isInside(survey, run, path)))) return true
+    const folders = new Set(runs.flatMap((run) => (walk?.found.size ? [] : [homeOf(survey, run), ...run.targets])))
+    await survey.each([...(walk?.found ?? [])], (file) => languageOf(file) && folders.add(posix.dirname(file)))
+    const users = new Set<ReturnType<typeof packageOf>>()
+    await survey.each([...folders], (dir) => users.add(packageOf(survey, dir)))
+    return dependsOn(survey, users, owner)
+  }
+
+  /** A file that is not ordinary code: data and configuration count as reached, unless they are another package's. */
+  async #otherFile(path: string): Promise<Why | undefined> {
+    const name = posix.basename(path)
+    const sign = fileKind(path) === 'test' ? undefined : INERT.find(([file]) => file.test(path))?.[1]
+    const isUnloadable = sign !== undefined || OTHER_CODE.test(path)
+    const owner = packageOf(this.#survey, posix.dirname(path))
+    const isAround = (run: Run): boolean => isWithin(owner.dir, run.dir) || isInside(this.#survey, run, path)
+    if (!isUnloadable && this.#runs.some(isAround)) return undefined
+    const walk = await this.#walk()
+    // A stylesheet's parts are named without their underscore and extension.
+    const part = stemOf(path).replace(/^_/, '')
+    const names = (source: { path: string; text: string }): boolean =>
+      source.text.includes(/\.(?:s?css|less|sass)$/.test(source.path) ? part : name) || !!sign?.test(source.text)
+    if (isUnloadable ? await walk.reads(names) : await walk.reaches(path)) return undefined
+    if (walk.isCut || (sign ? walk.drivesBrowsers : walk.isEndToEnd)) return undefined
+    if (!isUnloadable) return (await this.#isInPackages(path, walk)) ? undefined : this.#reason(path)
+    const isRead = this.#readers.some(({ language }) => !language) && !/^\.|ocker/.test(path)
+    return isRead || (!sign && walk.runsOthers) ? undefined : 'not-loaded'
+  }
+
+  /** What a build or a lint leaves out: other packages and other languages. */
+  async #unread(path: string): Promise<Why | undefined> {
+    if (!(await this.#isInPackages(path))) return 'not-reached'
+    const language = languageOf(path)
+    const isForeign = (run: Run): boolean =>
+      run.form === 'runner' && !!run.language && run.language !== language && !(run.language.isCompiled && language === C)
+    const isCode = (language && !isSupport(path)) || INERT.some(([file]) => file.test(path))
+    return isCode && this.#readers.every(isForeign) ? this.#reason(path) : undefined
+  }
+
+  /** For a file that this run missed: whether other tests would do better. */
+  async #reason(path: string): Promise<Why> {
+    const survey = this.#survey
+    const language = languageOf(path)
+    if (isTestFile(path)) return 'not-reached'
+    const tests = language ? await testsIn(survey, language) : await survey.tests()
+    const owner = packageOf(survey, posix.dirname(path))
+    const isElsewhere = !this.#runs.some((run) => isWithin(owner.dir, run.dir))
+    if (isElsewhere && owner.dir !== '.' && tests.some((test) => isWithin(owner.dir, test))) return 'not-reached'
+    if (!language) return 'not-loaded'
+    const all = survey.once(`all ${language.extensions}`, () => new Walk(survey, tests))
+    const isOpen = (): boolean => all.isCut || all.isEndToEnd || all.dynamic.has(language)
+    if (await all.reaches(path)) return 'not-reached'
+    return isOpen() && (await isUsed(survey, path, this.#changed)) ? 'not-reached' : 'not-loaded'
+  }
+}
+
+/** Code that tools read rather than tests import: configuration, type declarations, fixtures and mocks. */
+function isSupport(path: string): boolean {
+  if (posix.basename(path) === 'conftest.py') return false
+  const isData = /(?:^|\/)(?:_*fixtures?_*|test[-_]?data|__mocks__)\/|\.(?:d|config)\.\w+$|(?:^|\/)(?:setup\.py|\.[^/]*)$/
+  return isData.test(path) || fileKind(path) === 'config'
+}

@@ -1,0 +1,155 @@
+/** Opens a check's package scripts, Makefile targets and shell wrappers, down to the runners and programs they start. */
+
+import { posix } from 'node:path'
+import type { Check, CheckKind, Scope } from '../../shell/facts.ts'
+import { resolvePath } from '../../shell/paths.ts'
+import { decides, planShell } from '../../shell/plan.ts'
+import { C, type Language, languageOf, languageOfTool, SHELL } from './languages.ts'
+import { recipeOf } from './makefile.ts'
+import { languageOfSource } from './mentions.ts'
+import { packageOf, packagesOf } from './packages.ts'
+import { field, type Survey } from './survey.ts'
+
+const MAX_DEPTH = 4
+const MAX_RUNS = 200
+const PICKS_PACKAGE = /^(?:-w|--workspace|-F|--filter|-p|--package|-pl)=(.+)/
+const PICKS_ALL_PACKAGES = /^(?:--workspaces|-ws|-r|--recursive)$/
+
+/** One runner or program that a check starts. */
+export interface Run extends Scope {
+  kind: CheckKind
+  /** Absent when there is no telling what it runs. */
+  language?: Language
+  /** How `tool` is to be read: a runner's name, a file of code, a built program, or an interpreter and its code. */
+  form: 'runner' | 'file' | 'binary' | 'inline'
+}
+
+/** The values of one flag. */
+export function valuesOf({ flags }: Scope, name: string): string[] {
+  return flags.filter((flag) => flag.startsWith(`${name}=`)).map((flag) => flag.slice(name.length + 1))
+}
+
+/** What a check starts, in the end. */
+export async function runsOf(survey: Survey, { scope, parts, kind }: Check): Promise<Run[]> {
+  const scopes = scope ? [scope] : (parts ?? [])
+  const runs: Run[] = []
+  for (const part of scopes) await open(survey, part, kind, 0, runs)
+  return runs.length > 0 ? runs : [unknown('.', kind)]
+}
+
+/** The checks of the project's own test script, or its Makefile's, each with the runners that it comes to. */
+export async function testScriptOf(survey: Survey, dir: string): Promise<{ command: string; runs: Run[] }[]> {
+  const home = packageOf(survey, dir).dir
+  const body = scriptOf(survey, home, 'test') ?? targetOf(survey, home, ['test'])
+  const steps: { command: string; runs: Run[] }[] = []
+  for (const { command, scope, kind } of checksIn(survey, body ?? '', home)) {
+    const runs: Run[] = []
+    if (scope) await open(survey, scope, kind, 1, runs)
+    if (command) steps.push({ command, runs })
+  }
+  return steps
+}
+
+function unknown(dir: string, kind: CheckKind): Run {
+  return { tool: '', dir, targets: [], names: [], flags: [], kind, form: 'runner' }
+}
+
+async function open(survey: Survey, scope: Scope, kind: CheckKind, depth: number, runs: Run[]): Promise<void> {
+  await survey.pause()
+  if (depth > MAX_DEPTH || runs.length > MAX_RUNS) return void runs.push(unknown(scope.dir, kind))
+  const places = await placesOf(survey, scope)
+  if (!places) return void runs.push({ ...scope, kind, form: 'runner' })
+  for (const place of places) {
+    const inner = checksIn(survey, bodyOf(survey, place) ?? '', place.dir)
+    const isOpened = inner.some((check) => check.scope && (!isShellFile(place.tool) || check.kind === 'suite' || isBinary(survey, check.scope.tool)))
+    if (!isOpened) runs.push(leafOf(survey, place, kind))
+    else for (const check of inner) await open(survey, check.scope ?? unknown(place.dir, kind), check.kind, depth + 1, runs)
+  }
+}
+
+/** The same check in each package that its flags pick; undefined if they pick something that cannot be found. */
+async function placesOf(survey: Survey, scope: Scope): Promise<Scope[] | undefined> {
+  if (!/^(?:npm|cargo|mvn|gradle)\b/.test(scope.tool)) return [scope]
+  const picks = scope.flags.flatMap((flag) => PICKS_PACKAGE.exec(flag)?.[1]?.split(',') ?? [])
+  picks.push(...[...scope.tool.matchAll(/^gradle :?([\w:-]+):\w+$/g)].map(([, path = '']) => path.replaceAll(':', '/')))
+  picks.push(...valuesOf(scope, '--manifest-path').map((path) => posix.dirname(path)))
+  const script = /^npm (?:run )?(.*)/.exec(scope.tool)?.[1]
+  const isEach = script !== undefined && scope.flags.some((flag) => PICKS_ALL_PACKAGES.test(flag))
+  if (picks.length === 0 && !isEach) return [scope]
+  const all = await packagesOf(survey)
+  const picked = picks.map((pick) =>
+    all.find(({ name, dir }) => name === pick || name.endsWith(`/${pick}`) || dir === resolvePath(scope.dir, pick)),
+  )
+  if (picked.includes(undefined)) return undefined
+  const each = all.filter(({ dir, json }) => dir !== scope.dir && field(json, 'scripts', script ?? ''))
+  const flags = scope.flags.filter((flag) => !PICKS_PACKAGE.test(flag) && !PICKS_ALL_PACKAGES.test(flag))
+  return (picks.length > 0 ? picked : each).map((owner) => {
+    const dir = owner?.dir ?? scope.dir
+    return { ...scope, dir, flags, targets: scope.targets.map((path) => posix.join(dir, posix.relative(scope.dir, path))) }
+  })
+}
+
+const isShellFile = (tool: string): boolean => !tool.includes(' ') && languageOf(tool) === SHELL && tool.includes('.')
+
+function isBinary(survey: Survey, path: string): boolean {
+  return !languageOf(`.${posix.extname(path)}`) && !!survey.stat(path)?.isFile() && !survey.text(path)?.startsWith('#!')
+}
+
+/** The shell text that a wrapper runs. */
+function bodyOf(survey: Survey, scope: Scope): string | undefined {
+  const { tool, dir, targets, names, flags } = scope
+  const script = /^npm (?:run )?(.*)/.exec(tool)?.[1]
+  if (script) {
+    const given = [...targets.map((path) => posix.relative(dir, path)), ...names.map((name) => `--grep=${name}`), ...flags]
+    return scriptOf(survey, dir, script, given.map((word) => ` '${word.replaceAll("'", '')}'`).join(''))
+  }
+  if (targets.length + names.length + flags.length > 0) return undefined
+  if (tool.startsWith('make ') && !buildSystemOf(survey, dir)) return targetOf(survey, dir, tool.split(' ').slice(1))
+  return isShellFile(tool) ? survey.text(tool)?.slice(0, 10_000) : undefined
+}
+
+function scriptOf(survey: Survey, dir: string, name: string, given = ''): string | undefined {
+  const [before, body, after] = [`pre${name}`, name, `post${name}`].map((key) =>
+    field(packageOf(survey, dir).json, 'scripts', key),
+  )
+  if (typeof body !== 'string' || packageOf(survey, dir).dir !== dir) return undefined
+  return [before, body + given, after].flatMap((text) => (typeof text === 'string' ? `(${text})` : [])).join(' && ')
+}
+
+function targetOf(survey: Survey, dir: string, targets: readonly string[]): string | undefined {
+  const [makefile] = ['GNUmakefile', 'makefile', 'Makefile'].flatMap((name) => survey.text(posix.join(dir, name)) ?? [])
+  const recipes = targets.map((target) => makefile && makefile.length < 100_000 && recipeOf(makefile, target))
+  return recipes.every(Boolean) ? recipes.join(' && ') : undefined
+}
+
+/** The steps of shell text that matter. One that is no known check has neither a scope nor a command. */
+function checksIn(survey: Survey, body: string, dir: string): { kind: CheckKind; command?: string; scope?: Scope }[] {
+  if (body === '') return []
+  const { steps, checks } = planShell(body, { dir, root: survey.project.root })
+  return steps.flatMap((step) => {
+    const check = checks.find((planned) => planned.step === step)?.check
+    if (check) return [step.dynamic ? { kind: check.kind, command: check.command } : check]
+    if (step.program === 'make' || (step.program === 'cmake' && !step.args.includes('-P'))) return [{ kind: 'build' }]
+    return decides(step) ? [{ kind: 'script' }] : []
+  })
+}
+
+/** The runner that `make test` or `ninja test` stands for in a generated build tree. */
+function buildSystemOf(survey: Survey, dir: string): string | undefined {
+  if (survey.stat(posix.join(dir, 'CTestTestfile.cmake'))) return 'ctest'
+  return survey.stat(posix.join(dir, 'meson-private')) && 'meson test'
+}
+
+function leafOf(survey: Survey, scope: Scope, kind: CheckKind): Run {
+  const { tool, dir } = scope
+  const generated = /^(?:make|ninja) test$/.test(tool) ? buildSystemOf(survey, dir) : undefined
+  if (generated) return { ...scope, tool: generated, kind, language: C, form: 'runner' }
+  const [program = ''] = tool.split(' ', 1)
+  const runner = languageOfTool(/^(?:mvn|gradle|sbt)$/.test(program) && kind === 'suite' ? program : tool)
+  if (runner) return { ...scope, kind, language: runner, form: 'runner' }
+  if (tool !== program && /^(?:python|node|bun|deno|tsx|ts-node|ruby|php)$/.test(program) && kind === 'script')
+    return { ...scope, kind, language: languageOfTool(program), form: 'inline' }
+  if (tool === '' || !survey.stat(tool)?.isFile()) return { ...scope, kind, form: 'runner' }
+  if (isBinary(survey, tool)) return { ...scope, kind, language: C, form: 'binary' }
+  return { ...scope, kind, language: languageOfSource({ path: tool, text: survey.text(tool) ?? '' }), form: 'file' }
+}

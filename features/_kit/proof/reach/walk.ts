@@ -1,0 +1,211 @@
+/** Follows who mentions whom, from the files that a run starts with, only as far as a question needs. */
+
+import { isBuiltin } from 'node:module'
+import { posix } from 'node:path'
+import { fileKind } from '../../base/files.ts'
+import { GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, SHELL, stemOf } from './languages.ts'
+import { declaredIn, languageOfSource, mentionsOf, wordsOf } from './mentions.ts'
+import { append, Modules, moduleOf } from './modules.ts'
+import { entryPoints, hasAliases, packageOf, packagesOf } from './packages.ts'
+import { type Source, type Survey, upFrom } from './survey.ts'
+
+/** Linking by symbol means reading every file of the language, which is done only up to this many. */
+const MAX_SYMBOL_FILES = 400
+
+/** The project's files by the names that imports give them. */
+export function modulesOf(survey: Survey): Promise<Modules> {
+  return survey.once('modules', async () => {
+    const modules = new Modules()
+    await survey.each(survey.project.files, (path) => modules.add(path))
+    return modules
+  })
+}
+
+/** The files of a language by the names that they declare; undefined if they cannot all be read. */
+function symbolsOf(survey: Survey, language: Language): Promise<Map<string, string[]> | undefined> {
+  return survey.once(language, async () => {
+    const paths = await survey.filter((path) => languageOf(path) === language)
+    if (paths.length > MAX_SYMBOL_FILES) return undefined
+    const symbols = new Map<string, string[]>()
+    for (const path of paths) {
+      const source = await survey.open(path)
+      if (!source) return undefined
+      // Tests declare the same names as each other, and are used only by their own.
+      const names = isTestFile(path) ? [] : declaredIn(source)
+      for (const name of [...names, posix.basename(moduleOf(path))]) append(symbols, name, path)
+    }
+    return symbols
+  })
+}
+
+export class Walk {
+  /** The files found so far, built ones among them. */
+  readonly found = new Set<string>()
+  /** Those of them that have been read. */
+  readonly sources: Source[] = []
+  /** The languages in which something found loads code that it does not name. */
+  readonly dynamic = new Set<Language | undefined>()
+  /** Something found starts programs or calls another language. */
+  runsOthers = false
+  /** A test or the script itself starts programs, calls a server or drives a browser, and so may reach anything. */
+  isEndToEnd = false
+  drivesBrowsers = false
+  /** The budget ran out first. */
+  isCut = false
+
+  readonly #survey: Survey
+  readonly #starts: ReadonlySet<string>
+  readonly #inline: Source[]
+  readonly #waiting: string[] = []
+  readonly #visited = new Set<string>()
+
+  /** `inline` is code that is in no file, under a path that gives its folder and language. */
+  constructor(survey: Survey, starts: readonly string[], inline: readonly Source[] = []) {
+    this.#survey = survey
+    this.#starts = new Set([...starts, ...inline.map(({ path }) => path)])
+    this.#inline = [...inline]
+    this.#add(starts)
+  }
+
+  /** Whether a chain of mentions leads to this file. If none does, the walk has gone as far as it can, or to `stop`. */
+  async reaches(path: string, stop = (): boolean => false): Promise<boolean> {
+    // The test that is named after a file is the short way to it.
+    const stem = posix.basename(moduleOf(path))
+    this.#waiting.push(...(await this.#survey.filter((other) => other.includes(stem), this.#waiting)).slice(0, 5))
+    await this.#until(() => this.found.has(path) || stop())
+    return this.found.has(path)
+  }
+
+  /** Whether the text of a file that the walk comes to passes a test. */
+  async reads(test: (source: Source) => boolean): Promise<boolean> {
+    for (let at = 0; ; at++) {
+      await this.#until(() => at < this.sources.length)
+      const source = this.sources[at]
+      if (!source || test(source)) return source !== undefined
+      await this.#survey.pause()
+    }
+  }
+
+  async #until(isDone: () => boolean): Promise<void> {
+    for (const source of this.#inline.splice(0)) await this.#visit(source)
+    while (!isDone() && !this.isCut) {
+      const path = this.#waiting.pop()
+      if (path === undefined) return
+      if (this.#visited.has(path)) continue
+      this.#visited.add(path)
+      const source = await this.#survey.open(path)
+      if (source) await this.#visit(source)
+      else if (this.#survey.isSpent) this.isCut = true
+      else this.dynamic.add(languageOf(path))
+    }
+  }
+
+  #add(paths: readonly string[]): void {
+    for (const path of paths) {
+      if (this.found.has(path)) continue
+      this.found.add(path)
+      if (languageOf(path) || /(?:^|\/)[^./]+$|\.(?:html?|s?css|less|sass)$/.test(path) || this.#starts.has(path))
+        this.#waiting.push(path)
+    }
+  }
+
+  async #visit(source: Source): Promise<void> {
+    this.sources.push(source)
+    const language = languageOfSource(source)
+    const mentions = mentionsOf(source)
+    const modules = await modulesOf(this.#survey)
+    const dir = posix.dirname(source.path)
+    if (mentions.isDynamic) this.dynamic.add(language)
+    this.runsOthers ||= mentions.runsOthers
+    if (this.#starts.has(source.path) || fileKind(source.path) !== 'source') {
+      this.drivesBrowsers ||= mentions.drivesBrowsers
+      this.isEndToEnd ||= mentions.drivesBrowsers || mentions.callsServers || (mentions.runsOthers && language !== SHELL)
+    }
+    await this.#survey.pause()
+    for (const name of mentions.imports) this.#add(await this.#imported(name, source, language, modules))
+    const imports = new Set(mentions.imports)
+    await this.#survey.each(mentions.paths, (path) => {
+      if (imports.has(path)) return
+      const near = this.#file(posix.join(dir, path), source, modules)
+      this.#add(near.length > 0 ? near : [...modules.endingIn(path), ...this.#built(path, source, modules)])
+    })
+    this.#add(companionsOf(source.path, language, modules))
+    if (language?.linksBy !== 'symbol') return
+    const symbols = await symbolsOf(this.#survey, language)
+    if (!symbols) this.dynamic.add(language)
+    else for (const word of wordsOf(source)) this.#add(symbols.get(word) ?? [])
+  }
+
+  async #imported(name: string, from: Source, language: Language | undefined, modules: Modules): Promise<string[]> {
+    const dir = posix.dirname(from.path)
+    const isOwn = (path: string): boolean => language !== PYTHON || languageOf(path) === PYTHON
+    if (/^\.\.?(?:\/|$)/.test(name)) {
+      const path = posix.join(dir, name)
+      const found = this.#file(path, from, modules).filter(isOwn)
+      return found.length > 0 || language !== JAVASCRIPT ? found : this.#package(path, from, modules)
+    }
+    if (language === PYTHON) return modules.endingIn(name).filter(isOwn)
+    if (name.startsWith('/')) return this.#file(posix.relative(this.#survey.project.root, name), from, modules)
+    if (language === JAVASCRIPT && (isBuiltin(name) || /^\w+:/.test(name))) return []
+    const owners = (await packagesOf(this.#survey)).filter((owner) => `${name}/`.startsWith(`${owner.name}/`))
+    const found = owners.flatMap((owner) => {
+      const subpath = name.slice(owner.name.length + 1)
+      if (language === GO) return goFiles(modules, posix.join(owner.dir, subpath))
+      const entries = entryPoints(owner, subpath).flatMap((path) => this.#file(path, from, modules))
+      const isRedirected = entries.length === 0 || hasAliases(this.#survey, dir)
+      if (!isRedirected) return entries
+      this.dynamic.add(language)
+      return modules.at(posix.join(owner.dir, 'src', subpath)).concat(entries.filter((path) => modules.at(path).length > 0))
+    })
+    return owners.length > 0 || language === GO ? found : this.#aliased(name, dir, modules)
+  }
+
+  /** What an import that is neither relative nor of a workspace package stands for, if it is not a dependency. */
+  #aliased(name: string, dir: string, modules: Modules): string[] {
+    const dependency = /^(?:@[^/]+\/)?[^/]+/.exec(name)?.[0]
+    if (upFrom(dir).some((folder) => packageOf(this.#survey, folder).manifest.includes(`"${dependency}":`))) return []
+    const found = [...modules.endingIn(name), ...modules.endingIn(name.replace(/^[^/]*\//, ''))]
+    if (found.length === 0 && (/^[@~#$]/.test(name) || hasAliases(this.#survey, dir))) this.dynamic.add(JAVASCRIPT)
+    return found
+  }
+
+  /** `require('..')` loads what that folder's package.json names. */
+  #package(path: string, from: Source, modules: Modules): string[] {
+    const owner = packageOf(this.#survey, path)
+    if (owner.dir !== posix.join(path, '.').replace(/(?<=.)\/$/, '')) return []
+    return entryPoints(owner, '').flatMap((entry) => this.#file(entry, from, modules))
+  }
+
+  /** The source at a path, or else what a build left there. JavaScript that names a built file gets that very file. */
+  #file(path: string, from: Source, modules: Modules): string[] {
+    const sources = modules.at(path)
+    const isExact = /\.[cm]?js$/.test(from.path) && /\.[cm]?js$/.test(path) && !sources.includes(path)
+    const built = sources.length === 0 || isExact ? this.#built(path, from, modules) : []
+    return built.length > 0 ? built : sources
+  }
+
+  #built(path: string, from: Source, modules: Modules): string[] {
+    if (/^\.\.\/|^\/|node_modules\//.test(path) || languageOf(from.path) === PYTHON || stemOf(path) === '') return []
+    if (!/\.[cm]?js$|(?:^|\/)(?:dist|build|lib|out|esm|cjs)(?:\/|$)/.test(path)) return []
+    const file = [path, `${path}.js`, `${path}/index.js`]
+      .map((name) => posix.normalize(name))
+      .find((name) => languageOf(name) === JAVASCRIPT && this.#survey.stat(name)?.isFile())
+    return file && !modules.at(file).includes(file) ? [file] : []
+  }
+}
+
+function goFiles(modules: Modules, dir: string): string[] {
+  return modules.inFolder(dir).filter((path) => languageOf(path) && !path.endsWith('_test.go'))
+}
+
+/** The files that a language loads along with this one, with no mention. */
+function companionsOf(path: string, language: Language | undefined, modules: Modules): string[] {
+  const dir = posix.dirname(path)
+  if (language === GO) return goFiles(modules, dir)
+  if (language === JAVASCRIPT) return modules.at(posix.join(dir, '__mocks__', posix.basename(path)))
+  if (language !== PYTHON) return []
+  const names = isTestFile(path) ? ['__init__.py', 'conftest.py'] : ['__init__.py']
+  return upFrom(dir)
+    .flatMap((folder) => names.map((name) => posix.join(folder, name)))
+    .filter((file) => modules.at(file).includes(file))
+}
