@@ -13,7 +13,17 @@ import type { Walk } from './walk.ts'
 /** A larger tree is not searched, and counts as fresh. */
 const MAX_TREE_ENTRIES = 20_000
 const OUTPUT_FOLDERS = ['dist', 'build', 'out', 'lib', 'esm', 'cjs']
-const PROGRAM_FOLDERS = ['.', 'bin', 'build', 'build/bin', 'build/Release', 'out', 'dist', 'target/debug', 'target/release']
+const PROGRAM_FOLDERS = [
+  '.',
+  'bin',
+  'build',
+  'build/bin',
+  'build/Release',
+  'out',
+  'dist',
+  'target/debug',
+  'target/release',
+]
 const COMPILED = /\.(?:o|obj|a|lib|so(?:\.[\d.]+)?|dylib|dll|pyd|node|exe|class|jar|wasm)$/
 const LIBRARY = /\.(?:so|dylib|dll|pyd|node|wasm)$/
 const GENERATED_RULES = /(?:^|\/)(?:build\.ninja|Makefile|cmake\.check_cache)$/
@@ -55,7 +65,11 @@ function areOlder(survey: Survey, artefacts: readonly Artefact[] | undefined, pa
 function treesOf(survey: Survey, run: Run): string[] {
   const { tool, dir, targets, flags } = run
   if (tool === 'ctest' || (tool === 'meson test' && flags.includes('--no-rebuild'))) {
-    const given = [...targets, ...valuesOf(run, '--test-dir').map((path) => resolvePath(dir, path, survey.project.root)), dir]
+    const given = [
+      ...targets,
+      ...valuesOf(run, '--test-dir').map((path) => resolvePath(dir, path, survey.project.root)),
+      dir,
+    ]
     const marker = tool === 'ctest' ? 'CTestTestfile.cmake' : 'meson-private'
     const presets = flags.some((flag) => flag.startsWith('--preset')) && survey.stat('build') ? ['build'] : []
     return [...given.filter((path) => survey.stat(posix.join(path, marker))), ...presets].slice(0, 1)
@@ -65,7 +79,12 @@ function treesOf(survey: Survey, run: Run): string[] {
   if (tool !== 'java' || targets.some((path) => path.endsWith('.java'))) return []
   const classpath = [...valuesOf(run, '-cp'), ...valuesOf(run, '-classpath')].flatMap((list) => list.split(/[:;]/))
   const jars = targets.filter((path) => path.endsWith('.jar')).map((path) => posix.dirname(path))
-  const given = [...classpath.map((path) => resolvePath(dir, path.replace(/(?:^|\/)[^/]*(?:\.jar|\*)$/, '') || '.', survey.project.root)), ...jars]
+  const given = [
+    ...classpath.map((path) =>
+      resolvePath(dir, path.replace(/(?:^|\/)[^/]*(?:\.jar|\*)$/, '') || '.', survey.project.root),
+    ),
+    ...jars,
+  ]
   return given.length > 0 ? given : [dir]
 }
 
@@ -79,7 +98,8 @@ export async function isTreeOlder(survey: Survey, run: Run, path: string): Promi
     if (!files) return false
     built = built.concat(files.filter((file) => file.isProgram || (isRules && GENERATED_RULES.test(file.path))))
   }
-  const own = run.language === JVM ? [`/${stemOf(path)}.class`] : ['o', 'obj'].map((end) => `/${posix.basename(path)}.${end}`)
+  const own =
+    run.language === JVM ? [`/${stemOf(path)}.class`] : ['o', 'obj'].map((end) => `/${posix.basename(path)}.${end}`)
   const objects = built.filter((file) => own.some((end) => `/${file.path}`.endsWith(end)))
   return areOlder(survey, objects.length > 0 ? objects : built, path)
 }
@@ -87,7 +107,9 @@ export async function isTreeOlder(survey: Survey, run: Run, path: string): Promi
 /** Whether a program that was run, and every shared library beside it, is older than a file. */
 export async function isBinaryOlder(survey: Survey, binary: string, path: string): Promise<boolean> {
   const folder = posix.dirname(binary)
-  const near = await Promise.all([folder, posix.dirname(folder), posix.dirname(path)].map((dir) => filesIn(survey, dir, false)))
+  const near = await Promise.all(
+    [folder, posix.dirname(folder), posix.dirname(path)].map((dir) => filesIn(survey, dir, false)),
+  )
   const used = near.flatMap((files) => files ?? []).filter((file) => file.path === binary || LIBRARY.test(file.path))
   return used.some((file) => file.path === binary) && areOlder(survey, used, path)
 }
@@ -108,10 +130,14 @@ export async function usesOlderProgram(survey: Survey, walk: () => Promise<Walk>
   if (await run.reads((source) => mentionsOf(source).runsOthers && BUILDS_ITSELF.test(source.text))) return false
   const named: Artefact[] = []
   for (const file of programs) {
-    const name = posix.basename(file.path).split('.')[0]?.replace(/^lib|\W/g, '.?')
+    const name = posix
+      .basename(file.path)
+      .split('.')[0]
+      ?.replace(/^lib|\W/g, '.?')
     const isLibrary = LIBRARY.test(file.path)
     const pattern = new RegExp(isLibrary ? `\\b${name}\\b` : `['"\`/]${name}(?:['"\`\\s]|\\.(?:exe|jar))`)
-    if (await run.reads((source) => (isLibrary || mentionsOf(source).runsOthers) && pattern.test(source.text))) named.push(file)
+    if (await run.reads((source) => (isLibrary || mentionsOf(source).runsOthers) && pattern.test(source.text)))
+      named.push(file)
   }
   return areOlder(survey, named, path)
 }
@@ -124,14 +150,21 @@ export function outputsOf(survey: Survey, path: string): string[] {
   const isTyped = /\.[cm]?tsx?$/.test(path)
   const isBuilt = isTyped || isWithin(posix.join(dir, 'src'), path)
   if (!isBuilt) return []
-  const hasBuild = config !== undefined || /build|compile|prepare|bundle/.test(Object.keys(field(json, 'scripts') ?? {}).join())
+  const hasBuild =
+    config !== undefined || /build|compile|prepare|bundle/.test(Object.keys(field(json, 'scripts') ?? {}).join())
   const declared = /"outDir"\s*:\s*"([^"]+)"/.exec(config ?? '')?.slice(1) ?? []
-  const folders = [...OUTPUT_FOLDERS, ...declared].map((name) => posix.join(dir, name).replace(/\/$/, '')).filter((folder) => {
-    if (isWithin(folder, path) || !survey.stat(folder)?.isDirectory()) return false
-    // `lib/` and `build/` hold hand-written code as often as not.
-    const isSource = survey.once(`source ${folder}`, () => survey.project.files.some((file) => file.startsWith(`${folder}/`)))
-    return !isSource || folder.endsWith('dist') || (hasBuild && !!survey.stat(posix.join(folder, `${stemOf(path)}.js`)))
-  })
+  const folders = [...OUTPUT_FOLDERS, ...declared]
+    .map((name) => posix.join(dir, name).replace(/\/$/, ''))
+    .filter((folder) => {
+      if (isWithin(folder, path) || !survey.stat(folder)?.isDirectory()) return false
+      // `lib/` and `build/` hold hand-written code as often as not.
+      const isSource = survey.once(`source ${folder}`, () =>
+        survey.project.files.some((file) => file.startsWith(`${folder}/`)),
+      )
+      return (
+        !isSource || folder.endsWith('dist') || (hasBuild && !!survey.stat(posix.join(folder, `${stemOf(path)}.js`)))
+      )
+    })
   const twin = path.replace(/\.([cm]?)tsx?$/, '.$1js')
   return [...new Set(folders), ...(isTyped && survey.stat(twin) ? [twin] : [])]
 }
@@ -140,7 +173,9 @@ export function outputsOf(survey: Survey, path: string): string[] {
 export async function areOutputsOlder(survey: Survey, outputs: readonly string[], path: string): Promise<boolean> {
   for (const output of outputs) {
     const stats = survey.stat(output)
-    const files = stats?.isFile() ? [{ path: output, time: stats.mtimeMs, isProgram: false }] : await filesIn(survey, output, true)
+    const files = stats?.isFile()
+      ? [{ path: output, time: stats.mtimeMs, isProgram: false }]
+      : await filesIn(survey, output, true)
     if (!areOlder(survey, files, path)) return false
   }
   return outputs.length > 0

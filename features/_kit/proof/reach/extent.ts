@@ -35,15 +35,22 @@ export async function extentOf(
   const others = script.filter((step) => !step.runs.some(isRun))
   const isDirect = others.length < script.length && runs.some(({ tool }) => tool === scope?.tool)
   const also = isDirect && others.length > 0 ? { scriptAlsoRuns: others.map(({ command }) => command) } : {}
-  const isOtherSuite = (run: Run): boolean => run.kind === 'suite' && run.form === 'runner' && !run.tool.startsWith('npm ')
-  const leavesSuite = others.some((step) => step.runs.some((run) => isOtherSuite(run) && (isDirect || !suites[0]?.language)))
+  const isOtherSuite = (run: Run): boolean =>
+    run.kind === 'suite' && run.form === 'runner' && !run.tool.startsWith('npm ')
+  const leavesSuite = others.some((step) =>
+    step.runs.some((run) => isOtherSuite(run) && (isDirect || !suites[0]?.language)),
+  )
   if (leavesSuite) return { extent: 'part', ...also }
 
-  const isNamedPart = (run: Run): boolean => /^(?:npm run|make|just|task|rake) /.test(run.tool) && !PROJECTS_OWN.test(run.tool)
-  const isEverything = (run: Run): boolean => isUnfiltered(survey, run) && homeOf(survey, run) === '.' && !isNamedPart(run)
+  const isNamedPart = (run: Run): boolean =>
+    /^(?:npm run|make|just|task|rake) /.test(run.tool) && !PROJECTS_OWN.test(run.tool)
+  const isEverything = (run: Run): boolean =>
+    isUnfiltered(survey, run) && homeOf(survey, run) === '.' && !isNamedPart(run)
   // A crate at the root of a workspace is tested without the other members.
   const leavesMembers = (run: Run): boolean =>
-    run.language === RUST && !run.flags.some((flag) => /^--(?:workspace|all)$/.test(flag)) && /^\[package\][\s\S]*^\[workspace\]|^\[workspace\][\s\S]*^\[package\]/m.test(survey.text('Cargo.toml') ?? '')
+    run.language === RUST &&
+    !run.flags.some((flag) => /^--(?:workspace|all)$/.test(flag)) &&
+    /^\[package\][\s\S]*^\[workspace\]|^\[workspace\][\s\S]*^\[package\]/m.test(survey.text('Cargo.toml') ?? '')
   if (suites.some((run) => isEverything(run) && !leavesMembers(run))) return { extent: 'whole', ...also }
 
   const picked = await selections()

@@ -14,7 +14,8 @@ export async function isNotInstalled(survey: Survey, path: string): Promise<bool
   const name = posix.basename(path)
   const isNode = name === 'package.json' || name === 'package-lock.json'
   if (!isNode && name !== 'pyproject.toml' && !REQUIREMENTS.test(path)) return false
-  const read = name === 'package.json' ? nodeWants : isNode ? lockWants : name === 'pyproject.toml' ? projectWants : listWants
+  const read =
+    name === 'package.json' ? nodeWants : isNode ? lockWants : name === 'pyproject.toml' ? projectWants : listWants
   const before = read(await survey.project.original(path))
   await survey.pause()
   const asked = [...read(survey.text(path))].filter(([name, range]) => before.get(name) !== range)
@@ -32,13 +33,18 @@ export async function isNotInstalled(survey: Survey, path: string): Promise<bool
 function nodeWants(text: string | undefined): Map<string, string> {
   const json = parsed(text)
   const wants = ['dependencies', 'devDependencies'].flatMap((key) => entriesOf(field(json, key)))
-  return new Map(wants.map(([name, range]) => [name, String(range)] as const).filter(([, range]) => !/^(?:workspace|file|link|portal):/.test(range)))
+  return new Map(
+    wants
+      .map(([name, range]) => [name, String(range)] as const)
+      .filter(([, range]) => !/^(?:workspace|file|link|portal):/.test(range)),
+  )
 }
 
 function lockWants(text: string | undefined): Map<string, string> {
   const wants = new Map<string, string>()
   for (const [place, entry] of entriesOf(field(parsed(text), 'packages'))) {
-    const isSure = place.startsWith('node_modules/') && !['optional', 'devOptional', 'peer', 'link'].some((key) => field(entry, key))
+    const isSure =
+      place.startsWith('node_modules/') && !['optional', 'devOptional', 'peer', 'link'].some((key) => field(entry, key))
     if (isSure) wants.set(place.slice('node_modules/'.length), String(field(entry, 'version')))
   }
   return wants
@@ -54,7 +60,11 @@ function listWants(text: string | undefined): Map<string, string> {
 
 function projectWants(text: string | undefined): Map<string, string> {
   const project = parsed(text, (text) => toml().parse(text))
-  const wants = listWants(entriesOf(field(project, 'project', 'dependencies')).map(([, line]) => line).join('\n'))
+  const wants = listWants(
+    entriesOf(field(project, 'project', 'dependencies'))
+      .map(([, line]) => line)
+      .join('\n'),
+  )
   for (const [name, range] of entriesOf(field(project, 'tool', 'poetry', 'dependencies')))
     if (name !== 'python' && typeof range === 'string') wants.set(normalised(name), range)
   return wants
@@ -66,7 +76,8 @@ type Lookup = (name: string) => string | undefined
 async function nodeModules(survey: Survey, dir: string): Promise<Lookup | undefined> {
   const folders = upFrom(resolve(survey.project.root, dir).replaceAll('\\', '/'))
   // Yarn's Plug'n'Play and Deno keep packages elsewhere.
-  if (folders.some((folder) => survey.stat(`${folder}/.pnp.cjs`) || survey.stat(`${folder}/deno.json`))) return undefined
+  if (folders.some((folder) => survey.stat(`${folder}/.pnp.cjs`) || survey.stat(`${folder}/deno.json`)))
+    return undefined
   const own = new Set((await packagesOf(survey)).map(({ name }) => name))
   return (name) => {
     if (own.has(name)) return ''
@@ -76,7 +87,9 @@ async function nodeModules(survey: Survey, dir: string): Promise<Lookup | undefi
 }
 
 function virtualenv(survey: Survey, dir: string): Lookup | undefined {
-  const homes = upFrom(dir).flatMap((folder) => ['.venv', 'venv', 'env', '.env'].map((name) => posix.join(folder, name)))
+  const homes = upFrom(dir).flatMap((folder) =>
+    ['.venv', 'venv', 'env', '.env'].map((name) => posix.join(folder, name)),
+  )
   const sitesOf = (home: string): string[] =>
     [`${home}/Lib`, ...survey.list(`${home}/lib`).map(({ name }) => `${home}/lib/${name}`)]
       .map((lib) => `${lib}/site-packages`)
@@ -86,7 +99,8 @@ function virtualenv(survey: Survey, dir: string): Lookup | undefined {
   const isOpen = /include-system-site-packages *= *true/.test(survey.text(`${home}/pyvenv.cfg`) ?? '')
   const versions = new Map<string, string>()
   for (const { name } of sitesOf(home).flatMap((site) => survey.list(site))) {
-    const [, project = name, version = ''] = /^(.+?)(?:-(\d[^-]*).*?)?\.(?:dist-info|egg-info|egg-link|py)$/.exec(name) ?? []
+    const [, project = name, version = ''] =
+      /^(.+?)(?:-(\d[^-]*).*?)?\.(?:dist-info|egg-info|egg-link|py)$/.exec(name) ?? []
     if (!versions.get(normalised(project))) versions.set(normalised(project), version)
   }
   return (name) => versions.get(name) ?? (isOpen ? '' : undefined)

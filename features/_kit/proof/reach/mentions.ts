@@ -4,14 +4,17 @@ import { C, GO, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } fro
 import type { Source } from './survey.ts'
 
 const STRING = /'([^'\n]{1,300})'|"([^"\n]{1,300})"|`([^`\n]{1,300})`/g
-const JS_IMPORT = /\b(?:from|import|require|mock|requireActual|importActual|resolve)\s*\(?\s*['"`]([^'"`\s]{1,300})['"`]/g
+const JS_IMPORT =
+  /\b(?:from|import|require|mock|requireActual|importActual|resolve)\s*\(?\s*['"`]([^'"`\s]{1,300})['"`]/g
 const PYTHON_IMPORT =
   /\b(?:from[ \t]+([\w.]+)[ \t]*)?\bimport[ \t]*(\([^)]{0,9000}\)|\*|[\w.]+(?: as \w+)?(?:[ \t]*,[\s\\]*[\w.]+(?: as \w+)?)*|\\[^)]{0,300})/g
 const STARTS_PROGRAMS =
   /\b(?:subprocess|child_process|execa|pexpect|ProcessBuilder|Open3|assert_cmd|CARGO_BIN_EXE\w*|testscript|shelljs|tinyexec|cross-spawn|zx)\b|"os\/exec"|\b(?:system|popen|execv\w*|proc_open|shell_exec|Command::new|Process\.Start|Bun\.spawn\w*|Deno\.Command|getRuntime)\(|\$`|%x[({]/
-const CALLS_SERVERS = /\b(?:localhost|127\.0\.0\.1|urlopen|base_?url)\b|\b(?:fetch|requests\.\w+|httpx?\.[gG]et|axios\.\w+)\(/i
+const CALLS_SERVERS =
+  /\b(?:localhost|127\.0\.0\.1|urlopen|base_?url)\b|\b(?:fetch|requests\.\w+|httpx?\.[gG]et|axios\.\w+)\(/i
 const DRIVES_BROWSERS = /\b(?:playwright|puppeteer|selenium|webdriver\w*|cypress|capybara|chromedp)\b/i
-const LOADS_NATIVE_CODE = /\b(?:ctypes|cffi|ffi|loadLibrary|WebAssembly|bindings)\b|import "C"|extern "C"|\.(?:node|wasm)['"]/
+const LOADS_NATIVE_CODE =
+  /\b(?:ctypes|cffi|ffi|loadLibrary|WebAssembly|bindings)\b|import "C"|extern "C"|\.(?:node|wasm)['"]/
 
 export interface Mentions {
   /** Modules that it imports, with slashes; those relative to the file start with a dot. */
@@ -80,7 +83,9 @@ export const wordsOf = derived(({ text }, language): ReadonlySet<string> => {
 export const declaredIn = derived(({ path, text }, language): string[] => {
   // What a header holds is used by including it.
   if (language === C && !C.test.test(path)) return []
-  const heads = (language?.declares ?? []).flatMap((pattern) => [...text.matchAll(pattern)].map((match) => match.slice(1)))
+  const heads = (language?.declares ?? []).flatMap((pattern) =>
+    [...text.matchAll(pattern)].map((match) => match.slice(1)),
+  )
   const names = new Set(heads.join(' ').match(/\w+/g))
   return [...names].filter((name) => !/^(?:main|for|where|pub|extends|implements|self|[A-Z]|\d+)$/.test(name))
 })

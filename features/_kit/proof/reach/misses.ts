@@ -6,7 +6,7 @@ import type { CheckKind } from '../../shell/facts.ts'
 import type { Change } from '../facts.ts'
 import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderProgram } from './builds.ts'
 import { isNotInstalled } from './installed.ts'
-import { C, isTestFile, JAVASCRIPT, type Language, languageOf, RUST, stemOf } from './languages.ts'
+import { C, isTestFile, JAVASCRIPT, type Language, languageOf, RUST, SHELL, stemOf } from './languages.ts'
 import { declaredIn } from './mentions.ts'
 import { dependsOn, packageOf } from './packages.ts'
 import type { Run } from './runs.ts'
@@ -19,9 +19,18 @@ export type Why = 'not-reached' | 'not-loaded' | 'old-build' | 'not-installed' |
 
 /** Files that tests do not load, each with the words that would show a test loading it after all. */
 const INERT: [file: RegExp, sign: RegExp][] = [
-  [/\.(?:css|scss|sass|less|styl)$/, /\*\.(?:s?css|less)|['"]\.(?:s?css|less)['"]|\b(?:postcss|sass|stylelint|webpack)\b/],
-  [/^\.github\/|^\.(?:circleci|buildkite)\/|^(?:\.gitlab-ci|\.travis|azure-pipelines)\.yml$|^Jenkinsfile$/, /\.github\b(?!\.)|\.circleci/],
-  [/(?:^|\/)(?:(?:Docker|Container)file[\w.-]*|[\w.-]*\.[dD]ockerfile|\.dockerignore|(?:docker-)?compose[\w.-]*\.ya?ml)$/, /\bdocker\b|testcontainers/i],
+  [
+    /\.(?:css|scss|sass|less|styl)$/,
+    /\*\.(?:s?css|less)|['"]\.(?:s?css|less)['"]|\b(?:postcss|sass|stylelint|webpack)\b/,
+  ],
+  [
+    /^\.github\/|^\.(?:circleci|buildkite)\/|^(?:\.gitlab-ci|\.travis|azure-pipelines)\.yml$|^Jenkinsfile$/,
+    /\.github\b(?!\.)|\.circleci/,
+  ],
+  [
+    /(?:^|\/)(?:(?:Docker|Container)file[\w.-]*|[\w.-]*\.[dD]ockerfile|\.dockerignore|(?:docker-)?compose[\w.-]*\.ya?ml)$/,
+    /\bdocker\b|testcontainers/i,
+  ],
   [/\.(?:tf|tfvars)$|^(?:Procfile|fly\.toml|netlify\.toml|vercel\.json)$/, /terraform|terratest/i],
 ]
 /** Languages that no runner is known to be limited to, and that those known do not compile. */
@@ -64,7 +73,8 @@ export class Misses {
     if (await this.#isBuiltBefore(path)) return 'old-build'
     const language = languageOf(path)
     if (!language || isSupport(path)) return this.#otherFile(path)
-    if (!(await this.#isWholeSuiteFor(path, language))) return (await this.#mayReach(path, language)) ? undefined : this.#reason(path)
+    if (!(await this.#isWholeSuiteFor(path, language)))
+      return (await this.#mayReach(path, language)) ? undefined : this.#reason(path)
     if (how !== 'added' || (isTestFile(path) && language !== C)) return undefined
     if (await isUsed(this.#survey, path, this.#changed)) return undefined
     return isTestFile(path) ? 'not-reached' : 'not-loaded'
@@ -74,7 +84,11 @@ export class Misses {
     return this.#survey.once('walk', async () => {
       const selections = await this.selections()
       const starts = selections.flatMap(({ starts }) => starts ?? [])
-      const walk = new Walk(this.#survey, starts, selections.flatMap(({ inline }) => inline ?? []))
+      const walk = new Walk(
+        this.#survey,
+        starts,
+        selections.flatMap(({ inline }) => inline ?? []),
+      )
       for (const [at, { starts }] of selections.entries()) {
         const run = this.#runs[at]
         if (starts || !run) continue
@@ -117,7 +131,8 @@ export class Misses {
     }
     if (!language?.isCompiled && !path.endsWith('.pyx')) return false
     const binaries = this.#runs.filter(({ form }) => form === 'binary')
-    if (binaries.length === 0) return (runs.length === 0 || language !== C) && usesOlderProgram(survey, () => this.#walk(), path)
+    if (binaries.length === 0)
+      return (runs.length === 0 || language !== C) && usesOlderProgram(survey, () => this.#walk(), path)
     for (const { tool } of binaries) if (!(await isBinaryOlder(survey, tool, path))) return false
     const walk = await this.#walk()
     // After a build, a program is older than a file chiefly when the file is no part of it.
@@ -129,16 +144,23 @@ export class Misses {
     const survey = this.#survey
     const walk = await this.#walk()
     const selections = await this.selections()
-    if (isTestFile(path) && selections.every(({ starts }) => starts) && this.#runs.every(({ form }) => form === 'runner'))
+    const outputs = outputsOf(survey, path)
+    if (
+      isTestFile(path) &&
+      outputs.length === 0 &&
+      selections.every(({ starts }) => starts) &&
+      this.#runs.every(({ form }) => form === 'runner')
+    )
       return (await walk.reaches(path)) || walk.isCut
     const isOpen = (): boolean => walk.isCut || walk.isEndToEnd
     if ((await walk.reaches(path, isOpen)) || isOpen()) return true
-    const outputs = outputsOf(survey, path)
-    if (outputs.length > 0 && [...walk.found].some((file) => outputs.some((output) => isWithin(output, file)))) return true
+    if (outputs.length > 0 && [...walk.found].some((file) => outputs.some((output) => isWithin(output, file))))
+      return true
     const isForeign = !this.#runs.some((run) => run.language === language)
-    if (isForeign && (walk.runsOthers || this.#readers.some((run) => (run.language ?? language) === language))) return true
+    if (isForeign && (walk.runsOthers || this.#readers.some((run) => (run.language ?? language) === language)))
+      return true
     if (!(await this.#isInPackages(path, walk))) return false
-    if (walk.dynamic.has(language) || walk.runsOthers) return true
+    if (walk.dynamic.has(language) || (walk.runsOthers && language !== SHELL)) return true
     if (isForeign) return this.#isBuiltIn(path, language, walk)
     if (language.linksBy === 'path') return false
     // A file that declares nothing takes effect by being compiled in, as a crate's root does.
@@ -151,7 +173,8 @@ export class Misses {
   async #isBuiltIn(path: string, language: Language, walk: Walk): Promise<boolean> {
     if (!language.isCompiled) return this.#runs.some((run) => run.language?.isCompiled) && isUsed(this.#survey, path)
     const { manifest } = packageOf(this.#survey, posix.dirname(path))
-    const binds = /pyo3|maturin|napi|neon|wasm|gyp|pybind|nanobind|cython|scikit-build|meson|Extension|ext.modules|extensions|\bcc\b/i
+    const binds =
+      /pyo3|maturin|napi|neon|wasm|gyp|pybind|nanobind|cython|scikit-build|meson|Extension|ext.modules|extensions|\bcc\b/i
     return binds.test(manifest) || walk.reads(({ text }) => text.includes(posix.basename(path)))
   }
 
@@ -160,7 +183,8 @@ export class Misses {
     const survey = this.#survey
     const runs = walk ? this.#runs : this.#readers
     const owner = packageOf(survey, posix.dirname(path))
-    const isAround = (run: Run): boolean => run.targets.length === 0 && run.form === 'runner' && isInside(survey, run, path)
+    const isAround = (run: Run): boolean =>
+      run.targets.length === 0 && run.form === 'runner' && isInside(survey, run, path)
     if (runs.some(isAround) || (!walk && runs.some((run) => isInside(survey, run, path)))) return true
     const folders = new Set(runs.flatMap((run) => (walk?.found.size ? [] : [homeOf(survey, run), ...run.targets])))
     await survey.each([...(walk?.found ?? [])], (file) => languageOf(file) && folders.add(posix.dirname(file)))
@@ -194,7 +218,10 @@ export class Misses {
     if (!(await this.#isInPackages(path))) return 'not-reached'
     const language = languageOf(path)
     const isForeign = (run: Run): boolean =>
-      run.form === 'runner' && !!run.language && run.language !== language && !(run.language.isCompiled && language === C)
+      run.form === 'runner' &&
+      !!run.language &&
+      run.language !== language &&
+      !(run.language.isCompiled && language === C)
     const isCode = (language && !isSupport(path)) || INERT.some(([file]) => file.test(path))
     return isCode && this.#readers.every(isForeign) ? this.#reason(path) : undefined
   }
@@ -219,6 +246,7 @@ export class Misses {
 /** Code that tools read rather than tests import: configuration, type declarations, fixtures and mocks. */
 function isSupport(path: string): boolean {
   if (posix.basename(path) === 'conftest.py') return false
-  const isData = /(?:^|\/)(?:_*fixtures?_*|test[-_]?data|__mocks__)\/|\.(?:d|config)\.\w+$|(?:^|\/)(?:setup\.py|\.[^/]*)$/
+  const isData =
+    /(?:^|\/)(?:_*fixtures?_*|test[-_]?data|__mocks__)\/|\.(?:d|config)\.\w+$|(?:^|\/)(?:setup\.py|\.[^/]*)$/
   return isData.test(path) || fileKind(path) === 'config'
 }

@@ -9,7 +9,12 @@ const FOLDER_FILE = /(?:^|\/)(?:index|__init__|mod)$/
 export function moduleOf(path: string): string {
   const bare = languageOf(path) && path.includes('.') ? path.slice(0, path.lastIndexOf('.')) : path
   // `button.ios.js` and `types.d.ts` are imported without their middle part.
-  return bare.replace(/\.(?:d|ios|android|native|web)$/, '').replace(FOLDER_FILE, '').replace(/\/$/, '') || '.'
+  return (
+    bare
+      .replace(/\.(?:d|ios|android|native|web)$/, '')
+      .replace(FOLDER_FILE, '')
+      .replace(/\/$/, '') || '.'
+  )
 }
 
 const lastPart = (module: string): string => module.slice(module.lastIndexOf('/') + 1)
@@ -27,7 +32,9 @@ export class Modules {
   /** The files that are this module, given from the root. */
   at(path: string): string[] {
     const wanted = moduleOf(path)
-    return (this.#byLastPart.get(lastPart(wanted)) ?? []).filter(({ module }) => module === wanted).map(({ path }) => path)
+    return (this.#byLastPart.get(lastPart(wanted)) ?? [])
+      .filter(({ module }) => module === wanted)
+      .map(({ path }) => path)
   }
 
   /** The files that are this module, given from a folder that is not known. */

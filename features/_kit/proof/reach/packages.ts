@@ -71,7 +71,9 @@ export async function dependsOn(survey: Survey, users: Iterable<Package>, used: 
 /** The files that importing a JavaScript package, or a path inside it, may load under any condition. */
 export function entryPoints({ dir, json }: Package, subpath: string): string[] {
   const leaves = (value: unknown): string[] =>
-    typeof value === 'string' ? [value] : entriesOf(value).flatMap(([key, inner]) => (key === 'types' ? [] : leaves(inner)))
+    typeof value === 'string'
+      ? [value]
+      : entriesOf(value).flatMap(([key, inner]) => (key === 'types' ? [] : leaves(inner)))
   const exported = field(json, 'exports')
   const bySubpath = entriesOf(exported).filter(([key]) => key.startsWith('.'))
   const wanted = subpath ? `./${subpath}` : '.'

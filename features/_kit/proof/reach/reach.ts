@@ -32,14 +32,25 @@ export class Reader {
   async reachOf(typed: Check, changes: Changes, project: Project): Promise<Reach> {
     const checkout = checkoutOfCheck(typed, project)
     const survey = await this.#survey(project, checkout)
-    const check = { ...typed, scope: typed.scope && moved(typed.scope, checkout), parts: typed.parts?.map((part) => moved(part, checkout)) }
+    const check = {
+      ...typed,
+      scope: typed.scope && moved(typed.scope, checkout),
+      parts: typed.parts?.map((part) => moved(part, checkout)),
+    }
     const isHere = (path: string): boolean => checkoutOf(path, project) === checkout
     const here = [...changes.values()].filter(({ path }) => isHere(path)).slice(0, MAX_CHANGES)
     const local = here.map((change) => ({ ...change, path: change.path.slice(checkout.length) }))
     const runs = await runsOf(survey, check)
     // A folder above the workspace, or one named by a variable, may hold anything.
-    const placed = runs.map((run) => (isAbsolute(run.dir) || /^\.\.|\$/.test(run.dir) ? { ...run, dir: '.', language: undefined } : run))
-    const misses = new Misses(survey, check.kind, placed, local.map(({ path }) => path))
+    const placed = runs.map((run) =>
+      isAbsolute(run.dir) || /^\.\.|\$/.test(run.dir) ? { ...run, dir: '.', language: undefined } : run,
+    )
+    const misses = new Misses(
+      survey,
+      check.kind,
+      placed,
+      local.map(({ path }) => path),
+    )
     const missed: Reach['missed'] = []
     for (const change of local) {
       const why = await misses.of(change)
@@ -54,8 +65,11 @@ export class Reader {
   async hasTests(project: Project): Promise<boolean> {
     const survey = await this.#survey(project, '')
     if ((await survey.tests()).length > 0) return true
-    for (const path of await testsIn(survey, RUST)) if (/#\[(?:\w+::)?\w*test/.test((await survey.open(path))?.text ?? '')) return true
-    return /^\s*(?:add_test|gtest_discover_tests|test)\s*\(/im.test(`${survey.text('CMakeLists.txt')}\n${survey.text('meson.build')}`)
+    for (const path of await testsIn(survey, RUST))
+      if (/#\[(?:\w+::)?\w*test/.test((await survey.open(path))?.text ?? '')) return true
+    return /^\s*(?:add_test|gtest_discover_tests|test)\s*\(/im.test(
+      `${survey.text('CMakeLists.txt')}\n${survey.text('meson.build')}`,
+    )
   }
 
   /** Whether the remaining source imports, includes, lists, names or implicitly uses a file that was just removed. */
@@ -81,12 +95,17 @@ export class Reader {
 
 /** The prefix of the linked worktree that holds a path; empty for the main checkout. */
 function checkoutOf(path: string, { checkouts }: Project): string {
-  return checkouts.reduce((found, prefix) => (`${path}/`.startsWith(prefix) && prefix.length > found.length ? prefix : found), '')
+  return checkouts.reduce(
+    (found, prefix) => (`${path}/`.startsWith(prefix) && prefix.length > found.length ? prefix : found),
+    '',
+  )
 }
 
 /** The checkout that a check ran in, or that its arguments point into. */
 function checkoutOfCheck({ scope, parts, key }: Check, project: Project): string {
-  const named = project.checkouts.filter((prefix) => new RegExp(`(?:^|[\\s'"=/])${prefix.slice(0, -1).replace(/\W/g, '\\$&')}(?![\\w.-])`).test(key))
+  const named = project.checkouts.filter((prefix) =>
+    new RegExp(`(?:^|[\\s'"=/])${prefix.slice(0, -1).replace(/\W/g, '\\$&')}(?![\\w.-])`).test(key),
+  )
   return checkoutOf((scope ?? parts?.[0])?.dir ?? '.', project) || (named[0] ?? '')
 }
 

@@ -24,6 +24,9 @@ export interface Run extends Scope {
   form: 'runner' | 'file' | 'binary' | 'inline'
 }
 
+/** A step of a wrapper. One that is no known check has neither a scope nor a command. */
+type Part = Pick<Check, 'kind' | 'scope'> & { command?: string }
+
 /** The values of one flag. */
 export function valuesOf({ flags }: Scope, name: string): string[] {
   return flags.filter((flag) => flag.startsWith(`${name}=`)).map((flag) => flag.slice(name.length + 1))
@@ -61,9 +64,14 @@ async function open(survey: Survey, scope: Scope, kind: CheckKind, depth: number
   if (!places) return void runs.push({ ...scope, kind, form: 'runner' })
   for (const place of places) {
     const inner = checksIn(survey, bodyOf(survey, place) ?? '', place.dir)
-    const isOpened = inner.some((check) => check.scope && (!isShellFile(place.tool) || check.kind === 'suite' || isBinary(survey, check.scope.tool)))
+    const isOpened = inner.some(
+      (check) =>
+        check.scope && (!isShellFile(place.tool) || check.kind === 'suite' || isBinary(survey, check.scope.tool)),
+    )
     if (!isOpened) runs.push(leafOf(survey, place, kind))
-    else for (const check of inner) await open(survey, check.scope ?? unknown(place.dir, kind), check.kind, depth + 1, runs)
+    else
+      for (const check of inner)
+        await open(survey, check.scope ?? unknown(place.dir, kind), check.kind, depth + 1, runs)
   }
 }
 
@@ -85,7 +93,12 @@ async function placesOf(survey: Survey, scope: Scope): Promise<Scope[] | undefin
   const flags = scope.flags.filter((flag) => !PICKS_PACKAGE.test(flag) && !PICKS_ALL_PACKAGES.test(flag))
   return (picks.length > 0 ? picked : each).map((owner) => {
     const dir = owner?.dir ?? scope.dir
-    return { ...scope, dir, flags, targets: scope.targets.map((path) => posix.join(dir, posix.relative(scope.dir, path))) }
+    return {
+      ...scope,
+      dir,
+      flags,
+      targets: scope.targets.map((path) => posix.join(dir, posix.relative(scope.dir, path))),
+    }
   })
 }
 
@@ -100,7 +113,11 @@ function bodyOf(survey: Survey, scope: Scope): string | undefined {
   const { tool, dir, targets, names, flags } = scope
   const script = /^npm (?:run )?(.*)/.exec(tool)?.[1]
   if (script) {
-    const given = [...targets.map((path) => posix.relative(dir, path)), ...names.map((name) => `--grep=${name}`), ...flags]
+    const given = [
+      ...targets.map((path) => posix.relative(dir, path)),
+      ...names.map((name) => `--grep=${name}`),
+      ...flags,
+    ]
     return scriptOf(survey, dir, script, given.map((word) => ` '${word.replaceAll("'", '')}'`).join(''))
   }
   if (targets.length + names.length + flags.length > 0) return undefined
@@ -122,11 +139,11 @@ function targetOf(survey: Survey, dir: string, targets: readonly string[]): stri
   return recipes.every(Boolean) ? recipes.join(' && ') : undefined
 }
 
-/** The steps of shell text that matter. One that is no known check has neither a scope nor a command. */
-function checksIn(survey: Survey, body: string, dir: string): { kind: CheckKind; command?: string; scope?: Scope }[] {
+/** The steps of shell text that matter. */
+function checksIn(survey: Survey, body: string, dir: string): Part[] {
   if (body === '') return []
   const { steps, checks } = planShell(body, { dir, root: survey.project.root })
-  return steps.flatMap((step) => {
+  return steps.flatMap((step): Part[] => {
     const check = checks.find((planned) => planned.step === step)?.check
     if (check) return [step.dynamic ? { kind: check.kind, command: check.command } : check]
     if (step.program === 'make' || (step.program === 'cmake' && !step.args.includes('-P'))) return [{ kind: 'build' }]

@@ -83,7 +83,11 @@ export async function selectionOf(survey: Survey, run: Run): Promise<Selection> 
   if (run.form !== 'runner' || run.kind !== 'suite') {
     const program = await programOf(survey, run, language)
     const all = new Set(await survey.tests())
-    return { ...program, tests: program.starts?.filter((path) => all.has(path)) ?? [], isFiltered: run.targets.length > 0 }
+    return {
+      ...program,
+      tests: program.starts?.filter((path) => all.has(path)) ?? [],
+      isFiltered: run.targets.length > 0,
+    }
   }
   const all = await testsIn(survey, language)
   const targets = targetsOf(survey, run)
@@ -140,7 +144,8 @@ function matcherOf(survey: Survey, run: Run, target: string, exists: boolean): (
   const typed = posix.relative(run.dir, target)
   // Jest and Vitest take any part of a path.
   if (/^(?:jest|vitest|bun test|react-scripts test)$/.test(run.tool))
-    return (path) => isWithin(target, path) || (isWithin(run.dir, path) && path.toLowerCase().includes(typed.toLowerCase()))
+    return (path) =>
+      isWithin(target, path) || (isWithin(run.dir, path) && path.toLowerCase().includes(typed.toLowerCase()))
   if (exists) return (path) => isWithin(target, path)
   const module = `/${typed.replaceAll('.', '/')}/`
   return (path) => {
@@ -166,20 +171,25 @@ function keptByFlags(run: Run): (path: string) => boolean {
 /** The tests whose path or text holds a word of each choice of a pattern; all of them if the pattern is beyond that. */
 async function pickByNames(survey: Survey, names: readonly string[], tests: string[]): Promise<string[]> {
   if (names.length === 0 || names.some((name) => /\bnot\b|[![\\]|\(\?/.test(name))) return tests
-  const choices = names.flatMap((name) => name.toLowerCase().split(/[|,]| or /)).map((name) => name.match(/[\p{L}\d_]+/gu) ?? [])
+  const choices = names
+    .flatMap((name) => name.toLowerCase().split(/[|,]| or /))
+    .map((name) => name.match(/[\p{L}\d_]+/gu) ?? [])
   const picked: string[] = []
   for (const path of tests) {
     const source = await survey.open(path)
     const text = `${path}\n${source?.text}`.toLowerCase()
     // The parts of `Suite/case` or `Class#method` are written apart, and the name of a case may be computed.
-    if (!source || choices.some((parts) => text.includes(parts.find((part) => part.length > 2) ?? ''))) picked.push(path)
+    if (!source || choices.some((parts) => text.includes(parts.find((part) => part.length > 2) ?? '')))
+      picked.push(path)
   }
   return picked.length > 0 ? picked : languageOf(tests[0] ?? '') === C ? [] : tests
 }
 
 /** What a runner loads before the tests, by its flags and its configuration. */
 function setupOf(survey: Survey, run: Run, tests: readonly string[]): { files: string[]; inline: Source } {
-  const folders = new Set([run.dir, posix.dirname(tests[0] ?? '.')].flatMap((dir) => upFrom(packageOf(survey, dir).dir)))
+  const folders = new Set(
+    [run.dir, posix.dirname(tests[0] ?? '.')].flatMap((dir) => upFrom(packageOf(survey, dir).dir)),
+  )
   const isConfigured = run.language === JAVASCRIPT || run.tool === 'rspec'
   const files = [...folders].flatMap((dir) =>
     isConfigured ? survey.list(dir).flatMap(({ name }) => (RUNNER_SETUP.test(name) ? posix.join(dir, name) : [])) : [],
@@ -189,10 +199,13 @@ function setupOf(survey: Survey, run: Run, tests: readonly string[]): { files: s
       (name) => survey.text(posix.join(dir, name))?.match(SETUP_LINE) ?? [],
     ),
   )
-  const named = [...run.flags, ...settings].join(' ').match(/[\w@./-]+/g) ?? []
+  const named: string[] = [...run.flags, ...settings].join(' ').match(/[\w@./-]+/g) ?? []
   if (run.tool === 'rspec') named.push('spec/spec_helper.rb')
   const lines = named.map((word) => (run.language === PYTHON ? `import ${word}` : `'${word}'`))
-  return { files, inline: { path: posix.join(run.dir, `-.${run.language === PYTHON ? 'py' : 'js'}`), text: lines.join('\n') } }
+  return {
+    files,
+    inline: { path: posix.join(run.dir, `-.${run.language === PYTHON ? 'py' : 'js'}`), text: lines.join('\n') },
+  }
 }
 
 /** The code that a script or a program starts from. */
@@ -207,7 +220,12 @@ async function programOf(survey: Survey, run: Run, language: Language): Promise<
     const isRunner = run.kind === 'suite' && !(await survey.tests()).includes(tool)
     return isRunner ? {} : { starts: [tool, ...given] }
   }
-  if (form === 'binary') return some(modules.endingIn(stemOf(tool)).filter((path) => isCode(path) && /\bmain\s*\(|\bTEST/.test(survey.text(path) ?? '')))
+  if (form === 'binary')
+    return some(
+      modules
+        .endingIn(stemOf(tool))
+        .filter((path) => isCode(path) && /\bmain\s*\(|\bTEST/.test(survey.text(path) ?? '')),
+    )
   if (form === 'inline') {
     const code = tool.slice(tool.indexOf(' ') + 1)
     const module = /^-m (\S+)$/.exec(code)?.[1]?.replaceAll('.', '/')
@@ -216,7 +234,17 @@ async function programOf(survey: Survey, run: Run, language: Language): Promise<
     const own = [...modules.endingIn(module), ...modules.endingIn(`${module}/__main__`)].filter(isCode)
     return own.length > 0 ? { starts: [...own, ...given] } : {}
   }
-  if (tool === 'go run') return some([...given, ...[...targets, ...(targets.length > 0 ? [] : [dir])].flatMap((path) => modules.inFolder(path).filter(isCode))])
-  if (tool === 'java') return some([...given, ...targets.slice(0, 1).flatMap((path) => modules.endingIn(posix.basename(path).replaceAll('.', '/')).filter(isCode))])
+  if (tool === 'go run')
+    return some([
+      ...given,
+      ...[...targets, ...(targets.length > 0 ? [] : [dir])].flatMap((path) => modules.inFolder(path).filter(isCode)),
+    ])
+  if (tool === 'java')
+    return some([
+      ...given,
+      ...targets
+        .slice(0, 1)
+        .flatMap((path) => modules.endingIn(posix.basename(path).replaceAll('.', '/')).filter(isCode)),
+    ])
   return {}
 }

@@ -14,9 +14,10 @@ const BY_NAME = words(`__init__.py __main__.py sitecustomize.py setup.py build.r
 const BY_PATTERN = /^\.|\.(?:config|setup|d)\.\w+$|[.-]lock\b|^(?:main|export|helpers?|setup|utils?|common)_test\.go$/
 /** Folders whose files frameworks load by convention. */
 const BY_FOLDER =
-  /(?:^|\/)(?:app|pages|routes|migrations?|migrate|commands|templatetags|initializers|plugins|support|__mocks__|resources|src\/bin|examples|benches)\//
+  /(?:^|\/)(?:app|pages|routes|migrations?|migrate|commands|templatetags|initializers|plugins|support|__mocks__|resources|src\/bin)\//
 const LISTS_FOLDERS = /glob|wildcard|readdir|read_dir|listdir|scandir|iterdir|walk|embed|aux_source_directory|\*\.\w/i
-const BUILD_RULES = /(?:^|\/)(?:CMakeLists\.txt|(?:GNU)?[Mm]akefile[\w.]*|meson\.build|BUILD[\w.]*|[^/]*\.(?:mk|cmake|sh))$/
+const BUILD_RULES =
+  /(?:^|\/)(?:CMakeLists\.txt|(?:GNU)?[Mm]akefile[\w.]*|meson\.build|BUILD[\w.]*|[^/]*\.(?:mk|cmake|sh))$/
 
 /** Whether a file, which need not be there any more, is used. `likely` are the files to look in first. */
 export async function isUsed(survey: Survey, path: string, likely: readonly string[] = []): Promise<boolean> {
@@ -43,10 +44,14 @@ async function isUsedByPlace(survey: Survey, path: string): Promise<boolean> {
   if (isTestFile(path) || !isSource(name, 'added') || !isSource(path, 'added')) return false
   const language = languageOf(path)
   if (BY_FOLDER.test(path)) return true
-  const siblings = survey.list(dir).map((entry) => entry.name).filter((other) => other !== name)
+  const siblings = survey
+    .list(dir)
+    .map((entry) => entry.name)
+    .filter((other) => other !== name)
   if (!language) return dir !== '.' && siblings.length > 0
   // These compile a whole folder, whose files use each other under names that are not the files'.
-  const isWholeFolder = language === GO || (language.isCompiled && language !== C && language !== RUST && !path.endsWith('.java'))
+  const isWholeFolder =
+    language === GO || (language.isCompiled && language !== C && language !== RUST && !path.endsWith('.java'))
   const isInSourceSet = language === JVM && path.includes('src/main/')
   if (isInSourceSet || (!!isWholeFolder && siblings.some((other) => languageOf(other) === language))) return true
   return false
@@ -71,7 +76,8 @@ function userTest(path: string): (source: Source) => boolean {
     if (text.includes(name) && byName.test(text)) return true
     if (language === C && C.test.test(path) && BUILD_RULES.test(source.path)) {
       const glob = `*${posix.extname(path)}`
-      const isGlobbed = text.includes(`${folder}/${glob}`) || /GLOB_RECURSE|aux_source_directory|find .*-name|\)\/\*\.c/.test(text)
+      const isGlobbed =
+        text.includes(`${folder}/${glob}`) || /GLOB_RECURSE|aux_source_directory|find .*-name|\)\/\*\.c/.test(text)
       const isBeside = posix.dirname(source.path) === posix.dirname(path) && new RegExp(`[ "(]\\${glob}`).test(text)
       if (isGlobbed || isBeside || byName.test(text)) return true
     }
@@ -88,14 +94,21 @@ function userTest(path: string): (source: Source) => boolean {
     if (own === language && language.linksBy === 'symbol')
       return language !== C && (inQuotes.test(text) || wordsOf(source).has(typeName))
     // Configuration names a module as an entry point or a plugin.
-    if (!own) return !/\.(?:csv|tsv|lock|svg|snap)$/.test(source.path) && new RegExp(`[\\w"'][./]${whole(word)}|${whole(word)}:\\w`).test(text)
+    if (!own)
+      return (
+        !/\.(?:csv|tsv|lock|svg|snap)$/.test(source.path) &&
+        new RegExp(`[\\w"'][./]${whole(word)}|${whole(word)}:\\w`).test(text)
+      )
     const { imports, paths } = mentionsOf(source)
     const dir = posix.dirname(source.path)
     const names = (mention: string): boolean =>
       mention.startsWith('.')
         ? modules.at(posix.join(dir, mention)).length > 0
         : modules.endingIn(mention).length + modules.endingIn(mention.replace(/^[^/]*\//, '')).length > 0
-    return own === language && (imports.some(names) || paths.some((mention) => modules.endingIn(mention).length > 0 && mention.includes('/')))
+    return (
+      own === language &&
+      (imports.some(names) || paths.some((mention) => modules.endingIn(mention).length > 0 && mention.includes('/')))
+    )
   }
 }
 

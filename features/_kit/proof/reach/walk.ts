@@ -3,10 +3,10 @@
 import { isBuiltin } from 'node:module'
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
-import { GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, SHELL, stemOf } from './languages.ts'
+import { GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL, stemOf } from './languages.ts'
 import { declaredIn, languageOfSource, mentionsOf, wordsOf } from './mentions.ts'
 import { append, Modules, moduleOf } from './modules.ts'
-import { entryPoints, hasAliases, packageOf, packagesOf } from './packages.ts'
+import { dependsOn, entryPoints, hasAliases, packageOf, packagesOf } from './packages.ts'
 import { type Source, type Survey, upFrom } from './survey.ts'
 
 /** Linking by symbol means reading every file of the language, which is done only up to this many. */
@@ -119,7 +119,8 @@ export class Walk {
     this.runsOthers ||= mentions.runsOthers
     if (this.#starts.has(source.path) || fileKind(source.path) !== 'source') {
       this.drivesBrowsers ||= mentions.drivesBrowsers
-      this.isEndToEnd ||= mentions.drivesBrowsers || mentions.callsServers || (mentions.runsOthers && language !== SHELL)
+      this.isEndToEnd ||=
+        mentions.drivesBrowsers || mentions.callsServers || (mentions.runsOthers && language !== SHELL)
     }
     await this.#survey.pause()
     for (const name of mentions.imports) this.#add(await this.#imported(name, source, language, modules))
@@ -132,8 +133,17 @@ export class Walk {
     this.#add(companionsOf(source.path, language, modules))
     if (language?.linksBy !== 'symbol') return
     const symbols = await symbolsOf(this.#survey, language)
-    if (!symbols) this.dynamic.add(language)
-    else for (const word of wordsOf(source)) this.#add(symbols.get(word) ?? [])
+    if (!symbols) return void this.dynamic.add(language)
+    for (const path of new Set([...wordsOf(source)].flatMap((word) => symbols.get(word) ?? [])))
+      if (!this.found.has(path) && (language !== RUST || (await this.#canUse(dir, posix.dirname(path)))))
+        this.#add([path])
+  }
+
+  /** A crate can use only the crates that its manifest names, whatever names the others declare. */
+  #canUse(dir: string, other: string): Promise<boolean> {
+    const user = packageOf(this.#survey, dir)
+    const used = packageOf(this.#survey, other)
+    return this.#survey.once(`uses ${user.dir} ${used.dir}`, () => dependsOn(this.#survey, [user], used))
   }
 
   async #imported(name: string, from: Source, language: Language | undefined, modules: Modules): Promise<string[]> {
@@ -155,7 +165,9 @@ export class Walk {
       const isRedirected = entries.length === 0 || hasAliases(this.#survey, dir)
       if (!isRedirected) return entries
       this.dynamic.add(language)
-      return modules.at(posix.join(owner.dir, 'src', subpath)).concat(entries.filter((path) => modules.at(path).length > 0))
+      return modules
+        .at(posix.join(owner.dir, 'src', subpath))
+        .concat(entries.filter((path) => modules.at(path).length > 0))
     })
     return owners.length > 0 || language === GO ? found : this.#aliased(name, dir, modules)
   }

@@ -1,0 +1,494 @@
+import { describe, expect, test } from 'bun:test'
+import { chmodSync, utimesSync } from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { peekText } from '../../../features/_kit/base/read-text.ts'
+import { recipeOf } from '../../../features/_kit/proof/reach/makefile.ts'
+import { Reader } from '../../../features/_kit/proof/reach/reach.ts'
+import { MAX_FILES_READ } from '../../../features/_kit/proof/reach/survey.ts'
+import { satisfies } from '../../../features/_kit/proof/reach/versions.ts'
+import { packageScript } from '../../../features/_kit/shell/package-scripts.ts'
+import { planShell } from '../../../features/_kit/shell/plan.ts'
+import { folder, writeFiles } from '../../support/scratch.ts'
+
+const BINARY = '\x7fELF\0'
+
+/** A project on the disk. `stale` and `fresh` are ignored files, written before and after the `changed` ones. */
+function workspace(files, { changed = {}, stale = {}, fresh = {}, checkouts = [] } = {}) {
+  const root = folder()
+  const edits = Array.isArray(changed) ? Object.fromEntries(changed.map((path) => [path, files[path]])) : changed
+  for (const [age, group] of [files, stale, edits, fresh].entries()) {
+    writeFiles(root, group)
+    for (const [path, text] of Object.entries(group)) {
+      if (text === BINARY) chmodSync(join(root, path), 0o755)
+      utimesSync(join(root, path), 1e9 + age, 1e9 + age)
+    }
+  }
+  const project = { root, checkouts, files: Object.keys({ ...files, ...edits }), original: async (path) => files[path] }
+  const how = (path) => (path in files ? 'edited' : 'added')
+  return { project, changes: new Map(Object.keys(edits).map((path) => [path, { path, how: how(path), version: '1' }])) }
+}
+
+function reachIn({ project, changes }, command, reader = new Reader()) {
+  const { root } = project
+  const script = (dir, name) => packageScript(root, dir, name)
+  const { check } = planShell(command, { root, script, read: (path) => peekText(join(root, path)) }).checks.at(-1)
+  return reader.reachOf({ ...check, outcome: 'pass' }, changes, project)
+}
+
+/** Each row is a command, the one changed file, why it is missed if it is, and what else is in the workspace. */
+function misses(files, rows) {
+  for (const [command, path, why, { text, also, ...options } = {}] of rows) {
+    const extra = Object.keys({ ...also, ...options.stale, ...options.fresh }).join(' ')
+    test(`${command} after ${path}${extra && ` with ${extra}`}: ${why ?? 'reached'}`, async () => {
+      const all = { ...files, ...also }
+      const changed = { [path]: text ?? all[path] ?? '' }
+      const { missed } = await reachIn(workspace(all, { changed, ...options }), command)
+      expect(missed).toEqual(why ? [{ path, why }] : [])
+    })
+  }
+}
+
+const manifest = (fields) => JSON.stringify(fields)
+const scripts = (given) => ({ 'package.json': manifest({ scripts: given }) })
+const NODE = {
+  ...scripts({ test: 'node --test', unit: 'node --test test/cart.test.js' }),
+  'src/cart.js': "import { round } from './round.js'",
+  'src/round.js': '',
+  'src/tax.js': '',
+  'src/unused.js': '',
+  'src/app.css': '',
+  'test/cart.test.js': "import { total } from '../src/cart.js'\ntest('sums', () => {})",
+  'test/tax.test.js': "import { tax } from '../src/tax.js'\ntest('levies', () => {})",
+}
+const cartTest = (text) => ({ also: { 'test/cart.test.js': text } })
+const PYTHON = {
+  'shop/__init__.py': '',
+  'shop/leap.py': 'from . import days',
+  'shop/days.py': '',
+  'shop/money.py': '',
+  'tests/test_leap.py': 'from shop.leap import leap\ndef test_plain(): pass',
+  'tests/test_money.py': 'from shop import (\n  money,\n)\ndef test_cents(): pass',
+}
+const GO = {
+  'go.mod': 'module example.com/shop\n',
+  'leap/leap.go': 'package leap\nimport "example.com/shop/days"',
+  'leap/leap_test.go': 'package leap',
+  'days/days.go': 'package days',
+  'money/money.go': 'package money',
+  'money/money_test.go': 'package money',
+  'cmd/shop/main.go': 'package main',
+}
+const RUST = {
+  'Cargo.toml': '[package]\nname = "shop"',
+  'src/lib.rs': 'pub mod leap;\npub mod money;\nmod extra;',
+  'src/leap.rs': 'pub struct Year;\npub fn is_leap() {}',
+  'src/extra.rs': 'impl Display for Year {}',
+  'src/money.rs': 'pub fn cents() {}\n#[test]\nfn rounds() {}',
+  'tests/years.rs': 'use shop::leap::*;\n#[test]\nfn plain() { is_leap() }',
+}
+const C = {
+  'CMakeLists.txt': 'add_executable(t t.c a.c)\nadd_test(NAME t COMMAND t)',
+  'a.c': 'int one(void){return 1;}',
+  'b.c': 'int two(void)\n{\n}',
+  't.c': 'int one(void);int main(void){return one()!=1;}',
+}
+const TREE = { 'build/CTestTestfile.cmake': '', 'build/t': BINARY, 'build/CMakeFiles/t.dir/a.c.o': '' }
+const MONOREPO = {
+  'package.json': manifest({ workspaces: ['packages/*'], scripts: { test: 'npm test --workspaces' } }),
+  'packages/core/package.json': manifest({ name: '@x/core', main: 'dist/i.js', scripts: { build: 'tsc' } }),
+  'packages/core/src/i.ts': '',
+  'packages/ui/package.json': manifest({
+    name: 'ui',
+    dependencies: { '@x/core': '*' },
+    scripts: { test: 'vitest run' },
+  }),
+  'packages/ui/ui.test.js': "import { total } from '@x/core'",
+  'packages/api/package.json': manifest({ name: 'api', scripts: { test: 'node --test' } }),
+  'packages/api/api.js': '',
+  'packages/api/api.test.js': "import './api.js'",
+}
+const DIST = { 'packages/core/dist/i.js': '' }
+
+describe('JavaScript', () => {
+  const part = 'node --test test/cart.test.js'
+  misses(NODE, [
+    ['npm test', 'src/unused.js'],
+    [part, 'src/round.js'],
+    [part, 'src/tax.js', 'not-reached'],
+    [part, 'src/unused.js', 'not-loaded'],
+    [part, 'test/cart.test.js'],
+    [part, 'test/tax.test.js', 'not-reached'],
+    [part, 'src/rates.json'],
+    ['npm run unit', 'src/tax.js', 'not-reached'],
+    ['npx jest cart', 'src/tax.js', 'not-reached'],
+    ['npx vitest run -t sums', 'src/tax.js', 'not-reached'],
+    ['npx vitest run -t levies', 'src/tax.js'],
+    ['npm test -- test/cart.test.js', 'src/tax.js', 'not-reached'],
+    ['node --test test/*.test.js', 'src/unused.js'],
+    [part, 'src/tax.js', undefined, cartTest('await import(name)')],
+    [part, 'src/tax.js', undefined, cartTest("import { execSync } from 'node:child_process'")],
+    [part, 'src/tax.js', undefined, cartTest("await fetch('http://localhost:3000')")],
+    [part, 'src/tax.js', undefined, cartTest("import '@/tax'")],
+    [part, 'src/tax.js', undefined, cartTest("import '#levy'")],
+    ['npx jest cart', 'src/tax.js', undefined, { also: { 'jest.config.js': "setupFiles: ['<rootDir>/src/tax.js']" } }],
+    ['npx playwright test', 'src/app.css'],
+    ['npm test', 'src/app.css', 'not-loaded'],
+    ['npm test', 'src/app.css', undefined, { also: { 'src/round.js': "import './app.css'" } }],
+    ['npm test', 'src/app.css', undefined, cartTest("read(join('src', 'app.css'))")],
+    ['npm test', 'src/app.css', undefined, cartTest("import 'puppeteer'")],
+    ['npm test', 'Dockerfile', 'not-loaded'],
+    ['npm test', '.github/workflows/ci.yml', 'not-loaded'],
+    ['npm test', 'update_prices.js', 'not-loaded'],
+    ['npm test', 'src/sum.js', undefined, { also: { 'src/round.js': "export * from './sum'" } }],
+    ['npm test', 'test/new.test.js'],
+    ['npm test', 'tool.py', 'not-loaded'],
+    ['npm test', 'tool.py', 'not-reached', { also: { 'tests/test_tool.py': 'import tool' } }],
+    ['npm test', 'tool.py', undefined, cartTest("import 'node:child_process'")],
+    ['npm test', 'src/tax.js', undefined, { also: scripts({ test: 'some-runner test/cart.test.js' }) }],
+    [`node -e "import('./src/cart.js').then(run)"`, 'src/round.js'],
+    [`node -e "import('./src/cart.js').then(run)"`, 'src/tax.js', 'not-reached'],
+    ['node look.js', 'src/tax.js', 'not-reached', { stale: { 'look.js': "import './src/cart.js'" } }],
+    ['node gone.js', 'src/tax.js'],
+    ['npx tsc', 'src/tax.js'],
+    ['npx tsc', 'src/app.css', 'not-loaded'],
+    ['npx vite build', 'src/app.css'],
+  ])
+})
+
+describe('packages and their builds', () => {
+  const core = 'packages/core/src/i.ts'
+  misses(MONOREPO, [
+    ['cd packages/ui && npm test', core, 'old-build', { stale: DIST }],
+    ['npm test', core, 'old-build', { stale: DIST }],
+    ['pnpm --filter ui test', core, 'old-build', { stale: DIST }],
+    ['cd packages/ui && npm test', core, undefined, { fresh: DIST }],
+    ['cd packages/ui && npm test', core],
+    ['npm test -w ui', core, undefined, { stale: DIST, also: { 'packages/ui/vitest.config.ts': 'alias: {}' } }],
+    ['npm test -w ui', core, undefined, { stale: DIST, also: { 'packages/ui/b.test.js': "import '../core/src/i'" } }],
+    ['npm test -w ui', 'packages/api/api.js', 'not-reached'],
+    ['npm test -w ui', 'packages/api/rates.json', 'not-reached'],
+    ['npm test -w api', 'packages/api/api.js'],
+    ['npm test -w api', 'package.json'],
+    ['npm test', 'packages/api/api.js'],
+    ['cd packages/core && npm run build', 'packages/api/api.js', 'not-reached'],
+    ['cd packages/ui && npx tsc', core],
+  ])
+  const built = { 'dist/a.js': '', 'dist/a.test.js': "require('./a.js')" }
+  misses(
+    {
+      ...scripts({ test: 'node --test dist/*.test.js' }),
+      'tsconfig.json': '{}',
+      'src/a.ts': '',
+      'src/a.test.ts': "import './a.js'",
+    },
+    [
+      ['npm test', 'src/a.ts', 'old-build', { stale: built }],
+      ['npm test', 'src/a.ts', undefined, { fresh: built }],
+      ['node dist/a.js', 'src/a.ts', 'old-build', { stale: built }],
+      ['node dist/a.js', 'src/a.ts', undefined, { fresh: built }],
+      ['node --test dist/a.test.js', 'src/a.test.ts', undefined, { fresh: built }],
+      ['npx vitest run', 'src/a.ts', undefined, { stale: built }],
+    ],
+  )
+})
+
+describe('Python', () => {
+  const part = 'pytest tests/test_leap.py'
+  misses(PYTHON, [
+    ['pytest', 'shop/money.py'],
+    ['pytest tests', 'shop/money.py'],
+    [part, 'shop/days.py'],
+    [part, 'shop/__init__.py'],
+    [part, 'shop/money.py', 'not-reached'],
+    [`${part}::test_plain`, 'shop/money.py', 'not-reached'],
+    ['python -m unittest tests.test_leap', 'shop/money.py', 'not-reached'],
+    ['python -m unittest tests.test_money.Cases.test_cents', 'shop/money.py'],
+    ['python -m unittest discover -s tests -p "test_l*.py"', 'shop/money.py', 'not-reached'],
+    ['pytest -k plain', 'shop/money.py', 'not-reached'],
+    ['pytest -k "not plain"', 'shop/money.py'],
+    ['pytest --ignore tests/test_money.py', 'shop/money.py', 'not-reached'],
+    [part, 'shop/money.py', undefined, { also: { 'tests/conftest.py': 'import shop.money' } }],
+    [part, 'shop/money.py', undefined, { also: { 'shop/__init__.py': 'from .money import *' } }],
+    [part, 'shop/money.py', undefined, { also: { 'shop/days.py': 'importlib.import_module(name)' } }],
+    [part, 'shop/money.py', undefined, { also: { 'shop/days.py': 'BACKEND = "shop.money.Till"' } }],
+    ['python -c "from shop.leap import leap; print(leap(4))"', 'shop/money.py', 'not-reached'],
+    ['python -m shop.leap', 'shop/days.py'],
+    ['make test', 'shop/money.py', 'not-reached', { also: { Makefile: `test:\n\t@${part}` } }],
+    ['./run_tests.sh', 'shop/money.py', 'not-reached', { also: { 'run_tests.sh': `set -e\n${part}` } }],
+    ['tox', 'shop/money.py'],
+    ['pytest', 'static/site.scss', 'not-loaded'],
+    ['pytest', 'shop/fast.c', undefined, { also: { 'setup.py': 'Extension("fast")' } }],
+  ])
+})
+
+describe('Go', () => {
+  const spawns = (text) => ({ 'e2e/cli_test.go': `import "os/exec"\nexec.Command("../bin/shop")\n${text}` })
+  misses(GO, [
+    ['go test ./...', 'cmd/shop/main.go'],
+    ['go test ./leap', 'days/days.go'],
+    ['go test ./leap/...', 'money/money.go', 'not-reached'],
+    ['cd leap && go test', 'money/money.go', 'not-reached'],
+    ['go test ./leap', 'leap/more.go'],
+    ['go test ./...', 'leap/more.go'],
+    ['go test ./...', 'sub/a.go', 'not-reached', { also: { 'sub/go.mod': 'module other', 'sub/a_test.go': '' } }],
+    ['go test ./...', 'cmd/shop/main.go', 'old-build', { also: spawns(''), stale: { 'bin/shop': BINARY } }],
+    ['go test ./...', 'cmd/shop/main.go', undefined, { also: spawns(''), fresh: { 'bin/shop': BINARY } }],
+    ['go test ./...', 'cmd/shop/main.go', undefined, { also: spawns('"go", "build"'), stale: { 'bin/shop': BINARY } }],
+    ['go test ./...', 'cmd/shop/main.go', undefined, { stale: { 'bin/shop': BINARY } }],
+    ['./bin/shop 1', 'cmd/shop/main.go', 'old-build', { stale: { 'bin/shop': BINARY } }],
+    ['./bin/shop 1', 'cmd/shop/main.go', undefined, { fresh: { 'bin/shop': BINARY } }],
+  ])
+})
+
+describe('Rust', () => {
+  misses(RUST, [
+    ['cargo test', 'src/money.rs'],
+    ['cargo test --test years', 'src/leap.rs'],
+    ['cargo test --test years', 'src/extra.rs'],
+    ['cargo test --test years', 'src/lib.rs'],
+    ['cargo test --test years', 'src/money.rs', 'not-reached'],
+    ['cargo test plain', 'src/money.rs', 'not-reached'],
+    ['cargo test money::', 'src/money.rs'],
+    ['cargo test --lib', 'tests/years.rs', 'not-reached'],
+    ['cargo test', 'src/orphan.rs', 'not-loaded'],
+  ])
+  const crate = (name, uses = '') => ({
+    [`crates/${name}/Cargo.toml`]: `[package]\nname = "${name}"\n[dependencies]\n${uses}`,
+    [`crates/${name}/src/lib.rs`]: `pub fn of_${name}() { ${uses && 'of_base()'} }\n#[test]\nfn works() {}`,
+  })
+  misses({ 'Cargo.toml': '[workspace]\nmembers = ["crates/*"]', ...crate('base'), ...crate('top', 'base = "1"') }, [
+    ['cargo test', 'crates/top/src/lib.rs'],
+    ['cargo test -p top', 'crates/base/src/lib.rs'],
+    ['cargo test -p base', 'crates/top/src/lib.rs', 'not-reached'],
+    ['cargo build -p base', 'crates/top/src/lib.rs', 'not-reached'],
+  ])
+})
+
+describe('C', () => {
+  const make = (rule) => ({ Makefile: `BIN = t\n$(BIN): t.c a.c\n\t$(CC) $(CFLAGS) -o $@ $^\n${rule}\n\t./$(BIN)\n` })
+  const meson = { 'build/meson-private/x': '', 'build/t': BINARY }
+  misses(C, [
+    ['ctest --test-dir build', 'a.c', 'old-build', { stale: TREE, fresh: { 'build/Testing/log': '' } }],
+    ['cd build && ctest', 'a.c', 'old-build', { stale: TREE, fresh: { 'build/other': BINARY } }],
+    ['make -C build test', 'a.h', 'old-build', { stale: TREE }],
+    ['ctest --test-dir build', 'CMakeLists.txt', 'old-build', { stale: TREE }],
+    ['ctest --test-dir build', 'a.c', undefined, { fresh: TREE }],
+    ['ctest --test-dir build', 'tests/test_new.c', 'not-reached', { fresh: TREE }],
+    ['./build/t', 'a.c', 'old-build', { stale: TREE }],
+    ['./build/t', 'a.c', undefined, { fresh: TREE }],
+    ['./build/t', 'a.c', undefined, { stale: TREE, fresh: { 'build/liba.so': BINARY } }],
+    ['./build/t', 'b.c', 'not-reached', { fresh: TREE, also: { 'tests/test_b.c': 'int main(){two();}' } }],
+    ['make test', 'a.c', 'old-build', { also: make('test:'), stale: { t: BINARY } }],
+    ['make test', 'a.c', undefined, { also: make('test: t'), fresh: { t: BINARY } }],
+    ['make test', 'b.c', 'not-loaded', { also: make('test: t'), stale: { t: BINARY } }],
+    ['meson test -C build', 'a.c', undefined, { stale: meson }],
+    ['meson test -C build --no-rebuild', 'a.c', 'old-build', { stale: meson }],
+    ['pytest', 'a.c', 'old-build', { also: { 'test_cli.py': 'subprocess.run([ROOT / "build" / "t"])' }, stale: TREE }],
+    ['pytest', 'a.c', undefined, { also: { 'test_cli.py': 'subprocess.run([ROOT / "build" / "t"])' }, fresh: TREE }],
+  ])
+})
+
+describe('Java, Ruby and shell', () => {
+  const money = 'src/main/java/Money.java'
+  misses(
+    {
+      'pom.xml': '',
+      'src/main/java/Rule.java': 'interface Rule {}',
+      'src/main/java/Leap.java': 'class Leap implements Rule {}',
+      [money]: 'class Money {}',
+      'src/test/java/RuleTest.java': 'class RuleTest { Rule rule; }',
+      'src/test/java/MoneyTest.java': 'class MoneyTest { Money money; }',
+    },
+    [
+      ['mvn test', money],
+      ['mvn test -Dtest=RuleTest', money, 'not-reached'],
+      ['mvn test -Dtest=RuleTest', 'src/main/java/Leap.java'],
+      ['./gradlew test --tests com.shop.MoneyTest', money],
+      ['java -cp out MoneyTest', money, 'old-build', { stale: { 'out/Money.class': '' } }],
+      ['java -cp out MoneyTest', money, undefined, { fresh: { 'out/Money.class': '' } }],
+    ],
+  )
+  misses(
+    {
+      'lib/leap.rb': 'class Leap\nend',
+      'lib/price_list.rb': 'class PriceList\nend',
+      'spec/leap_spec.rb': "require 'leap'",
+      'spec/price_list_spec.rb': 'describe PriceList',
+    },
+    [
+      ['bundle exec rspec spec/leap_spec.rb:3', 'lib/price_list.rb', 'not-reached'],
+      ['rspec spec/price_list_spec.rb', 'lib/price_list.rb'],
+      ['ruby -Ilib spec/leap_spec.rb', 'lib/price_list.rb', 'not-reached'],
+    ],
+  )
+  misses({ 'lib/a.sh': '', 'lib/b.sh': '', 'test/a.bats': 'source "$ROOT/lib/a.sh"', 'test/b.bats': 'load ../lib/b' }, [
+    ['bats test/a.bats', 'lib/a.sh'],
+    ['bats test/b.bats', 'lib/b.sh'],
+    ['bats test/a.bats', 'lib/b.sh', 'not-reached'],
+    ['bats test/a.bats', 'tool.py'],
+  ])
+})
+
+describe('dependencies', () => {
+  const wants = (dependencies) => manifest({ scripts: { test: 'node --test' }, dependencies })
+  const ms = (version) => ({ 'node_modules/ms/package.json': manifest({ version }) })
+  const lock = (version) => manifest({ packages: { 'node_modules/ms': { version } } })
+  misses({ ...NODE, 'package.json': wants({ ms: '1.0.0', absent: '1' }), 'package-lock.json': lock('1.0.0') }, [
+    ['npm test', 'package.json', 'not-installed', { text: wants({ ms: '2.1.3' }), stale: ms('1.0.0') }],
+    ['npm test', 'package.json', 'not-installed', { text: wants({ 'never-seen': '^1' }) }],
+    ['npm test', 'package.json', undefined, { text: wants({ ms: '^2.0.0', absent: '1' }), stale: ms('2.1.3') }],
+    ['npm test', 'package.json', undefined, { text: wants({ ms: 'latest', own: 'workspace:*' }), stale: ms('1.0.0') }],
+    ['npm test', 'package.json', undefined, { text: wants({ ms: '2' }), stale: { '.pnp.cjs': '' } }],
+    ['npm test', 'package.json', undefined, { text: '{' }],
+    ['npm test', 'package-lock.json', 'not-installed', { text: lock('1.0.1'), stale: ms('1.0.0') }],
+  ])
+  const stale = { '.venv/lib/python3.12/site-packages/Py_Yaml-5.1.dist-info/METADATA': '' }
+  misses(PYTHON, [
+    ['pytest', 'requirements.txt', 'not-installed', { text: 'py-yaml==6.0', stale }],
+    ['pytest', 'requirements.txt', undefined, { text: 'py-yaml>=5,<6 # why\nold; python_version<"3"', stale }],
+    ['pytest', 'requirements.txt', undefined, { text: 'py-yaml==6.0' }],
+    ['tox', 'requirements.txt', undefined, { text: 'py-yaml==6.0', stale }],
+    ['pytest', 'pyproject.toml', 'not-installed', { text: '[project]\ndependencies = ["rich"]', stale }],
+  ])
+
+  test.each([
+    ['1.4.0', '^1.2.3', true],
+    ['2.0.0', '^1.2.3', false],
+    ['0.3.0', '^0.2.3', false],
+    ['1.3.0', '~1.2.3', false],
+    ['1.9', '~=1.2', true],
+    ['1.2.9', '1.2.x', true],
+    ['3.0.0', '^1 || >= 3', true],
+    ['1.0.0', '1.0.0 - 2.0.0', undefined],
+    ['1.0.0-rc.1', '^1', undefined],
+  ])('satisfies(%s, %s) is %p', (version, range, right) => expect(satisfies(version, range)).toBe(right))
+})
+
+describe('checkouts', () => {
+  const grace = Object.fromEntries(Object.entries(NODE).map(([path, text]) => [`.worktrees/grace/${path}`, text]))
+  const options = { checkouts: ['.worktrees/grace/'] }
+  const tax = '.worktrees/grace/src/tax.js'
+  misses({ ...NODE, ...grace }, [
+    ['npm test', tax, 'other-checkout', options],
+    ['cd .worktrees/grace && npm test', tax, undefined, options],
+    ['cd .worktrees/grace && npm test', 'src/tax.js', 'other-checkout', options],
+    ['node --test .worktrees/grace/test/tax.test.js', tax, undefined, options],
+    ['node --test .worktrees/grace/test/cart.test.js', tax, 'not-reached', options],
+  ])
+})
+
+describe('extent', () => {
+  const whole = { extent: 'whole' }
+  const oneOfTwo = { extent: 'part', of: { files: 2, filesRun: 1 } }
+  const linted = { ...NODE, ...scripts({ test: 'npm run lint && node --test', lint: 'node lint.js' }) }
+  test.each([
+    ['npm test', whole, NODE],
+    ['node --test', whole, NODE],
+    ['node --test test/*.test.js', whole, NODE],
+    ['node --test --test-name-pattern=sums test/cart.test.js', oneOfTwo, NODE],
+    ['npm run unit', oneOfTwo, NODE],
+    ['npx playwright test', { extent: 'part' }, NODE],
+    ['npx tsc', {}, NODE],
+    ['node --test', { ...whole, scriptAlsoRuns: ['npm run lint'] }, linted],
+    ['npm test', whole, linted],
+    ['pytest tests/', whole, PYTHON],
+    [
+      'pytest',
+      { ...whole, scriptAlsoRuns: ['make lint'] },
+      { ...PYTHON, Makefile: 'test: lint\n\tpytest\nlint:\n\tflake8' },
+    ],
+    ['pytest -m slow', { extent: 'part', of: { files: 2 } }, PYTHON],
+    ['cd packages/ui && npm test', oneOfTwo, MONOREPO],
+    ['go test ./...', whole, GO],
+    ['go test ./leap', oneOfTwo, GO],
+    ['cargo test', whole, RUST],
+    ['ctest --test-dir build', whole, C],
+    ['ctest --test-dir build -R t', { extent: 'part' }, C],
+  ])('%s is %j', async (command, right, files) => {
+    expect(await reachIn(workspace(files, { stale: TREE }), command)).toEqual({ missed: [], ...right })
+  })
+})
+
+describe('hasTests', () => {
+  test.each([
+    [NODE, true],
+    [C, true],
+    [{ 'src/lib.rs': '#[test]\nfn works() {}' }, true],
+    [{ 'src/lib.rs': '' }, false],
+    [{ 'a.py': '', 'tests/__init__.py': '', 'tests/fixtures/test_a.py': '', 'spec/api.yaml': '' }, false],
+  ])('case %#', async (files, right) => expect(await new Reader().hasTests(workspace(files).project)).toBe(right))
+})
+
+describe('isNeeded', () => {
+  test.each([
+    ['src/sum.js', true, { 'src/cart.js': "export { total } from './sum.js'" }],
+    ['src/sum/index.ts', true, { 'src/cart.ts': "import '@/sum'" }],
+    ['sum.js', false, { 'src/cart.js': 'const sum = 1' }],
+    ['look_at_sign.js', false, NODE],
+    ['sample.csv', false, NODE],
+    ['rates.csv', true, { 'a.py': 'open(HERE / "rates.csv")' }],
+    ['tests/cases/3.json', true, { 'tests/cases/1.json': '' }],
+    ['samples/1.json', false, NODE],
+    ['shop/days.py', true, { 'shop/leap.py': 'from . import days' }],
+    ['shop/cli.py', true, { 'pyproject.toml': 'shop = "shop.cli:main"' }],
+    ['shop/rules/vat.py', true, { 'shop/rules/__init__.py': 'pkgutil.iter_modules(__path__)' }],
+    ['tests/conftest.py', true, PYTHON],
+    ['tests/test_probe.py', false, PYTHON],
+    ['experiment.py', false, PYTHON],
+    ['leap/more.go', true, GO],
+    ['leap/probe_test.go', false, GO],
+    ['cmd/probe/main.go', false, GO],
+    ['src/rates.rs', true, { 'src/lib.rs': 'mod rates;' }],
+    ['examples/probe.rs', false, RUST],
+    ['src/b.c', true, { Makefile: 'SRC = $(wildcard src/*.c)' }],
+    ['b.c', true, { Makefile: 'OBJ = a.o b.o' }],
+    ['probe.c', false, C],
+    ['Money.java', true, { 'Till.java': 'new Money()' }],
+    ['Probe.java', false, { 'Till.java': 'new Money()' }],
+  ])('%s: %p', async (path, right, files) => {
+    expect(await new Reader().isNeeded(path, workspace(files).project)).toBe(right)
+  })
+})
+
+describe('reading', () => {
+  test('a file is read again once it changes', async () => {
+    const reader = new Reader()
+    const place = workspace(NODE, { changed: ['src/tax.js'] })
+    await Bun.sleep(30)
+    expect((await reachIn(place, 'npm run unit', reader)).missed).toHaveLength(1)
+    writeFiles(place.project.root, { 'src/round.js': "import './tax.js'" })
+    expect((await reachIn(place, 'npm run unit', reader)).missed).toEqual([])
+  })
+
+  test('past the budget everything counts as reached', async () => {
+    const chain = Array.from({ length: MAX_FILES_READ }, (_, at) => [`src/m${at}.js`, `import './m${at + 1}.js'`])
+    const files = { ...NODE, ...Object.fromEntries(chain), 'src/round.js': "import './m0.js'" }
+    expect((await reachIn(workspace(files, { changed: ['src/tax.js'] }), 'npm run unit')).missed).toEqual([])
+  })
+
+  test('a module is reached exactly when a chain of imports leads to it', async () => {
+    const edges = fc.array(fc.tuple(fc.nat(5), fc.nat(5)), { maxLength: 8 })
+    const property = fc.asyncProperty(edges, fc.boolean(), async (pairs, isPython) => {
+      const name = (at) => `lib/m${at}.${isPython ? 'py' : 'js'}`
+      const line = (at) => (isPython ? `from . import m${at}\n` : `import './m${at}'\n`)
+      const ids = [0, 1, 2, 3, 4, 5]
+      const usedBy = (at) => pairs.filter(([from]) => from === at).map(([, to]) => to)
+      const files = Object.fromEntries(ids.map((at) => [name(at), usedBy(at).map(line).join('')]))
+      const reached = new Set([0])
+      for (const at of reached) for (const to of usedBy(at)) reached.add(to)
+      const command = isPython ? 'python -m lib.m0' : 'node lib/m0.js'
+      const { missed } = await reachIn(workspace(files, { changed: ids.map(name) }), command)
+      expect(missed.map(({ path }) => path)).toEqual(ids.filter((at) => !reached.has(at)).map(name))
+    })
+    await fc.assert(property, { seed: 1, numRuns: 40 })
+  })
+
+  test('a rule is found after any other lines of a Makefile', () => {
+    const line = fc.array(fc.constantFrom('A', ' ', '\t', ':', '=', '$(A)', '$', '#', ';', '+'), { maxLength: 8 })
+    const property = fc.property(fc.array(line), (lines) => {
+      expect(recipeOf(`${lines.map((parts) => parts.join('')).join('\n')}\ncheck:\n\t./t`, 'check')).toBe('(./t\n)')
+    })
+    fc.assert(property, { seed: 1 })
+  })
+})
