@@ -45,6 +45,13 @@ export class Modules {
       .map(({ path }) => path)
   }
 
+  /** As `endingIn`, for a path whose start may be an alias or a variable: `@/a/b`, `$ROOT/a/b.sh`. */
+  namedBy(path: string): string[] {
+    const found = this.endingIn(path)
+    const rest = path.slice(path.indexOf('/') + 1)
+    return found.length > 0 || rest === path ? found : this.namedBy(rest)
+  }
+
   /** The files directly in a folder. */
   inFolder(dir: string): readonly string[] {
     return this.#byFolder.get(dir) ?? []

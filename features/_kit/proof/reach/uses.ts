@@ -102,9 +102,7 @@ function userTest(path: string): (source: Source) => boolean {
     const { imports, paths } = mentionsOf(source)
     const dir = posix.dirname(source.path)
     const names = (mention: string): boolean =>
-      mention.startsWith('.')
-        ? modules.at(posix.join(dir, mention)).length > 0
-        : modules.endingIn(mention).length + modules.endingIn(mention.replace(/^[^/]*\//, '')).length > 0
+      mention.startsWith('.') ? modules.at(posix.join(dir, mention)).length > 0 : modules.namedBy(mention).length > 0
     return (
       own === language &&
       (imports.some(names) || paths.some((mention) => modules.endingIn(mention).length > 0 && mention.includes('/')))

@@ -128,7 +128,8 @@ export class Walk {
     await this.#survey.each(mentions.paths, (path) => {
       if (imports.has(path)) return
       const near = this.#file(posix.join(dir, path), source, modules)
-      this.#add(near.length > 0 ? near : [...modules.endingIn(path), ...this.#built(path, source, modules)])
+      const built = near.length > 0 ? near : this.#built(path, source, modules)
+      this.#add(built.length > 0 ? built : /^[A-Z_]+\//.test(path) ? modules.namedBy(path) : modules.endingIn(path))
     })
     this.#add(companionsOf(source.path, language, modules))
     if (language?.linksBy !== 'symbol') return
@@ -176,7 +177,7 @@ export class Walk {
   #aliased(name: string, dir: string, modules: Modules): string[] {
     const dependency = /^(?:@[^/]+\/)?[^/]+/.exec(name)?.[0]
     if (upFrom(dir).some((folder) => packageOf(this.#survey, folder).manifest.includes(`"${dependency}":`))) return []
-    const found = [...modules.endingIn(name), ...modules.endingIn(name.replace(/^[^/]*\//, ''))]
+    const found = modules.namedBy(name)
     if (found.length === 0 && (/^[@~#$]/.test(name) || hasAliases(this.#survey, dir))) this.dynamic.add(JAVASCRIPT)
     return found
   }
