@@ -106,6 +106,13 @@ export const SUMMARIES: readonly Summary[] = [
     hint: '% tests passed',
     pattern: /(?<=^\d{1,3}% tests passed)(?:, \d+ tests? failed)? out of \d+/gm,
   },
+  {
+    name: 'meson',
+    hint: 'Ok: ',
+    pattern: /^Ok: +\d+\n(?:(?:Expected Fail|Fail|Unexpected Pass|Skipped|Ignored|Timeout): +\d+\n){1,6}/gm,
+    labelFirst: true,
+  },
+  { name: 'unity', hint: ' Ignored', pattern: /^\d+ Tests \d+ Failures \d+ Ignored$/gm, partial: true },
   { name: 'gtest', hint: 'ED  ] ', pattern: /^\[ {2}(?:PASSED|FAILED) {2}\] \d+ tests?/gm, partial: true },
   {
     name: 'catch',
@@ -123,6 +130,8 @@ export interface Mark {
   says: 'fail' | 'pass' | 'crash' | 'missing' | 'empty'
   /** Absent when any kind of check may print it. */
   kind?: CheckKind
+  /** The programs that print it, where it says only that a task of theirs failed. */
+  by?: RegExp
   pattern: RegExp
 }
 
@@ -138,6 +147,7 @@ export const MARKS: readonly Mark[] = [
       /^(?:(?:FAILED|ERROR) \S+\.py\b|\S+::\S+ (?:FAILED|ERROR)\b|=+ (?:FAILURES|ERRORS) =|(?:FAIL|ERROR): \w+ \(|DO \*NOT\* COMMIT)/,
       /^(?: *--- FAIL: |test \S+ \.\.\. FAILED|error: (?:test|doctest|\d+ targets?) failed|\*\* TEST FAILED|FAILURES!|ERRORS!|Failed examples:)/,
       /^(?:The following tests FAILED|.{0,4}Test run with .* failed|Test Run (?:Failed|Aborted)|\d\d:\d\d .*Some tests failed|Result: FAIL)/,
+      /^(?: {2}✘ \[fail\]: | *\d+\/\d+ .* (?:FAIL|TIMEOUT) +[\d.]+s|\S+:\d+:\w+:FAIL\b|\[ {2}FAILED {2}\] )/,
     ),
   },
   {
@@ -159,10 +169,20 @@ export const MARKS: readonly Mark[] = [
   },
   {
     says: 'fail',
-    pattern: anyOf(
-      /^(?:npm (?:ERR!|error) | ?ELIFECYCLE | ?ERR_PNPM_|error Command failed|error: script ".*" exited|error: Recipe .* failed|ERROR task failed)/,
-      /^(?:g?make(?:\[\d+\])?: \*\*\* |ninja: build stopped|(?:\[\w+\] )?BUILD FAIL(?:ED|URE)|rake aborted!|task: Failed to run| *ERROR +run failed)/,
-    ),
+    by: /^(?:npm|pnpm|yarn|bun|turbo)$/,
+    pattern:
+      /^(?:npm (?:ERR!|error) |[ []?ELIFECYCLE\b|[ []?ERR_PNPM_|error Command failed|error: script ".*" exited| *ERROR +run failed)/m,
+  },
+  {
+    says: 'fail',
+    by: /^(?:g?make|cmake|ninja|meson)$/,
+    pattern: /^(?:g?make(?:\[\d+\])?: \*\*\* |ninja: build stopped)/m,
+  },
+  {
+    says: 'fail',
+    by: /^(?:just|mise|task|rake|mvnw?|gradlew?|ant)$/,
+    pattern:
+      /^(?:error: Recipe .* failed|ERROR task failed|(?:\[\w+\] )?BUILD FAIL(?:ED|URE)|rake aborted!|task: Failed to run)/m,
   },
   {
     says: 'pass',
@@ -205,7 +225,7 @@ export const MARKS: readonly Mark[] = [
   {
     says: 'empty',
     pattern: anyOf(
-      /^(?:=+ )?no tests ran\b|^ *(?:error: |Error: )?No tests? (?:files? |suite )?(?:were )?(?:found|executed|to run|is available|matches)|^Error: no test specified|^Ran 0 tests|^Found 0 test\(s\)/,
+      /^(?:=+ )?no tests ran\b|^ *(?:error: |Error: |✘ )?No tests? (?:files? |suite )?(?:were )?(?:found|executed|to run|is available|matches)|^Error: no test specified|^No (?:suitable )?tests defined|^No specs found|^Ran 0 tests|^Found 0 test\(s\)/,
       /^\[INFO\] (?:No tests to run|Tests are skipped)|^> Task \S*:test NO-SOURCE|Nothing to be done for .(?:test|check)|^g?make: .(?:test|check)s?. is up to date|^error: (?:regex .*matched 0 tests|0 test files matching)|did not match any test files/,
     ),
   },

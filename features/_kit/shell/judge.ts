@@ -1,7 +1,11 @@
 /** Judges a finished shell command: which of its checks passed, and whether it really failed. */
 
+import { maskSecrets } from '../base/secrets.ts'
 import { isPlumbing, onlyLooks } from './effects.ts'
 import type { Check, Failure, Judgement } from './facts.ts'
+import { readFailing } from './failing/failing.ts'
+import { summariesDue, summariesDueOf } from './failing/finish.ts'
+import type { Mark } from './formats.ts'
 import { diagnose } from './output.ts'
 import { parseShell, type Step } from './parse.ts'
 import { resolvePath } from './paths.ts'
@@ -11,12 +15,14 @@ import { type Report, readReport } from './report.ts'
 import { boundKey, keyOf, stepKey } from './scope.ts'
 import { type Evidence, type Settled, settle } from './settle.ts'
 import { linesOf } from './text.ts'
-import { shownExitCode, viewOf, withoutEchoes } from './view.ts'
+import { shownExitCode, type View, viewOf, withoutEchoes } from './view.ts'
 
 export interface ShellResult {
   /** Null when the command was killed, refused or left running. */
   exitCode: number | null
   timedOut?: boolean
+  /** Some of the output was dropped before it got here. */
+  truncated?: boolean
   /** Standard output and errors together. */
   output: string
 }
@@ -47,8 +53,11 @@ export function judgeShell(plan: Plan, result: ShellResult): Judgement {
     const passed = checks.length > 0 && checks.every(({ outcome }) => outcome === 'pass')
     return { role, outcome: passed ? 'pass' : 'unknown', checks }
   }
-  const { excerpt, error, signature } = diagnose(lines, EXCERPT_CHARS)
+  const { excerpt, error, signature } = diagnose(result.output, EXCERPT_CHARS)
   for (const check of checks) if (check.outcome === 'fail' && excerpt) check.excerpt = excerpt
+  const red = failedRuns(judged)
+  const named = red[0] && namesOf(red[0], red.length === 1 && summariesDueOf(red[0].planned, plan), plan, result)
+  for (const { check } of red) Object.assign(check, named)
   const failure: Failure = {
     key: failed?.check.key ?? stepKey(step),
     program: step.program || 'shell',
@@ -63,7 +72,8 @@ export function judgeShell(plan: Plan, result: ShellResult): Judgement {
 /** The one check that a verify command is, whatever its programs: the person chose it, so exit 0 passes. */
 export function judgeVerify(plan: Plan, result: ShellResult): Check {
   const lines = linesOf(result.output)
-  const inner = judgeChecks(plan, result, lines).judged.map(({ check }) => check)
+  const { judged } = judgeChecks(plan, result, lines)
+  const inner = judged.map(({ check }) => check)
   const failed = inner.find(({ outcome, kind }) => outcome === 'fail' && (kind !== 'script' || result.exitCode !== 0))
   const suites = inner.filter(({ kind }) => kind === 'suite')
   const isEmpty = suites.length > 0 && suites.every(({ reason }) => reason === 'no-tests')
@@ -79,7 +89,39 @@ export function judgeVerify(plan: Plan, result: ShellResult): Check {
     return { ...check, outcome: 'unknown', reason: 'no-tests', ...(excerpt && { excerpt }) }
   if (result.exitCode === 0 && !failed && !result.timedOut) return { ...check, ...(excerpt && { excerpt }) }
   const reason = isTimeout(result) ? 'timeout' : result.exitCode === 127 ? 'missing-runner' : failed?.reason
-  return { ...check, outcome: 'fail', ...(reason && { reason }), excerpt: diagnose(lines, EXCERPT_CHARS).excerpt }
+  const red = failedRuns(judged)
+  const isRest = ({ outcome, kind, counts }: Check): boolean => outcome === 'pass' || (kind === 'suite' && !!counts)
+  const isAlone = judged.every((entry) => (red.length === 1 && entry === red[0]) || isRest(entry.check))
+  return {
+    ...check,
+    outcome: 'fail',
+    ...(reason && { reason }),
+    ...namesOf(red[0], isAlone && summariesDue(plan), plan, result),
+    excerpt: diagnose(result.output, EXCERPT_CHARS).excerpt,
+  }
+}
+
+/** The failed checks that may have run tests. */
+function failedRuns(judged: readonly Judged[]): Judged[] {
+  return judged.filter(({ check }) => check.outcome === 'fail' && (check.kind === 'suite' || check.kind === 'script'))
+}
+
+/** The failing tests in a result. `due` is false when they cannot be all that failed. */
+function namesOf(
+  run: Judged | undefined,
+  due: number | false,
+  { context }: Plan,
+  result: ShellResult,
+): Pick<Check, 'failing' | 'allNamed'> {
+  const { output, truncated, exitCode } = result
+  const wasKilled = exitCode === null || isTimeout(result) || INTERRUPTED.includes(exitCode)
+  return readFailing({
+    planned: run?.planned,
+    root: context.root,
+    output,
+    view: truncated ? 'some' : (run?.view ?? 'all'),
+    due: due === false || wasKilled ? Number.POSITIVE_INFINITY : due,
+  })
 }
 
 function identity({ checks, steps }: Plan): Pick<Check, 'key' | 'kind' | 'scope' | 'parts'> {
@@ -102,6 +144,13 @@ function isFailure(step: Step, result: ShellResult): boolean {
   return !onlyLooks(step) && !QUESTIONS.test(`${step.program} ${step.args[0]}`)
 }
 
+interface Judged {
+  step: Step
+  planned: PlannedCheck
+  view: View
+  check: Check
+}
+
 interface Candidate {
   planned: PlannedCheck
   evidence: Evidence
@@ -109,11 +158,7 @@ interface Candidate {
   byOutput: Settled
 }
 
-function judgeChecks(
-  plan: Plan,
-  result: ShellResult,
-  output: readonly string[],
-): { judged: { step: Step; check: Check }[]; culprit?: Step } {
+function judgeChecks(plan: Plan, result: ShellResult, output: readonly string[]): { judged: Judged[]; culprit?: Step } {
   const { steps } = plan
   const exitCode = result.timedOut || INTERRUPTED.includes(result.exitCode ?? 0) ? null : result.exitCode
   const banner = bannerSteps(output)
@@ -154,13 +199,14 @@ function judgeChecks(
       Object.assign(check, { outcome: 'fail', reason: 'timeout' })
     // `npm run check` and `mvn package` turn out to be suites when they report tests.
     if (planned.indirect && evidence.tallies.some(({ passed, failed }) => passed + failed > 0)) check.kind = 'suite'
-    return [{ step, check }]
+    if (check.excerpt) check.excerpt = maskSecrets(check.excerpt)
+    return [{ step, planned, view: evidence.view, check }]
   })
   return { judged, culprit }
 }
 
 /** Whether a file that one of the checks ran fails by itself, with no test framework, when the code is wrong. */
-function hasBareAssertions({ checks, read }: Plan, file: string): boolean {
+function hasBareAssertions({ checks, context: { read } }: Plan, file: string): boolean {
   const dirs = new Set(checks.map(({ check, step }) => check.scope?.dir ?? step.dir))
   return [...dirs].some((dir) => {
     const text = read?.(resolvePath(dir, file)) ?? ''
@@ -190,13 +236,24 @@ function shareOf(own: PlannedCheck, all: readonly PlannedCheck[], report: Report
     if (mark.says === 'pass') return !isHidden && (mark.kind === kind || (own.indirect && kind !== 'suite'))
     if (mark.says === 'crash') return runs.length === 0 || runs.includes(own)
     if (mark.says === 'missing') return namesOneOf(mark.text, [own]) || !namesOneOf(mark.text, all)
-    if (mark.kind === undefined)
-      return (
-        mark.says === 'empty' || all.length === 1 || !report.marks.some((other) => other.says === 'fail' && other.kind)
-      )
+    if (mark.says === 'empty') return true
+    if (mark.kind === undefined) {
+      const isExplained = report.marks.some((other) => other.says === 'fail' && other.kind)
+      return all.length === 1 || (!isExplained && blamedFor(mark, all, report).includes(own))
+    }
     return mark.kind === kind || !all.some(({ check }) => check.kind === mark.kind)
   })
   return { tallies, marks }
+}
+
+/** The checks that a task runner's own word of failure may be about. A suite that reported passes is the last. */
+function blamedFor({ by }: Mark, all: readonly PlannedCheck[], { tallies }: Report): readonly PlannedCheck[] {
+  const suites = all.filter(({ check }) => check.kind === 'suite')
+  const allPassed = tallies.length >= suites.length && tallies.every(({ failed }) => failed === 0)
+  const named = all.filter(({ step }) => by?.test(step.program))
+  const able = [named, all.filter(({ indirect }) => indirect)].find(({ length }) => length > 0) ?? all
+  const silent = able.filter((check) => !allPassed || !suites.includes(check))
+  return silent.length > 0 ? silent : able
 }
 
 function namesOneOf(line: string, checks: readonly PlannedCheck[]): boolean {

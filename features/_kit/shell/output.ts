@@ -1,7 +1,8 @@
 /** Finds the part of a failing command's output that names the failure. */
 
 import { hash } from 'node:crypto'
-import { CUT, linesOf } from './text.ts'
+import { clip } from '../base/text.ts'
+import { CUT, maskedLinesOf } from './text.ts'
 
 const ERROR_CHARS = 200
 /** How many lines after a telling one may explain it. */
@@ -40,20 +41,21 @@ export interface Diagnosis {
 
 /** The part of an output that names the failure, in at most `maxChars` characters, with cuts marked. */
 export function excerpt(output: string, maxChars: number): string {
-  return select(rank(linesOf(output)), maxChars)
+  return select(rank(maskedLinesOf(output)), maxChars)
 }
 
 /** A short text that is equal for two outputs that failed in the same way, whatever their timings, ids and line numbers. */
 export function signatureOf(output: string): string {
-  return sign(rank(linesOf(output)))
+  return sign(rank(maskedLinesOf(output)))
 }
 
-/** The excerpt, error line and signature of an output's lines, in one pass. */
-export function diagnose(output: readonly string[], maxChars: number): Diagnosis {
-  const lines = rank(output)
+/** The excerpt, error line and signature of an output, in one pass. */
+export function diagnose(output: string, maxChars: number): Diagnosis {
+  const printed = maskedLinesOf(output)
+  const lines = rank(printed)
   const causes = lines.filter((line) => line.isCause)
   // Python prints the cause last; compilers and test runners print the first one first.
-  const cause = output.some((line) => line.startsWith('Traceback (')) ? causes.at(-1) : causes[0]
+  const cause = printed.some((line) => line.startsWith('Traceback (')) ? causes.at(-1) : causes[0]
   const line =
     cause ??
     lines.find(({ rank }) => rank === RANK.telling) ??
@@ -63,12 +65,6 @@ export function diagnose(output: readonly string[], maxChars: number): Diagnosis
   const values = line?.text.endsWith(':') ? lines[line.at + 1]?.text.match(/^\s*(\S.* !==? .*)/)?.[1] : undefined
   const error = [line?.text.trim() ?? '', values ?? []].flat().join(' ')
   return { excerpt: select(lines, maxChars), error: clip(error, ERROR_CHARS), signature: sign(lines) }
-}
-
-function clip(text: string, maxChars: number): string {
-  return text.length <= maxChars
-    ? text
-    : `${text.slice(0, Math.max(0, maxChars - 1))}…`.slice(0, Math.max(0, maxChars)).toWellFormed()
 }
 
 function rank(output: readonly string[]): Line[] {

@@ -1,7 +1,10 @@
 /** What is known about a shell command before it runs: whether it can write, and which checks it holds. */
 
+import { maskSecrets } from '../base/secrets.ts'
+import { oneLine } from '../base/text.ts'
 import { editsSource, gitCommand, isPlumbing, mayChangeSource, readsOnly } from './effects.ts'
 import type { Check, Scope } from './facts.ts'
+import { maskArguments } from './mask.ts'
 import { type Dialect, parseShell, type Step } from './parse.ts'
 import { isAbsolute, resolvePath } from './paths.ts'
 import { type Context, type Recognised, recognise, strongest } from './recognise.ts'
@@ -25,6 +28,8 @@ export interface PlannedCheck {
   indirect: boolean
   /** It is a package script that runs nothing, such as `echo ok`. */
   hollow: boolean
+  /** The text of the package script that it runs. */
+  body?: string
 }
 
 export interface Plan {
@@ -37,8 +42,8 @@ export interface Plan {
   hasCheck: boolean
   /** A step that may change source comes after the last check. */
   writesAfterCheck: boolean
-  /** Reads a file of the workspace as it is at that moment. */
-  read?: Context['read']
+  /** Reads the workspace as it is at that moment. */
+  context: Context
 }
 
 /** Whether a command does nothing but run the project's tests or build, and look at things. */
@@ -78,7 +83,7 @@ export function planShell(command: string, options: PlanOptions = {}): Plan {
     command,
     steps,
     checks,
-    read: options.read,
+    context: { root, read: options.read, script: options.script },
     readsOnly: steps.every(readsOnly),
     hasCheck: last !== undefined,
     writesAfterCheck:
@@ -113,13 +118,9 @@ export function partsOf(steps: readonly Step[], checks: readonly PlannedCheck[])
   })
 }
 
-/** A command as people read it: on one line, and bounded. */
+/** A command as people read it: on one line, bounded, and with no secret. */
 export function display(command: string): string {
-  const line = command
-    .slice(0, 2 * MAX_COMMAND_CHARS)
-    .trim()
-    .replace(/\s+/g, ' ')
-  return line.length > MAX_COMMAND_CHARS ? `${line.slice(0, MAX_COMMAND_CHARS - 1)}…` : line
+  return oneLine(maskSecrets(command), MAX_COMMAND_CHARS)
 }
 
 /** Whether a package script's steps only print or exit. */
@@ -143,14 +144,17 @@ function planCheck(step: Step, context: Context, depth: number): PlannedCheck | 
   if (!kind) return undefined
   const { scope, subjects } = found
   const key = boundKey(keyOf(scope))
-  const quoted = step.args.map((arg) => (/[\s|;&]/.test(arg) ? `"${arg}"` : arg))
+  const quoted = maskArguments(step.program, step.args, step.script).map((arg) =>
+    /[\s|;&]/.test(arg) ? `"${maskSecrets(arg)}"` : arg,
+  )
   const runner = step.wrappers.filter((wrapper) => / |x$/.test(wrapper)).slice(-1)
   const check: PlannedCheck['check'] = { key, command: display([...runner, step.path, ...quoted].join(' ')), kind }
   if (key === keyOf(scope)) check.scope = scope
   if (subjects) check.subjects = subjects
   const isWhole = scope.targets.length + scope.names.length + scope.flags.length === 0
   if (isWhole && body && inner.length > 0) check.parts = partsOf(body, inner)
-  return { step, check, indirect: found.indirect ?? false, hollow: body !== undefined && isHollow(body) }
+  const hollow = body !== undefined && isHollow(body)
+  return { step, check, indirect: found.indirect ?? false, hollow, body: found.body }
 }
 
 /** A package script's text knows better than its name, as far as that text is understood. */

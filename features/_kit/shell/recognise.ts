@@ -1,8 +1,10 @@
 /** Decides whether one step is a check: a known runner, a task with a check's name, or a script that runs the code. */
 
 import { fileKind, isLooseTest, isSource } from '../base/files.ts'
+import { maskSecrets } from '../base/secrets.ts'
 import { words } from '../base/words.ts'
 import type { CheckKind, Scope } from './facts.ts'
+import { maskArguments } from './mask.ts'
 import { baseName, isAbsolute, isTemporary, resolvePath } from './paths.ts'
 import { kindOfName, runnersOf } from './runners.ts'
 import { NAME_FILTERS, scopeOf } from './scope.ts'
@@ -55,7 +57,8 @@ const CHORE =
 export function recognise(step: Step, context: Context): Recognised | undefined {
   if (step.program === '' || step.args.some((arg) => INFORMATION.test(arg))) return undefined
   const dir = resolvePath('.', step.dir, context.root)
-  return recogniseWords(step.path, step.program, step.args, { ...context, dir, inline: step.script })
+  const args = maskArguments(step.program, step.args, step.script)
+  return recogniseWords(step.path, step.program, args, { ...context, dir, inline: step.script })
 }
 
 type Place = Context & { dir: string; inline?: string }
@@ -160,7 +163,7 @@ function interpreted(interpreter: string, args: readonly string[], place: Place)
   if (place.inline === undefined || SHELLS.has(interpreter)) return undefined
   const subjects = subjectsOf(interpreter, place.inline)
   if (subjects?.length === 0) return undefined
-  const scope = scopeOf(`${interpreter} ${place.inline.trim().replace(/\s+/g, ' ')}`, [], place.dir)
+  const scope = scopeOf(`${interpreter} ${maskSecrets(place.inline).trim().replace(/\s+/g, ' ')}`, [], place.dir)
   return { kind: 'script', scope, subjects }
 }
 

@@ -22,8 +22,8 @@ export interface Report {
 }
 
 const LABELS: readonly [RegExp, keyof Counts | 'total'][] = [
-  [/^(?:pass|passed|passing|succeeded|xfailed|xpassed)$/, 'passed'],
-  [/^(?:fail|failed|failing|failures?|errors?|exceptions?|cancelled|unexpected successes)$/, 'failed'],
+  [/^(?:pass|passed|passing|succeeded|xfailed|xpassed|ok|expected fail)$/, 'passed'],
+  [/^(?:fail|failed|failing|failures?|errors?|exceptions?|cancelled|unexpected (?:successes|pass)|timeout)$/, 'failed'],
   [/^(?:skips?|skipped|pending|todo|ignored|incomplete|excluded)$/, 'skipped'],
   [/^(?:tests?|total|runs?|ran|examples?|specs?|out of)$/, 'total'],
 ]

@@ -1,8 +1,11 @@
 /** Which part of a project a check looks at, read from its arguments, so that two checks can be compared. */
 
-import { hash } from 'node:crypto'
+import { digest } from '../base/digest.ts'
+import { maskSecrets } from '../base/secrets.ts'
+import { clip } from '../base/text.ts'
 import { words } from '../base/words.ts'
 import type { Scope } from './facts.ts'
+import { maskArguments } from './mask.ts'
 import { resolvePath } from './paths.ts'
 import type { Step } from './step.ts'
 
@@ -65,17 +68,17 @@ export function keyOf({ tool, dir, targets, names, flags }: Scope): string {
 }
 
 /** The key of a step that is no check. */
-export function stepKey({ program, args, dir }: Step): string {
+export function stepKey({ program, args: typed, script, dir }: Step): string {
+  const args = maskArguments(program, typed, script)
   const tool = [program, ...args.filter((arg) => !/^(?:-[vq]+|--verbose|--quiet)$/.test(arg))].join(' ').trim()
   return boundKey(keyOf({ tool, dir, targets: [], names: [], flags: [] }))
 }
 
-/** A key of bounded length that still tells long commands apart. */
+/** A key of bounded length that holds no secret, and still tells long commands apart. */
 export function boundKey(key: string): string {
-  if (key.length <= MAX_KEY_CHARS) return key
-  // Cut between words, since half a secret would slip past the redactor.
-  const start = key.slice(0, MAX_KEY_CHARS - 40)
-  return `${start.slice(0, start.lastIndexOf(' ') + 1)}#${hash('sha1', key).slice(0, 12)}`
+  const masked = maskSecrets(key)
+  if (masked.length <= MAX_KEY_CHARS) return masked
+  return `${clip(masked, MAX_KEY_CHARS - 40)} #${digest(masked).slice(0, 12)}`
 }
 
 /** Whether a check of scope `outer` looks at everything that one of scope `inner` does. */

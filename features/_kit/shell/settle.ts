@@ -51,7 +51,6 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
   })
   const { kind } = planned.check
   const ran = total.passed + total.failed > 0
-  const trustsCode = code === 0 && !planned.indirect
   const summary =
     tallies
       .slice(-3)
@@ -68,7 +67,7 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
   if (kind === 'suite' && code !== 0 && tallies.length === 0 && crashedInLibrary(evidence)) {
     return result('fail', 'missing-runner')
   }
-  if (total.failed > 0 && (!trustsCode || kind === 'script')) return result('fail')
+  if (total.failed > 0 && !(code === 0 && isQuoted(planned, tallies))) return result('fail')
   const isBroken = marks.some((found) => found.says === 'crash' || (found.says === 'fail' && found.kind !== undefined))
   const foundNone = !ran && (mark('empty') !== undefined || tallies.length > 0)
   if (kind === 'suite' && foundNone && (code === 0 || !isBroken)) {
@@ -110,9 +109,16 @@ function sum(tallies: readonly Tally[]): NonNullable<Check['counts']> {
   return { passed: add('passed'), failed: add('failed'), skipped: add('skipped') }
 }
 
+/** A runner that exits 0 and ends with a clean summary of its own may have shown another run's, as a test's output. */
+function isQuoted({ indirect, check }: PlannedCheck, tallies: readonly Tally[]): boolean {
+  const last = tallies.at(-1)
+  return !indirect && check.kind === 'suite' && last?.failed === 0 && (!last.partial || last.runner === 'go')
+}
+
 /** unittest reports a test name that does not exist as one test in error. */
 function isMistypedLabel({ lines }: Evidence, passed: number): boolean {
-  return passed === 0 && lines.some((line) => line.includes('loader._FailedTest'))
+  const ranOne = lines.some((line) => line.startsWith('FAIL: '))
+  return passed === 0 && !ranOne && lines.some((line) => line.includes('loader._FailedTest'))
 }
 
 /** A Python runner that dies in an installed package before any test has a broken environment. */

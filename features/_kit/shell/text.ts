@@ -1,6 +1,8 @@
-/** Reduces a command's raw output to a bounded, plain text that every reader of output starts from. */
+/** Reduces a command's raw output to the plain lines that every reader of output starts from. */
 
 import { stripVTControlCharacters } from 'node:util'
+import { maskSecrets } from '../base/secrets.ts'
+import { clip } from '../base/text.ts'
 
 const HEAD_CHARS = 4000
 const MIDDLE_CHARS = 3000
@@ -8,6 +10,9 @@ const TAIL_CHARS = 9000
 /** How far into a long output the first failure is looked for. */
 const SEARCH_CHARS = 2_000_000
 const LINE_CHARS = 300
+const WHOLE_LINE_CHARS = 1000
+/** Secrets are looked for in a window this many times as wide as the one that is kept. */
+const MASKED_SCALE = 3
 
 /** Stands where text was left out. */
 export const CUT = '[…]'
@@ -20,23 +25,37 @@ const TASK_PREFIX =
 
 /** The lines of an output: its start, its first failure and its end, without colours, carriage returns or long lines. */
 export function linesOf(output: string): string[] {
-  return stripVTControlCharacters(windowOf(output))
-    .replace(CONTROL, '')
-    .split(/\r*\n|\r/)
-    .map((line) =>
-      (line.length > LINE_CHARS ? `${line.slice(0, LINE_CHARS - 1)}…` : line).replace(TASK_PREFIX, '').trimEnd(),
-    )
+  return split(plain(windowOf(output)), LINE_CHARS)
 }
 
-function windowOf(output: string): string {
-  if (output.length <= HEAD_CHARS + MIDDLE_CHARS + TAIL_CHARS) return output
-  const tailStart = output.length - TAIL_CHARS
-  const middle = output.slice(HEAD_CHARS - LINE_CHARS, Math.min(tailStart, SEARCH_CHARS))
+/** The same lines for quoting. A secret may be known only by the lines around it, so they are masked together. */
+export function maskedLinesOf(output: string): string[] {
+  return split(windowOf(maskSecrets(plain(windowOf(output, MASKED_SCALE)))), LINE_CHARS)
+}
+
+/** Every line of an output, however long the output is. */
+export function allLinesOf(output: string): string[] {
+  return split(plain(output), WHOLE_LINE_CHARS)
+}
+
+/** pnpm pads its labels with thin spaces. */
+const plain = (text: string): string => stripVTControlCharacters(text).replace(CONTROL, '').replaceAll('\u2009', ' ')
+
+function split(text: string, lineChars: number): string[] {
+  return text.split(/\r{0,9}\n|\r/).map((line) => clip(line, lineChars).replace(TASK_PREFIX, '').trimEnd())
+}
+
+function windowOf(output: string, scale = 1): string {
+  const [headChars, middleChars, tailChars] = [HEAD_CHARS * scale, MIDDLE_CHARS * scale, TAIL_CHARS * scale]
+  if (output.length <= headChars + middleChars + tailChars) return output
+  const tailStart = output.length - tailChars
+  const middle = output.slice(headChars - LINE_CHARS, Math.min(tailStart, SEARCH_CHARS))
   const first = Math.min(...FAILURE_STARTS.map((start) => middle.indexOf(start)).filter((at) => at >= 0))
-  const from = Math.max(0, first - LINE_CHARS)
-  // A line cut in two could read as another: "11 failed" as "1 failed", or "1 failed, 2 passed" as a pass.
-  const dropFirst = (text: string): string => text.slice(text.indexOf('\n') + 1)
-  const dropLast = (text: string): string => text.slice(0, text.lastIndexOf('\n'))
-  const failure = Number.isFinite(first) ? [dropLast(dropFirst(middle.slice(from, from + MIDDLE_CHARS)))] : []
-  return [dropLast(output.slice(0, HEAD_CHARS)), ...failure, dropFirst(output.slice(tailStart))].join(`\n${CUT}\n`)
+  const from = Math.max(0, first - LINE_CHARS * scale)
+  // A line cut in two could read as another, "11 failed" as "1 failed", or hold half a secret.
+  const dropFirst = (text: string): string => text.slice(text.search(/[\r\n]|$/) + 1)
+  const dropLast = (text: string): string => text.slice(0, Math.max(0, text.lastIndexOf('\n')))
+  const head = dropLast(output.slice(0, headChars)) || clip(output, LINE_CHARS)
+  const failure = Number.isFinite(first) ? [dropLast(dropFirst(middle.slice(from, from + middleChars)))] : []
+  return [head, ...failure, dropFirst(output.slice(tailStart))].join(`\n${CUT}\n`)
 }

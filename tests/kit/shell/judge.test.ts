@@ -33,6 +33,7 @@ const PASS = real('node tap', 'pass')
 const FAIL = real('node tap', 'fail')
 /** Some empty runs end exactly as a pass does: only an earlier line tells them apart. */
 const ENDS_LIKE_A_PASS = /[#ℹ] pass 1|--- SKIP|^2 passed in/m
+const MAKE_FAILED = 'make[1]: *** [CMakeFiles/Makefile2:83: t.dir/all] Error 2\nmake: *** [Makefile:101: all] Error 2\n'
 const TSC = real('tsc', 'fail')
 
 describe.each(REAL.map((run) => [`${run.tool}: ${run.case}`, run]))(
@@ -149,6 +150,12 @@ describe('judgeShell()', () => {
     ['deno test', 'ok | 2 passed | 0 failed (4ms)', 'pass'],
     ['npx playwright test', '  1 failed\n    a.spec.ts:3:1 › adds\n  2 passed (1.2s)', 'fail'],
     ['./build/unit_tests', '[  PASSED  ] 2 tests.\n[  FAILED  ] 1 test, listed below:', 'fail'],
+    ['./build/tests', '3 Tests 0 Failures 1 Ignored \nOK', 'pass'],
+    ['make test', '3 Tests 1 Failures 0 Ignored \nFAIL', 'fail'],
+    ['make test', '0 Tests 0 Failures 0 Ignored \nOK', 'unknown no-tests'],
+    ['pnpm test', '2 exports lack docs\n\u2009ELIFECYCLE\u2009 Test failed. See above for more details.', 'fail'],
+    ['pnpm test', '[ELIFECYCLE] Test failed. See above for more details.', 'fail'],
+    ['yarn test', 'error Command failed with exit code 1.', 'fail'],
     ['turbo run test', 'web:test: Tests:       1 failed, 1 total', 'fail'],
   ])('settles a piped %s from %j', (command, output, expected) => {
     expect(outcomes(`${command} | tail -20`, 0, `${output}\n`)).toBe(expected)
@@ -192,6 +199,13 @@ describe('judgeShell()', () => {
     ['tsc; npm test', 0, TSC + PASS, 'fail, pass'],
     ['npm run lint && npm test', 1, '> app@1.0.0 lint\n> x\n> app@1.0.0 test\n> y\n', 'pass, fail'],
     ['pytest a | tail; pytest b | tail', 0, '1 failed in 0.1s\n2 passed in 0.1s\n', 'fail, pass'],
+    ['make 2>&1 | tail -3 && ctest | tail -9', 0, MAKE_FAILED + real('ctest', 'pass'), 'fail, pass'],
+    ['cmake --build b | tail -3; make test | tail -9', 0, MAKE_FAILED + real('ctest', 'pass'), 'fail, pass'],
+    ['tsc 2>&1 | tail; make test 2>&1 | tail', 0, MAKE_FAILED, 'unknown masked, fail'],
+    ['pytest', 0, real('pytest', 'fail'), 'fail'],
+    ['jest', 0, real('jest', 'fail'), 'fail'],
+    ['cargo test', 0, real('cargo', 'fail') + real('cargo', 'pass'), 'fail'],
+    ['pytest -s', 0, real('pytest', 'fail') + real('pytest', 'pass'), 'pass'],
     ['gcc a.c && ./a.out', 1, '', 'pass, fail'],
     ['npm test && git push', 1, `${PASS}rejected\n`, 'pass'],
     ['cd nowhere && npm test', 1, 'bash: line 1: cd: nowhere: No such file or directory\n', ''],
