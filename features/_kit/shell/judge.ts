@@ -1,6 +1,6 @@
 /** Judges a finished shell command: which of its checks passed, and whether it really failed. */
 
-import { maskSecrets } from '../base/secrets.ts'
+import { maskEchoes, maskSecrets } from '../base/secrets.ts'
 import { isPlumbing, onlyLooks } from './effects.ts'
 import type { Check, Failure, Judgement } from './facts.ts'
 import { readFailing } from './failing/failing.ts'
@@ -54,16 +54,18 @@ export function judgeShell(plan: Plan, result: ShellResult): Judgement {
     return { role, outcome: passed ? 'pass' : 'unknown', checks }
   }
   const { excerpt, error, signature } = diagnose(result.output, EXCERPT_CHARS)
-  for (const check of checks) if (check.outcome === 'fail' && excerpt) check.excerpt = excerpt
+  // The output may repeat what only the command shows to be a secret.
+  const hidden = (text: string): string => maskEchoes(text, plan.command)
+  for (const check of checks) if (check.outcome === 'fail' && excerpt) check.excerpt = hidden(excerpt)
   const red = failedRuns(judged)
   const named = red[0] && namesOf(red[0], red.length === 1 && summariesDueOf(red[0].planned, plan), plan, result)
   for (const { check } of red) Object.assign(check, named)
   const failure: Failure = {
-    key: failed?.check.key ?? stepKey(step),
-    program: step.program || 'shell',
+    key: failed?.check.key ?? hidden(stepKey(step)),
+    program: hidden(step.program) || 'shell',
     error: isTimeout(result)
       ? 'timed out'
-      : error || (result.exitCode ? `exit code ${result.exitCode}` : 'failed with no output'),
+      : hidden(error) || (result.exitCode ? `exit code ${result.exitCode}` : 'failed with no output'),
     signature,
   }
   return { role, outcome: 'fail', checks, failure }
@@ -97,7 +99,7 @@ export function judgeVerify(plan: Plan, result: ShellResult): Check {
     outcome: 'fail',
     ...(reason && { reason }),
     ...namesOf(red[0], isAlone && summariesDue(plan), plan, result),
-    excerpt: diagnose(result.output, EXCERPT_CHARS).excerpt,
+    excerpt: maskEchoes(diagnose(result.output, EXCERPT_CHARS).excerpt, plan.command),
   }
 }
 

@@ -48,7 +48,9 @@ export const nodeTap: Reader = (text, local) => {
     .filter(({ detail }) => !detail.includes("failureType: 'subtestsFailed'"))
     .map(({ path, detail }) => nameOf(/^ *location: '(.*):\d+:\d+'$/m.exec(detail)?.[1] ?? '', path, local))
   const tests = failed.filter(({ detail }) => !detail.includes(" type: 'suite'"))
-  return { names, explains: new Set(names).size === names.length ? tests.length : undefined }
+  // A suite whose hook failed is not counted, so only the report's first line shows that none is missing.
+  const isWhole = new Set(names).size === names.length && text.includes('TAP version')
+  return { names, explains: isWhole ? tests.length : undefined }
 }
 
 /** Node's own reporter. Its tree gives the suites and its closing list the files; a test's duration pairs the two. */
@@ -80,13 +82,13 @@ export const nodeSpec: Reader = (text, local) => {
 
 /** Flat TAP. tape counts assertions under a comment that names their test; Bats and the rest count tests. */
 export function flatTap(text: string): Named {
-  const isTape = /^ {4}operator: \w+$/m.test(text)
-  if (text.includes(' failureType: ')) return { names: [], explains: 0 }
+  const isTape = /^ {4}operator: \w+$|^TAP version 13\n# /m.test(text)
+  if (/ failureType: |# Subtest: /.test(text)) return { names: [], explains: 0 }
   const names: string[] = []
   let test: string | undefined
   for (const [comment, title = ''] of groupsOf(text, /^(?:# (.*)|not ok \d+ (?:- )?(.*))$/gm)) {
     if (comment) test = comment
-    else if (title && !/# (?:TODO|SKIP)/i.test(title))
+    else if (title && (test || !isTape) && !/# (?:TODO|SKIP)/i.test(title))
       names.push((isTape && test) || title.replace(/ (?:in \d+ms|# time=.*)$/, ''))
   }
   return isTape ? { names, explains: names.length } : oneEach(names)

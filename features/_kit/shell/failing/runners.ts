@@ -29,7 +29,9 @@ function jest(text: string): Named {
 function vitest(text: string): Named {
   const failures = sections(text, /^⎯+ Failed (?:Suites|Tests) \d+ ⎯+$/m, /^ *Test Files /m).join('\n')
   const names = groupsOf(failures, /^ FAIL +(.*?)(?: \[ .* \])?$/gm).map(([name = '']) => name.replaceAll(' > ', ' › '))
-  return { names, explains: new Set(names).size - sum(text, /^⎯+ Failed Suites (\d+) /gm) }
+  const suites = sum(text, /^⎯+ Failed Suites (\d+) /gm)
+  const hasFirst = (/⎯\[(\d+)\/\d+\]⎯/.exec(failures)?.[1] ?? '1') === '1'
+  return { names, explains: hasFirst ? new Set(names).size - suites : undefined }
 }
 
 const BUN_LINE =
