@@ -72,7 +72,7 @@ export interface ShellResult {
   aborted?: boolean
   /** Why someone killed the command while the model waited for it. */
   stopped?: string
-  stdout: { text: string }
+  stdout: { text: string; truncated?: boolean }
   stderr: { text: string }
   sandbox?: { denied: boolean; runnerFailed?: boolean }
 }

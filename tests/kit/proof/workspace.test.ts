@@ -151,6 +151,7 @@ describe('Workspace.changes', () => {
 describe('Workspace and ignored files', () => {
   test('honours nested rules, rules above the root and info/exclude', async () => {
     const rules = {
+      '.git/HEAD': '',
       '.git/info/exclude': 'local.js\n',
       '.gitignore': '\uFEFF*.gen.js\r\n/pkg/made/\r\nlib/\r\n',
       'pkg/src/.gitignore': '!keep.gen.js\n!lib/\n/own.js\n',

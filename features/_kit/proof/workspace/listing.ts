@@ -1,10 +1,9 @@
 /** Lists a workspace's files by name, leaving out the folders that cannot hold source. */
 import { readdirSync } from 'node:fs'
-import { fileKind } from '../../base/files.ts'
+import { fileKind, isMarkedAsOutput, isOutputFolder } from '../../base/files.ts'
 import { identityOf, offLimits } from '../../base/off-limits.ts'
-import { attempt } from './disk.ts'
-import { isMarkedAsOutput, isOutputFolder } from './generated.ts'
-import type { IgnoreRules } from './ignore-rules.ts'
+import { attempt } from '../source/disk.ts'
+import type { IgnoreRules } from '../source/ignore-rules.ts'
 
 /** Work that yields wherever the event loop may be given a turn. */
 export type Steps<Result = void> = Generator<void, Result>

@@ -6,15 +6,15 @@
  */
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
-import { fileKind, isSource } from '../../base/files.ts'
+import { fileKind, isByProduct, isSource } from '../../base/files.ts'
 import { identityOf, offLimits } from '../../base/off-limits.ts'
 import type { Change, Changes, Weakening } from '../facts.ts'
+import { hashOf, readBytes, realTarget, type FileState as Stat, sameStat, stateOf } from '../source/disk.ts'
+import { GitIndex } from '../source/git-index.ts'
+import { IgnoreRules, parentOf } from '../source/ignore-rules.ts'
+import { Repository } from '../source/repository.ts'
 import { findWeakenings, type History } from '../weakening/history.ts'
 import { roleOf } from '../weakening/roles.ts'
-import { type FileState, hashOf, readBytes, realTarget, sameStat, stateOf } from './disk.ts'
-import { isByProduct } from './generated.ts'
-import { indexedHashes } from './git.ts'
-import { IgnoreRules, parentOf } from './ignore-rules.ts'
 import { type Folders, list, type Steps } from './listing.ts'
 
 /** Past this many files and folders, ignored folders aside, the workspace is not looked at. */
@@ -30,8 +30,19 @@ const SLICE_MS = 1
 /** From this many files, the first look is worth taking beside a check instead of before it. */
 const LARGE = 2000
 
+type FileState = Stat & { hash?: string; text?: string }
+
 /** The original of a file that was written with no look beforehand. */
-const UNSEEN: FileState = { size: -1, mtime: 0, ctime: 0, inode: 0, link: false, racy: false }
+const UNSEEN: FileState = {
+  size: -1,
+  mtime: 0,
+  ctime: 0,
+  inode: 0,
+  link: false,
+  executable: false,
+  shared: false,
+  racy: false,
+}
 
 /** Files by path; null for one that does not exist. */
 type States = Map<string, FileState | null>
@@ -43,7 +54,7 @@ interface Turn {
   /** Set once the baseline has listed the workspace. */
   folders?: Folders
   baseline?: Promise<void>
-  indexed?: ReturnType<typeof indexedHashes>
+  indexed?: GitIndex
 }
 
 /** Follows the source under one root through one piece of work. */
@@ -211,7 +222,8 @@ export class Workspace {
     const unread = this.#unread()
     yield* this.#readOriginals(unread.filter(isCheckFile), this.#atFailure ? TESTS_AT_FAILURE : TESTS_AT_BASELINE)
     yield* this.#readOriginals(unread, RECENT_AT_BASELINE)
-    if (unread.some((path) => !this.#found.get(path)?.hash)) turn.indexed = indexedHashes(this.#root)
+    const repository = unread.some((path) => !this.#found.get(path)?.hash) && Repository.around(this.#root)
+    if (repository) turn.indexed = yield* GitIndex.read(repository)
   }
 
   *#compare(): Steps {
@@ -235,7 +247,7 @@ export class Workspace {
     const found = this.#found.get(path) ?? null
     const last = this.#latest.has(path) ? (this.#latest.get(path) ?? null) : found
     const file = this.#file(path)
-    let state = stateOf(file)
+    let state: FileState | null = stateOf(file)
     if (found && sameStat(state, last) && !(last?.racy && last.hash)) return
     if (found ? this.#turn.rules.ignores(path) : this.#turn.rules.ignores(path) || rules.ignores(path)) state = found
     if (sameStat(state, last) && !last?.racy) return
@@ -246,7 +258,7 @@ export class Workspace {
       const bytes = this.#read(path, state)
       if (!found && isByProduct(path, bytes)) state = null
     }
-    if (found) found.hash ??= this.#turn.indexed?.(path, found)
+    if (found) found.hash ??= this.#turn.indexed?.likelyId(path, found)
     if (last !== found && last !== this.#atFailure?.get(path)) this.#keptBytes -= last?.text?.length ?? 0
     this.#latest.set(path, state)
     if (roleOf(path)) this.#weakenings = undefined

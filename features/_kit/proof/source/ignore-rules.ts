@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import ignore, { type Ignore } from 'ignore'
-import { readBytes } from './disk.ts'
-import { readExcludes, repositoryTop } from './git.ts'
+import { textOf } from './disk.ts'
+import { Repository, repositoryTop } from './repository.ts'
 
 /** The rules of one folder, and how to turn a workspace path into a path from that folder. */
 interface Layer {
@@ -21,7 +21,8 @@ export class IgnoreRules {
     this.#root = root
   }
 
-  ignores(path: string): boolean {
+  /** Whether a path is ignored; undefined if no rule speaks of it. */
+  ignores(path: string): boolean | undefined {
     const layers = this.#layersOf(parentOf(path))
     return !layers || isIgnored(layers, path)
   }
@@ -48,12 +49,17 @@ export function parentOf(path: string): string {
   return path.slice(0, path.lastIndexOf('/', path.length - 2) + 1)
 }
 
-function withFolder(outer: Layer[], folder: string, localise: Layer['localise']): Layer[] {
-  const isTop = existsSync(join(folder, '.git'))
-  const texts = [isTop ? readExcludes(folder) : '', readBytes(join(folder, '.gitignore'))?.toString() ?? '']
+/** The rules in the texts of some ignore files, of which the last wins. */
+export function rulesOf(texts: readonly string[]): Ignore {
   const rules = ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true })
   for (const text of texts) rules.add(text)
-  return [...(texts.some(Boolean) ? [{ rules, localise }] : []), ...(isTop ? [] : outer)]
+  return rules
+}
+
+function withFolder(outer: Layer[], folder: string, localise: Layer['localise']): Layer[] {
+  const isTop = existsSync(join(folder, '.git'))
+  const texts = [isTop ? textOf(Repository.at(folder)?.excludes) : '', textOf(join(folder, '.gitignore'))]
+  return [...(texts.some(Boolean) ? [{ rules: rulesOf(texts), localise }] : []), ...(isTop ? [] : outer)]
 }
 
 function layersAbove(root: string): Layer[] {
@@ -69,7 +75,7 @@ function layersAbove(root: string): Layer[] {
   return isIgnored(layers, '') ? [] : layers
 }
 
-function isIgnored(layers: Layer[], path: string): boolean {
+function isIgnored(layers: Layer[], path: string): boolean | undefined {
   for (const [depth, layer] of layers.entries()) {
     const { ignored, unignored } = layer.rules.test(layer.localise(path))
     if (ignored) return true
@@ -80,5 +86,5 @@ function isIgnored(layers: Layer[], path: string): boolean {
     }
     return false
   }
-  return false
+  return undefined
 }

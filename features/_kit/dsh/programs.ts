@@ -1,0 +1,26 @@
+/** Runs the plugin's own read-only programs, such as Git, in DSH's shell under a session's sandbox. */
+import type { RunProgram } from '../proof/source/git.ts'
+import type { Agent, Context } from './types.ts'
+
+const TIMEOUT_MS = 20_000
+
+/** A command line that gives a program exactly these arguments. DSH's shell is PowerShell on Windows, and else Bash. */
+export function commandLine(argv: readonly string[], platform = process.platform): string {
+  if (platform !== 'win32') return argv.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ')
+  // PowerShell takes typographic quotes for plain ones.
+  return `& ${argv.map((word) => `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`).join(' ')}; exit $LASTEXITCODE`
+}
+
+/** How a workspace runs programs for this agent. The sandbox is the session's at the time of each call. */
+export function programRunner(ctx: Context, agent: Agent, workdir: string): RunProgram {
+  return async ({ argv, env, input, maxBytes }) => {
+    const shell = ctx.get('shell')
+    const sandboxPolicy = ctx.get('sandboxPolicy')?.resolve({ session: agent.session })
+    const request = { command: commandLine(argv), env, workdir, sandboxPolicy, timeoutMs: TIMEOUT_MS }
+    const spec = shell?.resolve({ ...request, stdin: input || undefined, stdoutMaxBytes: maxBytes })
+    const result = await (shell?.execute ? (await shell.execute(spec)).result() : shell?.run?.(spec))
+    if (!result || result.exitCode === null || result.sandbox?.runnerFailed) throw new Error(`${argv[0]} did not run`)
+    if (result.stdout.truncated) throw new Error(`the output of ${argv[0]} was cut`)
+    return { exitCode: result.exitCode, stdout: result.stdout.text }
+  }
+}
