@@ -138,6 +138,15 @@ describe('JavaScript', () => {
     ['npm test', 'src/app.css', undefined, cartTest("read(join('src', 'app.css'))")],
     ['npm test', 'src/app.css', undefined, cartTest("import 'puppeteer'")],
     ['npm test', 'Dockerfile', 'not-loaded'],
+    ['npm test', 'public/index.html', 'not-loaded'],
+    ['npm test', 'public/index.html', undefined, { also: { 'src/round.js': "express.static('public')" } }],
+    ['npm test', 'db/002.sql', 'not-loaded'],
+    ['npm test', 'db/002.sql', undefined, cartTest('await migrate()')],
+    ['npm test', 'deploy.sh', 'not-loaded', { also: { 'deploy.sh': '' } }],
+    [part, 'src/tax.js', 'not-reached', { also: { 'src/round.js': '// eval(x) is slow' } }],
+    [part, 'src/tax.js', 'not-reached', { also: { 'src/round.js': "require('child_process').exec('git log')" } }],
+    [part, 'src/tax.js', undefined, { also: { 'src/round.js': "require('child_process').fork(worker)" } }],
+    [part, 'src/tax.js', undefined, cartTest("import '/app/src/tax.js'")],
     ['npm test', '.github/workflows/ci.yml', 'not-loaded'],
     ['npm test', 'update_prices.js', 'not-loaded'],
     ['npm test', 'src/sum.js', undefined, { also: { 'src/round.js': "export * from './sum'" } }],
@@ -188,6 +197,12 @@ describe('packages and their builds', () => {
       ['node dist/a.js', 'src/a.ts', 'old-build', { stale: built }],
       ['node dist/a.js', 'src/a.ts', undefined, { fresh: built }],
       ['node --test dist/a.test.js', 'src/a.test.ts', undefined, { fresh: built }],
+      [
+        'npx jest cli',
+        'src/a.ts',
+        'old-build',
+        { stale: built, also: { 'test/cli.test.js': "fork(join(root, 'dist', 'a.js'))" } },
+      ],
       ['npx vitest run', 'src/a.ts', undefined, { stale: built }],
     ],
   )
@@ -217,6 +232,21 @@ describe('Python', () => {
     ['make test', 'shop/money.py', 'not-reached', { also: { Makefile: `test:\n\t@${part}` } }],
     ['./run_tests.sh', 'shop/money.py', 'not-reached', { also: { 'run_tests.sh': `set -e\n${part}` } }],
     ['tox', 'shop/money.py'],
+    ...[
+      [{}, 'old-build'],
+      [{ 'pytest.ini': 'pythonpath = src' }],
+      [{ 'tests/conftest.py': 'sys.path.append(SRC)' }],
+    ].map(([also, why]) => [
+      'pytest',
+      'src/till.py',
+      why,
+      {
+        text: 'new',
+        also: { 'src/till.py': 'old', 'tests/test_till.py': 'import till', ...also },
+        stale: { '.venv/lib/python3.12/site-packages/till.py': 'old' },
+      },
+    ]),
+    ['pytest', 'shop/money.py', undefined, { stale: { '.venv/lib/python3.12/site-packages/shop/money.py': 'old' } }],
     ['pytest', 'static/site.scss', 'not-loaded'],
     ['pytest', 'shop/fast.c', undefined, { also: { 'setup.py': 'Extension("fast")' } }],
   ])
@@ -231,6 +261,8 @@ describe('Go', () => {
     ['cd leap && go test', 'money/money.go', 'not-reached'],
     ['go test ./leap', 'leap/more.go'],
     ['go test ./...', 'leap/more.go'],
+    ['go test ./...', 'leap/db_test.go', 'not-reached', { text: '//go:build integration' }],
+    ['go test -tags integration ./...', 'leap/db_test.go', undefined, { text: '//go:build integration' }],
     ['go test ./...', 'sub/a.go', 'not-reached', { also: { 'sub/go.mod': 'module other', 'sub/a_test.go': '' } }],
     ['go test ./...', 'cmd/shop/main.go', 'old-build', { also: spawns(''), stale: { 'bin/shop': BINARY } }],
     ['go test ./...', 'cmd/shop/main.go', undefined, { also: spawns(''), fresh: { 'bin/shop': BINARY } }],
@@ -274,6 +306,14 @@ describe('C', () => {
     ['make -C build test', 'a.h', 'old-build', { stale: TREE }],
     ['ctest --test-dir build', 'CMakeLists.txt', 'old-build', { stale: TREE }],
     ['ctest --test-dir build', 'a.c', undefined, { fresh: TREE }],
+    [
+      'ctest --test-dir removed',
+      'tests/misc.c',
+      undefined,
+      { also: { 'tests/misc.c': '', 'tests/b.c': '// removed' } },
+    ],
+    ['ctest -R one', 'b.c', 'not-reached', { also: { 'tests/one.c': 'one();', 'tests/two.c': 'two();' } }],
+    ['ctest -R unit', 'b.c', undefined, { also: { 'tests/one.c': '// unit', 'tests/two.c': 'two();' } }],
     ['ctest --test-dir build', 'tests/test_new.c', 'not-reached', { fresh: TREE }],
     ['./build/t', 'a.c', 'old-build', { stale: TREE }],
     ['./build/t', 'a.c', undefined, { fresh: TREE }],
@@ -443,6 +483,7 @@ describe('isNeeded', () => {
     ['examples/probe.rs', false, RUST],
     ['src/b.c', true, { Makefile: 'SRC = $(wildcard src/*.c)' }],
     ['b.c', true, { Makefile: 'OBJ = a.o b.o' }],
+    ['tests/minify.c', true, { 'tests/CMakeLists.txt': 'set(TESTS parse minify)' }],
     ['probe.c', false, C],
     ['Money.java', true, { 'Till.java': 'new Money()' }],
     ['Probe.java', false, { 'Till.java': 'new Money()' }],
@@ -465,6 +506,12 @@ describe('reading', () => {
     const chain = Array.from({ length: MAX_FILES_READ }, (_, at) => [`src/m${at}.js`, `import './m${at + 1}.js'`])
     const files = { ...NODE, ...Object.fromEntries(chain), 'src/round.js': "import './m0.js'" }
     expect((await reachIn(workspace(files, { changed: ['src/tax.js'] }), 'npm run unit')).missed).toEqual([])
+
+    // Spending the budget on one file must not hide the user of another.
+    const changed = { 'src/app.css': '', 'src/sum.js': '', 'src/tax.js': "import './sum.js'" }
+    expect((await reachIn(workspace(files, { changed }), 'npm test')).missed).toEqual([])
+    const other = await reachIn(workspace(files, { changed: ['src/m1999.js'] }), 'node --test test/tax.test.js')
+    expect(other.missed).toEqual([{ path: 'src/m1999.js', why: 'not-reached' }])
   })
 
   test('a module is reached exactly when a chain of imports leads to it', async () => {

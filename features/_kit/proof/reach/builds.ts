@@ -3,11 +3,13 @@
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
 import { resolvePath } from '../../shell/paths.ts'
+import { sitePackagesOf } from './installed.ts'
 import { C, JAVASCRIPT, JVM, languageOf, stemOf } from './languages.ts'
 import { mentionsOf } from './mentions.ts'
 import { packageOf } from './packages.ts'
 import { type Run, valuesOf } from './runs.ts'
-import { field, isWithin, type Survey } from './survey.ts'
+import { PYTEST_SETTINGS } from './selection.ts'
+import { field, isWithin, type Source, type Survey, upFrom } from './survey.ts'
 import type { Walk } from './walk.ts'
 
 /** A larger tree is not searched, and counts as fresh. */
@@ -149,7 +151,6 @@ export function outputsOf(survey: Survey, path: string): string[] {
   const config = survey.text(posix.join(dir, 'tsconfig.json'))
   const isTyped = /\.[cm]?tsx?$/.test(path)
   const isBuilt = isTyped || isWithin(posix.join(dir, 'src'), path)
-  if (!isBuilt) return []
   const hasBuild =
     config !== undefined || /build|compile|prepare|bundle/.test(Object.keys(field(json, 'scripts') ?? {}).join())
   const declared = /"outDir"\s*:\s*"([^"]+)"/.exec(config ?? '')?.slice(1) ?? []
@@ -157,13 +158,13 @@ export function outputsOf(survey: Survey, path: string): string[] {
     .map((name) => posix.join(dir, name).replace(/\/$/, ''))
     .filter((folder) => {
       if (isWithin(folder, path) || !survey.stat(folder)?.isDirectory()) return false
+      const hasCopy = survey.stat(posix.join(folder, `${stemOf(path)}.js`)) !== undefined
+      if (!isBuilt && !(hasCopy && hasBuild && posix.dirname(path) === dir)) return false
       // `lib/` and `build/` hold hand-written code as often as not.
       const isSource = survey.once(`source ${folder}`, () =>
         survey.project.files.some((file) => file.startsWith(`${folder}/`)),
       )
-      return (
-        !isSource || folder.endsWith('dist') || (hasBuild && !!survey.stat(posix.join(folder, `${stemOf(path)}.js`)))
-      )
+      return !isSource || folder.endsWith('dist') || (hasBuild && hasCopy)
     })
   const twin = path.replace(/\.([cm]?)tsx?$/, '.$1js')
   return [...new Set(folders), ...(isTyped && survey.stat(twin) ? [twin] : [])]
@@ -179,4 +180,31 @@ export async function areOutputsOlder(survey: Survey, outputs: readonly string[]
     if (!areOlder(survey, files, path)) return false
   }
   return outputs.length > 0
+}
+
+/** Whether Python found this module only as an earlier copy that was installed into the workspace's virtualenv. */
+export async function usesOlderCopy(
+  survey: Survey,
+  run: Run,
+  walk: () => Promise<Walk>,
+  path: string,
+): Promise<boolean> {
+  const home = packageOf(survey, posix.dirname(path)).dir
+  const top = [posix.join(home, 'src'), home].find((dir) => isWithin(dir, path)) ?? home
+  if (
+    top === run.dir ||
+    (top === home && isWithin(top, run.dir)) ||
+    run.targets.some((target) => isWithin(top, target))
+  )
+    return false
+  const [copy] = sitePackagesOf(survey, run.dir).flatMap(
+    (site) => survey.text(posix.join(site, posix.relative(top, path))) ?? [],
+  )
+  if (copy === undefined || copy === survey.text(path)) return false
+  const settings = upFrom(run.dir).flatMap((dir) => PYTEST_SETTINGS.map((name) => survey.text(posix.join(dir, name))))
+  if (/pythonpath/i.test(settings.join())) return false
+  const tests = await walk()
+  const addsPath = ({ path: file, text }: Source): boolean =>
+    text.includes('sys.path') || (fileKind(file) === 'test' && isWithin(top, file) && top !== home)
+  return !(await tests.reads(addsPath)) && !tests.isCut && tests.found.has(path)
 }

@@ -86,7 +86,8 @@ async function nodeModules(survey: Survey, dir: string): Promise<Lookup | undefi
   }
 }
 
-function virtualenv(survey: Survey, dir: string): Lookup | undefined {
+/** The folders of installed packages in the virtualenv nearest to a folder, if the workspace has one. */
+export function sitePackagesOf(survey: Survey, dir: string): string[] {
   const homes = upFrom(dir).flatMap((folder) =>
     ['.venv', 'venv', 'env', '.env'].map((name) => posix.join(folder, name)),
   )
@@ -94,11 +95,16 @@ function virtualenv(survey: Survey, dir: string): Lookup | undefined {
     [`${home}/Lib`, ...survey.list(`${home}/lib`).map(({ name }) => `${home}/lib/${name}`)]
       .map((lib) => `${lib}/site-packages`)
       .filter((site) => survey.stat(site))
-  const home = homes.find((home) => sitesOf(home).length > 0)
-  if (!home) return undefined
-  const isOpen = /include-system-site-packages *= *true/.test(survey.text(`${home}/pyvenv.cfg`) ?? '')
+  return survey.once(`sites ${dir}`, () => homes.map(sitesOf).find((sites) => sites.length > 0) ?? [])
+}
+
+function virtualenv(survey: Survey, dir: string): Lookup | undefined {
+  const sites = sitePackagesOf(survey, dir)
+  if (!sites[0]) return undefined
+  const settings = survey.text(sites[0].replace(/(?:Lib|lib\/[^/]+)\/site-packages$/, 'pyvenv.cfg'))
+  const isOpen = /include-system-site-packages *= *true/.test(settings ?? '')
   const versions = new Map<string, string>()
-  for (const { name } of sitesOf(home).flatMap((site) => survey.list(site))) {
+  for (const { name } of sites.flatMap((site) => survey.list(site))) {
     const [, project = name, version = ''] =
       /^(.+?)(?:-(\d[^-]*).*?)?\.(?:dist-info|egg-info|egg-link|py)$/.exec(name) ?? []
     if (!versions.get(normalised(project))) versions.set(normalised(project), version)

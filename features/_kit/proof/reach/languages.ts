@@ -29,7 +29,7 @@ export const JAVASCRIPT: Language = {
   linksBy: 'path',
   test: /[._-](?:test|spec)\.\w+$|(?:^|\/)(?:test[_-][^/]*|test\.\w+|(?:tests?|__tests__)\/[^/]+)$/,
   dynamic:
-    /\b(?:require|import)\s*\((?!\s*(?:\)|['"][^'"\n]*['"]\s*[,)]))|import\.meta\.glob|require\.context|autoload|require-?(?:dir|all)|\bvm\.|\beval\(|new Function\(|\bjiti\b|@nuxt\/test/i,
+    /\b(?:require|import)\s*\((?!\s*(?:\)|['"][^'"\n]*['"]\s*[,)]))|import\.meta\.glob|require\.context|autoload|require-?(?:dir|all)|\bvm\.(?:run|Script|Source)|\beval\(|new Function\(|\bjiti\b|@nuxt\/test/i,
 }
 
 export const PYTHON: Language = {
@@ -39,7 +39,7 @@ export const PYTHON: Language = {
   linksBy: 'path',
   test: /(?:^|\/)(?:test[^/]*|[^/]*_tests?)\.py$/,
   dynamic:
-    /\b(?:import_module|__import__|import_string|importorskip|runpy|pkgutil|entry_points|spec_from_file_location|SourceFileLoader|django|load_tests|pytester)\b|\bexec\(|\.discover\(|pytest\.main\(/,
+    /\b(?:import_module|__import__|import_string|importorskip|runpy|pkgutil|entry_points|spec_from_file_location|SourceFileLoader|load_tests|pytester)\b|\b(?:from|import) django\b|\bexec\(|\.discover\(|pytest\.main\(/,
 }
 
 export const GO: Language = {
@@ -60,9 +60,9 @@ export const RUST: Language = {
   dynamic: /\b(?:inventory|linkme|libloading|automod|trybuild)\b|\binclude!/,
   declares: [
     /^(?:pub(?:\([\w ]+\))? )?(?:(?:async|unsafe|const|extern "C") )*(?:fn|struct|enum|union|trait|type|const|static(?: mut)?|macro_rules!) (\w+)/gm,
-    /^\s*(?:unsafe )?impl\b([^{]{1,300})/gm,
+    /^[ \t]*(?:unsafe )?impl\b([^{]{1,300})/gm,
     /\bproc_macro_derive\((\w+)|\bpub use [^;]{1,200} as (\w+)/g,
-    /^\w+! ?[({]([^}]{1,2000})/gm,
+    /^\w+! ?[({]([^}!]{1,2000})/gm,
   ],
 }
 
@@ -74,7 +74,7 @@ export const C: Language = {
   test: /\.(?:c|cc|cpp|cxx)$/,
   dynamic: /\b(?:dlopen|LoadLibrary\w?)\(/,
   declares: [
-    /^(?!static\b)[\w:<>*&, \t]{0,200}?(?:(\w+)::~?)?\b(\w+)\s*\([^;{]{0,500}\{/gm,
+    /^(?!static\b)[\w:<>*&, \t]{0,200}?(?:(\w+)::~?)?\b(\w+) ?\([^;{()]{0,500}(?:[()][^;{()]{0,200}){1,9}\{/gm,
     /^(?!static\b|extern\b)\w[\w:<>*&, \t]{0,200}?\b(\w+)(?:\[\w*\])* *[=;]/gm,
   ],
 }
@@ -93,9 +93,9 @@ const RUBY: Language = {
   extensions: 'rb',
   tools: 'rspec, ruby, ruby -c, rubocop, standardrb',
   linksBy: 'symbol',
-  test: /(?:_spec|_test|(?:^|\/)test_[^/]*)\.rb$/,
+  test: /(?:_spec|_test|(?:^|\/)(?:test|spec)_[^/]*)\.rb$/,
   dynamic: /\b(?:const_get|constantize|Zeitwerk|Rails|rails_helper)\b|\bDir(?:\[|\.glob)|\b(?:require\w*|load) [^'"\n]/,
-  declares: [/^\s*(?:class|module) ([\w:]+)/gm, TOP_FUNCTION, /^([A-Z]\w*) *=/gm],
+  declares: [/^[ \t]*(?:class|module) ([\w:]+)/gm, TOP_FUNCTION, /^([A-Z]\w*) *=/gm],
 }
 
 const PHP: Language = {
@@ -139,7 +139,8 @@ const LANGUAGES = [JAVASCRIPT, PYTHON, GO, RUST, C, JVM, RUBY, PHP, DOTNET, SWIF
 const BY_EXTENSION = new Map(LANGUAGES.flatMap((row) => row.extensions.split(' ').map((name) => [name, row] as const)))
 const BY_TOOL = new Map(LANGUAGES.flatMap((row) => row.tools.split(/,\s+/).map((name) => [name, row] as const)))
 
-const TEST_DATA = /(?:^|\/)(?:_*fixtures?_*|test[-_]?data|__mocks__|__snapshots__|vendor|third[-_]party)\//i
+const TEST_DATA =
+  /(?:^|\/)(?:_*fixtures?_*|test[-_]?data|__mocks__|__snapshots__|vendor|third[-_]party|unity|googletest)\//i
 const TEST_HELPER = /(?:^|\/)_|(?:^|[/_-])(?:helpers?|utils?|common|setup|support|shared|main)\.\w+$|\.d\.\w+$/i
 
 /** The language of a file of code; undefined for data, configuration and languages that have no row. */

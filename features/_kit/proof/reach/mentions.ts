@@ -1,20 +1,28 @@
-/** What a file's text says about the other files that it uses. It errs towards too many, which only costs an alarm missed. */
+/** What a file's text says about the other files that it uses. It errs towards too many, which raises no alarm. */
 
 import { C, GO, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } from './languages.ts'
 import type { Source } from './survey.ts'
 
 const STRING = /'([^'\n]{1,300})'|"([^"\n]{1,300})"|`([^`\n]{1,300})`/g
 const JS_IMPORT =
-  /\b(?:from|import|require|mock|requireActual|importActual|resolve)\s*\(?\s*['"`]([^'"`\s]{1,300})['"`]/g
+  /\b(?:from|import|require|mock|requireActual|importActual|resolve)\s{0,80}(?:\(\s{0,80})?['"`]([^'"`\s]{1,300})['"`]/g
 const PYTHON_IMPORT =
-  /\b(?:from[ \t]+([\w.]+)[ \t]*)?\bimport[ \t]*(\([^)]{0,9000}\)|\*|[\w.]+(?: as \w+)?(?:[ \t]*,[\s\\]*[\w.]+(?: as \w+)?)*|\\[^)]{0,300})/g
-const STARTS_PROGRAMS =
-  /\b(?:subprocess|child_process|execa|pexpect|ProcessBuilder|Open3|assert_cmd|CARGO_BIN_EXE\w*|testscript|shelljs|tinyexec|cross-spawn|zx)\b|"os\/exec"|\b(?:system|popen|execv\w*|proc_open|shell_exec|Command::new|Process\.Start|Bun\.spawn\w*|Deno\.Command|getRuntime)\(|\$`|%x[({]/
+  /\b(?:from[ \t]+([\w.]+)[ \t]*)?\bimport[ \t]*(\([^()]{0,9000}\)|\*|[\w.]+(?: as \w+)?(?:[ \t]*,[\s\\]*[\w.]+(?: as \w+)?)*|\\[^)]{0,300})/g
+/** The parts of `join(root, 'dist', 'cli.js')` and of `root / 'dist' / 'cli.js'`. */
+const JOINED = /\b(?:[jJ]oin|resolve)\([^)\n]{1,200}|['"] \/ ['"]/g
+/** Comments and docstrings that start a line. */
+const COMMENT = /^[ \t]*(?:\/\/|#[ \t]|\/?\*[ *]).*|^[ \t]*r?"""[\s\S]{0,5000}?"""/gm
+const PROCESS_LIBRARY =
+  /\b(?:subprocess|child_process|execa|pexpect|ProcessBuilder|Open3|assert_cmd|CARGO_BIN_EXE\w*|testscript|shelljs|tinyexec|cross-spawn|zx|trycmd|snapbox)\b|"os\/exec"/
+const PROCESS_CALL =
+  /(?<!platform\.)\b(?:system|popen|execv\w*|proc_open|shell_exec|Process\.Start|Bun\.spawn\w*|Deno\.Command|getRuntime)\(|\bprocess::(?:\{[^}]{0,99})?Command\b|\$`|%x[({]/
+const STARTS_ITSELF =
+  /\b(?:sys\.executable|execPath|os\.Executable|current_exe|fork)\b|['"`](?:node|python3?|ruby|php|java|go|cargo|npm|npx|tsx|bun|make)['"` ]/
 const CALLS_SERVERS =
-  /\b(?:localhost|127\.0\.0\.1|urlopen|base_?url)\b|\b(?:fetch|requests\.\w+|httpx?\.[gG]et|axios\.\w+)\(/i
+  /\b(?:localhost|127\.0\.0\.1):|\b(?:fetch|urlopen|requests\.\w+|httpx?\.(?:[gG]et|[pP]ost|request|\w*Client)|axios\.\w+|HTTPConnection)\(/
 const DRIVES_BROWSERS = /\b(?:playwright|puppeteer|selenium|webdriver\w*|cypress|capybara|chromedp)\b/i
 const LOADS_NATIVE_CODE =
-  /\b(?:ctypes|cffi|ffi|loadLibrary|WebAssembly|bindings)\b|import "C"|extern "C"|\.(?:node|wasm)['"]/
+  /\b(?:ctypes|cffi|ffi|loadLibrary|WebAssembly)\b|import "C"|(?:\.node|\.wasm|['"]bindings)['"]/
 
 export interface Mentions {
   /** Modules that it imports, with slashes; those relative to the file start with a dot. */
@@ -48,7 +56,11 @@ export function languageOfSource({ path, text }: Source): Language | undefined {
 
 /** The files and the ways out of the project's code that a file mentions. */
 export const mentionsOf = derived(({ text }, language): Mentions => {
-  const strings = [...text.matchAll(STRING)].map((match) => match[1] ?? match[2] ?? match[3] ?? '')
+  const joined = text.replace(JOINED, (call) => call.replace(/['"](?:, ?| \/ )['"]/g, '/'))
+  const code = text.replace(COMMENT, '')
+  const startsPrograms = PROCESS_LIBRARY.test(code) || PROCESS_CALL.test(code)
+  const callsNative = LOADS_NATIVE_CODE.test(code) || (language === RUST && code.includes('extern "C"'))
+  const strings = [...joined.matchAll(STRING)].map((match) => match[1] ?? match[2] ?? match[3] ?? '')
   const isQuoted = language !== undefined && language !== SHELL
   const tokens = new Set((isQuoted ? strings.join(' ') : text).split(/[^\p{L}\d_@./-]+/u))
   const paths = [...tokens].filter((token) => token.length < 300 && /[./]/.test(token) && /\p{L}/u.test(token))
@@ -56,7 +68,7 @@ export const mentionsOf = derived(({ text }, language): Mentions => {
     language === PYTHON
       ? pythonImports(text)
       : language === JAVASCRIPT
-        ? [...text.matchAll(JS_IMPORT)].map(([, name = '']) => name.replace(/\?.*/, ''))
+        ? [...text.matchAll(JS_IMPORT)].map(([, name = '']) => name.replace(/\?.*|^file:\/\//g, ''))
         : language === GO
           ? strings.filter((string) => /^[\w./~-]+$/.test(string))
           : []
@@ -66,10 +78,10 @@ export const mentionsOf = derived(({ text }, language): Mentions => {
   return {
     imports: [...new Set(imports)],
     paths: [...paths, ...dotted, ...bare],
-    isDynamic: language?.dynamic.test(text) ?? false,
-    runsOthers: language === SHELL || STARTS_PROGRAMS.test(text) || LOADS_NATIVE_CODE.test(text),
-    callsServers: CALLS_SERVERS.test(text),
-    drivesBrowsers: DRIVES_BROWSERS.test(text),
+    isDynamic: !!language?.dynamic.test(code) || (startsPrograms && STARTS_ITSELF.test(code)),
+    runsOthers: language === SHELL || startsPrograms || callsNative,
+    callsServers: CALLS_SERVERS.test(code),
+    drivesBrowsers: DRIVES_BROWSERS.test(code),
   }
 })
 

@@ -2,39 +2,21 @@
 
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
-import type { CheckKind } from '../../shell/facts.ts'
+import type { Check, CheckKind } from '../../shell/facts.ts'
 import type { Change } from '../facts.ts'
-import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderProgram } from './builds.ts'
+import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderCopy, usesOlderProgram } from './builds.ts'
+import { inertOf, mayLoad } from './inert.ts'
 import { isNotInstalled } from './installed.ts'
-import { C, isTestFile, JAVASCRIPT, type Language, languageOf, RUST, SHELL, stemOf } from './languages.ts'
+import { C, GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } from './languages.ts'
 import { declaredIn } from './mentions.ts'
-import { dependsOn, packageOf } from './packages.ts'
+import { dependsOn, type Package, packageOf } from './packages.ts'
 import type { Run } from './runs.ts'
-import { homeOf, isInside, isUnfiltered, type Selection, selectionOf, testsIn } from './selection.ts'
+import { homeOf, isInside, isUnfiltered, lacksTag, type Selection, selectionOf, testsIn } from './selection.ts'
 import { isWithin, type Survey } from './survey.ts'
 import { isUsed } from './uses.ts'
 import { Walk } from './walk.ts'
 
 export type Why = 'not-reached' | 'not-loaded' | 'old-build' | 'not-installed' | 'other-checkout'
-
-/** Files that tests do not load, each with the words that would show a test loading it after all. */
-const INERT: [file: RegExp, sign: RegExp][] = [
-  [
-    /\.(?:css|scss|sass|less|styl)$/,
-    /\*\.(?:s?css|less)|['"]\.(?:s?css|less)['"]|\b(?:postcss|sass|stylelint|webpack)\b/,
-  ],
-  [
-    /^\.github\/|^\.(?:circleci|buildkite)\/|^(?:\.gitlab-ci|\.travis|azure-pipelines)\.yml$|^Jenkinsfile$/,
-    /\.github\b(?!\.)|\.circleci/,
-  ],
-  [
-    /(?:^|\/)(?:(?:Docker|Container)file[\w.-]*|[\w.-]*\.[dD]ockerfile|\.dockerignore|(?:docker-)?compose[\w.-]*\.ya?ml)$/,
-    /\bdocker\b|testcontainers/i,
-  ],
-  [/\.(?:tf|tfvars)$|^(?:Procfile|fly\.toml|netlify\.toml|vercel\.json)$/, /terraform|terratest/i],
-]
-/** Languages that no runner is known to be limited to, and that those known do not compile. */
-const OTHER_CODE = /\.(?:exs?|dart|lua|hs|zig|pl|ps1|jl|R)$/
 
 export class Misses {
   readonly #survey: Survey
@@ -44,14 +26,17 @@ export class Misses {
   /** The builds and lints. */
   readonly #readers: readonly Run[]
   readonly #changed: readonly string[]
+  /** Variables or a wrapper were typed before the check, and may change what it finds. */
+  readonly #hasEnv: boolean
 
-  constructor(survey: Survey, kind: CheckKind, runs: readonly Run[], changed: readonly string[]) {
+  constructor(survey: Survey, { kind, env }: Check, runs: readonly Run[], changed: readonly string[]) {
     const executes = (run: Run): boolean => run.kind === 'suite' || run.kind === 'script'
     this.#survey = survey
     this.#runs = runs.filter(executes)
     this.#readers = runs.filter((run) => !executes(run))
     this.#kind = this.#runs.length === 0 ? 'build' : kind
     this.#changed = changed
+    this.#hasEnv = env !== undefined
   }
 
   /** What each run that executes code starts from. */
@@ -73,6 +58,8 @@ export class Misses {
     if (await this.#isBuiltBefore(path)) return 'old-build'
     const language = languageOf(path)
     if (!language || isSupport(path)) return this.#otherFile(path)
+    if (language === GO && !this.#hasEnv && this.#runs.every((run) => lacksTag(this.#survey, run, path)))
+      return 'not-reached'
     if (!(await this.#isWholeSuiteFor(path, language)))
       return (await this.#mayReach(path, language)) ? undefined : this.#reason(path)
     if (how !== 'added' || (isTestFile(path) && language !== C)) return undefined
@@ -121,6 +108,10 @@ export class Misses {
     const runs = this.#runs.filter((run) => run.form === 'runner' && run.language === (language ?? C))
     const older = await Promise.all(runs.map((run) => isTreeOlder(survey, run, path)))
     if (older.length > 0 && older.every(Boolean)) return true
+    if (language === PYTHON) {
+      const [run] = runs
+      return !!run && !this.#hasEnv && usesOlderCopy(survey, run, () => this.#walk(), path)
+    }
     if (language === JAVASCRIPT) {
       const outputs = outputsOf(survey, path)
       if (!(await areOutputsOlder(survey, outputs, path))) return false
@@ -160,7 +151,8 @@ export class Misses {
     if (isForeign && (walk.runsOthers || this.#readers.some((run) => (run.language ?? language) === language)))
       return true
     if (!(await this.#isInPackages(path, walk))) return false
-    if (walk.dynamic.has(language) || (walk.runsOthers && language !== SHELL)) return true
+    if (walk.dynamic.has(language) || (language !== SHELL && this.#runs.some((run) => run.language === SHELL)))
+      return true
     if (isForeign) return this.#isBuiltIn(path, language, walk)
     if (language.linksBy === 'path') return false
     // A file that declares nothing takes effect by being compiled in, as a crate's root does.
@@ -188,29 +180,24 @@ export class Misses {
     if (runs.some(isAround) || (!walk && runs.some((run) => isInside(survey, run, path)))) return true
     const folders = new Set(runs.flatMap((run) => (walk?.found.size ? [] : [homeOf(survey, run), ...run.targets])))
     await survey.each([...(walk?.found ?? [])], (file) => languageOf(file) && folders.add(posix.dirname(file)))
-    const users = new Set<ReturnType<typeof packageOf>>()
+    const users = new Set<Package>()
     await survey.each([...folders], (dir) => users.add(packageOf(survey, dir)))
     return dependsOn(survey, users, owner)
   }
 
   /** A file that is not ordinary code: data and configuration count as reached, unless they are another package's. */
   async #otherFile(path: string): Promise<Why | undefined> {
-    const name = posix.basename(path)
-    const sign = fileKind(path) === 'test' ? undefined : INERT.find(([file]) => file.test(path))?.[1]
-    const isUnloadable = sign !== undefined || OTHER_CODE.test(path)
+    const inert = inertOf(path)
+    if (inert) {
+      // A bundler or a linter in the same script may read it.
+      const isRead = this.#readers.some(({ language }) => !language) && !/^\.|ocker/.test(path)
+      return isRead || (await mayLoad(await this.#walk(), path, inert)) ? undefined : 'not-loaded'
+    }
     const owner = packageOf(this.#survey, posix.dirname(path))
-    const isAround = (run: Run): boolean => isWithin(owner.dir, run.dir) || isInside(this.#survey, run, path)
-    if (!isUnloadable && this.#runs.some(isAround)) return undefined
+    if (this.#runs.some((run) => isWithin(owner.dir, run.dir) || isInside(this.#survey, run, path))) return undefined
     const walk = await this.#walk()
-    // A stylesheet's parts are named without their underscore and extension.
-    const part = stemOf(path).replace(/^_/, '')
-    const names = (source: { path: string; text: string }): boolean =>
-      source.text.includes(/\.(?:s?css|less|sass)$/.test(source.path) ? part : name) || !!sign?.test(source.text)
-    if (isUnloadable ? await walk.reads(names) : await walk.reaches(path)) return undefined
-    if (walk.isCut || (sign ? walk.drivesBrowsers : walk.isEndToEnd)) return undefined
-    if (!isUnloadable) return (await this.#isInPackages(path, walk)) ? undefined : this.#reason(path)
-    const isRead = this.#readers.some(({ language }) => !language) && !/^\.|ocker/.test(path)
-    return isRead || (!sign && walk.runsOthers) ? undefined : 'not-loaded'
+    if ((await walk.reaches(path)) || walk.isCut || walk.isEndToEnd) return undefined
+    return (await this.#isInPackages(path, walk)) ? undefined : this.#reason(path)
   }
 
   /** What a build or a lint leaves out: other packages and other languages. */
@@ -222,7 +209,7 @@ export class Misses {
       !!run.language &&
       run.language !== language &&
       !(run.language.isCompiled && language === C)
-    const isCode = (language && !isSupport(path)) || INERT.some(([file]) => file.test(path))
+    const isCode = (language && !isSupport(path)) || (inertOf(path) && !inertOf(path)?.isData)
     return isCode && this.#readers.every(isForeign) ? this.#reason(path) : undefined
   }
 
@@ -237,9 +224,9 @@ export class Misses {
     if (isElsewhere && owner.dir !== '.' && tests.some((test) => isWithin(owner.dir, test))) return 'not-reached'
     if (!language) return 'not-loaded'
     const all = survey.once(`all ${language.extensions}`, () => new Walk(survey, tests))
-    const isOpen = (): boolean => all.isCut || all.isEndToEnd || all.dynamic.has(language)
-    if (await all.reaches(path)) return 'not-reached'
-    return isOpen() && (await isUsed(survey, path, this.#changed)) ? 'not-reached' : 'not-loaded'
+    if ((await all.reaches(path)) || all.isCut) return 'not-reached'
+    const isOpen = all.isEndToEnd || all.dynamic.has(language)
+    return isOpen && (await isUsed(survey, path, this.#changed)) ? 'not-reached' : 'not-loaded'
   }
 }
 

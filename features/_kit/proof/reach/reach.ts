@@ -47,7 +47,7 @@ export class Reader {
     )
     const misses = new Misses(
       survey,
-      check.kind,
+      check,
       placed,
       local.map(({ path }) => path),
     )
@@ -67,7 +67,7 @@ export class Reader {
     if ((await survey.tests()).length > 0) return true
     for (const path of await testsIn(survey, RUST))
       if (/#\[(?:\w+::)?\w*test/.test((await survey.open(path))?.text ?? '')) return true
-    return /^\s*(?:add_test|gtest_discover_tests|test)\s*\(/im.test(
+    return /^[ \t]*(?:add_test|gtest_discover_tests|test)\s*\(/im.test(
       `${survey.text('CMakeLists.txt')}\n${survey.text('meson.build')}`,
     )
   }

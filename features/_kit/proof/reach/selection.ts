@@ -12,6 +12,8 @@ import { modulesOf } from './walk.ts'
 /** Flags that leave tests out in a way that is not followed here. */
 const NARROWS =
   /^(?:-[mELIeP]=|--?(?:short|skip|ignore|ignore-glob|deselect|exclude\w*|lf|last-failed|shard|changed\w*|onlyChanged|only\w*|test-only|test-skip-pattern|testPath\w+|project|selectProjects|lib|bins?|doc|test|suite|tag|example|group|testsuite|rerun-failed|tests-regex|label-regex)(?:=|$))/
+export const PYTEST_SETTINGS = ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini']
+const OWN_TAG = /^\/\/go:build (integration|e2e|slow|acceptance|functional|manual)$/m
 const RUNNER_SETUP = /^(?:(?:jest|vitest|vite|ava)\.(?:config|setup|workspace)\.\w+|\.mocharc\.\w+|\.rspec)$/
 const SETUP_LINE =
   /(?:setupFiles\w*|global(?:Setup|Teardown)|testEnvironment|preload|"require"|pytest11\]|addopts|SETTINGS_MODULE)[^\]}]{0,300}/g
@@ -34,6 +36,7 @@ export function homeOf(survey: Survey, run: Run): string {
 
 /** The arguments that pick tests, as opposed to those that name a build tree or ask for everything. */
 function targetsOf(survey: Survey, run: Run): string[] {
+  if (run.tool === 'ctest') return []
   if (run.language === C) return run.targets.filter((path) => !survey.stat(path)?.isDirectory())
   if (run.language !== GO) return run.targets
   if (run.targets.length === 0) return [run.dir]
@@ -62,6 +65,12 @@ export function isInside(survey: Survey, run: Run, path: string): boolean {
   return owner === undefined || isWithin(owner, dir) || (run.language === GO && !isMarked(dir))
 }
 
+/** Whether a Go file is compiled only under a tag of the project's own, which the run does not give. */
+export function lacksTag(survey: Survey, run: Run, path: string): boolean {
+  const tag = OWN_TAG.exec(survey.text(path)?.slice(0, 2000) ?? '')?.[1]
+  return run.tool === 'go test' && tag !== undefined && !`${run.flags} ${run.targets}`.includes(tag)
+}
+
 /** The test files of a language. Rust keeps tests beside its code, and in its comments. */
 export function testsIn(survey: Survey, language: Language): Promise<string[]> {
   return survey.once(`tests ${language.extensions}`, async () => {
@@ -70,7 +79,7 @@ export function testsIn(survey: Survey, language: Language): Promise<string[]> {
     const tests = new Set(named)
     for (const path of await survey.filter((path) => languageOf(path) === RUST)) {
       const text = (await survey.open(path))?.text
-      if (text === undefined || /#\[(?:\w+::)?\w*test|^\s*\/\/[/!] ```/m.test(text)) tests.add(path)
+      if (text === undefined || /#\[(?:\w+::)?\w*test|^[ \t]*\/\/[/!] ```/m.test(text)) tests.add(path)
     }
     return [...tests]
   })
@@ -174,6 +183,11 @@ async function pickByNames(survey: Survey, names: readonly string[], tests: stri
   const choices = names
     .flatMap((name) => name.toLowerCase().split(/[|,]| or /))
     .map((name) => name.match(/[\p{L}\d_]+/gu) ?? [])
+  // A build file gives a test any name that it likes, so only a file of that very name is known to be meant.
+  if (languageOf(tests[0] ?? '') === C) {
+    const found = choices.map((parts) => tests.filter((path) => stemOf(path).toLowerCase().includes(parts.join('_'))))
+    return found.every((paths) => paths.length > 0) ? [...new Set(found.flat())] : []
+  }
   const picked: string[] = []
   for (const path of tests) {
     const source = await survey.open(path)
@@ -182,7 +196,7 @@ async function pickByNames(survey: Survey, names: readonly string[], tests: stri
     if (!source || choices.some((parts) => text.includes(parts.find((part) => part.length > 2) ?? '')))
       picked.push(path)
   }
-  return picked.length > 0 ? picked : languageOf(tests[0] ?? '') === C ? [] : tests
+  return picked.length > 0 ? picked : tests
 }
 
 /** What a runner loads before the tests, by its flags and its configuration. */
@@ -195,7 +209,7 @@ function setupOf(survey: Survey, run: Run, tests: readonly string[]): { files: s
     isConfigured ? survey.list(dir).flatMap(({ name }) => (RUNNER_SETUP.test(name) ? posix.join(dir, name) : [])) : [],
   )
   const settings = [...folders].flatMap((dir) =>
-    ['package.json', 'bunfig.toml', 'pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini'].flatMap(
+    ['package.json', 'bunfig.toml', ...PYTEST_SETTINGS].flatMap(
       (name) => survey.text(posix.join(dir, name))?.match(SETUP_LINE) ?? [],
     ),
   )

@@ -127,10 +127,10 @@ export class Survey {
     return this.#read(path, Number.POSITIVE_INFINITY)?.text
   }
 
-  /** A file of code; undefined if it is missing, too large, not text, or past the budget. */
-  async open(path: string): Promise<Source | undefined> {
+  /** A file of code; undefined if it is missing, too large, not text, or past the budget and not `isOwed`. */
+  async open(path: string, isOwed = false): Promise<Source | undefined> {
     await this.pause()
-    if (!this.#opened.has(path) && !this.isSpent) this.#opened.set(path, this.#read(path, MAX_CODE_BYTES))
+    if (!this.#opened.has(path) && (isOwed || !this.isSpent)) this.#opened.set(path, this.#read(path, MAX_CODE_BYTES))
     return this.#opened.get(path)
   }
 
@@ -162,7 +162,7 @@ export function entriesOf(value: unknown): [string, unknown][] {
   return value && typeof value === 'object' ? Object.entries(value) : []
 }
 
-/** Parsed JSON, or undefined for a file that is absent or half written. */
+/** Parsed JSON or TOML, or undefined for a file that is absent or half written. */
 export function parsed(text: string | undefined, parse: (text: string) => unknown = JSON.parse): unknown {
   try {
     return text === undefined ? undefined : parse(text)

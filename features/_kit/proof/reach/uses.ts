@@ -8,6 +8,8 @@ import { mentionsOf, wordsOf } from './mentions.ts'
 import { Modules, moduleOf } from './modules.ts'
 import { MAX_FILES_READ, type Source, type Survey } from './survey.ts'
 
+/** So many of the likeliest users are read even when the budget has gone on something else. */
+const ALWAYS_READ = 300
 /** Files that a language or a tool picks up by their name. */
 const BY_NAME = words(`__init__.py __main__.py sitecustomize.py setup.py build.rs lib.rs main.rs go.mod go.sum go.work
   meson.build Gemfile requirements.txt py.typed`)
@@ -21,12 +23,11 @@ const BUILD_RULES =
 
 /** Whether a file, which need not be there any more, is used. `likely` are the files to look in first. */
 export async function isUsed(survey: Survey, path: string, likely: readonly string[] = []): Promise<boolean> {
-  if (await isUsedByPlace(survey, path)) return true
+  if (isUsedByPlace(survey, path)) return true
   const isUser = userTest(path)
   const search = async (paths: readonly string[]): Promise<boolean> => {
-    for (const other of paths) {
-      if (survey.isSpent) break
-      const source = other === path ? undefined : await survey.open(other)
+    for (const [at, other] of paths.slice(0, MAX_FILES_READ).entries()) {
+      const source = other === path ? undefined : await survey.open(other, at < ALWAYS_READ)
       if (source && isUser(source)) return true
     }
     return false
@@ -37,7 +38,7 @@ export async function isUsed(survey: Survey, path: string, likely: readonly stri
   return survey.isSpent && (await survey.project.original(path)) !== undefined
 }
 
-async function isUsedByPlace(survey: Survey, path: string): Promise<boolean> {
+function isUsedByPlace(survey: Survey, path: string): boolean {
   const name = posix.basename(path)
   const dir = posix.dirname(path)
   if (BY_NAME.has(name) || BY_PATTERN.test(name) || fileKind(path) === 'config') return true
@@ -53,8 +54,7 @@ async function isUsedByPlace(survey: Survey, path: string): Promise<boolean> {
   const isWholeFolder =
     language === GO || (language.isCompiled && language !== C && language !== RUST && !path.endsWith('.java'))
   const isInSourceSet = language === JVM && path.includes('src/main/')
-  if (isInSourceSet || (!!isWholeFolder && siblings.some((other) => languageOf(other) === language))) return true
-  return false
+  return isInSourceSet || (!!isWholeFolder && siblings.some((other) => languageOf(other) === language))
 }
 
 /** The test of whether a file's text uses `path`. */
@@ -65,7 +65,7 @@ function userTest(path: string): (source: Source) => boolean {
   const word = posix.basename(moduleOf(path))
   const typeName = word.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase())
   const whole = (text: string): string => `(?<![\\w-])${text.replace(/[^\w]/g, '\\$&')}(?![\\w-])`
-  const byName = new RegExp(language === C ? `${whole(name)}|${whole(`${stemOf(path)}.o`)}` : whole(name))
+  const byName = new RegExp(whole(name))
   const byFolder = new RegExp(`['"\`/ ]${whole(folder)}['"\`/]`)
   const inQuotes = new RegExp(`['"/]${whole(word)}['":]`)
   const modules = new Modules()
@@ -79,7 +79,8 @@ function userTest(path: string): (source: Source) => boolean {
       const isGlobbed =
         text.includes(`${folder}/${glob}`) || /GLOB_RECURSE|aux_source_directory|find .*-name|\)\/\*\.c/.test(text)
       const isBeside = posix.dirname(source.path) === posix.dirname(path) && new RegExp(`[ "(]\\${glob}`).test(text)
-      if (isGlobbed || isBeside || byName.test(text)) return true
+      // Build rules also list a file by its object, or by its stem alone.
+      if (isGlobbed || isBeside || new RegExp(whole(stemOf(path))).test(text)) return true
     }
     if (language === GO) return own === GO && folder !== '.' && text.includes(`/${folder}"`)
     const isInFolder = folder !== '.' && text.includes(folder) && byFolder.test(text)
@@ -110,11 +111,11 @@ function userTest(path: string): (source: Source) => boolean {
   }
 }
 
-/** The project's files; if the budget will not cover them, the most recently written first. */
+/** The project's files; if the budget may not cover them, the most recently written first. */
 function newestFirst(survey: Survey): Promise<readonly string[]> {
   return survey.once('newest', async () => {
     const files = await survey.filter((path) => !/\.(?:png|jpe?g|gif|ico|webp|woff2?|ttf|mo|po|zip|gz)$/.test(path))
-    if (files.length < MAX_FILES_READ) return files
+    if (files.length <= ALWAYS_READ) return files
     // Sorting into ages of a second, two, four and so on is near enough, and can be done a little at a time.
     const ages: string[][] = []
     const now = Date.now()

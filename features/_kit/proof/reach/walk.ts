@@ -3,7 +3,8 @@
 import { isBuiltin } from 'node:module'
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
-import { GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL, stemOf } from './languages.ts'
+import { resolvePath } from '../../shell/paths.ts'
+import { GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } from './languages.ts'
 import { declaredIn, languageOfSource, mentionsOf, wordsOf } from './mentions.ts'
 import { append, Modules, moduleOf } from './modules.ts'
 import { dependsOn, entryPoints, hasAliases, packageOf, packagesOf } from './packages.ts'
@@ -11,6 +12,8 @@ import { type Source, type Survey, upFrom } from './survey.ts'
 
 /** Linking by symbol means reading every file of the language, which is done only up to this many. */
 const MAX_SYMBOL_FILES = 400
+/** Code that uses the product, and that the product does not link with. */
+const BESIDE_PRODUCT = /^(?!src\/)(?:[^/]+\/)?(?:tests|examples|benches|fuzz\w*)\/|(?:^|\/)src\/test\//
 
 /** The project's files by the names that imports give them. */
 export function modulesOf(survey: Survey): Promise<Modules> {
@@ -127,17 +130,17 @@ export class Walk {
     const imports = new Set(mentions.imports)
     await this.#survey.each(mentions.paths, (path) => {
       if (imports.has(path)) return
-      const near = this.#file(posix.join(dir, path), source, modules)
-      const built = near.length > 0 ? near : this.#built(path, source, modules)
-      this.#add(built.length > 0 ? built : /^[A-Z_]+\//.test(path) ? modules.namedBy(path) : modules.endingIn(path))
+      this.#add(this.#named(path, source, modules))
     })
     this.#add(companionsOf(source.path, language, modules))
     if (language?.linksBy !== 'symbol') return
     const symbols = await symbolsOf(this.#survey, language)
     if (!symbols) return void this.dynamic.add(language)
-    for (const path of new Set([...wordsOf(source)].flatMap((word) => symbols.get(word) ?? [])))
-      if (!this.found.has(path) && (language !== RUST || (await this.#canUse(dir, posix.dirname(path)))))
-        this.#add([path])
+    const isProduct = !BESIDE_PRODUCT.test(source.path) && fileKind(source.path) === 'source'
+    for (const path of new Set([...wordsOf(source)].flatMap((word) => symbols.get(word) ?? []))) {
+      if (this.found.has(path) || (isProduct && BESIDE_PRODUCT.test(path))) continue
+      if (language !== RUST || (await this.#canUse(dir, posix.dirname(path)))) this.#add([path])
+    }
   }
 
   /** A crate can use only the crates that its manifest names, whatever names the others declare. */
@@ -147,16 +150,28 @@ export class Walk {
     return this.#survey.once(`uses ${user.dir} ${used.dir}`, () => dependsOn(this.#survey, [user], used))
   }
 
+  /** What a path in a string stands for: it may start from the file, its package, the root or a variable. */
+  #named(path: string, from: Source, modules: Modules): string[] {
+    const dir = posix.dirname(from.path)
+    const near = this.#file(posix.join(dir, path), from, modules)
+    if (near.length > 0) return near
+    const tail = path.replace(/^(?:[A-Z_]+|__dirname)?\//, '')
+    const built = [packageOf(this.#survey, dir).dir, '.'].flatMap((home) =>
+      this.#built(posix.join(home, tail), modules),
+    )
+    return built.length > 0 ? built : tail === path ? modules.endingIn(path) : modules.namedBy(tail)
+  }
+
   async #imported(name: string, from: Source, language: Language | undefined, modules: Modules): Promise<string[]> {
     const dir = posix.dirname(from.path)
     const isOwn = (path: string): boolean => language !== PYTHON || languageOf(path) === PYTHON
     if (/^\.\.?(?:\/|$)/.test(name)) {
-      const path = posix.join(dir, name)
+      const path = resolvePath(dir, name, this.#survey.project.root)
       const found = this.#file(path, from, modules).filter(isOwn)
       return found.length > 0 || language !== JAVASCRIPT ? found : this.#package(path, from, modules)
     }
     if (language === PYTHON) return modules.endingIn(name).filter(isOwn)
-    if (name.startsWith('/')) return this.#file(posix.relative(this.#survey.project.root, name), from, modules)
+    if (name.startsWith('/')) return this.#named(resolvePath('.', name, this.#survey.project.root), from, modules)
     if (language === JAVASCRIPT && (isBuiltin(name) || /^\w+:/.test(name))) return []
     const owners = (await packagesOf(this.#survey)).filter((owner) => `${name}/`.startsWith(`${owner.name}/`))
     const found = owners.flatMap((owner) => {
@@ -165,10 +180,9 @@ export class Walk {
       const entries = entryPoints(owner, subpath).flatMap((path) => this.#file(path, from, modules))
       const isRedirected = entries.length === 0 || hasAliases(this.#survey, dir)
       if (!isRedirected) return entries
-      this.dynamic.add(language)
-      return modules
-        .at(posix.join(owner.dir, 'src', subpath))
-        .concat(entries.filter((path) => modules.at(path).length > 0))
+      const sources = modules.at(posix.join(owner.dir, 'src', subpath))
+      if (sources.length === 0) this.dynamic.add(language)
+      return [...sources, ...entries.filter((path) => modules.at(path).length > 0)]
     })
     return owners.length > 0 || language === GO ? found : this.#aliased(name, dir, modules)
   }
@@ -185,7 +199,7 @@ export class Walk {
   /** `require('..')` loads what that folder's package.json names. */
   #package(path: string, from: Source, modules: Modules): string[] {
     const owner = packageOf(this.#survey, path)
-    if (owner.dir !== posix.join(path, '.').replace(/(?<=.)\/$/, '')) return []
+    if (owner.dir !== path) return []
     return entryPoints(owner, '').flatMap((entry) => this.#file(entry, from, modules))
   }
 
@@ -193,12 +207,12 @@ export class Walk {
   #file(path: string, from: Source, modules: Modules): string[] {
     const sources = modules.at(path)
     const isExact = /\.[cm]?js$/.test(from.path) && /\.[cm]?js$/.test(path) && !sources.includes(path)
-    const built = sources.length === 0 || isExact ? this.#built(path, from, modules) : []
+    const built = sources.length === 0 || isExact ? this.#built(path, modules) : []
     return built.length > 0 ? built : sources
   }
 
-  #built(path: string, from: Source, modules: Modules): string[] {
-    if (/^\.\.\/|^\/|node_modules\//.test(path) || languageOf(from.path) === PYTHON || stemOf(path) === '') return []
+  #built(path: string, modules: Modules): string[] {
+    if (/^\.\.\/|^\/|node_modules\//.test(path)) return []
     if (!/\.[cm]?js$|(?:^|\/)(?:dist|build|lib|out|esm|cjs)(?:\/|$)/.test(path)) return []
     const file = [path, `${path}.js`, `${path}/index.js`]
       .map((name) => posix.normalize(name))
