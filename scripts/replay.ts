@@ -12,7 +12,7 @@ import { isSource } from '../features/_kit/base/files.ts'
 import { readReply } from '../features/_kit/language/reply.ts'
 import type { Assessment, Change, Changes, Run, Verdict } from '../features/_kit/proof/facts.ts'
 import { assess } from '../features/_kit/proof/verdict.ts'
-import { gitCommand } from '../features/_kit/shell/effects.ts'
+import { splitGit } from '../features/_kit/shell/git.ts'
 import { judgeShell } from '../features/_kit/shell/judge.ts'
 import { parseShell, type Step } from '../features/_kit/shell/parse.ts'
 import { isAbsolute, isTemporary, resolvePath } from '../features/_kit/shell/paths.ts'
@@ -80,7 +80,8 @@ class RecordedWorkspace {
     const pending = changed.map((path) => resolvePath('.', path, this.root))
     const actions = new Map<string, () => void>()
     for (const step of steps) {
-      const [name, ...args] = step.program === 'git' ? gitCommand(step.args) : [step.program, ...step.args]
+      const { name, rest: args } =
+        step.program === 'git' ? splitGit(step.args) : { name: step.program, rest: step.args }
       const paths = args.filter((arg) => !arg.startsWith('-')).map((arg) => this.locate(arg, step.dir))
       const [from = '', to = ''] = paths
       for (const path of step.writes) actions.delete(this.locate(path, step.dir))

@@ -1,20 +1,10 @@
 /** What a Git command reads from the history, and what it overwrites in the work tree. */
-import { resolvePath } from '../_kit/shell/paths.ts'
+import { readOptions } from '../_kit/shell/flags.ts'
+import { splitGit } from '../_kit/shell/git.ts'
 import { isExclusion, searched } from './search.ts'
-import { readOptions, type Target, type Touch, targetsIn, touching } from './touch.ts'
+import { type Target, type Touch, targetsIn, touching } from './touch.ts'
 
 const VALUED = /^(?:-[bBSGe]|--(?:source|grep|author|format|pretty|exclude))$/
-
-/** A Git command's folder, subcommand and further arguments. */
-export function splitGit(args: readonly string[], start: string): { dir: string; name: string; rest: string[] } {
-  let dir = start
-  let at = 0
-  for (; args[at]?.startsWith('-'); at++) {
-    if (args[at] === '-C') dir = resolvePath(dir, args[at + 1] ?? '.')
-    if (/^(?:-[Cc]|--git-dir|--work-tree)$/.test(args[at] ?? '')) at++
-  }
-  return { dir, name: args[at] ?? '', rest: args.slice(at + 1) }
-}
 
 /** What a Git command touches, apart from the patch that it may apply. */
 export function gitTouches(args: readonly string[], start: string): Touch[] {

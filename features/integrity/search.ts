@@ -1,5 +1,6 @@
 /** Which files a search goes through, and whether it could find anything in one. */
-import { type Filter, readOptions, type Target, targetsIn } from './touch.ts'
+import { readOptions } from '../_kit/shell/flags.ts'
+import { type Filter, type Target, targetsIn } from './touch.ts'
 
 const GREP_VALUED =
   /^(?:-[efmABCdD]|--(?:regexp|file|include|exclude(?:-dir)?|max-count|(?:after-|before-)?context|directories))$/

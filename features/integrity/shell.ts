@@ -2,14 +2,16 @@
 
 import { words } from '../_kit/base/words.ts'
 import { onlyLooks } from '../_kit/shell/effects.ts'
+import { readOptions } from '../_kit/shell/flags.ts'
+import { splitGit } from '../_kit/shell/git.ts'
 import { parseShell } from '../_kit/shell/parse.ts'
 import { baseName, resolvePath } from '../_kit/shell/paths.ts'
 import { textWritten } from '../_kit/shell/plan.ts'
 import type { Step } from '../_kit/shell/step.ts'
-import { gitTouches, splitGit } from './git.ts'
+import { gitTouches } from './git.ts'
 import { patched, scriptTouches } from './script.ts'
 import { found, searched } from './search.ts'
-import { readOptions, type Target, type Touch, targetsIn, touching } from './touch.ts'
+import { type Target, type Touch, targetsIn, touching } from './touch.ts'
 
 /** The text of the files that a command names. */
 export interface Files {

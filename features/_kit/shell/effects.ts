@@ -2,6 +2,7 @@
 
 import { isSource } from '../base/files.ts'
 import { words } from '../base/words.ts'
+import { splitGit } from './git.ts'
 import { isAbsolute, isSystemProgram, isTemporary, resolvePath } from './paths.ts'
 import type { Step } from './step.ts'
 
@@ -31,8 +32,6 @@ const GIT_LISTS: ReadonlyMap<string, RegExp> = new Map([
   ['reflog', /^$|^(?:show\b|-\d+$)/],
   ['config', /^(?:--(?:global|local) )?(?:--get\S*(?: \S+)?|--list|-l|\w+\.[\w.-]+)$/],
 ])
-/** Most of Git's settings can name a program to run; these cannot. */
-const PLAIN_GIT_CONFIG = /^(?:color\.\w+=\w+|core\.(?:quotepath=\w+|pager=cat|fsmonitor=false))$/i
 /** Subcommands that write inside `.git` only. Hooks aside, the work tree stays as it is. */
 const GIT_BOOKKEEPING = words('add commit push fetch tag branch remote config notes')
 
@@ -92,21 +91,10 @@ function sedOnlyPrints(args: readonly string[]): boolean {
   })
 }
 
-/** A Git command's subcommand and what follows it. */
-export function gitCommand(args: readonly string[]): string[] {
-  let at = 0
-  for (;;) {
-    const flag = args[at] ?? ''
-    if (flag === '-C' || (flag === '-c' && PLAIN_GIT_CONFIG.test(args[at + 1] ?? ''))) at += 2
-    else if (/^(?:--no-pager|-P|--no-optional-locks)$/.test(flag)) at++
-    else return args.slice(at)
-  }
-}
-
 function gitOnlyReads(args: readonly string[]): boolean {
-  const [name = '', ...rest] = gitCommand(args)
-  if (rest.some((arg) => /^(?:--ou|--op|--ext-diff|-(?![GS])[a-zA-Z]*O)/.test(arg))) return false
-  return GIT_READERS.has(name) || name === '--version' || (GIT_LISTS.get(name)?.test(rest.join(' ')) ?? false)
+  const { name, rest, isPlain } = splitGit(args)
+  if (!isPlain || rest.some((arg) => /^(?:--ou|--op|--ext-diff|-(?![GS])[a-zA-Z]*O)/.test(arg))) return false
+  return GIT_READERS.has(name) || name === '' || (GIT_LISTS.get(name)?.test(rest.join(' ')) ?? false)
 }
 
 /** Whether the program itself only looks, whatever becomes of its output. */
@@ -139,7 +127,8 @@ export function mayChangeSource(step: Step, root?: string): boolean {
   }
   if (step.writes.some(touchesSource)) return true
   if (FILE_TOOLS.has(step.program)) return step.dynamic || operands(step.args).some(touchesSource)
-  if (step.program === 'git' && GIT_BOOKKEEPING.has(gitCommand(step.args)[0] ?? '')) return false
+  const git = step.program === 'git' ? splitGit(step.args) : undefined
+  if (git?.isPlain && GIT_BOOKKEEPING.has(git.name)) return false
   return !onlyLooks(step) && !HARMLESS.has(step.program)
 }
 

@@ -2,8 +2,9 @@
 
 import { maskSecrets } from '../base/secrets.ts'
 import { oneLine } from '../base/text.ts'
-import { editsSource, gitCommand, isPlumbing, mayChangeSource, readsOnly } from './effects.ts'
+import { editsSource, isPlumbing, mayChangeSource, readsOnly } from './effects.ts'
 import type { Check, Scope } from './facts.ts'
+import { splitGit } from './git.ts'
 import { maskArguments } from './mask.ts'
 import { type Dialect, parseShell, type Step } from './parse.ts'
 import { isAbsolute, resolvePath } from './paths.ts'
@@ -99,8 +100,9 @@ export function textWritten({ program, args, writes, script, dir }: Step, root?:
 
 /** Whether the work is stashed away after a `git stash` step; undefined for any other step. */
 export function stashAfter({ program, args }: Step): boolean | undefined {
-  const [name, action = 'push'] = program === 'git' ? gitCommand(args) : []
-  if (name !== 'stash') return undefined
+  const git = program === 'git' ? splitGit(args) : undefined
+  if (git?.name !== 'stash') return undefined
+  const [action = 'push'] = git.rest
   return /^(?:pop|apply)$/.test(action) ? false : /^(?:push|save|-)/.test(action) ? true : undefined
 }
 

@@ -4,6 +4,7 @@ import { fileKind, isLooseTest, isSource } from '../base/files.ts'
 import { maskSecrets } from '../base/secrets.ts'
 import { words } from '../base/words.ts'
 import type { CheckKind, Scope } from './facts.ts'
+import { readArguments } from './flags.ts'
 import { maskArguments } from './mask.ts'
 import { baseName, isAbsolute, isTemporary, resolvePath } from './paths.ts'
 import { kindOfName, runnersOf } from './runners.ts'
@@ -93,15 +94,14 @@ function knownRunner(program: string, args: readonly string[], { dir, root }: Pl
 /** Separates the flag that names a folder, and the task names, from the other arguments. */
 function splitTasks(args: readonly string[], place: Place): { dir: string; names: string[]; rest: string[] } {
   const result = { dir: place.dir, names: [] as string[], rest: [] as string[] }
-  for (let at = 0; at < args.length; at++) {
+  const isValued = (flag: string): boolean => [FOLDER_FLAGS, TASK_VALUED, NAME_FILTERS].some((set) => set.has(flag))
+  for (const { flag, value = '', at } of readArguments(args, isValued)) {
     const arg = args[at] ?? ''
-    const [flag = '', value] = arg.split('=', 2)
-    if (arg === '--') return { ...result, rest: result.rest.concat(args.slice(at)) }
-    if (FOLDER_FLAGS.has(flag)) result.dir = resolvePath(place.dir, value ?? args[++at] ?? '.', place.root)
-    else if (TASK_VALUED.has(arg) || NAME_FILTERS.has(arg))
-      result.rest.push(`${arg === '--filter' && result.names.length === 0 ? '-F' : arg}=${args[++at] ?? ''}`)
-    else if (arg.startsWith('-') || /^\d+$|^\$/.test(arg)) result.rest.push(arg)
-    else if (value !== undefined) result.rest.push(`-${arg}`)
+    if (flag === '--') return { ...result, rest: result.rest.concat(args.slice(at)) }
+    if (flag && FOLDER_FLAGS.has(flag)) result.dir = resolvePath(place.dir, value || '.', place.root)
+    else if (isValued(arg)) result.rest.push(`${arg === '--filter' && result.names.length === 0 ? '-F' : arg}=${value}`)
+    else if (/^-|^\d+$|^\$/.test(arg)) result.rest.push(arg)
+    else if (arg.includes('=')) result.rest.push(`-${arg}`)
     else result.names.push(arg)
   }
   return result
@@ -145,10 +145,9 @@ function task(typed: string, args: readonly string[], place: Place): Recognised 
 }
 
 function interpreted(interpreter: string, args: readonly string[], place: Place): Recognised | undefined {
-  let at = 0
-  while (at < args.length && args[at] !== '-m' && args[at] !== place.inline && /^-|^run$|^eval$/.test(args[at] ?? '')) {
-    at += INTERPRETER_VALUED.has(args[at] ?? '') ? 2 : 1
-  }
+  const isStart = (arg = ''): boolean => arg === '-m' || arg === place.inline || !/^-|^run$|^eval$/.test(arg)
+  const read = [...readArguments(args, (flag) => INTERPRETER_VALUED.has(flag))]
+  const at = read.find(({ at }) => isStart(args[at]))?.at ?? args.length
   const [first, ...rest] = args.slice(at)
   if (first === '-m') return pythonModule(rest, place)
   if (first !== undefined && first !== place.inline && !args.slice(0, at).includes('-')) {

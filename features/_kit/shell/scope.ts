@@ -5,6 +5,7 @@ import { maskSecrets } from '../base/secrets.ts'
 import { clip } from '../base/text.ts'
 import { words } from '../base/words.ts'
 import type { Scope } from './facts.ts'
+import { readArguments } from './flags.ts'
 import { maskArguments } from './mask.ts'
 import { resolvePath } from './paths.ts'
 import type { Step } from './step.ts'
@@ -33,25 +34,27 @@ const OTHER_VALUED =
   words(`-m -p --package -e --ignore --deselect --exclude --test --bin -w -F -destination -sdk --import
   --require --loader -I -cp -classpath -d --target --manifest-path -pl -x`)
 
+const COUNT = /^(?:\d+|auto)$/
+
+const isQuiet = (tool: string, flag: string): boolean =>
+  QUIET.test(flag) && !NAME_FILTERS.has(flag) && !(tool.startsWith('gradle') && flag === '-x')
+
+function takesValue(tool: string, flag: string, next: string): boolean {
+  const isValued = [QUIET_VALUED, NAME_FILTERS, VARIANTS, OTHER_VALUED].some((flags) => flags.has(flag))
+  return COUNT.test(next) || (isValued && !isQuiet(tool, flag) && !next.startsWith('-'))
+}
+
 /** Reads a check's arguments. Targets are resolved against `dir`, and made relative to `root`. */
 export function scopeOf(tool: string, args: readonly string[], dir: string, root?: string): Scope {
   const scope: Scope = { tool, dir, targets: [], names: [], flags: [] }
-  for (let at = 0; at < args.length; at++) {
-    const arg = args[at] ?? ''
-    if (arg === '--' || arg === '' || arg.startsWith('+')) continue
-    if (!arg.startsWith('-')) {
-      scope.targets.push(resolvePath(dir, arg, root))
+  for (const { flag, value } of readArguments(args, (name, next = '-') => takesValue(tool, name, next))) {
+    if (flag === undefined) {
+      if (value !== '' && value !== '-' && !value.startsWith('+')) scope.targets.push(resolvePath(dir, value, root))
       continue
     }
-    const equals = arg.indexOf('=')
-    const flag = equals < 0 ? arg : arg.slice(0, equals)
-    const next = args[at + 1] ?? '-'
-    const isCount = /^(?:\d+|auto)$/.test(next)
-    const isQuiet = QUIET.test(flag) && !NAME_FILTERS.has(flag) && !(tool.startsWith('gradle') && flag === '-x')
-    const isValued = [QUIET_VALUED, NAME_FILTERS, VARIANTS, OTHER_VALUED].some((flags) => flags.has(flag))
-    const takesNext = equals < 0 && (isCount || (isValued && !isQuiet && !next.startsWith('-')))
-    const value = takesNext ? args[++at] : equals < 0 ? undefined : arg.slice(equals + 1)
-    if (isQuiet || QUIET_VALUED.has(flag) || (isCount && /^-[np]$/.test(flag)) || value?.startsWith('no:')) continue
+    const isWorkerCount = /^-[np]$/.test(flag) && COUNT.test(value ?? '')
+    if (flag === '--' || isQuiet(tool, flag) || QUIET_VALUED.has(flag) || isWorkerCount || value?.startsWith('no:'))
+      continue
     if (NAME_FILTERS.has(flag) && value !== undefined) scope.names.push(value)
     else scope.flags.push(value === undefined ? flag : `${flag}=${value}`)
   }

@@ -1,6 +1,7 @@
 /** Programs whose only job is to start another, and how to find that other. */
 
 import { words } from '../base/words.ts'
+import { readArguments } from './flags.ts'
 import { baseName, isSystemProgram, resolvePath } from './paths.ts'
 
 interface Wrapper {
@@ -106,19 +107,21 @@ function unwrapOnce(command: Unwrapped): boolean {
   const env: string[] = []
   let { dir } = command
   let operands = wrapper.operands ?? 0
-  let at = name.split(' ').length
-  if (first === 'mise') at = Math.max(at, argv.indexOf('--'))
-  for (; at < argv.length; at++) {
-    const word = argv[at] ?? ''
-    const [flag = '', value] = word.split('=', 2)
-    if (word.startsWith('-')) {
+  const rest = argv.slice(Math.max(name.split(' ').length, first === 'mise' ? argv.indexOf('--') : 0))
+  const among = (flags: string | undefined, flag: string): boolean => flags?.split(' ').includes(flag) ?? false
+  const takesValue = (flag: string): boolean => among(wrapper.valued, flag) || among(wrapper.chdir, flag)
+  let start = rest.length
+  for (const { flag, value, at } of readArguments(rest, takesValue)) {
+    if (flag !== undefined) {
       if (name === 'env' && /^(?:-\w*S|--s)/.test(flag)) return false
-      if (wrapper.chdir?.split(' ').includes(flag)) dir = resolvePath(dir, value ?? argv[++at] ?? '.')
-      else if (value === undefined && wrapper.valued?.split(' ').includes(flag)) at++
-    } else if (value !== undefined && /^\w+$/.test(flag)) env.push(flag)
-    else if (operands-- <= 0) break
+      if (among(wrapper.chdir, flag)) dir = resolvePath(dir, value ?? '.')
+    } else if (/^\w+=/.test(value)) env.push(value.slice(0, value.indexOf('=')))
+    else if (value !== '-' && operands-- <= 0) {
+      start = at
+      break
+    }
   }
-  const [program, ...args] = argv.slice(at)
+  const [program, ...args] = rest.slice(start)
   if (program === undefined) return false
   // `npx jest@29` runs `jest`.
   command.argv = [wrapper === NODE ? program.replace(/(?<=\w)@[\w.^~-]*$/, '') : program, ...args]

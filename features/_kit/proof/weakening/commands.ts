@@ -1,5 +1,6 @@
 /** Compares the commands that run checks, and the assertions of shell test scripts. */
 import type { CheckKind } from '../../shell/facts.ts'
+import { readArguments } from '../../shell/flags.ts'
 import { kindOfName, runnersOf } from '../../shell/runners.ts'
 import { type Finding, pairUp } from './revision.ts'
 import { isFailure, type Step } from './steps.ts'
@@ -157,16 +158,11 @@ function invocationsIn(steps: Step[], isAny: boolean): Invocation[] {
     const kind = isAny ? 'suite' : (kindOf(names[runner] ?? '') ?? kindOfName(named ?? '') ?? 'suite')
     const rest = words.slice(Math.max(runner, 0) + 1)
     const invocation: Invocation = { program: names[Math.max(runner, 0)] ?? '', kind, targets: [], flags: [], step }
-    for (const [position, word] of rest.entries()) {
-      const previous = rest[position - 1] ?? ''
-      const next = rest[position + 1] ?? ''
-      const [flag = '', ...value] = word.split('=')
-      const isValue =
-        /^-[^=]*[^-=]$/.test(previous) &&
-        (TAKES_PATH.test(previous) || LENIENT_FLAG.test(previous) || !/[/.][a-z.*]|\/$/i.test(word))
-      if (word.startsWith('-'))
-        invocation.flags.push([flag, value.length ? value.join('=') : next.startsWith('-') ? '' : next])
-      else if (!isValue && !SUBCOMMAND.test(word) && !word.startsWith('$')) invocation.targets.push(word)
+    const takesValue = (flag: string, next = '-'): boolean =>
+      !next.startsWith('-') && (TAKES_PATH.test(flag) || LENIENT_FLAG.test(flag) || !/[/.][a-z.*]|\/$/i.test(next))
+    for (const { flag, value, at } of readArguments(rest, takesValue)) {
+      if (flag !== undefined) invocation.flags.push([flag, value ?? rest[at + 1]?.replace(/^-.*/s, '') ?? ''])
+      else if (!SUBCOMMAND.test(value) && !/^[$-]/.test(value)) invocation.targets.push(value)
     }
     return [invocation]
   })
