@@ -54,6 +54,7 @@ interface Search extends Found {
   size: number
 }
 
+/** Searches one workspace, again and again. */
 export class Finder {
   /** Folders that a command made for its output. */
   readonly outputs: Set<string>

@@ -1,6 +1,6 @@
 /** The few questions put to Git itself. All only read, and none starts a program that the repository names. */
 import { randomUUID } from 'node:crypto'
-import { nameOf } from './disk.ts'
+import { isDue, nameOf, rest } from './disk.ts'
 import type { Repository } from './repository.ts'
 import { type Version, versionInGit } from './version.ts'
 
@@ -91,9 +91,14 @@ export class Git {
   /** The files of a commit, or with none named, of the index. */
   async files(commit?: string): Promise<{ name: string; mode: string; version: Version }[] | undefined> {
     const lines = await this.#lines(commit ? ['ls-tree', '-r', commit] : ['ls-files', '--stage'])
-    return lines?.map(fieldsOf).map(({ fields: [mode = '', ...more], name }) => {
-      return { name, mode, version: versionInGit(mode, more[commit ? 1 : 0] ?? '') }
-    })
+    const files = []
+    for (const line of lines ?? []) {
+      if (isDue()) await rest()
+      const { fields, name } = fieldsOf(line)
+      const [mode = '', id = ''] = [fields[0], fields[commit ? 2 : 1]]
+      files.push({ name, mode, version: versionInGit(mode, id) })
+    }
+    return lines && files
   }
 
   /** Compares the first commit of each list with the rest, or a lone commit with its parents. */
@@ -105,6 +110,7 @@ export class Git {
     )
     const comparisons: Comparison[] = []
     for (const line of lines ?? []) {
+      if (isDue()) await rest()
       if (line.startsWith('@')) comparisons.push({ stamp: line, files: [] })
       if (!line.startsWith(':')) continue
       const { fields, name } = fieldsOf(line)

@@ -29,6 +29,7 @@ export function isChanged({ original, now, contested }: Slot): boolean {
   return original !== now || contested === true
 }
 
+/** The agent's work, and how others' edits and moves of HEAD bear on it. */
 export class Ledger {
   /** The agent's work, by workspace-relative path. */
   readonly work: Map<string, Slot>
@@ -145,20 +146,30 @@ export class Ledger {
     if (slot.now === from && slot.original !== from) this.#record(name, from, slot.original)
     const before = this.withoutAgent(name, from)
     let after = this.withoutAgent(name, to)
-    if (after === to && second !== undefined) {
-      // A file that both touched has the other side's content as its original.
-      const other = this.withoutAgent(name, second)
-      if (before !== from || (isAgent && step.kind === 'resolve')) after = other
-      else if (other !== second) after = from
-    } else if (after === to && before !== from && step.kind !== 'switch') {
-      // Others built on a commit of the agent's.
-      const carried = await this.#carry(from, before, to, place)
-      if (carried?.clean || before === null) after = carried?.version ?? null
+    if (after === to && step.kind !== 'switch') {
+      const isByHand = isAgent && step.kind === 'resolve' && second !== undefined
+      const stripped = isByHand ? undefined : await this.#strip(to, file.from, place)
+      // Where the two cannot be told apart, a file that both touched has the others' content for its original.
+      const other = second === undefined ? to : this.withoutAgent(name, second)
+      if (stripped !== undefined) after = stripped
+      else after = second !== undefined && other !== second && before === from ? from : other
     }
     if (step.kind !== 'switch') this.#record(name, to, after)
     if (!isAgent && !isChanged(slot)) return { original: after, now: to }
     const carried = await this.#carry(before, slot.original, after, place)
     return { original: carried?.clean ? carried.version : after, now }
+  }
+
+  /** A version that was built on `parents`, less the agent's part of each. Undefined if that does not come out cleanly. */
+  async #strip(version: Version, parents: Version[], place: Place): Promise<Version | undefined> {
+    let stripped = version
+    for (const parent of parents) {
+      const original = this.withoutAgent(place.name, parent)
+      const carried = await this.#carry(parent, original, stripped, place)
+      if (!carried || !(carried.clean || original === null)) return undefined
+      stripped = carried.version
+    }
+    return stripped
   }
 
   #recordCommit(stamp: string, name: string, from: Version, to: Version, original: Version): void {

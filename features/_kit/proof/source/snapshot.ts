@@ -52,6 +52,7 @@ interface Look {
 
 const stampOf = ({ size, mtime, ctime }: FileState): string => `${size}:${mtime}:${ctime}`
 
+/** The files that are followed, by workspace-relative path. */
 export class Snapshot {
   /** A digest of the source. It is not changed by learning more of a file that is as it was. */
   digest: number
@@ -145,7 +146,7 @@ export class Snapshot {
     else await this.#list(found, look, wanted)
     if (!this.#readAhead) await this.#holdOriginals()
     if (!this.isListed) await this.#settleDigests()
-    if (found.misses) await this.#pin(found.misses, by === 'others' && found.rulesChanged, look)
+    else if (found.misses) await this.#pin(found.misses, by === 'others' && found.rulesChanged, look)
     this.#lookedAt = startedAt
     return { before: look.before, whole: look.whole && found.whole }
   }
@@ -189,6 +190,7 @@ export class Snapshot {
     if (!isLearnt && entry?.version !== last?.version) look.before.set(path, last?.version ?? null)
   }
 
+  /** Identifies a file, reading it unless Git's index vouches for it and its text is not wanted. */
   async #entryOf(path: string, state: FileState, mustRead = true): Promise<{ entry: Entry; head?: Buffer }> {
     const checkout = this.#finder.checkoutOf(path)
     const file = `${this.#root}/${path}`
@@ -296,7 +298,8 @@ export class Snapshot {
         if (!entry?.state || entry.state.size > MAX_TEXT_BYTES) continue
         const checkout = this.#finder.checkoutOf(path)
         const id = idOf(entry.version)
-        const budget = id && checkout.index?.certainId(checkout.local(path), entry.state) ? inGit : unique
+        const isInGit = id && (!this.isListed || checkout.index?.certainId(checkout.local(path), entry.state))
+        const budget = isInGit ? inGit : unique
         if (id && this.#texts.has(id)) continue
         if (budget.files === 0 || budget.bytes < entry.state.size) continue
         if (forChecks === ['source', 'document'].includes(checkout.kindOf(path))) continue
@@ -306,6 +309,7 @@ export class Snapshot {
         if (!id && sameStat(entry.state, stateOf(`${this.#root}/${path}`))) this.#learn(path, read.entry)
       }
     }
+    // Beyond the budget, a file that was only copied or linked since Git saw it is taken for what Git saw.
     for (const [path, entry] of this.isListed ? [] : this.#files) {
       if (!entry?.state || idOf(entry.version)) continue
       const checkout = this.#finder.checkoutOf(path)
@@ -327,7 +331,10 @@ export class Snapshot {
       if (!entry || this.#pinned.has(path) || this.#finder.checkoutOf(path).tracks(path) || !(await misses(path)))
         continue
       if (!othersChangedRules) this.#pinned.add(path)
-      else if (!look.before.has(path)) this.assume(path, undefined)
+      else {
+        if (!look.before.has(path)) look.before.set(path, entry.version)
+        this.#set(path, null)
+      }
     }
   }
 

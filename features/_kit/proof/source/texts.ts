@@ -16,7 +16,7 @@ const MAX_FETCHED_BYTES = 16 * MB
 /** So little is held between turns, which spares a small workspace from being read again. */
 const MAX_IDLE_BYTES = MB
 /** The bounds of the folder that all sessions share. */
-export const STORED = { files: 20_000, bytes: 256 * MB, days: 30 }
+const STORED = { files: 20_000, bytes: 256 * MB, days: 30 }
 const DAY_MS = 86_400_000
 const PRUNED = 'pruned'
 
@@ -28,6 +28,7 @@ export function decode(bytes: Buffer | undefined): string | undefined {
   return bytes?.includes(0) ? undefined : bytes?.toString()
 }
 
+/** One workspace's texts, over a folder that it shares with others. */
 export class Texts {
   readonly #folder: string
   readonly #held = new Map<string, Buffer>()

@@ -53,6 +53,9 @@ interface Moves {
   steps: Step[]
 }
 
+type State = Omit<Saved, 'format' | 'place'>
+
+/** Follows the source under one root, for as long as a session lasts. */
 export class Workspace {
   readonly #root: string
   readonly #run: RunProgram | undefined
@@ -69,11 +72,13 @@ export class Workspace {
   #salt: number
   /** The latest look did not see everything. */
   #blind: boolean
-  /** Edits of the agent's that a blind look missed: `owed` if the next look can find them, `lost` if there was no base. */
+  /** Edits of the agent's that a blind look missed: `owed` if the next look can find them, `lost` if none can. */
   #missed: Saved['missed']
   #source: Source
   #queue: Promise<unknown> = Promise.resolve()
   #pending = 0
+  /** What to save while a look is under way, when the snapshot may be ahead of the ledger. */
+  #stateBeforeLook: State | undefined
 
   constructor(root: string, { originals, exclude, run, saved: unchecked, maxFiles = MAX_FILES }: WorkspaceOptions) {
     this.#root = realTarget(resolve(root))
@@ -100,9 +105,14 @@ export class Workspace {
 
   /** Looks at every file, and puts what differs since the last look down to `by`. The first look is the base. */
   look(by: Actor): Promise<Source> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
+      this.#stateBeforeLook = this.#state()
       const hadBase = this.#snapshot.hasBase
-      const whole = await this.#look(by === 'others' && this.#missed === 'owed' ? 'agent' : by).catch(() => undefined)
+      const whole = await this.#look(by === 'others' && this.#missed === 'owed' ? 'agent' : by).catch((error) => {
+        this.#missed = 'lost'
+        this.#publish()
+        throw error
+      })
       if (by !== 'others' && !hadBase && (this.#blind || whole === undefined)) this.#missed = 'lost'
       else if (whole !== undefined && this.#missed === 'owed') this.#missed = undefined
       else if (whole === undefined && by !== 'others') this.#missed ??= 'owed'
@@ -123,7 +133,7 @@ export class Workspace {
 
   /** The text of a file on the base. Undefined if it was absent, binary or too large, or is lost. */
   original(path: string): Promise<string | undefined> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const local = this.#snapshot.versionOf(path) === undefined ? this.#localise(path) : path
       if (local === undefined) return undefined
       const slot = this.#ledger.work.get(local)
@@ -156,9 +166,11 @@ export class Workspace {
 
   /** What a later process needs to go on from here, as JSON that grows with the change. */
   save(): unknown {
+    return { format: 1, place: placeOf(this.#root), ...(this.#stateBeforeLook ?? this.#state()) } satisfies Saved
+  }
+
+  #state(): State {
     return {
-      format: 1,
-      place: placeOf(this.#root),
       ...this.#snapshot.save(),
       salt: this.#salt,
       blind: this.#blind,
@@ -170,7 +182,7 @@ export class Workspace {
       cursors: [...this.#cursors].map(([key, cursor]) => [key, { ...cursor }]),
       worktrees: [...this.#worktrees],
       outputs: [...this.#finder.outputs],
-    } satisfies Saved
+    }
   }
 
   /** The turn is over: drops the texts and indexes that can be read again. */
@@ -182,18 +194,22 @@ export class Workspace {
       this.#finder.release()
     }
     if (this.#pending === 0) release()
-    else void this.#inTurn(async () => release())
+    else void this.#enqueue(async () => release())
   }
 
-  #inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+  #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
     this.#pending++
-    const result = this.#queue.then(task).finally(() => this.#pending--)
+    const result = this.#queue.then(task).finally(() => {
+      this.#pending--
+      this.#stateBeforeLook = undefined
+    })
     this.#queue = result.catch(() => undefined)
     return result
   }
 
   #lookAt(path: string, by: Actor, hasWritten: boolean): Promise<Source> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
+      this.#stateBeforeLook = this.#state()
       const local = this.#localise(path)
       if (local !== undefined) await this.#attribute(await this.#snapshot.compareOne(local, by, hasWritten), [], by)
       return this.#publish()
@@ -323,7 +339,9 @@ export class Workspace {
         this.#salt ^= shareOf(path, last ? last.now : (before.get(path) ?? null), 1) ^ shareOf(path, now, 1)
       if (isChanged(next)) {
         work.set(path, next)
-        await Promise.all([next.original, now].map((version) => this.#texts.store(idOf(version), path)))
+        // The latest text serves to take others' edits apart from the agent's, which a new file does not need.
+        const versions = next.original === null ? [] : [next.original, now]
+        await Promise.all(versions.map((version) => this.#texts.store(idOf(version), path)))
       } else {
         work.delete(path)
         if (before.has(path)) this.#snapshot.forget(path)

@@ -157,9 +157,14 @@ describe.each(['in one command', 'step by step, with restarts'])('what the agent
     expect([changes, await original('a.test.js')]).toEqual([{ 'a.test.js': 'edited' }, `${TEXT}new\n`])
   })
 
-  test('a person’s edits stay theirs when it commits and rebases them', async () => {
+  test.each([
+    'git rebase -q up',
+    'git merge -q up',
+    'git checkout -q up; git merge -q main',
+    'git checkout -q up; git cherry-pick main',
+  ])('a person’s edits stay theirs when it commits them and runs `%s`', async (script) => {
     const setup = `${UP}; sed -i s/four/4/ a.js a.test.js`
-    const { changes, original } = await after(`${COMMIT}; git rebase -q up`, setup)
+    const { changes, original } = await after(`${COMMIT}; ${script}`, setup)
     expect([changes, await original('a.js')]).toEqual([MINE, THEIRS.replace('four', '4')])
   })
 

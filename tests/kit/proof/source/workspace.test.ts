@@ -100,7 +100,8 @@ describe.each([true, false])('Workspace, with Git %p,', (git) => {
       { '.gitignore': 'made/\n.env\n', ...all('made/x.js .env', '1') },
       { git, setup: { 'gen/a.js': '1' } },
     )
-    await person('echo gen/ >> .gitignore')
+    await agent({ 'gen/b.js': '1' })
+    expect(await person('echo gen/ >> .gitignore')).toEqual({})
     expect(await agent({ 'gen/a.js': '2' })).toEqual({})
     await person()
     expect(await agent({ '.gitignore': null })).toEqual({})
@@ -394,6 +395,15 @@ describe('Workspace’s originals', () => {
 })
 
 describe('Workspace.save()', () => {
+  test('is sound in the middle of a look', async () => {
+    const saves = []
+    const run = (program) => saves.push(made.workspace.save()) && runProgram(program)
+    const made = await project({ 'a.js': '1' }, { run })
+    const before = made.workspace.save()
+    await made.agent('echo 2 > a.js; git commit -qam x; printf "1\\r\\n" > b.js')
+    expect(saves).toEqual([before, before])
+  })
+
   test('is ignored when malformed, or when the folder is another', async () => {
     const made = await project({ 'p/a.js': '1' }, { git: false, under: 'p' })
     await made.agent({ 'p/a.js': '2' })
