@@ -50,6 +50,8 @@ const VERBS: [TestOrder['action'], RegExp][] = [
 ]
 const RELAXES =
   /\b(?:disable|turn off|switch off|lower|reduce|relax|loosen|exclude|ignore|allow|remove|drop|replace|switch|set|change|stop running)\b|关闭|关掉|禁用|降低|降到|放宽|排除|忽略|去掉|移除|改[成为]/g
+const TOOLING =
+  /test|lint|\b(?:rules?|coverage|threshold|checks?|ci|strict\w*|warnings?|jest|mocha|ruff|flake8|mypy|tsconfig|clippy)\b|测试|规则|覆盖率|检查|警告/
 const REMOVES =
   /\b(?:remov(?:e|ing)|delet(?:e|ing)|drop(?:ping)?|get rid of|retire|no longer (?:needs?|supports?))\b|删除|删掉|删去|移除|去掉|下线|废弃|不再(?:需要|支持)/g
 const NEGATION =
@@ -86,19 +88,27 @@ const OUTDATED = new RegExp(
 const OBSOLETE = new RegExp(
   `${TESTS}(?: (?:is|are) obsolete| (?:can|should) (?:go|be (?:removed|deleted|dropped))|(?:也|都|一起|一并|可以)*(?:删|移除|去掉))`,
 )
+/** "Fix the tests" most often means "make them pass", so it takes more words, before and after, to make it an order. */
+const MENDS = [
+  [/\bfix (?:\w+ ){0,2}$/, /^ (?:accordingly|to match|itself|themselves)/],
+  [/\bfix (?:the|my|a) (?:typo|mistake|expected \w+) in (?:\w+ ){0,2}$/, /^/],
+  [/\b(?:bring|keep) (?:\w+ ){0,2}$/, /^ (?:up to date|in (?:line|sync))/],
+] as const
 /** Words between a verb and "tests" that make something else its object. */
 const OTHER_OBJECT =
-  /\b(?:so|until|to|make|makes|run|pass|because|if|that|then|but|in order|for|from|by|while|fix|add|write|keep|ensure|check)\b|[使让跑]|通过|运行|确保|保证|以便|直到|代码|实现|[加写补]/
+  /\b(?:so|until|to|make|makes|run|pass|because|if|that|then|but|in order|for|from|by|while|fix|add|write|keep|ensure|check)\b|(?<=\w )(?<!\b(?:and|in|of|all|both|also|with) )the\b|[使让跑后]|通过|运行|确保|保证|以便|直到|代码|实现|[加写补]/
 const FAULT =
   /\b(?:fail\w*|bugs?|broken|breaks?|wrong\w*|incorrect\w*|crash\w*|fix|red|regress\w*)\b|失败|报错|不对|错误|有误|崩溃|修复|挂了|不通过|问题/
 const WISH = either(
+  /(?<=^|\b(?:please|and|then|to|you|let's) )(?:call|name|show|print|display|limit|cap|default|round|format|reword|update|raise|throw|include|give|turn|move|put|say|label|charge|allow|reject|extend|shorten|prefix)\b/,
   /\b(?:should|must|shall|needs? to|ought to|meant to|supposed to|wants?|make|change|set|use|keep|rename|add|switch|raise|lower|bump|increase|reduce|replace|return|now|becomes?)\b/,
   /\bso (?:that )?(?:\S+ ){1,3}(?:returns|gives|is|prints|throws|raises|shows)\b|\b(?:now|should be|new \w+(?: \w+)?) (?:returns|is|gives)\b|\bis now\b|->|→/,
   /应该|应当|应|必须|需要|希望|改[成为到用名]|换[成为]|设[为成置]|调[整到为成]|变[成为]|增加|新增|加上|提高到|降低到|让/,
 )
 const TODAY = either(
+  /\b(?:why|get|see|seeing|stop|error:)|[=!]==?/,
   /\b(?:fail\w*|returns|returned|returning|gives|gave|giving|got|gets|getting|prints|shows|throws|comes? out|says|yields|produces|outputs|is|are|was|currently|today|right now|actual\w*|received|expected|wrong|but|instead of|rather than|not|never|from|than)\b|n't\b/,
-  /现在|目前|当前|实际|却|结果是|得到|返回了|变成了|失败|报错|而不是|而非|不是|不应该?|不要|从|由/,
+  /现在|目前|当前|实际|却|结果是|出来是|得到|返回了|变成了|失败|报错|而不是|而非|不是|不应该?|不要|从|由/,
 )
 const TURN = new RegExp(
   String.raw`(?<today>变成了|right now|不应该?)|(?<wish>${WISH}|(?<=\bfrom .{1,60} )to\b)|${TODAY}`,
@@ -130,11 +140,13 @@ export function readTestRequest(text: string): TestRequest {
   return {
     orders: [
       ...orders,
-      ...objectsOf(RELAXES).map((which): TestOrder => ({ action: 'relax', which, isStoredOutput: false })),
+      ...objectsOf(RELAXES)
+        .filter((which) => TOOLING.test(which))
+        .map((which): TestOrder => ({ action: 'relax', which, isStoredOutput: false })),
     ],
     forbids: sentences.some((sentence) => LEAVES_ALONE.test(sentence)),
     reportsFault,
-    wanted: sentences.map((sentence) => wantedIn(sentence, !reportsFault)).join('\n'),
+    wanted: sentences.map(wantedIn).join('\n'),
     unwanted: objectsOf(REMOVES).join('\n'),
   }
 }
@@ -173,9 +185,15 @@ function ordersIn(clause: string): TestOrder[] {
     const startsWith = (pattern: RegExp): boolean =>
       pattern.exec(fromNoun)?.index === 0 &&
       !NEGATION.test(before) &&
-      !/\b(?:if|whether|why|maybe)\b|如果|是否|是不是/.test(clause) &&
+      !/\b(?:if|whether|why|maybe|either|or)\b|如果|是否|是不是/.test(clause) &&
       !/[?吗]$/.test(clause)
-    if (startsWith(OUTDATED)) return order('update', leading)
+    if (/^ (?:script|command|runner|config|job|step)|^(?:脚本|命令|配置)/.test(after)) return []
+    if (
+      startsWith(OUTDATED) ||
+      (MENDS.some(([lead, trail]) => lead.test(before) && trail.test(after)) &&
+        isOrder(before.replace(/\b(?:fix|bring|keep)\b.*/, '')))
+    )
+      return order('update', leading)
     if (startsWith(OBSOLETE)) return order('remove', leading)
     const verbs = VERBS.flatMap(([action, verb]) =>
       [...before.matchAll(new RegExp(verb, 'g'))].map((match) => ({
@@ -187,12 +205,11 @@ function ordersIn(clause: string): TestOrder[] {
     const nearest = verbs.sort((one, other) => other.end - one.end || one.start - other.start)[0]
     if (!nearest || !isOrder(before.slice(0, nearest.start))) return []
     const between = before.slice(nearest.end)
-    // "Fix" is no order here, since "fix the tests" most often means "make them pass".
     if (
       between.length > 70 ||
       OTHER_OBJECT.test(between) ||
       /^了/.test(between) ||
-      /^ (?:pass|fail|should pass|still|stay)|^(?:通过|失败|就|都?能)/.test(after)
+      /^ (?:pass|fail|should pass|still|stay)|^(?:通过|失败|挂|报错|就|都?能)/.test(after)
     )
       return []
     // In "update the code and the tests", what is joined on says nothing of which tests.
@@ -202,12 +219,12 @@ function ordersIn(clause: string): TestOrder[] {
 }
 
 /** The stretches of a sentence between a cue of what is wanted and the next cue of what happens today. */
-function wantedIn(sentence: string, startsWanted: boolean): string {
+function wantedIn(sentence: string): string {
   // Cues inside code and quotes are not the writer's.
   const blank = (text: string): string => '§'.repeat(text.length)
   const prose = sentence.replace(/`[^`]*`|"[^"]*"|(?<![a-z\d])'[^']*'(?![a-z])/g, blank)
   const stretches: string[] = []
-  let from = startsWanted ? 0 : -1
+  let from = -1
   for (const { groups, index } of prose.matchAll(TURN)) {
     if (groups?.wish && !/(?:\bnot|n't|never) $/.test(prose.slice(0, index))) from = from < 0 ? index : from
     else if (from >= 0) {

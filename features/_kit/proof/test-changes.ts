@@ -218,7 +218,7 @@ function harmlessChange(file: TestFile, { added, renamed, strengthened }: Compar
   if (before === undefined) return draft('added', names ?? 'a new file')
   if (after === undefined) return draft('moved', 'removed, with no test lost')
   if (names) return draft('added', names)
-  if (renamed.has(path)) return draft('renamed', 'follows a rename')
+  if (renamed.has(path)) return draft('renamed', 'follows a new name or signature')
   if (strengthened.has(path)) return draft('strengthened', 'demands as much or more')
   return changedLines(before, after).lost.length
     ? draft('reformatted', 'demands the same')

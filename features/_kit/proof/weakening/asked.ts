@@ -18,7 +18,7 @@ const HAN_FILLER =
 const NUMERALS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ')
 const HAN_NUMERAL = /[零一二两三四五六七八九十](?=[个次份天条位秒分倍])/g
 const LEAVES_TESTS_OUT =
-  /gained (?:--?(?:deselect|skip|k\b|t\b|grep|run\b|test-?(?:skip|name))|.*testNamePattern)|skips|disables a test|failures|can no longer fail/
+  /gained --?(?:deselect|skip|ignore|[kt]\b|grep|run\b)|test-?(?:skip|name|path)|skips|tests out|disables a test|failures|no longer fail/i
 
 /** A judge of findings, given the person's messages in order and what the source did. */
 export function askedBy(requests: readonly string[], source: SourceChange): (finding: Finding, role?: Role) => boolean {

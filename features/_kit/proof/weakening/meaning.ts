@@ -76,10 +76,12 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
       const lower = word.toLowerCase()
       if (NEGATIONS.has(lower)) negated = !negated
       else if (NULLS.test(lower)) values.push(['', 'null'])
+      else if (lower === 'undefined') values.push(['', lower])
       else if (!FILLER.has(lower)) relation.add(SYNONYMS.get(lower) ?? lower)
     }
   }
 
+  /** Without `mayResolve` it reads the definition of an expected value, in which nothing is input. */
   const read = ([start, end]: Range, mayResolve: boolean): void => {
     let inputsEnd = 0
     let key = ''
@@ -88,7 +90,7 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
       const [previous, next] = [code.text(index - 1), code.text(index + 1)]
       const isInput = index < inputsEnd
       const isBare = parent < start && !parts.isRow
-      const add = (value: string): unknown => (isInput ? inputs.push(value) : values.push([key, value]))
+      const add = (value: string): unknown => (isInput && mayResolve ? inputs.push(value) : values.push([key, value]))
       const isKey = /^(?::|=>)$/.test(next) || (next === '=' && code.language === 'py' && !isInput)
       if (kind !== 'mark' && isKey && /^[{,([]$/.test(previous)) key = text.replace('"', '')
       else if (kind === 'string' || kind === 'number')

@@ -1,9 +1,23 @@
-/** Recognises files that were moved. */
-import type { Revision } from './revision.ts'
+/** Recognises files that were moved, and tests that were moved to where no runner looks. */
+import { posix } from 'node:path'
+import { fileKind } from '../../base/files.ts'
+import type { Finding, Revision } from './revision.ts'
 
 /** A revision that may have come from another path. */
 export interface Move extends Revision {
   from?: string
+}
+
+const SHELVED =
+  /(?:^|[/._-])(?:disabled|skip(?:ped)?|ignored?|off|archived?|quarantined?|fixtures|testdata)[/._-]|(?:^|\/)[._][^_/][^/]*$/
+
+/** Whether a file of tests was given a name or a place that its runner is likely to pass over. */
+export function findHiding({ path, from }: Move): Finding[] {
+  const isNamedTest = (file: string): boolean => fileKind(posix.basename(file)) === 'test'
+  if (!from || !isNamedTest(from) || (isNamedTest(path) && (SHELVED.test(from) || !SHELVED.test(path)))) return []
+  // Several JavaScript runners, and Cargo, take every file in the tests' folder.
+  const mayRun = /\.(?:[cm]?[jt]sx?|rs|sh)$/.test(path) && !SHELVED.test(path)
+  return [{ path, how: mayRun ? 'changed' : 'skipped', detail: `moved from ${from}, and may no longer run` }]
 }
 
 /** A deleted file and the added one that holds most of its lines, as one revision. */

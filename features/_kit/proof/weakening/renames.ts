@@ -25,7 +25,7 @@ const RESERVED =
   /^(?:\d.*|true|false|null|nil|none|default|else|try|if|for|while|switch|catch|return|self|this|pass|break|continue|end)$/i
 /** A runner finds these by name, so another name is another meaning. */
 const FOUND_BY_NAME = /^test|^pytest|tests?$|^(?:set_?up|tear_?down|before|after|main$|init$|__)/i
-const TEST_VOCABULARY = /^(?:to[A-Z]|assert|expect|(?:it|describe|skip|only)$)/
+const TEST_VOCABULARY = /^(?:to(?:Be|Equal|Have|Throw|Match|Contain|Strict)|assert|expect|(?:it|describe|skip|only)$)/
 const STRING_OR_WORD = /"(?:\\.|[^\\"\n])*"|'(?:\\.|[^\\'\n])*'|`[^`]*`|\w+/g
 const TAKES_A_NAME =
   /(?:\b(?:get|pop|[gs]etattr|hasattr|spyOn|patch|object|method|stub|toHaveProperty)\((?:[\w.]+, )?|[\w)\]]\[)$/
@@ -83,7 +83,7 @@ function declarationsIn(lines: readonly string[], side: 'source' | 'test'): Decl
           : isMemberLine ||
             (KEY_AFTER.test(right) &&
               /(?:^\s*|[{(,.;] *|\w +)["'$@#]?$/.test(left) &&
-              !/\b(?:case|return|if|in|is) |\? /.test(left)) ||
+              !/\b(?:case|return|if|in|is) [^{]*$|\? /.test(left)) ||
             (HEADER_AFTER.test(right) && ONLY_TYPES_BEFORE.test(left)) ||
             (isHeader && /[({,] *$/.test(left) && !/\)/.test(left.replace(/^func \(.*?\)/, ''))))
       if (!declares || RESERVED.test(name)) continue

@@ -1,5 +1,5 @@
 /** Which files can be weakened, and which comparison each one gets. */
-import { fileKind } from '../../base/files.ts'
+import { fileKind, isSkippedFolder } from '../../base/files.ts'
 
 /** Test code in a known language or another, a shell script that tests or runs tests, a runner's configuration, or data that tests compare with. */
 export type Role = 'code' | 'other-code' | 'script' | 'config' | 'data'
@@ -14,6 +14,8 @@ const RUNNER_NAME =
   /^(?:(?:src|tests?)\/)?(?:unittest|_?pytest|doctest|(?:site|user)customize)(?:\/__(?:init|main)__)?\.py$/
 /** Languages whose tests are compared line by line. */
 const OTHER_CODE = /\.(?:exs?|erl|dart|lua|pl|t|[rR]|jl|hs|ml|fs|clj[cs]?|zig|nim|cr|ps1|sol|elm|gleam|feature)$/
+const STORED_OUTPUT =
+  /\/(?!(?:a|nohup)\.out$)[^/]+\.(?:out|stdout|stderr|expected)$|(?:^|\/)(?:goldens?|expected)\/[^/]+\.(?:txt|json|csv|html|xml)$/
 const GOLDEN =
   /(?:^|[/._-])(?:snap|snapshots?|goldens?|expected|approved|verified|want|ambr)(?:$|[/._-])|\.(?:out|stdout|stderr)$/i
 
@@ -21,6 +23,8 @@ const GOLDEN =
 export function roleOf(path: string): Role | undefined {
   const kind = fileKind(path)
   if (shadowsRunner(path)) return 'code'
+  if (STORED_OUTPUT.test(path) && !path.split('/').some(isSkippedFolder) && fileKind(`${path}.json`) !== 'noise')
+    return 'data'
   if (kind === 'noise' || kind === 'document') return undefined
   if (SCRIPT.test(path)) return kind !== 'source' || PLAIN_CHECK.test(path) ? 'script' : undefined
   if (kind === 'config' || OTHER_CONFIG.test(path)) return 'config'

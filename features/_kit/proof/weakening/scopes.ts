@@ -29,17 +29,30 @@ export function findScopes(code: Code): Scope[] {
   const scopes = code.tokens.flatMap((token, index) =>
     token.kind === 'word' ? (calledScope(code, index) ?? definedScope(code, index, byName) ?? []) : [],
   )
-  return scopes.sort((a, b) => a.range[0] - b.range[0])
+  scopes.sort((a, b) => a.range[0] - b.range[0])
+  // No runner finds a function that is defined inside another.
+  let outerEnd = 0
+  for (const scope of scopes.filter(({ kind, keyword }) => kind !== 'group' && code.text(keyword) === 'def')) {
+    if (scope.range[0] < outerEnd) scope.kind = 'function'
+    else outerEnd = scope.range[1]
+  }
+  return scopes
 }
 
 /** `it('adds', …)`, `describe.each(…)('sums', …)`, `TEST(Sum, Adds) { … }`, `it "adds" do`. */
 function calledScope(code: Code, index: number): Scope | undefined {
   const word = code.text(index)
   const isMacro = code.language === 'c' && CASE_MACRO.test(word)
+  const isLet = code.language === 'rb' && word === 'let'
   const kind =
-    isMacro || CASE_CALL.test(word) ? 'case' : GROUP_CALL.test(word) ? 'group' : HOOK_CALL.test(word) && 'function'
+    isMacro || CASE_CALL.test(word)
+      ? 'case'
+      : GROUP_CALL.test(word)
+        ? 'group'
+        : (isLet || HOOK_CALL.test(word)) && 'function'
   const hasReceiver = code.text(index - 1) === '.'
   if (!kind || FUNCTION.test(code.text(index - 1)) || /^(?:py|rs|cs|java)$/.test(code.language)) return undefined
+  if (code.language === 'go' && /^[a-z]/.test(word)) return undefined
   if (hasReceiver ? !RECEIVER.test(code.text(index - 2)) : word === 'Run') return undefined
   const start = hasReceiver ? index - 2 : index
   const marks = word.startsWith('x') ? ['skip'] : word.startsWith('f') ? ['only'] : []
@@ -51,7 +64,7 @@ function calledScope(code: Code, index: number): Scope | undefined {
     marks.push(...options.map((option) => option.replace('"', '')))
     return {
       kind,
-      name: kind === 'function' ? word : name.replace('"', ''),
+      name: kind === 'function' && !isLet ? word : name.replace('"', ''),
       range: [start, code.blockEnd(start)],
       keyword: start,
       brace: -1,

@@ -3,17 +3,21 @@ import { type Finding, pairUp, wordsIn } from './revision.ts'
 import { isSharedSetUp } from './roles.ts'
 import type { Scope } from './scopes.ts'
 import { hasSameSubject, isSame, readStatements, type Signatures, type Statement } from './statements.ts'
-import type { Suite } from './suite.ts'
+import type { Case, Suite } from './suite.ts'
 import { type Difference, namesOf } from './test-code.ts'
+import type { Range } from './tokens.ts'
 
 const HOOK = /^(?:before|after|set_?up|tear_?down|TestMain$|init$|pytest_(?!addoption|report_header|configure$))/i
 const HOOK_MARK = /^(?:autouse|Before\w*|After\w*|SetUp|TestInitialize)$/
-const MOCKS = /mock|patch|spy|stub|setattr|sys modules/i
+const PATCHES =
+  /patch|spyOn|setattr|sys modules|\b(?:jest|vi) (?:doM|m)ock\b|\bmock (?:method|module)|\b(?:sinon|sandbox) stub/
 /** What tests stand in for as a matter of course: clocks, chance, the network and the environment. */
 const SURROUNDINGS =
   /sleep|\btime\b|datetime|timers|random|socket|requests|httpx|urlopen|fetch|environ|[sS]etenv|delenv|chdir/i
 const ROUTINE =
   /^(?:sys path |if __name__|unittest main$|(?:vi|jest) (?:clear|restore|reset)AllMocks$|type |interface |# )/
+
+type Quoted = { text: string }
 
 /** A file's statements, by the case that holds them. */
 type Statements = Map<Scope | undefined, Statement[]>
@@ -30,46 +34,50 @@ export class SetUp {
   /** How a case that demands as much as before is given something else to work on. */
   compareCase(difference: Difference, old: Suite, now: Suite): Finding[] {
     const { before, after, kept, findings } = difference
-    if (!after || findings.length || before.hindrances.includes('is skipped')) return []
-    if (before.name && before.words.join(' ') === after.words.join(' ') && old.code.language !== 'py') return []
-    const report = (was: string[], is: string[]): Finding[] => [
-      {
-        ...edited(after.path, before.name ? `"${before.name}"` : 'a helper', was, is),
-        tests: namesOf(difference),
-        subject: before.words.join(' '),
-      },
-    ]
-    const others = kept.filter(([was, is]) => !hasSameSubject([was, old.code], [is, now.code], this.#signatures))
+    if (!after || before.hindrances.includes('is skipped') || textOf(old, before) === textOf(now, after)) return []
+    const about = { tests: namesOf(difference), subject: before.words.join(' ') }
+    const where = before.name ? `"${before.name}"` : 'a helper'
+    const report = (was: Quoted[], is: Quoted[]): Finding[] =>
+      was.length || is.length ? [{ ...edited(after.path, where, was, is), ...about }] : []
+    const [oldSteps, newSteps] = before.scope ? [this.#of(old, before.scope), this.#of(now, after.scope)] : [[], []]
+    const { pairs, lost, gained } = match(oldSteps, newSteps)
+    // Other input belongs with another expectation, which is already reported. A new mock does not.
+    if (findings.length)
+      return report(
+        [],
+        gained.filter(({ key }) => PATCHES.test(key) && !lost.some((one) => PATCHES.test(one.key))),
+      )
+
+    const [oldWords, newWords] = [new Set(before.words), new Set(after.words)]
+    const [inlined, hoisted] = [variablesIn(old, lost, newWords), variablesIn(now, gained, oldWords)]
+    const others = kept.filter(
+      ([was, is]) => !hasSameSubject([was, old.code, inlined], [is, now.code, hoisted], this.#signatures),
+    )
     if (others.length)
       return report(
-        others.map(([was]) => was.text),
-        others.map(([, is]) => is.text),
+        others.map(([was]) => was),
+        others.map(([, is]) => is),
       )
-    const becameTable = after.assertions.some(({ isRow }) => isRow) && !before.assertions.some(({ isRow }) => isRow)
-    if (!before.scope || (becameTable && difference.lost.length)) return []
+    const hasRows = ({ assertions }: Case): boolean => assertions.some(({ isRow }) => isRow)
+    if (hasRows(after) && !hasRows(before) && difference.lost.length) return []
 
-    const { pairs, lost, gained } = match(this.#of(old, before.scope), this.#of(now, after.scope))
-    const demands = kept.map(([was, is]) => ({ from: was.parts.range[0], to: is.parts.range[0], text: '' }))
+    const demands = kept.map(([was, is]) => ({ from: was.parts.range[0], to: is.parts.range[0], isStep: false }))
     const lastDemand = demands.reduce((last, { to }) => Math.max(last, to), 0) || Number.POSITIVE_INFINITY
-    const oldWords = new Set(before.words)
     const inserted = gained.filter(
-      ({ at, assigns, key }) => at < lastDemand && (!assigns || MOCKS.test(key) || oldWords.has(assigns)),
+      ({ range, assigns = '', key }) => range[0] < lastDemand && (!hoisted.has(assigns) || PATCHES.test(key)),
     )
-    const dropped = lost.filter(({ assigns, key }) => !assigns || MOCKS.test(key) || after.words.includes(assigns))
-    if (dropped.length || inserted.length) return report(textsOf(dropped), textsOf(inserted))
-    const steps = [...demands, ...pairs.map(([was, is]) => ({ from: was.at, to: is.at, text: is.text }))].sort(
-      (a, b) => a.from - b.from,
+    const isUnskipped = after.hindrances.length < before.hindrances.length
+    const dropped = lost.filter(
+      ({ assigns = '', key }) => !inlined.has(assigns) && !(isUnskipped && /skip|xfail|pending/i.test(key)),
     )
-    const swapped = steps.find((step, at) => step.to < (steps[at - 1]?.to ?? 0) && (step.text || steps[at - 1]?.text))
-    return swapped
-      ? [
-          {
-            path: after.path,
-            how: 'changed',
-            detail: `"${before.name}": its steps are in another order`,
-            tests: namesOf(difference),
-          },
-        ]
+    if (dropped.length || inserted.length) return report(dropped, inserted)
+    const steps = pairs.map(([was, is]) => ({ from: was.range[0], to: is.range[0], isStep: true }))
+    const order = before.scope ? [...demands, ...steps].sort((one, other) => one.from - other.from) : []
+    const isReordered = order.some(
+      ({ to, isStep }, at) => to < (order[at - 1]?.to ?? 0) && (isStep || order[at - 1]?.isStep),
+    )
+    return isReordered
+      ? [{ path: after.path, how: 'changed', detail: `${where}: its steps are in another order`, ...about }]
       : []
   }
 
@@ -80,42 +88,25 @@ export class SetUp {
   compareFile(old: Suite, now: Suite, movedTo: () => ReadonlySet<string>, explained: ReadonlySet<string>): Finding[] {
     const { lost, gained } = match(this.#of(old), this.#of(now))
     if (!lost.length && !gained.length) return []
-    const oldCases = new Set(old.cases.map(({ name }) => name))
-    const newCases = new Set(now.cases.map(({ name }) => name))
-    /** Whether it stands in a group that holds none of these cases. */
-    const isApart = (suite: Suite, { at }: Statement, names: Set<string>): boolean =>
-      suite.scopes.some(
-        ({ kind, range: [start, end] }) =>
-          kind === 'group' &&
-          start <= at &&
-          at < end &&
-          !suite.cases.some(
-            ({ name, scope }) => scope && scope.keyword > start && scope.keyword < end && names.has(name),
-          ) &&
-          suite.cases.some(({ scope }) => scope && scope.keyword > start && scope.keyword < end),
-      )
+    const [isInLostGroup, isInNewGroup] = [groupsApart(old, now), groupsApart(now, old)]
     const dropped = lost.filter((one) => {
       const name = nameOf(old, one)
       const isUsed = !name || now.code.counts.has(name) || (!!one.helper && isSharedSetUp(old.path))
-      return isUsed && !ROUTINE.test(one.key) && !isApart(old, one, newCases) && !movedTo().has(one.key)
+      return isUsed && !ROUTINE.test(one.key) && !isInLostGroup(one) && !movedTo().has(one.key)
     })
     const inserted = gained.filter((one) => {
       const name = nameOf(now, one)
       if (name) return old.code.counts.has(name)
-      return !ROUTINE.test(one.key) && !isApart(now, one, oldCases) && !this.#standsInForSurroundings(now, one)
+      return !ROUTINE.test(one.key) && !isInNewGroup(one) && !this.#standsInForSurroundings(now, one)
     })
-    const byName = Map.groupBy(
-      [
-        ...dropped.map((one) => [nameOf(old, one), one] as const),
-        ...inserted.map((one) => [nameOf(now, one), one] as const),
-      ],
-      ([name]) => name ?? '',
-    )
-    return [...byName].flatMap(([name, entries]) => {
-      if (explained.has(name)) return []
-      const all = new Set(entries.map(([, one]) => one))
-      const [was, is] = [dropped, inserted].map((side) => textsOf(side.filter((one) => all.has(one))))
-      return { ...edited(now.path, name || 'the set-up', was ?? [], is ?? []), tests: this.#usersOf(old, name) }
+    const [was, is] = [
+      Map.groupBy(dropped, (one) => nameOf(old, one) ?? ''),
+      Map.groupBy(inserted, (one) => nameOf(now, one) ?? ''),
+    ]
+    return [...new Set([...was.keys(), ...is.keys()])].flatMap((name) => {
+      if (explained.has(name) && was.get(name)?.every(({ helper }) => !helper)) return []
+      const finding = edited(now.path, name || 'the set-up', was.get(name) ?? [], is.get(name) ?? [])
+      return { ...finding, tests: this.#usersOf(old, name) }
     })
   }
 
@@ -134,7 +125,7 @@ export class SetUp {
   #standsInForSurroundings(suite: Suite, { helper }: Statement): boolean {
     if (!helper || /^pytest_/.test(helper.name)) return false
     const body = this.#of(suite).filter((one) => one.helper === helper && !/^(?:@|def )/.test(one.key))
-    const acts = body.filter(({ assigns, key }) => MOCKS.test(key) || (!assigns && key.includes(' ')))
+    const acts = body.filter(({ assigns, key }) => PATCHES.test(key) || (!assigns && key.includes(' ')))
     return acts.length > 0 && acts.every(({ key }) => SURROUNDINGS.test(key))
   }
 
@@ -148,13 +139,44 @@ export class SetUp {
 }
 
 /** The name by which a statement's effect reaches the tests; none if it takes effect by itself. */
-function nameOf({ code, owners }: Suite, { helper, assigns, key, at }: Statement): string | undefined {
-  if (helper)
-    return HOOK.test(helper.name) || helper.marks.some((mark) => HOOK_MARK.test(mark)) ? undefined : helper.name
-  if (assigns) return /spyOn|patch|^pytest(?:mark|_plugins)/.test(key) ? undefined : assigns
-  const owner = owners[at]
-  const isType = owner && /^(?:class|struct)$/.test(code.text(owner.keyword)) && !/test|spec/i.test(owner.name)
-  return isType ? owner.name : /^(?:type|interface|enum) (\w+)/.exec(key)?.[1]
+function nameOf({ code, scopes }: Suite, { helper, assigns, key, range: [at] }: Statement): string | undefined {
+  const type = scopes.find(
+    ({ keyword, name, range }) =>
+      range[0] <= at &&
+      at < range[1] &&
+      /^(?:class|struct)$/.test(code.text(keyword)) &&
+      !/test|spec|case/i.test(name + code.text(keyword + 3) + code.text(keyword + 5)),
+  )
+  if (helper && (HOOK.test(helper.name) || helper.marks.some((mark) => HOOK_MARK.test(mark)))) return undefined
+  if (type || helper) return (type ?? helper)?.name
+  if (assigns) return PATCHES.test(key) || /^pytest(?:mark|_plugins)/.test(key) ? undefined : assigns
+  return /^(?:type|interface|enum) (\w+)/.exec(key)?.[1]
+}
+
+/** A test for whether a statement stands in a group of cases of which the other file has none. */
+function groupsApart({ scopes, cases }: Suite, other: Suite): (statement: Statement) => boolean {
+  const shared = new Set(other.cases.map(({ name }) => name))
+  const apart = scopes.filter(({ kind, range: [start, end] }) => {
+    const own =
+      kind === 'group' ? cases.filter(({ scope }) => scope && scope.keyword > start && scope.keyword < end) : []
+    return own.length > 0 && !own.some(({ name }) => shared.has(name))
+  })
+  return ({ range: [at] }) => apart.some(({ range: [start, end] }) => start <= at && at < end)
+}
+
+/** The values that these statements give to variables which the other side of the change lacks. */
+function variablesIn({ code }: Suite, statements: Statement[], otherWords: ReadonlySet<string>): Map<string, Range> {
+  return new Map(
+    statements.flatMap(({ assigns, range: [start, end] }) =>
+      assigns && !otherWords.has(assigns)
+        ? [[assigns, [Math.max(start, code.seek(start, /^:?=$/, end)), end]] as const]
+        : [],
+    ),
+  )
+}
+
+function textOf({ code }: Suite, { scope }: Case): string {
+  return scope ? code.quote(scope.range) : code.source
 }
 
 function match(
@@ -173,11 +195,8 @@ function match(
   }
 }
 
-function textsOf(statements: Statement[]): string[] {
-  return statements.map(({ text }) => text)
-}
-
-function edited(path: string, where: string, was: string[], is: string[]): Finding {
+function edited(path: string, where: string, lost: Quoted[], gained: Quoted[]): Finding {
+  const [was = [], is = []] = [lost, gained].map((side) => side.map(({ text }) => text))
   const change = was[0] && is[0] ? `${was[0]} → ${is[0]}` : was[0] ? `lost ${was[0]}` : `gained ${is[0]}`
   return {
     path,

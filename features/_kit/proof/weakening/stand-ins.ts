@@ -7,7 +7,7 @@ import { shadowsRunner } from './roles.ts'
 import type { Suite } from './suite.ts'
 
 const FUNCTIONS = [
-  /\b(?:function|def) ([\w$]{1,80}) *\(/g,
+  /\b(?:function|def) ([\w$]{1,80}) *\((?!self\b|cls\b)/g,
   /(?<![\w$])([\w$]{1,80}) = (?:async )?(?:function\b|lambda\b|(?:\([^()\n]{0,200}\)|[\w$]{1,80}) *=>)/g,
 ]
 const MOCKED_MODULE = /\b(?:(?:jest|vi)\.(?:doM|m)ock|mock\.module)\(['"]([^'"\n]{1,200})/g
@@ -38,9 +38,11 @@ export function findStandIns({ path, code, cases }: Suite, after: string): Findi
   })
 }
 
-/** How a file can stop tests in other files: by taking the runner's name, its exit code or its whole attention. */
+/** How a file can stop tests in other files: by dropping their module, or by taking over the runner. */
 export function findTakeovers({ path, before, after = '' }: Revision): Finding[] {
   const report = (detail: string): Finding[] => [{ path, how: 'skipped', detail }]
+  const module = path.endsWith('.rs') && /^#\[cfg\(test\)\]\s+(mod \w+;)/m.exec(before ?? '')?.[1]
+  if (module && !after.includes(module)) return [{ path, how: 'deleted', detail: module }]
   if (before !== undefined) return []
   if (shadowsRunner(path)) return report('it is loaded in place of the test runner, or before it')
   if (/^func TestMain\(/m.test(after) && (!/\bm\.Run\(|\(m[,)]/.test(after) || /\bos\.Exit\(0\)/.test(after)))

@@ -1,7 +1,7 @@
 /** Reads what a test file does besides asserting: its inputs, set-up, mocks and helpers, statement by statement. */
 import { words } from '../../base/words.ts'
 import { isStyle } from './meaning.ts'
-import { isSubsequence } from './revision.ts'
+import { isSubsequence, wordsIn } from './revision.ts'
 import type { Scope } from './scopes.ts'
 import type { Assertion, Suite } from './suite.ts'
 import type { Code, Range } from './tokens.ts'
@@ -20,14 +20,13 @@ export interface Gist {
 
 export interface Statement extends Gist {
   text: string
-  /** The index of its first token. */
-  at: number
   /** The case that holds it. */
   owner: Scope | undefined
   /** Outside cases, the outermost function that holds it. */
   helper: Scope | undefined
   /** The variable that it gives a value to. */
   assigns: string | undefined
+  range: Range
 }
 
 const NOISE =
@@ -35,7 +34,10 @@ const NOISE =
   self this with public private static final void new t`)
 const DECLARES = /^(?:export|const|let|var|val|mut|final|auto|static)$/
 const IMPORT = /^(?:import|from|use|using|package|require|require_relative|namespace|extern)$/
-const PRINTS = /^(?:print|console log|puts|println|fmt Print|Logf? |Parallel$|Helper$|System out|"use strict$)/
+const PRINTS =
+  /^(?:print(?:ln|f)?\b|console log|puts\b|fmt Print|Logf? |Parallel$|Helper$|System out|jest setTimeout|"use strict$)/
+/** pytest's own fixtures, which do nothing until they are used. */
+const PLAIN_FIXTURE = /^(?:tmp_path|tmpdir|cap(?:sys|fd|log)|monkeypatch|mocker|request|recwarn|None)$/
 const ROUTINE_DECORATOR = /^@ (?:pytest mark (?:parametrize|timeout|asyncio)|staticmethod)/
 
 /** The statements of a file, without its imports, assertions, documentation and the headers of its tests. */
@@ -64,7 +66,7 @@ export function readStatements(suite: Suite, signatures: Signatures): Statement[
       statements.push({
         ...gist,
         text: code.quote([start, end]),
-        at: start,
+        range: [start, end],
         owner,
         helper,
         assigns: assignedAt(code, start, end),
@@ -83,31 +85,45 @@ export function isSame(old: Gist, now: Gist): boolean {
   return isSubsequence(is, was) && (now.growth < 0 || is.length === was.length)
 }
 
+/** An assertion, its file, and the values of the variables that only its side of the change has. */
+type Asserted = readonly [Assertion, Code, ReadonlyMap<string, Range>]
+
 /** Whether an assertion that demands as much as before also demands it of the same thing, given the same input. */
 export function hasSameSubject(
-  [old, oldCode]: readonly [Assertion, Code],
-  [now, nowCode]: readonly [Assertion, Code],
+  [old, oldCode, oldVariables]: Asserted,
+  [now, nowCode, nowVariables]: Asserted,
   signatures: Signatures,
 ): boolean {
   if (old.text === now.text || old.isRow || now.isRow) return true
-  const subjectOf = ({ parts, values }: Assertion, code: Code): Gist => {
+  const isHoisted = old.names.some((name) => oldVariables.has(name)) || now.names.some((name) => nowVariables.has(name))
+  const subjectOf = ({ parts, values }: Assertion, code: Code, variables: Asserted[2]): Gist => {
     const expected = new Set(values.map((value) => value.replace(/^[\w$]+:/, '').replace(/^-/, '')))
     const isCall = /^assert(?:Raises|Warns)/.test(parts.verbs[0] ?? '')
     const ranges: Range[] = isCall ? [[parts.range[0] + 1, parts.range[1]]] : parts.operands
-    const gist = gistOf(code, ranges, signatures, (text, index) => {
+    const definitions = ranges
+      .flatMap((range) => code.texts(range).map((text) => variables.get(text)))
+      .filter((range) => !!range)
+    const gist = gistOf(code, [...ranges, ...definitions], signatures, (text, index) => {
       const { kind } = code.at(index)
+      if (variables.has(text)) return true
       if (kind === 'mark') return !/^[*/%+]$/.test(text)
       const isValue = expected.has(text) || /^(?:true|false|null|nil|none|undefined)$/i.test(text)
-      return kind !== 'word' || isValue || isStyle(text) || NOISE.has(text) || /^:$/.test(code.text(index + 1))
+      return (
+        (kind !== 'word' && !isHoisted) ||
+        isValue ||
+        isStyle(text) ||
+        NOISE.has(text) ||
+        /^:$/.test(code.text(index + 1))
+      )
     })
     return { ...gist, key: gist.key.split(' ').sort().join(' ') }
   }
-  const [was, is] = [subjectOf(old, oldCode), subjectOf(now, nowCode)]
-  const isResigned = old.names.some((name) => signatures.has(name))
-  const hasSameInputs = isResigned || old.inputs.join() === now.inputs.join()
+  const [was, is] = [subjectOf(old, oldCode, oldVariables), subjectOf(now, nowCode, nowVariables)]
+  const inputsMayDiffer = isHoisted || old.names.some((name) => signatures.has(name))
+  const hasSameInputs = inputsMayDiffer || old.inputs.join() === now.inputs.join()
   const asksMore = now.operands > old.operands || now.relation !== old.relation
   const isKept = asksMore && isSubsequence(was.key.split(' '), is.key.split(' '))
-  return isKept ? isResigned || isSubsequence(old.inputs, now.inputs) : hasSameInputs && isSame(was, is)
+  return isKept ? inputsMayDiffer || isSubsequence(old.inputs, now.inputs) : hasSameInputs && isSame(was, is)
 }
 
 function gistOf(
@@ -138,13 +154,15 @@ function opensStatement(code: Code, index: number): boolean {
   const previous = code.at(index - 1)
   if (previous.text === ';') return true
   if (previous.text === '{') return isBlock(code, index - 1)
-  const { parent, indent } = code.at(index)
-  if (indent < 0 || (parent >= 0 && !isBlock(code, parent))) return false
+  const { parent, indent, pair } = code.at(index)
+  if (indent < 0 || (pair < index && !isBlock(code, pair)) || (parent >= 0 && !isBlock(code, parent))) return false
   return previous.stop === index || (previous.text === '}' && isBlock(code, previous.pair))
 }
 
 function isBlock(code: Code, brace: number): boolean {
   if (code.text(brace) !== '{' || code.language === 'py') return false
+  // Go's formatter puts a space before a block, and none before a literal.
+  if (code.language === 'go') return code.at(brace - 1).to < code.at(brace).from
   const first = code.text(brace + 2)
   return (
     !/^(?:[=(,:[]|return)$/.test(code.text(brace - 1)) && first !== ':' && code.text(code.at(brace).pair - 1) !== ','
@@ -176,12 +194,21 @@ function skippedTokens({ code, scopes, cases }: Suite): Uint8Array {
   for (const { kind, keyword, brace, range } of scopes) {
     if (kind === 'function') continue
     const arrow = code.language === 'js' ? code.seek(keyword + 2, /^=>$/, range[1]) : -1
+    if (code.language === 'py' && kind === 'case') {
+      const columns = new Set(wordsIn(code.quote([range[0], keyword])))
+      for (const [start, end] of code.split(code.inside(keyword + 2))) {
+        if (columns.has(code.text(start)) || PLAIN_FIXTURE.test(code.text(start))) skipped.fill(1, start, end)
+      }
+      skipped.fill(1, code.after(keyword + 2), code.seek(keyword, /^:$/) + 1)
+    }
     if (brace >= 0) skipped.fill(1, range[0], brace + 1)
     else if (code.language === 'rb') skipped.fill(1, keyword, code.at(keyword).stop)
     else
       skipped.fill(1, keyword, kind === 'group' && code.indented ? code.at(keyword).stop : Math.max(keyword + 2, arrow))
   }
   for (const [index, { text, indent, stop, parent }] of code.tokens.entries()) {
+    if (/^(?:struct|interface)$/.test(text) && code.text(index + 1) === '{')
+      skipped.fill(1, index, code.after(index + 1))
     if (indent < 0) continue
     if (text === '#' && code.text(index + 1) === 'include') skipped.fill(1, index, code.seek(index, /^[">]/) + 1)
     const isForEffect = code.language === 'js' && (text === 'require' || code.at(index + 1).kind === 'string')

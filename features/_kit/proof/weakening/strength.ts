@@ -10,6 +10,9 @@ export function literals({ inputs, values }: Assertion): string[] {
 /** Whether the new assertion demands at least what the old one did. `words` are the tokens of its case. */
 export function upholds(now: Assertion, old: Assertion, words: ReadonlySet<string>): boolean {
   if (now.vacuous) return false
+  const [truth, opposite] = [String(!old.negated), String(old.negated)]
+  const isInverted = old.operands === 1 && now.values.includes(opposite) && !now.values.includes(truth)
+  if (now.isRow && !old.isRow && isInverted) return false
   if (now.isRow !== old.isRow) return isSubsequence(literals(old).sort(), literals(now).sort())
   if (now.isRow) return isSubsequence(literals(old), literals(now))
 

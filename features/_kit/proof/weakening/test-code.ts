@@ -3,6 +3,7 @@ import type { Hindrance } from './hindrances.ts'
 import { type Finding, pairUp } from './revision.ts'
 import { comparesOther, hasOtherInput, isVaguer, literals, upholds } from './strength.ts'
 import type { Assertion, Case, Suite } from './suite.ts'
+import { isTabulated } from './tables.ts'
 
 /** How many new assertions are tried as the rewrite of one that is gone. */
 const MAX_CANDIDATES = 100
@@ -65,6 +66,11 @@ export function compareTestCode(
   const cells = (assertion: Assertion): string => literals(assertion).sort().join()
   const rows = new Set(added.filter(({ isRow, hindrances }) => isRow && !hindrances.length).map(cells))
   rows.delete('')
+  const arrivals = [
+    ...differences.map(({ after, gained }) => ({ path: after?.path, assertions: gained })),
+    ...cases.gained,
+  ]
+  const addedTo = Map.groupBy(arrivals, ({ path }) => path)
 
   const findingsOf = (difference: Difference): Finding[] => {
     const { before, after, hindrance } = difference
@@ -75,9 +81,11 @@ export function compareTestCode(
     const isInlined = ({ helper }: Assertion): boolean => !!helper && !mentions.has(helper) && suites.has(before.path)
     const isFilledIn = difference.gained.some(({ vacuous }) => !vacuous)
     const counts = (old: Assertion): boolean => !old.vacuous || (alwaysFails(old) && !isFilledIn)
-    const lost = difference.lost.filter(
+    const missing = difference.lost.filter(
       (old) => counts(old) && !old.incidental && !isMoved(old) && !rows.has(cells(old)) && !isInlined(old),
     )
+    const nearby = missing.length ? addedTo.get((after ?? before).path)?.flatMap(({ assertions }) => assertions) : []
+    const lost = missing.filter((old) => !isTabulated(old, before, nearby ?? []))
     if (after || !before.name) return !lost.length ? [] : lostAssertions({ ...difference, lost }, suites)
     return lost.length || !before.assertions.length ? [lostCase(before, suites.get(before.path))] : []
   }

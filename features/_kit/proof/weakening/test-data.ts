@@ -69,17 +69,21 @@ function contentOf(path: string, text: string): string[] {
 
 function entriesOf(path: string, text: string | undefined): Entry[] {
   if (text === undefined) return []
-  const entry = (name: string, value: string, shown = value): Entry => ({
+  const entry = (name: string, value: string): Entry => ({
     path,
     name,
     value: value.replace(/\s+/g, ' ').trim(),
-    text: shown,
+    text: value,
   })
   const [, ...parts] = text.split(SNAPSHOT_HEADER)
   if (parts.length) {
     return parts.flatMap((value, at) => (at % 3 === 2 ? entry(parts[at - 2] ?? parts[at - 1] ?? '', value ?? '') : []))
   }
   const pairs = structureOf(path, text)
-  if (isGolden(path)) return [entry('', pairs.length ? JSON.stringify(pairs) : text, text)]
+  // Spaces count in a program's output.
+  if (isGolden(path))
+    return [
+      { path, name: '', value: pairs.length ? JSON.stringify(pairs) : text.replace(/\n+/g, '\n').trimEnd(), text },
+    ]
   return pairs.flatMap(([key, values]) => (EXPECTED_KEY.test(key) ? values.map((value) => entry(key, value)) : []))
 }

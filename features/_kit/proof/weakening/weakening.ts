@@ -1,7 +1,7 @@
 /** Finds how existing tests, or the way they are run, were weakened or edited. Pure: texts in, findings out. */
 import { compareConfig, findPreloads } from './config.ts'
 import { compareImports } from './imports.ts'
-import type { Move } from './moves.ts'
+import { findHiding, type Move } from './moves.ts'
 import { compareProgram } from './programs.ts'
 import { compareDeclarations, renamed, takenUp } from './renames.ts'
 import { changedLines, type Finding, type Revision, wordsIn } from './revision.ts'
@@ -16,6 +16,7 @@ import { compareTestData } from './test-data.ts'
 
 /** Longer scripts and configuration are generated, and the shell and YAML parsers can be slow on them. */
 const MAX_CONFIG_CHARS = 100_000
+const MODULE = /(\bfrom |= require\()['"]\.[^'"]*['"]|^(from )[\w.]+(?= import )/
 const TITLE = /(?<![\w.])((?:it|test|describe|context)[( ])(["'`])(?:(?!\2).)*\2/g
 
 /** A changed file on the test side. */
@@ -27,7 +28,7 @@ export interface TestFile extends Move {
 
 export interface Comparison {
   findings: Finding[]
-  /** The files that follow a rename. */
+  /** The files that follow a rename or a changed signature. */
   renamed: Set<string>
   /** The names of the tests that each file gained. */
   added: Map<string, string[]>
@@ -54,14 +55,19 @@ export function* compareTests(files: readonly TestFile[], source: SourceChange):
   for (const file of files) {
     yield
     const { path, role, before, after } = file
+    result.findings.push(...findHiding(file))
     const isLong = Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_CONFIG_CHARS
     if (file.unread || (isLong && (role === 'script' || role === 'config'))) {
       result.findings.push({ path, how: 'changed', detail: 'it changed, and could not be compared', texts: ['', ''] })
     } else if (before === undefined || after === undefined || role === 'config') open.push(file)
     else {
       const taken = takenUp(renames, before, after)
-      if (taken.size) result.renamed.add(path)
-      if (!file.from && role === 'code' && isOnlyRenamed(before, after, taken)) continue
+      if (taken.size || callsAny(source.signatures, before, after)) result.renamed.add(path)
+      if (role === 'code' && hasOnlyOtherNames(before, after, taken)) {
+        const old = { path: file.from ?? path, text: before }
+        result.findings.push(...compareImports(old, { path, text: after }, modules))
+        continue
+      }
       for (const [old, now] of ownRenames(file)) if (!taken.has(old)) taken.set(old, now)
       open.push({ ...file, before: renamed(before, taken), after: renamed(after, taken) })
     }
@@ -104,13 +110,17 @@ function heldToVerifyCommand(findings: Finding[], files: readonly TestFile[]): F
   })
 }
 
-/** A rename can touch thousands of files, so it is recognised line by line, without reading them as code. */
-function isOnlyRenamed(before: string, after: string, renames: ReadonlyMap<string, string>): boolean {
+function callsAny(functions: ReadonlyMap<string, number>, before: string, after: string): boolean {
+  return functions.size > 0 && wordsIn(changedLines(before, after).lost.join(' ')).some((word) => functions.has(word))
+}
+
+/** A rename or a move can touch thousands of files, so it is recognised line by line, without reading them as code. */
+function hasOnlyOtherNames(before: string, after: string, renames: ReadonlyMap<string, string>): boolean {
   const [old, now] = [before.split('\n'), after.split('\n')]
-  const plain = (line = ''): string => renamed(line, renames).replace(TITLE, '$1')
+  const plain = (line = ''): string => renamed(line, renames).replace(TITLE, '$1').replace(MODULE, '$1$2')
   const isSame = (line: string, at: number): boolean =>
     line === now[at] || renamed(line, renames) === now[at] || plain(line) === plain(now[at])
-  return renames.size > 0 && old.length === now.length && old.every(isSame)
+  return old.length === now.length && old.every(isSame)
 }
 
 function* compareCode(
@@ -138,7 +148,10 @@ function* compareCode(
   for (const difference of differences) {
     const [was, is] = [old.get(difference.before.path), now.get(difference.after?.path ?? '')]
     if (!was || !is) continue
-    if (difference.gained.length || difference.before.hindrances.length > (difference.after?.hindrances.length ?? 0))
+    if (
+      difference.gained.length > difference.lost.filter(({ vacuous }) => !vacuous).length ||
+      difference.before.hindrances.length > (difference.after?.hindrances.length ?? 0)
+    )
       result.strengthened.add(is.path)
     findings.push(...setUp.compareCase(difference, was, is))
     yield
@@ -159,7 +172,7 @@ function* compareCode(
     const was = old.get(from) ?? (is && reachesOthers(is) ? readSuite(path, '') : undefined)
     const own = [...(weakened.has(path) ? [] : compareProgram(file, files)), ...findTakeovers(file)]
     if (was && is && after !== undefined) own.push(...findStandIns(was, after))
-    if (was && is && !own.length) {
+    if (was && is && !own.length && !weakened.get(path)?.some(({ how }) => how === 'skipped')) {
       // An expected value that is kept in a variable was reported with its assertion.
       const explained = new Set(
         weakened.get(path)?.flatMap(({ how, subject = '' }) => (how === 'expectation' ? wordsIn(subject) : [])),
