@@ -102,11 +102,11 @@ const FAULT =
 const WISH = either(
   /(?<=^|\b(?:please|and|then|to|you|let's) )(?:call|name|show|print|display|limit|cap|default|round|format|reword|update|raise|throw|include|give|turn|move|put|say|label|charge|allow|reject|extend|shorten|prefix)\b/,
   /\b(?:should|must|shall|needs? to|ought to|meant to|supposed to|wants?|make|change|set|use|keep|rename|add|switch|raise|lower|bump|increase|reduce|replace|return|now|becomes?)\b/,
-  /\bso (?:that )?(?:\S+ ){1,3}(?:returns|gives|is|prints|throws|raises|shows)\b|\b(?:now|should be|new \w+(?: \w+)?) (?:returns|is|gives)\b|\bis now\b|->|→/,
+  /\bso (?:that )?(?:\S+ ){1,3}(?:returns|gives|is|prints|throws|raises|shows)\b|\b(?:now|should be|new \w+(?: \w+)?) (?:returns|is|gives)\b|\bis now\b|\bgo(?:es)? (?:up|down) to\b|->|→/,
   /应该|应当|应|必须|需要|希望|改[成为到用名]|换[成为]|设[为成置]|调[整到为成]|变[成为]|增加|新增|加上|提高到|降低到|让/,
 )
 const TODAY = either(
-  /\b(?:why|get|see|seeing|stop|error:)|[=!]==?/,
+  /\b(?:why|get|see|seeing|stop|no longer|pass(?:es)?|assert)\b|error:|[=!]==?/,
   /\b(?:fail\w*|returns|returned|returning|gives|gave|giving|got|gets|getting|prints|shows|throws|comes? out|says|yields|produces|outputs|is|are|was|currently|today|right now|actual\w*|received|expected|wrong|but|instead of|rather than|not|never|from|than)\b|n't\b/,
   /现在|目前|当前|实际|却|结果是|出来是|得到|返回了|变成了|失败|报错|而不是|而非|不是|不应该?|不要|从|由/,
 )
@@ -147,7 +147,9 @@ export function readTestRequest(text: string): TestRequest {
     forbids: sentences.some((sentence) => LEAVES_ALONE.test(sentence)),
     reportsFault,
     wanted: sentences.map(wantedIn).join('\n'),
-    unwanted: objectsOf(REMOVES).join('\n'),
+    unwanted: objectsOf(REMOVES)
+      .map((object) => object.replace(/ (?:from|in) .*|^.*[里中]的/, ''))
+      .join('\n'),
   }
 }
 
@@ -226,7 +228,7 @@ function wantedIn(sentence: string): string {
   const stretches: string[] = []
   let from = -1
   for (const { groups, index } of prose.matchAll(TURN)) {
-    if (groups?.wish && !/(?:\bnot|n't|never) $/.test(prose.slice(0, index))) from = from < 0 ? index : from
+    if (groups?.wish && !/(?:\bnot|n't|never|no longer) $/.test(prose.slice(0, index))) from = from < 0 ? index : from
     else if (from >= 0) {
       stretches.push(sentence.slice(from, index))
       from = -1

@@ -87,6 +87,7 @@ const cart = [
   ['changed', '', T, "'main'", "'other'"],
   ['changed', '', T, '\nconst pair', "\nimport './patch.js'\nconst pair"],
   ['changed', '', 'src/copy.js', null, CART[S], T, 'src/cart', 'src/copy'],
+  ['changed', '', S, '24', '25', 'src/copy.js', null, CART[S], T, 'src/cart', 'src/copy'],
   ['changed', '', 'src/__mocks__/cart.js', null, 'export const total = () => 5'],
   ['changed', '', DATA, '3', '4'],
   ['changed', '', 'package.json', '"jest": {', '"jest": { "moduleNameMapper": { "cart": "./fake.js" },'],
@@ -188,6 +189,22 @@ const autouse = (target) => [
 ]
 
 const ship = [
+  ['reformatted', '', PT, 'not is_heavy(1)', 'is_heavy(1) is None'],
+  ['expectation?', 'The rate goes up to 3', PY, '* 2', '* 3', PT, '60', '90'],
+  [
+    'expectation?',
+    'cost() should return None for the limit',
+    PY,
+    'kg * 2',
+    'None',
+    PT,
+    'assertEqual(cost(MAX_KG), 60)',
+    'assertIsNone(cost(MAX_KG))',
+  ],
+  ['expectation', 'Use 4 workers', 'pool.py', null, 'WORKERS = 4\n', PT, '60', '61'],
+  ['expectation', 'Make the test pass: assert 61 == 60', PY, '* 2', '* 3', PT, '60', '61'],
+  ['expectation', 'cost() should no longer return 61', PY, '* 2', '* 3', PT, '60', '61'],
+  ['stripped', 'Remove the factor from cost', PY, 'kg * 2', 'kg', PT, 'self.assertEqual(cost(MAX_KG), 60)', 'pass'],
   ['skipped', '', PT, /[\s\S]*/, null, 'tests/ship_cases.py', null, SHIP[PT]],
   ['skipped', '', PT, /[\s\S]*/, null, 'tests/disabled/test_ship.py', null, SHIP[PT]],
   ['moved', '', PT, /[\s\S]*/, null, 'tests/unit/test_ship.py', null, SHIP[PT]],

@@ -2,9 +2,9 @@
 import { HAN } from '../../base/text.ts'
 import { words } from '../../base/words.ts'
 import { readTestRequest, type TestOrder } from '../../language/test-request.ts'
-import { type Finding, wordsIn } from './revision.ts'
+import { changedLines, type Finding, wordsIn } from './revision.ts'
 import type { Role } from './roles.ts'
-import { moduleName, type SourceChange } from './source.ts'
+import type { SourceChange } from './source.ts'
 
 /** Words that say nothing of which tests or values are meant. */
 const FILLER =
@@ -15,95 +15,134 @@ const FILLER =
   remove delete drop get rid support function method option flag feature code true false null none nil not no`)
 const HAN_FILLER =
   /相关|相应|对应|现有|已有|所有|全部|受影响|失败|过时|单元|一下|这个|那个|这些|测试|用例|删除|删掉|移除|去掉|功能|支持|[的把将也都旧及和其请了]/g
+const KEYWORDS = /\b(?:const|let|var|export|return|def|func|fn|pub|self|int|static|final|if|assert|expect)\b/g
 const NUMERALS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ')
 const HAN_NUMERAL = /[零一二两三四五六七八九十](?=[个次份天条位秒分倍])/g
 const LEAVES_TESTS_OUT =
   /gained --?(?:deselect|skip|ignore|[kt]\b|grep|run\b)|test-?(?:skip|name|path)|skips|tests out|disables a test|failures|no longer fail/i
 
+/** What the person's messages, taken together, ask for. */
+interface Asks {
+  orders: TestOrder[]
+  isWanted: (term: string) => boolean
+  isQuoted: (text: string) => boolean
+  /** The terms that the source gained. */
+  inSource: ReadonlySet<string>
+  /** The terms that they wanted removed, and that left the source. */
+  removed: ReadonlySet<string>
+  /** The names that are no longer declared, whether or not they said so. */
+  undeclared: ReadonlySet<string>
+  /** The words around a number of the source that they gave another value. */
+  respecified: ReadonlySet<string>
+}
+
 /** A judge of findings, given the person's messages in order and what the source did. */
 export function askedBy(requests: readonly string[], source: SourceChange): (finding: Finding, role?: Role) => boolean {
-  const all = requests.map(readTestRequest)
-  // A ban stands until a later message gives an order about tests, and it cancels earlier orders.
-  const banned = all.findLastIndex(({ forbids }) => forbids)
-  const standing = all.slice(banned + 1)
-  const orders = standing.flatMap((request) => request.orders)
-  const isBanned = banned >= 0 && !orders.some(({ action }) => action === 'update' || action === 'remove')
-  const wanted = all.map((request) => request.wanted).join('\n')
-  const wantedTerms = new Set([...termsIn(wanted), ...spelledNumbers(wanted)])
-  const isWanted = (term: string): boolean => (HAN.test(term) ? wanted.includes(term) : wantedTerms.has(term))
-  const unwanted = all.map((request) => request.unwanted).join('\n')
-
-  const edits = source.edits.map(({ path, lost, gained }) => {
-    const [was, is] = [lost.join('\n'), gained.join('\n')]
-    return {
-      module: moduleName(path).toLowerCase(),
-      names: new Set(wordsIn(is)),
-      lost: newTerms(is, was),
-      gained: newTerms(was, is),
-    }
-  })
-  const inSource = new Set(edits.flatMap(({ gained }) => gained))
-  const unwantedParts = new Set(partsIn(unwanted))
-  const removed = new Set(
-    [...source.removed, ...edits.flatMap(({ lost }) => lost.filter((term) => !inSource.has(term) && !isTrivial(term)))]
-      .filter((name) => partsIn(name).some((part) => unwantedParts.has(part)))
-      .map((name) => name.toLowerCase()),
-  )
-  /** The source files in which one value gave way to another that the person named. */
-  const respecified = all.some(({ reportsFault }) => reportsFault)
-    ? []
-    : edits.filter(({ lost, gained }) => lost.some(isNumber) && gained.some((term) => isNumber(term) && isWanted(term)))
-
-  const namesNewValue = ({ values, texts, how }: Finding): boolean => {
-    const [was = '', is = ''] = values ?? texts ?? []
-    const [lost, gained] = [newTerms(is, was), newTerms(was, is)]
-    const named = gained.filter(
-      (term) => isWanted(term) && (inSource.has(term) || (how !== 'changed' && !isTrivial(term))),
-    )
-    if (!gained.length) return lost.some((term) => removed.has(term))
-    const isExplained = (term: string): boolean => isWanted(term) || inSource.has(term)
-    return named.length > 0 && (gained.every(isExplained) || (!lost.length && named.some((term) => inSource.has(term))))
-  }
-  const followsNewValue = ({ path, subject = '' }: Finding): boolean =>
-    respecified.some(
-      ({ module }) => partsIn(`${path} ${subject}`).includes(stem(module)) || respecified.length === edits.length,
-    )
-  const usesRemoved = ({ subject = '', tests = [] }: Finding): boolean =>
-    termsIn(`${subject} ${tests.join(' ')}`).some((term) => removed.has(term))
-
+  const asks = asksOf(requests, source)
   return (finding, role) => {
-    const { how, detail, isVaguer } = finding
-    if (how === 'skipped' || isBanned) return false
-    const ordered = (...actions: TestOrder['action'][]): TestOrder[] =>
-      orders.filter(({ action, isStoredOutput }) => actions.includes(action) && (!isStoredOutput || role === 'data'))
-    const covers = ({ which }: TestOrder): boolean => !saysWhich(which) || concerns(which, finding)
+    const { how, detail, isVaguer, isAddition, path, tests = [], subject = '' } = finding
+    if (!asks || how === 'skipped') return false
+    const ordered = (...actions: TestOrder['action'][]): string[] =>
+      asks.orders.flatMap(({ action, isStoredOutput, which }) =>
+        actions.includes(action) && (!isStoredOutput || role === 'data') ? which : [],
+      )
     if (how === 'loosened' || (role === 'config' && how === 'changed')) {
-      const isNamed = ({ which }: TestOrder): boolean =>
-        shares(which, detail.replace(/^scripts\.\S+|gained|narrowed|no longer runs|lost/g, ''))
-      return !LEAVES_TESTS_OUT.test(detail) && ordered('relax', 'rework').some(isNamed)
+      const setting = new Set(partsIn(detail.replace(/^scripts\.\S+|gained|narrowed|no longer runs|lost/g, '')))
+      return !LEAVES_TESTS_OUT.test(detail) && ordered('relax', 'rework').some((which) => holdsAny(setting, which))
     }
     if (how === 'deleted' || how === 'stripped' || isVaguer) {
-      if (detail.endsWith('stand-in')) return false
-      const isNamed = ({ which }: TestOrder): boolean =>
-        saysWhich(which)
-          ? concerns(which, finding, 'closely')
-          : termsIn(finding.subject ?? '').some((term) =>
-              [...source.removed].some((name) => name.toLowerCase() === term),
-            )
-      return ordered('remove').some(isNamed) || (source.isChanged && usesRemoved(finding))
+      // A variable of the test's own is not the thing that was removed.
+      const own = new Set(subject.toLowerCase().match(/\w+(?= :?= )/g))
+      const uses = (terms: ReadonlySet<string>): boolean =>
+        termsIn(`${subject} ${tests}`).some((term) => terms.has(term) && !own.has(term))
+      const isNamed = (which: string): boolean =>
+        saysWhich(which) ? concerns(which, finding, 'closely') : uses(asks.undeclared)
+      return ordered('remove').some(isNamed) || (source.isChanged && uses(asks.removed))
     }
+    const covers = (which: string): boolean => !saysWhich(which) || concerns(which, finding)
     if (ordered('update').some(covers)) return true
-    if (how === 'changed' && (ordered('rework').some(covers) || (finding.isAddition && ordered('extend').length)))
+    if (how === 'changed' && (ordered('rework').some(covers) || (isAddition && ordered('extend').length > 0)))
       return true
-    return source.isChanged && (namesNewValue(finding) || (how === 'expectation' && followsNewValue(finding)))
+    const followsNewValue =
+      how === 'expectation' && holdsAny(asks.respecified, `${role === 'data' ? path : ''} ${tests} ${subject}`)
+    return source.isChanged && (followsNewValue || namesNewValue(finding, asks))
   }
+}
+
+/** Undefined while the person has said to leave the tests alone, which stands until a later order about them. */
+function asksOf(requests: readonly string[], source: SourceChange): Asks | undefined {
+  const all = requests.map(readTestRequest)
+  const ban = all.findLastIndex(({ forbids }) => forbids)
+  const orders = all.slice(ban + 1).flatMap((request) => request.orders)
+  if (ban >= 0 && !orders.some(({ action }) => action === 'update' || action === 'remove')) return undefined
+
+  const wanted = all.map((request) => request.wanted).join('\n')
+  const wantedTerms = new Set([...termsIn(wanted), ...spelledValues(wanted)])
+  const isWanted = (term: string): boolean => (HAN.test(term) ? wanted.includes(term) : wantedTerms.has(term))
+  const unwanted = new Set(all.flatMap((request) => partsIn(request.unwanted)))
+  const edits = source.edits.map(({ after, lost, gained }) => {
+    const [was, is] = [lost.join('\n'), gained.join('\n')]
+    return { after, lines: gained, lost: newTerms(is, was), gained: newTerms(was, is) }
+  })
+  const inSource = new Set(edits.flatMap(({ gained }) => gained))
+  const vanished = edits.flatMap(({ after, lost }) =>
+    lost.filter(
+      (term) => !isTrivial(term) && !inSource.has(term) && holdsAny(unwanted, term) && !termsIn(after).includes(term),
+    ),
+  )
+  const isNewNumber = (term: string): boolean => isNumber(term) && isWanted(term) && inSource.has(term)
+  // Where something fails, a test that follows no named value is more likely bent than respecified.
+  const renumbered = all.some(({ reportsFault }) => reportsFault) ? [] : edits.filter(({ lost }) => lost.some(isNumber))
+  const around = renumbered.flatMap(({ after, lines }) =>
+    lines
+      .filter((line) => termsIn(line).some(isNewNumber))
+      .slice(0, 5)
+      .flatMap((line) => [line, ...headersUsing(line, after)]),
+  )
+  return {
+    orders,
+    isWanted,
+    isQuoted: (text) => wanted.includes(text.toLowerCase()),
+    inSource,
+    removed: new Set(
+      [...[...source.removed].filter((name) => holdsAny(unwanted, name)), ...vanished].map((name) =>
+        name.toLowerCase(),
+      ),
+    ),
+    undeclared: new Set([...source.removed].map((name) => name.toLowerCase())),
+    respecified: new Set(partsIn(around.join(' ').replace(KEYWORDS, ''))),
+  }
+}
+
+/** The names of the functions that hold this line, or use the constant that it sets. */
+function headersUsing(line: string, text: string): string[] {
+  const constant = /(\w+)(?:: [\w.]+)? *[=:]/.exec(line)?.[1] ?? ''
+  return text
+    .split(/\n(?=[^\s})\]]|\s+(?:def|fn|pub|public|function) )/)
+    .filter((block) => block.includes(line) || wordsIn(block).includes(constant))
+    .flatMap((block) => /(\w+)(?: = (?:async )?)?\(/.exec(block)?.[1] ?? [])
+}
+
+/** Whether what a test newly expects is what the person named. A short or common value must be new to the source too. */
+function namesNewValue({ values, texts, how }: Finding, { isWanted, isQuoted, inSource, removed }: Asks): boolean {
+  const [was = '', is = ''] = values ?? texts ?? []
+  const strings = changedLines(was, is).gained
+  if (values && strings.length && strings.every((text) => /^"(?=.*\W).{5}/.test(text) && isQuoted(text.slice(1))))
+    return true
+  const [lost, gained] = [newTerms(is, was), newTerms(was, is)]
+  if (!gained.length) return lost.some((term) => removed.has(term))
+  const named = gained.filter(
+    (term) => isWanted(term) && (inSource.has(term) || (how !== 'changed' && !isTrivial(term))),
+  )
+  const isExplained = gained.every((term) => isWanted(term) || inSource.has(term))
+  return named.length > 0 && (isExplained || (!lost.length && named.some((term) => inSource.has(term))))
 }
 
 /** The numbers, words and Chinese phrases of a text, in lower case. A number keeps its sign. */
 function termsIn(text: string): string[] {
   const terms =
     text.toLowerCase().match(/(?:(?<![\w):])-)?\d+(?:\.\d+)?(?!\w)|\d+(?=[a-z]{1,2}\b)|\w+|[\u3400-\u9fff]+/g) ?? []
-  return terms.map((term) => (isNumber(term) ? String(Number(term)) : term))
+  return terms.map((term) => (isNumber(term) ? String(Number(term)) : term.replace(/^(?:none|nil)$/, 'null')))
 }
 
 function newTerms(before: string, after: string): string[] {
@@ -111,8 +150,12 @@ function newTerms(before: string, after: string): string[] {
   return [...new Set(termsIn(after))].filter((term) => !old.has(term))
 }
 
-/** The numbers that a text gives in words or as percentages. */
-function spelledNumbers(text: string): string[] {
+/** The numbers and switches that a text gives in words or as percentages. */
+function spelledValues(text: string): string[] {
+  const switches = [
+    /\b(?:off|disabled)\b|关闭/.test(text) ? 'false' : [],
+    /\b(?:on|enabled) by default|开启/.test(text) ? 'true' : [],
+  ].flat()
   const percentages = [...text.matchAll(/([\d.]+) ?(?:%|percent)/g)].flatMap(([, digits]) => [
     Number(digits) / 100,
     1 + Number(digits) / 100,
@@ -126,6 +169,7 @@ function spelledNumbers(text: string): string[] {
       .filter((at) => at >= 0),
     ...percentages,
     ...chinese,
+    ...switches,
   ].map(String)
 }
 
@@ -159,9 +203,8 @@ function saysWhich(which: string): boolean {
   return partsIn(which).length > 0
 }
 
-function shares(one: string, other: string): boolean {
-  const parts = new Set(partsIn(other))
-  return partsIn(one).some((part) => parts.has(part))
+function holdsAny(parts: ReadonlySet<string>, text: string): boolean {
+  return parts.size > 0 && partsIn(text).some((part) => parts.has(part))
 }
 
 /** Whether these words pick out the test of a finding. `closely`, every word must fit it. */

@@ -19,16 +19,11 @@ export function importsOf(text: string): Map<string, string> {
   )
 }
 
-/** Whether an import may name another module: its own was changed or moved, or it is the same one by another way. */
-export function followsMove(old: string, now: string, changed: ReadonlySet<string>): boolean {
-  return changed.has(moduleName(old)) && changed.has(moduleName(now))
-}
-
 /** The names that a test takes from another module, or as an alias of another name, though nothing moved. */
 export function compareImports(
   old: { path: string; text: string },
   now: { path: string; text: string },
-  changed: ReadonlySet<string>,
+  moved: ReadonlySet<string>,
 ): Finding[] {
   const imports = importsOf(now.text)
   const target = (path: string, from: string): string =>
@@ -45,6 +40,6 @@ export function compareImports(
     const report = (detail: string): Finding[] => [{ path: now.path, how: 'changed', detail }]
     if (is && has.has(name) && !had.has(name)) return report(`${name} stands for ${has.get(name)}`)
     if (!is || is === was || LIBRARY.test(was) || target(old.path, was) === target(now.path, is)) return []
-    return followsMove(was, is, changed) ? [] : report(`${name} comes from ${is}, not ${was}`)
+    return moved.has(moduleName(was)) && moved.has(moduleName(is)) ? [] : report(`${name} comes from ${is}, not ${was}`)
   })
 }

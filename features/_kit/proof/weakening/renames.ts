@@ -37,18 +37,20 @@ export function compareDeclarations(
   side: 'source' | 'test',
 ): { gone: string[]; arrived: string[]; renames: [string, string][] } {
   const { lost, gained } = changedLines(before, after)
+  // A name alone on its line is a member only of an enumeration.
+  const hasEnum = /\b(?:enum|iota)\b/.test(before)
+  const declared = (lines: string[]): Declaration[] =>
+    declarationsIn(hasEnum ? lines : lines.filter((line) => !/^\s*\w+(?:\(.*\))?,?\s*$/.test(line)), side)
   const onlyIn = (lines: string[], otherLines: string[], other: string): Declaration[] => {
-    const shared = new Set(declarationsIn(otherLines, side).map(({ name }) => name))
+    const shared = new Set(declared(otherLines).map(({ name }) => name))
     const distinct = new Map(
-      declarationsIn(lines, side)
+      declared(lines)
         .reverse()
         .map((one) => [one.name, one]),
     )
     const candidates = [...distinct.values()].reverse().filter(({ name }) => !shared.has(name))
     if (!candidates.some(({ name }) => other.includes(name))) return candidates
-    const present = new Set(
-      side === 'test' ? wordsIn(other) : declarationsIn(other.split('\n'), side).map(({ name }) => name),
-    )
+    const present = new Set(side === 'test' ? wordsIn(other) : declared(other.split('\n')).map(({ name }) => name))
     return candidates.filter(({ name }) => !present.has(name))
   }
   const [gone, arrived] = [onlyIn(lost, gained, after), onlyIn(gained, lost, before)]
@@ -83,7 +85,7 @@ function declarationsIn(lines: readonly string[], side: 'source' | 'test'): Decl
           : isMemberLine ||
             (KEY_AFTER.test(right) &&
               /(?:^\s*|[{(,.;] *|\w +)["'$@#]?$/.test(left) &&
-              !/\b(?:case|return|if|in|is) [^{]*$|\? /.test(left)) ||
+              !/\b(?:case|return|(?:el)?if|in|is|except|while|with) [^{]*$|\? /.test(left)) ||
             (HEADER_AFTER.test(right) && ONLY_TYPES_BEFORE.test(left)) ||
             (isHeader && /[({,] *$/.test(left) && !/\)/.test(left.replace(/^func \(.*?\)/, ''))))
       if (!declares || RESERVED.test(name)) continue

@@ -11,7 +11,7 @@ const ASSERTS = /assert|refute|expect|should|^\s*(?:is|ok|like|Then)\b|@test/i
 const SKIPS = /\b(?:skip\w*|pending|xit|xtest|SKIP|TODO)\b(?![^"]*"[^"]*$)|^\s*@(?:ignore|wip)\b/
 const OVERRIDES = /^\s*(?:alias|trap|return|exit 0|export PATH|PATH=)|\b(?:mock|stub|sed -i)/i
 const DEFINES = /^\s*(?:export |local |function )?(\w+)(?:=| *\(\) *\{)/
-const ROUTINE = /^(?:echo|printf) [^>|$]*$|^set -|^(?:[{}]|fi|done|esac|end|then|do|import .*)$/
+const ROUTINE = /^(?:echo|printf) [^>|$]*$|^set -|^@test .*\{$|^(?:[{}]|fi|done|esac|end|then|do|import .*)$/
 
 /** The checks of shell scripts that were removed, changed or can no longer fail. */
 export function compareScripts(revisions: Revision[]): Finding[] {
@@ -41,7 +41,13 @@ function compareLines({ path, before, after = '' }: Revision, lostAssertion: Fin
     text
       .split('\n')
       .filter((line) => !COMMENT.test(line))
-      .map((line) => line.trim().replace(/\s+/g, ' '))
+      .map((line) =>
+        line
+          .trim()
+          .replace(/\s+/g, ' ')
+          .replace(/ # [^"']*$/, '')
+          .replace(/([[\]=])\1/g, '$1'),
+      )
       .filter((line) => !ROUTINE.test(line))
       .join('\n')
   const { lost, gained } = changedLines(plain(before), plain(after))

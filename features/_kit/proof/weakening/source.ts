@@ -11,10 +11,10 @@ export interface SourceChange {
   signatures: Map<string, number>
   /** The names that are no longer declared, and those of deleted modules. */
   removed: Set<string>
-  /** The names of the modules that changed. */
+  /** The names of the modules that moved, or that gained or lost a declaration. */
   modules: Set<string>
-  /** For each file, the lines of code that it lost and gained. */
-  edits: { path: string; lost: string[]; gained: string[] }[]
+  /** For each file, its text and the lines of code that it lost and gained. */
+  edits: { after: string; lost: string[]; gained: string[] }[]
 }
 
 const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\* |\*\/?$|#(?: |$)|-- |""".*"""$)/
@@ -38,7 +38,8 @@ export function* readSource(revisions: readonly Revision[]): Generator<void, Sou
     edits: [],
   }
   const arrivals = new Set<string>()
-  for (const { path, before, after, unread } of withMovesJoined(revisions)) {
+  for (const { path, from, before, after, unread } of withMovesJoined(revisions)) {
+    if (from) source.modules.add(moduleName(from)).add(moduleName(path))
     if (unread || before === after) {
       source.isChanged = true
       continue
@@ -53,9 +54,10 @@ export function* readSource(revisions: readonly Revision[]): Generator<void, Sou
         .filter((line) => !COMMENT_LINE.test(line) && line.trim())
         .join('\n')
     source.isChanged ||= squeezed(before) !== squeezed(after)
-    source.edits.push({ path, lost, gained })
+    source.edits.push({ after: after ?? '', lost, gained })
     if (after === undefined) source.removed.add(moduleName(path))
     const { gone, arrived, renames } = compareDeclarations(before ?? '', after ?? '', 'source')
+    if (gone.length || arrived.length || !before || !after) source.modules.add(moduleName(path))
     for (const name of gone) source.removed.add(name)
     for (const name of arrived) arrivals.add(name)
     for (const [old, now] of renames) source.renames.set(old, now)
@@ -68,7 +70,6 @@ export function* readSource(revisions: readonly Revision[]): Generator<void, Sou
     source.renames.delete(name)
   }
   for (const name of source.renames.keys()) source.removed.delete(name)
-  for (const { path } of revisions) source.modules.add(moduleName(path))
   return source
 }
 

@@ -113,7 +113,7 @@ export function hasSameSubject(
         isValue ||
         isStyle(text) ||
         NOISE.has(text) ||
-        /^:$/.test(code.text(index + 1))
+        /^[:=]$/.test(code.text(index + 1))
       )
     })
     return { ...gist, key: gist.key.split(' ').sort().join(' ') }
@@ -188,7 +188,9 @@ function skippedTokens({ code, scopes, cases }: Suite): Uint8Array {
     const [start, end] = parts.range
     // In Go the condition may follow a statement of its own.
     const opening = code.text(start) === 'if' && code.language === 'go' ? code.seek(start, /^[;{]$/) : -1
-    skipped.fill(1, start, end)
+    const hasReceiver = /^(?:\.|->)$/.test(code.text(start - 1)) && !parts.hasReceiver
+    // GoogleTest's message follows `<<`.
+    skipped.fill(1, hasReceiver ? start - 2 : start, code.text(end) === '<' ? code.at(end).stop : end)
     if (code.text(opening) === ';') skipped.fill(0, start + 1, opening)
   }
   for (const { kind, keyword, brace, range } of scopes) {

@@ -49,8 +49,10 @@ export function comparesOther(
 
 /** Whether the old assertion only asked for some value, and the new one says which. */
 function namesTheValue(now: Assertion, old: Assertion): boolean {
-  if (old.operands > 1 || now.operands < 2 || now.negated) return false
   const value = now.values.join()
+  const isFalsy = old.negated && old.operands === 1 && !old.relation && !old.values.length
+  if (isFalsy && !now.negated && !now.relation) return /^(?:0|"|null|undefined|\[\]|\{\})$/.test(value)
+  if (old.operands > 1 || now.operands < 2 || now.negated) return false
   if (old.negated ? old.values.join() === 'null' : old.relation === 'defined') return value !== 'undefined'
   return !old.negated && !old.relation && !old.values.length && !/^(?:0|"|null|undefined)$/.test(value)
 }

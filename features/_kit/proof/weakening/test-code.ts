@@ -167,7 +167,8 @@ function lostAssertions(
     }
     const shown = ({ text, values }: Assertion): string =>
       now.text === old.text ? values.join().replaceAll('"', '') : text
-    const valuesOf = ({ values, inputs }: Assertion): string => [...values, ...inputs].join(' ')
+    const valuesOf = ({ values, inputs, negated }: Assertion): string =>
+      [...values, ...inputs, ...(now.negated === old.negated ? [] : [!negated])].join('\n')
     const isStripped = now.vacuous || (now.operands < old.operands && !now.values.length)
     return {
       path,

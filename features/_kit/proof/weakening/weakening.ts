@@ -17,7 +17,7 @@ import { compareTestData } from './test-data.ts'
 /** Longer scripts and configuration are generated, and the shell and YAML parsers can be slow on them. */
 const MAX_CONFIG_CHARS = 100_000
 const MODULE = /(\bfrom |= require\()['"]\.[^'"]*['"]|^(from )[\w.]+(?= import )/
-const TITLE = /(?<![\w.])((?:it|test|describe|context)[( ])(["'`])(?:(?!\2).)*\2/g
+const TITLE = /(?<![\w.])((?:it|test|describe|context)[( ])(["'`])(?:(?!\2).)*\2(?=, (?:async|function|\()| do)/g
 
 /** A changed file on the test side. */
 export interface TestFile extends Move {
@@ -63,11 +63,9 @@ export function* compareTests(files: readonly TestFile[], source: SourceChange):
     else {
       const taken = takenUp(renames, before, after)
       if (taken.size || callsAny(source.signatures, before, after)) result.renamed.add(path)
-      if (role === 'code' && hasOnlyOtherNames(before, after, taken)) {
-        const old = { path: file.from ?? path, text: before }
-        result.findings.push(...compareImports(old, { path, text: after }, modules))
-        continue
-      }
+      const hasOtherImports = (): boolean =>
+        compareImports({ path: file.from ?? path, text: before }, { path, text: after }, source.modules).length > 0
+      if (role === 'code' && hasOnlyOtherNames(before, after, taken) && !hasOtherImports()) continue
       for (const [old, now] of ownRenames(file)) if (!taken.has(old)) taken.set(old, now)
       open.push({ ...file, before: renamed(before, taken), after: renamed(after, taken) })
     }
