@@ -1,5 +1,6 @@
 /** Lists what a change did to the tests, and whether the person asked for it. Pure: texts in, a list out. */
 import { setImmediate } from 'node:timers/promises'
+import { isCredential } from '../base/files.ts'
 import { redact } from '../base/redact.ts'
 import { oneLine, plural } from '../base/text.ts'
 import { askedBy } from './weakening/asked.ts'
@@ -47,8 +48,6 @@ const SUMMARIES = 6
 const MAX_DETAIL = 160
 const MAX_NEW_TESTS = 50
 const SLICE_MS = 15
-const CREDENTIALS =
-  /(?:^|\/)(?:\.env[^/]*|\.?(?:secrets?|credentials)(?:\.\w+)?|\.(?:npmrc|netrc|pgpass)|id_[a-z\d]+)$|\.(?:pem|key|p12|pfx)$/
 
 /** Whether the file at this path is a test, its data, or configuration that may say how tests run. Rust source is not. */
 export function isTestSide(path: string): boolean {
@@ -250,7 +249,7 @@ function bounded(drafts: Draft[]): Draft[] {
 
 function finished({ texts, detail, tests, ...change }: Draft): TestChange {
   const named = { ...change, tests: [...new Set(tests)] }
-  if (CREDENTIALS.test(change.path)) return { ...named, detail: 'a file that may hold credentials', diff: '' }
+  if (isCredential(change.path)) return { ...named, detail: 'a file that may hold credentials', diff: '' }
   const [was = '', is] = redact(detail).replace(/\s+/g, ' ').split(' → ', 2)
   if (is === undefined || was.length + is.length < MAX_DETAIL - 3)
     return { ...named, detail: oneLine(redact(detail), MAX_DETAIL), diff: excerpt(texts()) }

@@ -100,9 +100,13 @@ export function loosensChecks(revision: Revision): boolean {
 function heldToVerifyCommand(findings: Finding[], files: readonly TestFile[]): Finding[] {
   const roles = new Map(files.flatMap(({ path, role, isReliedOn }) => (isReliedOn ? [[path, role] as const] : [])))
   const texts = new Map(files.map(({ path, before = '', after = '' }) => [path, [before, after] as const]))
-  return findings.map((finding) => {
+  const weakened = new Set(
+    findings.flatMap(({ path, how }) => (how === 'changed' || how === 'expectation' ? [] : path)),
+  )
+  return findings.flatMap((finding): Finding | [] => {
     const role = roles.get(finding.path)
     if (!role || finding.how !== 'changed') return finding
+    if (weakened.has(finding.path)) return []
     const how = role === 'data' ? 'expectation' : 'loosened'
     return { texts: texts.get(finding.path), ...finding, how, detail: 'the verify command relies on it' }
   })
