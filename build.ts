@@ -1,18 +1,19 @@
 /** Bundles the host and browser halves into `lib/`, and packs the tarball into `dist/` unless `--no-pack` is given. */
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
-import { join, resolve } from 'node:path'
+import { join, relative, resolve } from 'node:path'
 import type { BuildConfig, BunPlugin } from 'bun'
-import type { Feature } from './features/_kit/api/feature.ts'
 import { messageOf } from './features/_kit/base/text.ts'
-import { findProblems } from './features/_kit/runtime/catalog.ts'
 import { featureFiles } from './features/_kit/runtime/discover.ts'
+import * as browserKit from './features/_kit/ui/public.ts'
 import manifest from './package.json'
-import { fillPonytail } from './scripts/ponytail.ts'
+import { checkFeatures } from './scripts/check-features.ts'
 
 const ROOT = import.meta.dirname
 const HOST_EXPORTS = ['apply', 'commands', 'settings']
 const BROWSER_EXPORTS = ['ui']
+/** What the kit offers that would bring TypeBox into the browser. */
+const NEED_TYPEBOX = ['Type', 'pua', 'sessionId']
 /** The libraries that features/_kit/base/libraries.ts loads on first use. */
 const LAZY = ['diff', 'picomatch', 'smol-toml', 'unbash', 'yaml']
 /** Every library in the tarball. Their licences travel with it. */
@@ -23,28 +24,18 @@ function fail(problems: readonly string[]): never {
   process.exit(1)
 }
 
-/** Imports each feature, so that a file which does not load or declares nonsense is named here and not in DSH. */
-async function checkFeatures(): Promise<void> {
-  const features: Record<string, Feature> = {}
-  for (const [name, path] of featureFiles()) {
-    try {
-      features[name] = await import(path)
-    } catch (error) {
-      fail([`features/${name}.ts: ${messageOf((error as AggregateError).errors?.[0] ?? error)}`])
-    }
-    const imports = new Bun.Transpiler({ loader: 'ts' }).scanImports(readFileSync(path))
-    const other = imports.find((entry) => /^\.\/[^_][^/]*$/.test(entry.path))
-    if (other) fail([`features/${name}.ts: it imports ${other.path}; what two features share belongs in the kit`])
-  }
-  const problems = findProblems(features)
-  if (problems.length > 0) fail(problems)
-}
-
-/** Lists the features statically, and strips each of the exports that only the other half uses. */
-async function half(keep: readonly string[], drop: string[]): Promise<BunPlugin> {
+/**
+ * Lists the features statically, and strips each of the exports that only the other half uses. What is left may not
+ * import a `foreign` name from the kit.
+ */
+async function half(keep: readonly string[], drop: string[], foreign: readonly string[]): Promise<BunPlugin> {
   const files = featureFiles().map(([name, path]) => {
-    const source = readFileSync(path, 'utf8')
-    const exports = new Bun.Transpiler({ loader: 'ts' }).scan(source).exports.filter((one) => keep.includes(one))
+    const source = new Bun.Transpiler({
+      loader: path.endsWith('x') ? 'tsx' : 'ts',
+      autoImportJSX: true,
+      tsconfig: { compilerOptions: { jsx: 'react-jsx' } },
+    }).transformSync(readFileSync(path))
+    const exports = new Bun.Transpiler({ loader: 'js' }).scan(source).exports.filter((one) => keep.includes(one))
     return { name, path, source, exports }
   })
   const used = files.filter(({ exports }) => exports.length > 0)
@@ -65,28 +56,20 @@ async function half(keep: readonly string[], drop: string[]): Promise<BunPlugin>
     // Only the bundler drops the functions that a removed export used, and only the transpiler then drops their imports.
     const files = { [path]: stripper.transformSync(source) }
     const { outputs } = await Bun.build({ entrypoints: [path], files, external: ['*'], target: 'node' })
-    stripped.set(path, stripper.transformSync((await outputs[0]?.text()) ?? ''))
+    const kept = stripper.transformSync((await outputs[0]?.text()) ?? '')
+    const names = /import \{([^}]*)\} from "dsh-proctor\/kit"/.exec(kept)?.[1]?.match(/\w+/g) ?? []
+    const stray = names.find((name) => foreign.includes(name))
+    const where = keep === BROWSER_EXPORTS ? 'browser' : 'host'
+    if (stray) fail([`${relative(ROOT, path)}: ${stray} would end up in the ${where} bundle`])
+    stripped.set(path, kept)
   }
   return {
     name: 'features',
     setup(build) {
-      build.onLoad({ filter: /[\\/]features[\\/](?:_kit[\\/]runtime[\\/]discover|[^\\/]+)\.ts$/ }, ({ path }) => ({
+      build.onLoad({ filter: /[\\/]features[\\/](?:_kit[\\/]runtime[\\/]discover|[^\\/]+)\.tsx?$/ }, ({ path }) => ({
         loader: 'js',
         contents: stripped.get(path) ?? listing,
       }))
-    },
-  }
-}
-
-/** Fails the build when a half reaches a module of the other, naming the file that imports it. */
-function forbid(isForeign: (specifier: string) => boolean, where: string): BunPlugin {
-  return {
-    name: 'forbid',
-    setup(build) {
-      build.onResolve({ filter: /^[^./]/ }, ({ path, importer }) => {
-        if (isForeign(path)) fail([`${importer.slice(ROOT.length + 1)}: ${path} would end up in the ${where} bundle`])
-        return undefined
-      })
     },
   }
 }
@@ -101,48 +84,78 @@ const lazyLibraries: BunPlugin = {
   },
 }
 
-async function bundle(entry: string, config: Partial<BuildConfig>): Promise<void> {
-  const result = await Bun.build({
+/** Bundles one file. It fails, naming the importer, if the result would use a module that `isForeign`. */
+async function bundle(
+  entry: string,
+  config: Partial<BuildConfig>,
+  isForeign?: (name: string) => boolean,
+): Promise<void> {
+  const { success, logs, metafile } = await Bun.build({
     entrypoints: [resolve(ROOT, entry)],
     outdir: join(ROOT, 'lib'),
     throw: false,
+    metafile: true,
+    jsx: { runtime: 'automatic', development: false },
     ...config,
   })
-  if (!result.success) fail(result.logs.map((log) => `${log.position?.file ?? entry}: ${log.message}`))
+  if (!success) fail(logs.map((log) => `${log.position?.file ?? entry}: ${log.message}`))
+  const kept = Object.values(metafile?.outputs ?? {}).flatMap(({ inputs }) =>
+    Object.keys(inputs).filter((file) => inputs[file]?.bytesInOutput),
+  )
+  const where = config.target === 'browser' ? 'browser' : 'host'
+  const strays = kept
+    .filter((file) => !file.includes('node_modules'))
+    .flatMap((file) =>
+      (metafile?.inputs[file]?.imports ?? [])
+        .map(({ original, path }) => original ?? path)
+        .filter((name) => isForeign?.(name))
+        .map((name) => `${file}: ${name} would end up in the ${where} bundle`),
+    )
+  if (strays.length > 0) fail(strays)
 }
 
-try {
-  fillPonytail()
-} catch (error) {
-  fail([messageOf(error)])
+/** Lets a feature make the files that it ships, if its folder has a `prepare.ts`. */
+async function prepareFeatures(): Promise<void> {
+  for (const [name] of featureFiles()) {
+    const path = join(ROOT, 'features', name, 'prepare.ts')
+    try {
+      if (existsSync(path)) await (await import(path)).prepare()
+    } catch (error) {
+      fail([messageOf(error)])
+    }
+  }
 }
-await checkFeatures()
+
+await prepareFeatures()
+const problems = await checkFeatures(ROOT)
+if (problems.length > 0) fail(problems)
 rmSync(join(ROOT, 'lib'), { recursive: true, force: true })
 
-await bundle('host.ts', {
-  target: 'node',
-  minify: true,
-  plugins: [
-    lazyLibraries,
-    await half(HOST_EXPORTS, BROWSER_EXPORTS),
-    forbid((name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name), 'host'),
-  ],
-})
+await bundle(
+  'host.ts',
+  {
+    target: 'node',
+    minify: true,
+    plugins: [lazyLibraries, await half(HOST_EXPORTS, BROWSER_EXPORTS, Object.keys(browserKit))],
+  },
+  (name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name),
+)
 for (const name of LAZY) {
   await bundle(Bun.resolveSync(name, ROOT), { target: 'node', format: 'cjs', minify: true, naming: `${name}.cjs` })
 }
-await bundle('client.ts', {
-  target: 'browser',
-  format: 'cjs',
-  minify: true,
-  external: ['react'],
-  banner: `window.__ModuleLoader__.load({id:"${manifest.name}",factory(require){const module={exports:{}},exports=module.exports;`,
-  footer: 'return module.exports}})',
-  plugins: [
-    await half(BROWSER_EXPORTS, HOST_EXPORTS),
-    forbid((name) => isBuiltin(name) || /^(?:@sinclair|yaml|unbash)/.test(name), 'browser'),
-  ],
-})
+await bundle(
+  'client.ts',
+  {
+    target: 'browser',
+    format: 'cjs',
+    minify: true,
+    external: ['react', 'react/jsx-runtime'],
+    banner: `window.__ModuleLoader__.load({id:"${manifest.name}",factory(require){const module={exports:{}},exports=module.exports;`,
+    footer: 'return module.exports}})',
+    plugins: [await half(BROWSER_EXPORTS, HOST_EXPORTS, NEED_TYPEBOX)],
+  },
+  (name) => isBuiltin(name) || BUNDLED.some((library) => name.startsWith(library)),
+)
 
 const notices = BUNDLED.map((name) => {
   const folder = join(ROOT, 'node_modules', name)

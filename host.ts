@@ -3,7 +3,7 @@
 import type { Feature } from './features/_kit/api/feature.ts'
 import { messageOf } from './features/_kit/base/text.ts'
 import { connect } from './features/_kit/dsh/events.ts'
-import { Host } from './features/_kit/dsh/host.ts'
+import { DshHost } from './features/_kit/dsh/host.ts'
 import type { Context } from './features/_kit/dsh/types.ts'
 import { discover } from './features/_kit/runtime/discover.ts'
 import { Runtime } from './features/_kit/runtime/runtime.ts'
@@ -18,7 +18,7 @@ export async function start(
   features: Record<string, Feature>,
   print?: (line: string) => void,
 ): Promise<Runtime> {
-  const host = new Host(ctx, print)
+  const host = new DshHost(ctx, print)
   let runtime: Runtime
   try {
     runtime = new Runtime(host, features, config)

@@ -5,14 +5,9 @@
  * The model sees nothing. Cost: none.
  */
 import { statSync } from 'node:fs'
-import type { Command, CommandInput } from './_kit/api/feature.ts'
-import { OURS, totalSize } from './_kit/api/prompt.ts'
-import { putValue, STORE_FORMAT } from './_kit/base/store.ts'
-import { join, plural, Refusal, type Text, type Words } from './_kit/base/text.ts'
-import { type Capabilities, findPlugins, probe, profileOf, versionOf } from './_kit/dsh/capabilities.ts'
-import { presetOf } from './_kit/dsh/presets.ts'
-import { promptOfSession } from './_kit/dsh/prompt.ts'
-import { PROJECT_FILE } from './_kit/runtime/project-file.ts'
+import { type Command, type CommandInput, join, plural, Refusal, type Text, type Words } from 'dsh-proctor/kit'
+import { type Capabilities, OURS, PROJECT_FILE, totalSize } from './_kit/api/index.ts'
+import { putValue, STORE_FORMAT } from './_kit/base/index.ts'
 
 /** One line of the report. It is a problem if it has a remedy. */
 interface Finding {
@@ -52,14 +47,13 @@ const ORIGINALS: Record<string, Text> = {
 
 const checkHost: Check = ({ kit: { host }, session }) => {
   const unknown = { en: 'DSH, version unknown', zh: 'DSH（版本未知）' }
-  const version = versionOf(host)
-  const profile = profileOf(host)
+  const { version, profile, capabilities: seams } = host.describe(session)
   const about = [
     version ? `DSH ${version}` : unknown,
     profile && `--profile ${profile}`,
     `Node ${process.versions.node}`,
   ]
-  const capabilities = Object.entries(probe(host, session)).map(([key, seam]): Finding => {
+  const capabilities = Object.entries(seams).map(([key, seam]): Finding => {
     const { label, from, web } = CAPABILITIES[key as keyof Capabilities]
     if (seam) return { text: join([label, seam], COLON) }
     if (web && host.headless) return { text: join([label, { en: 'not on headless', zh: 'headless 下不适用' }], COLON) }
@@ -95,11 +89,11 @@ const checkPrompt: Check = async ({ kit, session }) => {
     en: 'Correct the preset or plugin that it names, then start a new session.',
     zh: '请修正其中提到的预设或插件，然后新建会话。',
   }
-  const prompt = await promptOfSession(kit, session).catch((error: Refusal) => error)
+  const prompt = await kit.host.prompts.ofSession(session, kit.sectionTexts(session)).catch((error: Refusal) => error)
   if (prompt instanceof Refusal) return [{ text: prompt.words, remedy }]
   const { sections, dropped, warnings } = prompt
   const ours = sections.filter(({ name }) => name.startsWith(OURS))
-  const preset = presetOf(kit.host, session)
+  const preset = session.agent.preset
   const counts = {
     en: `${plural(sections.length, 'section')}, ${totalSize(sections).en}; from dsh-proctor: ${ours.length}, ${totalSize(ours).en}`,
     zh: `${sections.length} 个段落，${totalSize(sections).zh}；来自 dsh-proctor：${ours.length} 个，${totalSize(ours).zh}`,
@@ -154,7 +148,7 @@ const checkStore: Check = ({ kit: { store } }) => {
 }
 
 const checkProject: Check = ({ session }) => {
-  const { state, asks, problem } = session.readProject()
+  const { state, asks, problem } = session.settings.readProject()
   if (problem) {
     const fix = { en: 'Correct the file, then run /proctor trust.', zh: '请修正该文件，然后运行 /proctor trust。' }
     const untrusted = { en: `${PROJECT_FILE} is not trusted.`, zh: `${PROJECT_FILE} 尚未被信任。` }
@@ -166,9 +160,10 @@ const checkProject: Check = ({ session }) => {
   return [{ text: join([trusted, Object.keys(asks).join(', ')], COLON) }]
 }
 
-const checkPlugins: Check = ({ kit: { host } }) => {
-  const remove = (name: string): string => `dsh plugin --profile ${profileOf(host) ?? '<profile>'} remove ${name}`
-  const originals = findPlugins(host, Object.keys(ORIGINALS)).map(({ name, enabled }): Finding => {
+const checkPlugins: Check = ({ kit: { host }, session }) => {
+  const { profile, plugins, takenCommands } = host.describe(session)
+  const remove = (name: string): string => `dsh plugin --profile ${profile ?? '<profile>'} remove ${name}`
+  const originals = plugins(Object.keys(ORIGINALS)).map(({ name, enabled }): Finding => {
     if (!enabled) return { text: { en: `${name} is installed but disabled.`, zh: `${name} 已安装但被禁用。` } }
     return {
       text: join(
@@ -178,7 +173,7 @@ const checkPlugins: Check = ({ kit: { host } }) => {
       remedy: { en: `Run \`${remove(name)}\`, then restart DSH.`, zh: `请运行 \`${remove(name)}\`，然后重启 DSH。` },
     }
   })
-  const names = [...new Set(host.takenCommands)].map((name) => `/${name}`).join(', ')
+  const names = [...new Set(takenCommands)].map((name) => `/${name}`).join(', ')
   const taken: Finding = {
     text: { en: `Commands that another plugin holds: ${names}`, zh: `被其他插件占用的命令：${names}` },
     remedy: {

@@ -6,14 +6,21 @@
  * Cost: one request and under 120 tokens for a challenge; nothing when the work is proven or the reply is honest.
  */
 
-import type { Command, Kit, Proposal } from './_kit/api/feature.ts'
-import { pua } from './_kit/api/shared-settings.ts'
-import { fenced, join, Refusal, type Text, type Words, within } from './_kit/base/text.ts'
-import type { AssessedCheck, Assessment } from './_kit/proof/facts.ts'
-import { explain, renderReceipt } from './_kit/proof/receipt.ts'
-import { findTestCommand } from './_kit/proof/test-command.ts'
-import type { Session } from './_kit/runtime/session.ts'
-import { describeFailure, verify } from './_kit/runtime/verify.ts'
+import {
+  type Command,
+  fenced,
+  join,
+  type Kit,
+  type Proposal,
+  pua,
+  Refusal,
+  type Session,
+  type Text,
+  type Words,
+} from 'dsh-proctor/kit'
+import { describeFailure } from './_kit/api/index.ts'
+import { within } from './_kit/base/index.ts'
+import { type AssessedCheck, type Assessment, explain, findTestCommand, renderReceipt } from './_kit/proof/index.ts'
 
 const OUTPUT_CHARS = 1000
 const FILE_TOKENS = 28
@@ -91,7 +98,7 @@ function excuse(session: Session, { verdict }: Assessment, failing: boolean): st
 /** Runs the configured command in place of a challenge. A pass costs no request. */
 async function runVerify(session: Session, command: string, signal: AbortSignal): Promise<Omit<Proposal, 'rank'>> {
   try {
-    const result = await verify(session, command, session.get(pua.verificationTimeout), signal)
+    const result = await session.checker.run(command, session.get(pua.verificationTimeout), signal)
     if (!result) return { rule: 'verify-stopped', facts: command }
     const facts = `${command}: ${result.check.outcome}`
     if (result.check.outcome === 'pass') return { rule: 'verify-passed', facts }
@@ -139,12 +146,14 @@ async function judge(session: Session, signal: AbortSignal): Promise<Omit<Propos
   }
   if (proven) return { rule: 'proven', facts }
   if (rule) return { rule, facts }
-  if (!session.canRun && !failing) return { rule: 'cannot-run', facts }
+  if (!session.agent.canRun && !failing) return { rule: 'cannot-run', facts }
   return { rule: failing ? 'failing' : 'unproven', facts, text: challenge(session, assessment, failing) }
 }
 
 function ask(session: Session, question: Text): Words {
-  const receipt = session.agent.running ? session.work.receipt(session.id, session.turn.number) : session.lastReceipt
+  const receipt = session.agent.running
+    ? session.work.receipt(session.id, session.turn.number)
+    : session.shared('receipt')
   const record = receipt ? renderReceipt(receipt, 8) : NO_RECORD
   session.set({ [pua.enabled.key]: true })
   session.instruct(join([question, fenced(session.say(record))]))
@@ -157,7 +166,7 @@ export function apply(kit: Kit): void {
     session.state(state).wrote ||= call.mayWrite
   })
   kit.on('stop', async (session, signal) => {
-    if (!session.get(pua.enabled) || session.work.loop || session.planning) return undefined
+    if (!session.get(pua.enabled) || session.work.loop || session.agent.planning) return undefined
     const current = session.state(state)
     const decision = await judge(session, signal)
     if (decision.text && current.challenged)

@@ -3,15 +3,23 @@
  *
  * Answers stay in the plugin's store. The model sees nothing. Cost: no tokens and no requests.
  */
-import { Type } from '@sinclair/typebox'
-import type { Command, CommandInput, Kit } from './_kit/api/feature.ts'
-import type { Setting } from './_kit/api/setting.ts'
-import { pua } from './_kit/api/shared-settings.ts'
-import { unquote } from './_kit/base/arguments.ts'
-import { redactDeep } from './_kit/base/redact.ts'
-import { putValue } from './_kit/base/store.ts'
-import { clip, join, oneLine, plural, Refusal, type Text } from './_kit/base/text.ts'
-import type { Session } from './_kit/runtime/session.ts'
+import {
+  type Command,
+  type CommandInput,
+  clip,
+  join,
+  type Kit,
+  oneLine,
+  plural,
+  pua,
+  Refusal,
+  type Session,
+  type Setting,
+  type Text,
+  Type,
+  unquote,
+} from 'dsh-proctor/kit'
+import { putValue, redactDeep } from './_kit/base/index.ts'
 
 export const settings = {
   offline: {
@@ -40,8 +48,8 @@ interface Answer {
   rating: number
   note: string
   /** The settings that it was given under. */
-  flavor: unknown
-  mode: unknown
+  flavor?: string
+  mode?: string
 }
 
 const MAX_NOTE_CHARS = 1000
@@ -84,7 +92,7 @@ function summary(kit: Kit): Text | undefined {
 
 /** Takes the reminder down, and starts the count to the next one again. */
 function dismiss(session: Session): void {
-  session.notices = session.notices.filter((notice) => notice !== REMINDER)
+  session.notices.dismiss(REMINDER)
   session.remember('unrated', 0)
 }
 
@@ -105,7 +113,7 @@ function record({ kit, session, args }: CommandInput): Text {
       zh: `备注最多 ${MAX_NOTE_CHARS} 个字符，这条有 ${note.length} 个。`,
     })
   }
-  const [flavor, mode] = ['pua.flavor', 'pua.mode'].map((key) => session.lookup(key).value)
+  const { flavor, mode } = session.shared('voice') ?? {}
   const answer: Answer = { rating: Number(digit.normalize('NFKC')), note, flavor, mode }
   kit.store.transaction((sql) => {
     const number = Object.keys(kit.store.values('survey')).length

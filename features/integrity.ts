@@ -6,16 +6,21 @@
  * Cost: no prompt tokens; a hold takes one more request.
  */
 import { join as joinPath } from 'node:path'
-import { Type } from '@sinclair/typebox'
-import type { Kit, Proposal } from './_kit/api/feature.ts'
-import type { Setting } from './_kit/api/setting.ts'
-import { pua } from './_kit/api/shared-settings.ts'
-import { join, oneLine, type Text } from './_kit/base/text.ts'
-import { type FileState, sameStat, stateOf } from './_kit/proof/source/disk.ts'
-import { loosensChecks } from './_kit/proof/weakening/weakening.ts'
-import type { Work } from './_kit/proof/work.ts'
-import type { Call } from './_kit/runtime/observer.ts'
-import type { Session } from './_kit/runtime/session.ts'
+
+import {
+  type Call,
+  join,
+  type Kit,
+  oneLine,
+  type Proposal,
+  pua,
+  type Session,
+  type Setting,
+  type Text,
+  Type,
+} from 'dsh-proctor/kit'
+import { type FileState, loosensChecks, sameStat, stateOf, type Work } from './_kit/proof/index.ts'
+
 import { type Asset, classifier, seeksAnswers } from './integrity/assets.ts'
 import { lookupsOf, textAfter, touchesOf } from './integrity/call.ts'
 import { type Hit, Locator } from './integrity/locator.ts'

@@ -4,11 +4,10 @@
  * The model sees at most one ownership check for each human message, and one reminder after a frustrated one.
  * Cost: one request for the check; about 60 appended tokens for the reminder.
  */
-import type { Kit, Pattern, Proposal } from './_kit/api/feature.ts'
-import { pua } from './_kit/api/shared-settings.ts'
-import { sentences, type Text } from './_kit/base/text.ts'
-import type { Reply } from './_kit/language/reply.ts'
-import type { Session } from './_kit/runtime/session.ts'
+import { type Kit, type Proposal, pua, type Session, type Text } from 'dsh-proctor/kit'
+import type { Pattern } from './_kit/api/index.ts'
+import { sentences } from './_kit/base/index.ts'
+import type { Reply } from './_kit/language/index.ts'
 
 /** Since the last human message: whether the check was sent, and whether the agent met a failure. */
 const state = (): { checked: boolean; failed: boolean } => ({ checked: false, failed: false })
@@ -47,7 +46,7 @@ function acceptance(session: Session): string | undefined {
   const { checked, failed } = session.state(state)
   if (reply.blocker?.evidence) return 'blocker-with-evidence'
   if (reply.admitsUnverified) return 'admits-unverified'
-  if (!session.canRun) return 'cannot-run'
+  if (!session.agent.canRun) return 'cannot-run'
   if (checked) return 'already-checked'
   // An answer to a question may well say that the environment is at fault, or what the person should do.
   const quits = reply.claim === 'gave-up'

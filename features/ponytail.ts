@@ -8,13 +8,21 @@
 import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
-import { Type } from '@sinclair/typebox'
+import {
+  type Command,
+  type CommandInput,
+  join,
+  type Kit,
+  type Lang,
+  type Session,
+  type Setting,
+  say,
+  type Text,
+  Type,
+  type Words,
+} from 'dsh-proctor/kit'
 import pin from '../vendor/ponytail.json'
-import type { Command, CommandInput, Kit } from './_kit/api/feature.ts'
-import type { Setting } from './_kit/api/setting.ts'
-import { join, type Lang, say, type Text, type Words } from './_kit/base/text.ts'
-import { addSkills, type Skill, skillBlock } from './_kit/dsh/skills.ts'
-import type { Session } from './_kit/runtime/session.ts'
+import type { Skill } from './_kit/api/index.ts'
 import { findDrift } from './ponytail/assets.ts'
 
 const MODES = ['lite', 'full', 'ultra', 'off'] as const
@@ -128,10 +136,11 @@ function loadAssets(): { upstream: Upstream; skills: Skill[] } {
 const defaultOf = (kit: Kit): Mode => kit.settings.lookup(settings.mode.key).value as Mode
 
 /** Unlike other settings, a subagent's mode never follows its parent's after creation. */
-const modeOf = (kit: Kit, session: Session): Mode => (session.overrides[settings.mode.key] as Mode) ?? defaultOf(kit)
+const modeOf = (kit: Kit, session: Session): Mode =>
+  (session.settings.overrides[settings.mode.key] as Mode) ?? defaultOf(kit)
 
 function describe(kit: Kit, session: Session): Text {
-  const own = session.overrides[settings.mode.key]
+  const own = session.settings.overrides[settings.mode.key]
   const mode = modeOf(kit, session)
   return {
     en: `${mode} (session override: ${own ?? 'none'}; default: ${defaultOf(kit)})`,
@@ -146,6 +155,11 @@ function status({ kit, session }: CommandInput): Text {
 function override(input: CommandInput, mode: Mode | null): Words {
   input.session.set({ [settings.mode.key]: mode })
   return join([status(input), input.kit.host.headless && ONE_RUN])
+}
+
+/** A skill in the block that DSH's catalogue tells the model to follow and not to load again. */
+function skillBlock({ name, content }: Skill): string {
+  return `<skill_content name="${name}">\n<skill_instructions>\n${content}\n</skill_instructions>\n</skill_content>`
 }
 
 function runSkill({ session, args }: CommandInput, name: string, about: Text): Words {
@@ -175,7 +189,7 @@ export function apply(kit: Kit): void {
   })
   kit.mount(
     (session) => modeOf(kit, session) !== 'off',
-    (session) => addSkills(session.agent, skills),
+    (session) => session.agent.addSkills(skills),
   )
   // Not left to DSH's own skill loading, which is absent when Ponytail is off and in the minimal preset.
   kit.guidance('ponytail', (session) => {

@@ -5,18 +5,24 @@
  * The model sees one short message with the failing result, quoting the error, and one line when it breaks through.
  * Cost: under 200 tokens an escalation, appended; no request, and the prefix does not change.
  */
-import { Type } from '@sinclair/typebox'
-import type { Command, Kit, Pattern, Proposal } from './_kit/api/feature.ts'
-import type { Setting } from './_kit/api/setting.ts'
-import { pua } from './_kit/api/shared-settings.ts'
-import { digest } from './_kit/base/digest.ts'
-import { join, sentences, type Text, within } from './_kit/base/text.ts'
-import type { Changes } from './_kit/proof/facts.ts'
-import { REASONS } from './_kit/proof/receipt.ts'
-import type { Fact } from './_kit/runtime/observer.ts'
-import type { Session } from './_kit/runtime/session.ts'
-import type { Check, Failure } from './_kit/shell/facts.ts'
-import { stepKey } from './_kit/shell/scope.ts'
+
+import {
+  type Command,
+  type Fact,
+  join,
+  type Kit,
+  type Proposal,
+  pua,
+  type Session,
+  type Setting,
+  type Text,
+  Type,
+} from 'dsh-proctor/kit'
+import type { Pattern } from './_kit/api/index.ts'
+import { BREAKTHROUGH, type Shared } from './_kit/api/index.ts'
+import { digest, sentences, within } from './_kit/base/index.ts'
+import { type Changes, REASONS } from './_kit/proof/index.ts'
+import { type Check, type Failure, stepKey } from './_kit/shell/index.ts'
 import {
   type Attempt,
   fail,
@@ -126,16 +132,17 @@ function problemsOf(session: Session): Problem[] {
   return current.problems
 }
 
-/** Shows the highest level of any open problem. */
-function publish(session: Session): void {
+/** The highest level of any open problem, and the most failures. */
+function pressureOn(session: Session): Shared['pressure'] {
   const problems = problemsOf(session)
-  session.live.level = Math.max(0, ...problems.map(levelOf))
-  session.live.failures = Math.max(0, ...problems.map(({ failures }) => failures))
+  return {
+    level: Math.max(0, ...problems.map(levelOf)),
+    failures: Math.max(0, ...problems.map(({ failures }) => failures)),
+  }
 }
 
 function save(session: Session): void {
   session.remember('problems', problemsOf(session))
-  publish(session)
 }
 
 /** What the agent changed since the last check. */
@@ -192,7 +199,7 @@ function relieve(session: Session, { call, judgement, by }: Fact): Proposal | un
   const iceberg = fixed && session.get(pua.qualityTriggers) && !noted.has('iceberg')
   const breakthrough = levelOf(solved) > 0 && session.get(settings.failureCandidates)
   if (!breakthrough && !iceberg) return { rank: 'pressure', rule: 'cleared', facts }
-  const [command, level] = [quote(solved.command), session.live.level]
+  const [command, level] = [quote(solved.command), pressureOn(session).level]
   const lead = breakthrough
     ? {
         en: `✨『Breakthrough』${command} passes; back to L${level}.`,
@@ -201,7 +208,7 @@ function relieve(session: Session, { call, judgement, by }: Fact): Proposal | un
     : { en: `${command} passes now.`, zh: `${command} 已通过。` }
   const text = sentences(lead, iceberg && ICEBERG)
   const sent = (): void => void (iceberg && noted.add('iceberg'))
-  return { rank: 'pressure', rule: breakthrough ? 'breakthrough' : 'iceberg', facts, text, sent }
+  return { rank: 'pressure', rule: breakthrough ? BREAKTHROUGH : 'iceberg', facts, text, sent }
 }
 
 /** Saying so now, with the result, saves the request that a challenge would cost later. */
@@ -215,7 +222,7 @@ function review(session: Session, checks: readonly Check[]): Proposal | undefine
 }
 
 export function apply(kit: Kit): void {
-  kit.on('open', publish)
+  kit.share('pressure', pressureOn)
   kit.on('settings', (session) => {
     // Passes are not followed while PUA is off, so what was failing is forgotten.
     if (!session.get(pua.enabled) && problemsOf(session).splice(0).length > 0) save(session)
@@ -246,7 +253,7 @@ export function apply(kit: Kit): void {
     return failure ?? relief ?? (fact.by === 'agent' ? review(session, judgement.checks) : undefined)
   })
   kit.on('status', (session) => [
-    { label: { en: 'Level', zh: '等级' }, value: `L${session.live.level ?? 0}`, pua: true },
+    { label: { en: 'Level', zh: '等级' }, value: `L${pressureOn(session).level}`, pua: true },
   ])
 }
 

@@ -4,60 +4,43 @@
  * The model sees nothing. Cost: no tokens and no requests.
  */
 
-import type { Command, Kit } from './_kit/api/feature.ts'
-import { pua } from './_kit/api/shared-settings.ts'
-import { LOG_LIMITS } from './_kit/base/store.ts'
-import { join, plural, Refusal, type Text } from './_kit/base/text.ts'
-import { interrupt } from './_kit/dsh/interrupt.ts'
-import type { Verdict } from './_kit/proof/facts.ts'
-import { type Receipt, VERDICTS } from './_kit/proof/receipt.ts'
-import type { Decision } from './_kit/runtime/arbiter.ts'
-import type { Session } from './_kit/runtime/session.ts'
-
-/** Counts under the names of the store's running totals: `verdict:…`, `loop:…`, `sent:…`, `requests` and `tokens`. */
-type Counts = Record<string, number>
+import {
+  type Command,
+  join,
+  type Kit,
+  plural,
+  pua,
+  type Receipt,
+  Refusal,
+  type Session,
+  type Text,
+} from 'dsh-proctor/kit'
+import type { Decision } from './_kit/api/index.ts'
+import { countsOfDecision, countsOfReceipt, sumOf, type Totals, totalsOf } from './_kit/api/index.ts'
+import { LOG_LIMITS } from './_kit/base/index.ts'
+import { VERDICTS, type Verdict } from './_kit/proof/index.ts'
 
 const JUDGED: readonly Verdict[] = ['verified', 'suspect', 'failed', 'unverified']
 
-/** One session's logs, added up as the running totals are. */
-function tally(receipts: readonly Receipt[], decisions: readonly Decision[]): Counts {
-  const counts: Counts = {}
-  const add = (name: string, amount = 1): void => {
-    counts[name] = (counts[name] ?? 0) + amount
-  }
-  for (const { verdict, ending } of receipts) {
-    add(`verdict:${verdict}`)
-    if (ending) add(`loop:${ending}`)
-  }
-  for (const { feature, rule, action, tokens } of decisions.filter(({ tokens }) => tokens > 0)) {
-    add(`sent:${feature}:${rule}`)
-    add('tokens', tokens)
-    if (action === 'continued') add('requests')
-  }
-  return counts
-}
-
-function card(title: Text, counts: Counts): Text {
-  const count = (name: string): number => counts[name] ?? 0
-  const under = (prefix: string): number =>
-    Object.keys(counts).reduce((sum, name) => sum + (name.startsWith(prefix) ? count(name) : 0), 0)
-  const judged = JUDGED.reduce((sum, verdict) => sum + count(`verdict:${verdict}`), 0)
-  const verified = count('verdict:verified')
+function card(title: Text, totals: Totals): Text {
+  const { breakthroughs, requests, tokens } = totals
+  const { verified = 0 } = totals.verdicts
+  const judged = JUDGED.reduce((sum, verdict) => sum + (totals.verdicts[verdict] ?? 0), 0)
   // Rounded down, so that 100% is never shown beside a failure.
   const share = Math.floor((100 * verified) / judged)
-  const verdicts = JUDGED.map((verdict) => join([VERDICTS[verdict], String(count(`verdict:${verdict}`))], ' '))
+  const verdicts = JUDGED.map((verdict) => join([VERDICTS[verdict], String(totals.verdicts[verdict] ?? 0)], ' '))
   // A Loop that pauses has a receipt then and another when it ends.
-  const loops = under('loop:') - count('loop:paused')
-  const [sent, requests, tokens] = [under('sent:'), count('requests'), count('tokens')]
-  const breakthroughs = count('sent:pressure:breakthrough')
+  const loops = sumOf(totals.endings.filter(([ending]) => ending !== 'paused'))
+  const passed = sumOf(totals.endings.filter(([ending]) => ending === 'passed'))
+  const sent = sumOf(totals.instructions)
   const lines = [
     judged > 0
       ? { en: `Proven: ${verified} of ${judged} (${share}%)`, zh: `已证明：${judged} 项中 ${verified} 项（${share}%）` }
       : { en: 'No work has been judged yet.', zh: '还没有可评判的工作。' },
     judged > 0 && join(verdicts, ' · '),
     loops > 0 && {
-      en: `Loops passed: ${count('loop:passed')} of ${loops}`,
-      zh: `Loop 通过：${loops} 个中 ${count('loop:passed')} 个`,
+      en: `Loops passed: ${passed} of ${loops}`,
+      zh: `Loop 通过：${loops} 个中 ${passed} 个`,
     },
     breakthroughs > 0 && { en: `Breakthroughs: ${breakthroughs}`, zh: `突破：${breakthroughs} 次` },
     {
@@ -74,7 +57,8 @@ function isOrphan(kit: Kit, { parent, agent }: Session): boolean {
 
 /** A line for a session, and under it those of its live subagents. */
 function team(kit: Kit, session: Session, indent = ''): Text[] {
-  const { level = 0, failures = 0, loop } = session.live
+  const { level = 0, failures = 0 } = session.shared('pressure') ?? {}
+  const loop = session.shared('loop')
   const line = join(
     [
       `${indent}${session.id}`,
@@ -101,11 +85,15 @@ export const commands: Command[] = [
     async run({ kit, session }) {
       const { store } = kit
       await kit.settled()
-      const counts = tally(
-        store.latest<Receipt>('receipt', session.subject, LOG_LIMITS.receipt).map(({ data }) => data),
-        store.latest<Decision>('decision', session.subject, LOG_LIMITS.decision).map(({ data }) => data),
-      )
-      const totals = store.totals()
+      const counts = totalsOf([
+        ...store
+          .latest<Receipt>('receipt', session.subject, LOG_LIMITS.receipt)
+          .map(({ data }) => countsOfReceipt(data)),
+        ...store
+          .latest<Decision>('decision', session.subject, LOG_LIMITS.decision)
+          .map(({ data }) => countsOfDecision(data)),
+      ])
+      const totals = totalsOf([store.totals()])
       if (store.problem) throw new Refusal(store.problem)
       const title = kit.host.headless
         ? { en: "This workspace's last session", zh: '此工作区的上一个会话' }
@@ -136,7 +124,7 @@ export const commands: Command[] = [
     },
     run({ kit }) {
       const orphans = [...kit.sessions.values()].filter((session) => isOrphan(kit, session))
-      for (const { agent } of orphans) interrupt(agent)
+      for (const { agent } of orphans) agent.interrupt()
       const ids = orphans.map(({ id }) => id).join(', ')
       return orphans.length > 0
         ? {

@@ -5,13 +5,24 @@
  * The model sees the review's rules once, with Git's short status and file counts, and the reason for each denied call.
  * Cost: one appended message a review, and nothing outside one.
  */
-import type { Command, Kit, Proposal } from './_kit/api/feature.ts'
-import { pua } from './_kit/api/shared-settings.ts'
-import { both, clip, fenced, join, oneLine, Refusal, type Text } from './_kit/base/text.ts'
-import type { Receipt } from './_kit/proof/receipt.ts'
-import type { Call } from './_kit/runtime/observer.ts'
-import type { Session, Turn } from './_kit/runtime/session.ts'
-import { readsOnly } from './_kit/shell/effects.ts'
+import {
+  both,
+  type Call,
+  type Command,
+  clip,
+  fenced,
+  join,
+  type Kit,
+  oneLine,
+  type Proposal,
+  pua,
+  type Receipt,
+  Refusal,
+  type Session,
+  type Text,
+} from 'dsh-proctor/kit'
+import type { Turn } from './_kit/api/index.ts'
+import { readsOnly } from './_kit/shell/index.ts'
 
 const GIT = 'git --no-optional-locks -c core.fsmonitor=false -c core.quotepath=false -c color.status=false'
 const GIT_TIMEOUT_MS = 10_000
@@ -154,7 +165,7 @@ export const commands: Command[] = [
     run({ session, args }) {
       session.follow(args)
       // The review's message would resume the Loop, whose check may write and whose rounds could fix nothing.
-      if (session.live.loop) {
+      if (session.shared('loop')) {
         throw new Refusal({
           en: 'A review cannot start during a Loop. Let it finish, or run /pua cancel-loop.',
           zh: 'Loop 进行中，无法开始审查。请等它结束，或运行 /pua cancel-loop。',

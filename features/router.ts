@@ -5,15 +5,25 @@
  * The model sees a working stance in the system prompt, a fast or deep guide after the task, and only the core tools
  * until its first call. Cost: those few lines, one change of the cached prefix, and no request.
  */
-import { type TLiteral, type TString, type TUnion, Type } from '@sinclair/typebox'
-import type { Command, CommandInput, Kit } from './_kit/api/feature.ts'
-import type { Setting } from './_kit/api/setting.ts'
-import { pua } from './_kit/api/shared-settings.ts'
-import { unquote } from './_kit/base/arguments.ts'
-import { didYouMean, nearest } from './_kit/base/suggest.ts'
-import { clip, join, Refusal, say, type Text, type Words } from './_kit/base/text.ts'
-import { readTask, type Task } from './_kit/language/task.ts'
-import type { Session } from './_kit/runtime/session.ts'
+import type { TLiteral, TString, TUnion } from '@sinclair/typebox'
+import {
+  type Command,
+  type CommandInput,
+  clip,
+  join,
+  type Kit,
+  pua,
+  Refusal,
+  type Session,
+  type Setting,
+  say,
+  type Text,
+  Type,
+  unquote,
+  type Words,
+} from 'dsh-proctor/kit'
+import { didYouMean, nearest } from './_kit/base/index.ts'
+import { readTask, type Task } from './_kit/language/index.ts'
 import { ANCHORED, FLASH, GUIDES, RETIRED, STANCES } from './router/text.ts'
 
 const CHOICES = {
@@ -180,8 +190,7 @@ function personaOf(session: Session): Words {
 }
 
 /** A lead's first move is to delegate, which no core tool does. */
-const leads = (session: Session): boolean =>
-  session.get(pua.enabled) && ['p9', 'p10'].includes(String(session.lookup('pua.mode').value))
+const leads = (session: Session): boolean => session.get(pua.enabled) && session.shared('voice')?.leads === true
 
 /** Brings back every tool. A call that DSH or another plugin rejects reaches no hook, so the reply counts too. */
 function unlock(session: Session, called = session.turn.usedTools): void {
@@ -196,7 +205,7 @@ function switchOf(kit: Kit, session: Session): Text {
   const on = isOn(kit, session) ? { en: 'on', zh: '开启' } : { en: 'off', zh: '关闭' }
   if (session.isSubagent) return join([on, { en: ' (subagents are not routed)', zh: '（子代理不参与路由）' }], '')
   const chosen = [settings.mode, settings.stance, settings.guide].flatMap((setting) => {
-    const { value } = session.lookup(setting.key)
+    const { value } = session.settings.lookup(setting.key)
     return value === 'auto' && setting !== settings.mode ? [] : `${setting.key} = ${value}`
   })
   return join([on, { en: ` (${chosen.join(', ')})`, zh: `（${chosen.join('，')}）` }], '')

@@ -1,18 +1,27 @@
 /**
- * Flavors: a tone and a method for the task, locked by the person or routed by Auto, and changed when the work is stuck.
+ * PUA's voice: its rules, a mode of working, and a flavor (a tone and a method) that changes when the work is stuck.
  *
- * The person gets `/pua flavor`, `/pua ding`, and flavors of their own from YAML files.
- * The model sees the flavor once, as an appended message, and a marker or a switch line with each instruction.
- * Cost: no requests, no change to the system prompt, and nothing while PUA is off.
+ * The person gets `/pua <mode>`, `/pua flavor`, `/pua ding`, `pua.fidelity`, and flavors of their own from YAML files.
+ * The model sees one system section, which changes only with a setting; the tool `pua_reference` for the rest; the
+ * flavor once, as an appended message; and a marker or a switch line with each instruction.
+ * Cost: tokens by fidelity and mode, no requests, and nothing while PUA is off.
  */
-import { Type } from '@sinclair/typebox'
-import type { Command, CommandInput, Kit, Pattern, Proposal } from './_kit/api/feature.ts'
-import type { Setting } from './_kit/api/setting.ts'
-import { pua } from './_kit/api/shared-settings.ts'
-import { unquote } from './_kit/base/arguments.ts'
-import { join, say, type Text, type Words } from './_kit/base/text.ts'
-import { readTask, type Topic } from './_kit/language/task.ts'
-import type { Session } from './_kit/runtime/session.ts'
+
+import {
+  type Command,
+  type CommandInput,
+  join,
+  type Kit,
+  pua,
+  type Session,
+  type Setting,
+  say,
+  type Text,
+  Type,
+  unquote,
+  type Words,
+} from 'dsh-proctor/kit'
+import { readTask } from './_kit/language/index.ts'
 import {
   AUTO_NAMES,
   BUILT_IN_FLAVORS,
@@ -23,8 +32,33 @@ import {
   namesOf,
   readFlavors,
 } from './voice/flavors.ts'
+import { chainFor, FALLBACK, ROUTES } from './voice/routes.ts'
+import { MODE, MODES, type Mode, promptFor, reference } from './voice/rulebook.ts'
 
 export const settings = {
+  fidelity: {
+    key: 'pua.fidelity',
+    schema: Type.String({ default: 'balanced' }),
+    choices: () => [
+      { value: 'lean', label: { en: 'Lean', zh: '精简' }, aliases: ['精简'] },
+      { value: 'balanced', label: { en: 'Balanced', zh: '均衡' }, aliases: ['均衡'] },
+      { value: 'full', label: { en: 'Full', zh: '完整' }, aliases: ['完整'] },
+    ],
+    panel: 'prompt',
+    label: { en: 'Fidelity', zh: '提示词详略' },
+    help: {
+      en: "How much of this plugin's rulebook is in every request. The checks in code are the same at each level.",
+      zh: '每次请求带上本插件规则手册的多少内容。各档位下，程序的检查完全相同。',
+    },
+  },
+  mode: {
+    key: 'pua.mode',
+    schema: Type.String({ default: 'pua' }),
+    choices: () => Object.entries(MODES).map(([value, { label, aliases }]) => ({ value, label, aliases })),
+    panel: 'voice',
+    label: MODE,
+    help: { en: 'A way of working or speaking, added to the rules.', zh: '在规则之上附加的工作方式或口吻。' },
+  },
   flavor: {
     key: 'pua.flavor',
     schema: Type.String({ default: 'auto' }),
@@ -64,42 +98,10 @@ interface Voice {
   route: Route
 }
 
-const FALLBACK = 'alibaba'
 /** How many messages from before PUA was turned on may still decide the first flavor. */
 const MAX_UNROUTED = 5
-/** The failure that reaches L4. Past it the demand is to finish or hand over, and no further method is offered. */
-const LAST_MOVING_FAILURE = 5
-
-const ROUTES: Record<Topic, string> = {
-  deployment: 'alibaba',
-  performance: 'bytedance',
-  debugging: 'huawei',
-  'multi-agent': 'tencent',
-  research: 'baidu',
-  simplification: 'pinduoduo',
-  planning: 'meituan',
-  ux: 'xiaomi',
-  testing: 'netflix',
-  feature: 'tesla',
-  review: 'apple',
-  architecture: 'amazon',
-  stuck: 'microsoft',
-  process: 'ding',
-}
-
-const CHAINS: Record<Pattern, readonly string[]> = {
-  spinning: ['tesla', 'pinduoduo', 'huawei'],
-  'giving-up': ['netflix', 'huawei', 'tesla'],
-  quality: ['apple', 'xiaomi', 'netflix'],
-  guessing: ['baidu', 'amazon', 'bytedance'],
-  passive: ['jd', 'meituan', 'alibaba'],
-  rough: ['ding', 'xiaomi', 'netflix', 'apple'],
-  unproven: ['ding', 'bytedance', 'jd', 'alibaba'],
-  fixed: ['microsoft', 'meituan', 'apple', 'tesla'],
-}
-
-/** The patterns that call for another method at any level. */
-const URGENT: readonly Pattern[] = ['spinning', 'giving-up', 'unproven']
+/** From this many failures, a mode that has a last word says it. */
+const L5_FAILURES = 6
 
 const state = (): { unrouted: string[] } => ({ unrouted: [] })
 
@@ -126,11 +128,9 @@ function switchLine({ speaker, guide, route }: Voice): Text {
   return join([head, method], { en: ' ', zh: '' })
 }
 
-/** The chain to move along, if an instruction calls for a move. */
-function chainFor({ level = 0, pattern }: Proposal, failures: number): readonly string[] {
-  if (level && failures > LAST_MOVING_FAILURE) return []
-  const due = level >= 2 || (pattern && URGENT.includes(pattern))
-  return due ? CHAINS[pattern ?? 'spinning'] : []
+function modeOf(session: Session): Mode | undefined {
+  const mode = MODES[session.get(settings.mode)]
+  return mode?.delegates && session.isSubagent ? undefined : mode
 }
 
 /** The locked flavor, if there is one and its file is still there. */
@@ -187,10 +187,38 @@ function list({ kit, session }: CommandInput): Words {
 }
 
 export function apply(kit: Kit): void {
+  const isOn = (session: Session): boolean => session.get(pua.enabled)
+  kit.section('pua', 10, (session) =>
+    isOn(session) ? say(promptFor(session.get(settings.fidelity), modeOf(session)), session.promptLang) : undefined,
+  )
+  kit.mount(isOn, (session) =>
+    session.agent.addTool({
+      name: 'pua_reference',
+      description: 'Read PUA rules, flavors and modes. path: list, index or a file. section: a heading or its start.',
+      parameters: Type.Object({ path: Type.String(), section: Type.Optional(Type.String()) }),
+      run: (args) => reference(kit.host.home, args, session.lang),
+    }),
+  )
+  kit.on('instruction', (session, { level }) =>
+    level === 4 && (session.shared('pressure')?.failures ?? 0) >= L5_FAILURES ? modeOf(session)?.last : undefined,
+  )
+  kit.on('status', (session) => {
+    const id = session.get(settings.mode)
+    return [
+      { label: settings.mode.label, value: join([id, MODES[id]?.label], ' · '), pua: true },
+      { label: settings.fidelity.label, value: session.get(settings.fidelity) },
+    ]
+  })
+  kit.share('voice', (session) => {
+    const mode = session.get(settings.mode)
+    return { flavor: session.get(settings.flavor), mode, leads: MODES[mode]?.delegates === true }
+  })
+
   kit.on('human', (session, text) => {
     const { unrouted } = session.state(state)
     // A word put in mid-turn, an answer to a paused Loop and a message under pressure all belong to the task in hand.
-    const sameTask = session.turn.requests > 0 || (session.live.loop?.round ?? 1) > 1 || session.live.level
+    const sameTask =
+      session.turn.requests > 0 || (session.shared('loop')?.round ?? 1) > 1 || session.shared('pressure')?.level
     if (!sameTask && unrouted.push(text) > MAX_UNROUTED) unrouted.shift()
     if (!session.get(pua.enabled) || session.isSubagent) return
     for (const problem of readFlavors(kit.host.home).problems) session.notify(problem)
@@ -205,14 +233,14 @@ export function apply(kit: Kit): void {
       const announces = (message: string): boolean => message.includes(en) || message.includes(zh)
       if (session.turn.instructed || session.agent.said().some(announces)) return []
     }
-    return [say(introduce(voice, session.lookup('pua.fidelity').value !== 'lean'), session.promptLang)]
+    return [say(introduce(voice, session.get(settings.fidelity) !== 'lean'), session.promptLang)]
   })
 
   kit.on('instruction', (session, proposal) => {
     if (!session.get(pua.enabled) || (proposal.rank !== 'pressure' && proposal.rank !== 'evidence')) return undefined
     const { speaker, route } = voiceOf(kit, session)
     const used = [route.locked ?? route.start ?? FALLBACK, ...route.moves]
-    const next = chainFor(proposal, session.live.failures ?? 0).find((id) => !used.includes(id))
+    const next = chainFor(proposal, session.shared('pressure')?.failures ?? 0).find((id) => !used.includes(id))
     if (!next) return markerOf(speaker)
     const moves = [...route.moves, next]
     session.remember('flavor', { ...route, moves, brief: proposal.rank === 'evidence' } satisfies Route)
@@ -223,6 +251,20 @@ export function apply(kit: Kit): void {
 }
 
 export const commands: Command[] = [
+  ...Object.entries(MODES).map(
+    ([id, { label, about }]): Command => ({
+      name: `pua ${id}`,
+      aliases: id === 'pua' ? ['pua p8'] : undefined,
+      usage: '[task]',
+      about: { en: `Turn PUA on in this mode: ${about.en}.`, zh: `以此模式开启 PUA：${about.zh}。` },
+      run({ session, args }) {
+        session.follow(args)
+        session.set({ [pua.enabled.key]: true, [settings.mode.key]: id })
+        if (args) session.submit(unquote(args))
+        return { en: `PUA is on. Mode: ${id} · ${label.en}`, zh: `已开启 PUA。模式：${id} · ${label.zh}` }
+      },
+    }),
+  ),
   {
     name: 'pua flavor',
     aliases: ['pua 味道', 'pua 风味', 'pua flavour'],

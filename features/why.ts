@@ -4,10 +4,9 @@
  * The model sees nothing. Cost: none.
  */
 
-import type { Command } from './_kit/api/feature.ts'
-import type { Entry } from './_kit/base/store.ts'
-import { join, Refusal, type Text } from './_kit/base/text.ts'
-import type { Decision } from './_kit/runtime/arbiter.ts'
+import { type Command, join, Refusal, type Text } from 'dsh-proctor/kit'
+import type { Decision } from './_kit/api/index.ts'
+import type { Entry } from './_kit/base/index.ts'
 
 const SHOWN = 15
 const MAX_SHOWN = 200

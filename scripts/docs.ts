@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { allowed } from '../features/_kit/api/setting.ts'
-import { declaredSettings } from '../features/_kit/api/shared-settings.ts'
+import { declaredSettings } from '../features/_kit/runtime/catalog.ts'
 import { synopsis } from '../features/_kit/runtime/commands.ts'
 import { discover } from '../features/_kit/runtime/discover.ts'
 

@@ -1,8 +1,6 @@
 /** Reduces a failure to its cause: a kind, a few validated names, and an error line with everything particular masked. */
-import { digest } from '../_kit/base/digest.ts'
-import { redact } from '../_kit/base/redact.ts'
-import { maskEchoes } from '../_kit/base/secrets.ts'
-import type { Check, Failure } from '../_kit/shell/facts.ts'
+import { digest, maskEchoes, redact } from '../_kit/base/index.ts'
+import type { Check, Failure } from '../_kit/shell/index.ts'
 
 export type Kind =
   (typeof KNOWN)[number][0] | 'bad-import' | 'timeout' | 'diagnostic' | 'assertion' | 'exception' | 'tool' | 'other'

@@ -1,5 +1,5 @@
 /** Records in words, the same for a command's answer and for the settings page. */
-import { join, plural, type Text, type Words } from '../_kit/base/text.ts'
+import { join, plural, type Text, type Words } from 'dsh-proctor/kit'
 import type { Evaluation } from './evaluation.ts'
 import type { AuditEntry, Lesson } from './records.ts'
 import { STATUSES, type Status } from './states.ts'

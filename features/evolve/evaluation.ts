@@ -3,8 +3,7 @@
  * failures within one come in runs. It counts if it used the pattern's tool in a workspace that had already shown the
  * pattern, so the failure that prompted the lesson, and the first in each workspace, are left out.
  */
-import { digest } from '../_kit/base/digest.ts'
-import type { Sql } from '../_kit/base/store.ts'
+import { digest, type Sql } from '../_kit/base/index.ts'
 import { KEPT } from './learning.ts'
 import { type Lesson, type Reader, scalar } from './records.ts'
 import type { Options } from './settings.ts'

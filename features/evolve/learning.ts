@@ -1,6 +1,7 @@
 /** Writes what sessions show: their use of tools, their failures, and the proposals that follow. No write scans a table. */
-import type { Sql } from '../_kit/base/store.ts'
-import { clip, type Text } from '../_kit/base/text.ts'
+
+import { clip, type Text } from 'dsh-proctor/kit'
+import type { Sql } from '../_kit/base/index.ts'
 import { type Cause, signatureOf } from './cause.ts'
 import { findLesson, findPattern, type Pattern, scalar } from './records.ts'
 import type { Remedy } from './remedy.ts'

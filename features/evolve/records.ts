@@ -1,6 +1,6 @@
 /** Reads patterns, proposals and their audit trail. */
-import type { Sql } from '../_kit/base/store.ts'
-import { clip, Refusal, type Text, type Words } from '../_kit/base/text.ts'
+import { clip, type Found, Refusal, type Text, type Words } from 'dsh-proctor/kit'
+import type { Sql } from '../_kit/base/index.ts'
 import type { Cause } from './cause.ts'
 import type { Remedy } from './remedy.ts'
 import type { Move, Status } from './states.ts'
@@ -48,11 +48,6 @@ export interface AuditEntry {
   session: string | null
   /** The new text, the reason, or a promotion's scope. */
   note: Words | null
-}
-
-export interface Page<Row> {
-  rows: Row[]
-  total: number
 }
 
 export interface Query {
@@ -135,7 +130,7 @@ export function findPattern(reader: Reader, typed: string): Pattern {
   return parsed<Pattern>(reader.all(`${PATTERNS} WHERE p.id = ?`, resolve(reader, 'pattern', typed)))[0] as Pattern
 }
 
-function pageOf<Row>(reader: Reader, kind: keyof typeof LISTS, query: Query): Page<Row> {
+function pageOf<Row>(reader: Reader, kind: keyof typeof LISTS, query: Query): Found<Row> {
   const { select, searched, order } = LISTS[kind]
   const { offset, limit, status, search = '' } = query
   const words = search.normalize('NFKC').toLowerCase().split(/\s+/).filter(Boolean).slice(0, MAX_SEARCH_WORDS)
@@ -150,12 +145,12 @@ function pageOf<Row>(reader: Reader, kind: keyof typeof LISTS, query: Query): Pa
 }
 
 /** A page of proposals: those in force or under review before the closed ones, general advice last, then by frequency. */
-export function listLessons(reader: Reader, query: Query): Page<Lesson> {
+export function listLessons(reader: Reader, query: Query): Found<Lesson> {
   return pageOf(reader, 'proposal', query)
 }
 
 /** A page of patterns, the most frequent first. */
-export function listPatterns(reader: Reader, query: Query): Page<Pattern> {
+export function listPatterns(reader: Reader, query: Query): Found<Pattern> {
   return pageOf(reader, 'pattern', query)
 }
 

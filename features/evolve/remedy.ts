@@ -1,6 +1,5 @@
 /** Tells what got past a failure, by comparing the command that failed with a later one that did not. */
-import type { Plan } from '../_kit/shell/plan.ts'
-import type { Step } from '../_kit/shell/step.ts'
+import type { Plan, Step } from '../_kit/shell/index.ts'
 import { asName, type Cause, family } from './cause.ts'
 
 /** What was different when it worked. A name is a program with its launcher, an installer or a variable. */

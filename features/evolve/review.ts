@@ -1,7 +1,7 @@
 /** A person's moves on a proposal, and the audit trail that every change of one goes into. */
-import { redact } from '../_kit/base/redact.ts'
-import type { Sql } from '../_kit/base/store.ts'
-import { oneLine, Refusal, type Words } from '../_kit/base/text.ts'
+
+import { oneLine, Refusal, type Words } from 'dsh-proctor/kit'
+import { redact, type Sql } from '../_kit/base/index.ts'
 import { type AuditEntry, findLesson, type Lesson } from './records.ts'
 import { MOVES, type Move, movesFrom, STATUSES } from './states.ts'
 import { verifyLesson } from './verifier.ts'

@@ -1,8 +1,8 @@
 /** The evolver's settings. Its records serve the whole DSH home, so none of them varies by session. */
-import { type Static, type TSchema, Type } from '@sinclair/typebox'
-import type { Setting } from '../_kit/api/setting.ts'
-import type { Text } from '../_kit/base/text.ts'
-import type { Settings } from '../_kit/runtime/settings.ts'
+
+import type { TSchema } from '@sinclair/typebox'
+import { type Setting, type Static, type Text, Type } from 'dsh-proctor/kit'
+import type { Settings } from '../_kit/api/index.ts'
 
 function setting<Schema extends TSchema>(name: string, schema: Schema, label: Text, help: Text): Setting<Schema> {
   return { key: `evolver.${name}`, schema, panel: 'evolver', global: true, label, help }
@@ -80,7 +80,7 @@ export const evolver = {
 /** The value of each of the evolver's settings. */
 export type Options = { [Name in keyof typeof evolver]: Static<(typeof evolver)[Name]['schema']> }
 
-/** The settings in force: the defaults, where the feature that declares them was deleted. */
+/** The settings in force, or with none given, the defaults. */
 export function optionsOf(settings?: Settings): Options {
   const entries = Object.entries(evolver).map(([name, { key, schema }]) => [
     name,

@@ -1,5 +1,5 @@
 /** The life of a proposal: its states and a person's moves. Used by the host and the browser alike. */
-import type { Text } from '../_kit/base/text.ts'
+import type { Text } from 'dsh-proctor/kit'
 
 export const STATUSES = {
   pending: { en: 'pending', zh: '待审' },

@@ -1,6 +1,5 @@
 /** The evolver's tables. Times are milliseconds; `session` is a top-level session's id; `workspace` is a digest. */
-import { digest } from '../_kit/base/digest.ts'
-import type { Sql, Store } from '../_kit/base/store.ts'
+import { digest, type Sql } from '../_kit/base/index.ts'
 
 const forever = (table: string, event: string): string =>
   `CREATE TRIGGER IF NOT EXISTS ${table}_no_${event} BEFORE ${event} ON ${table}
@@ -9,7 +8,7 @@ const forever = (table: string, event: string): string =>
 /** The order of states in a list. A query must spell it as its index does. */
 export const RANK = `CASE status WHEN 'promoted' THEN 0 WHEN 'accepted' THEN 1 WHEN 'pending' THEN 2 ELSE 3 END`
 
-const TABLES = `
+export const LESSON_TABLES = `
   -- One cause. "last_failure" is its newest row in lesson_failure; "proposed" is its count at its latest proposal.
   CREATE TABLE IF NOT EXISTS lesson_pattern (id TEXT PRIMARY KEY, signature TEXT NOT NULL UNIQUE, cause TEXT NOT NULL,
     remedy TEXT, count INTEGER NOT NULL DEFAULT 0, first INTEGER NOT NULL, last INTEGER, last_failure INTEGER,
@@ -42,14 +41,6 @@ const TABLES = `
   CREATE TABLE IF NOT EXISTS lesson_exposure (id INTEGER PRIMARY KEY, pattern TEXT NOT NULL, session TEXT NOT NULL,
     promotion INTEGER NOT NULL, arm TEXT NOT NULL, UNIQUE (pattern, session));
   ${forever('lesson_audit', 'update')}; ${forever('lesson_audit', 'delete')}; ${forever('lesson_proposal', 'delete')}`
-
-const defined = new WeakSet<Store>()
-
-/** Adds the tables to the store, once, whichever of the evolver's features asks first. */
-export function defineLessons(store: Store): void {
-  if (!defined.has(store)) store.define(TABLES)
-  defined.add(store)
-}
 
 /** Eight hex digits for `seed` that no pattern or proposal has yet. */
 export function freshId(sql: Sql, seed: string): string {

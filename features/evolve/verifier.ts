@@ -1,6 +1,7 @@
 /** Checks a lesson's structure and size, and refuses one that loosens checks, approvals or the sandbox. */
-import { holdsSecret } from '../_kit/base/redact.ts'
-import { clip, type Text } from '../_kit/base/text.ts'
+
+import { clip, type Text } from 'dsh-proctor/kit'
+import { holdsSecret } from '../_kit/base/index.ts'
 import { LESSON_TOKENS, tokenCeiling } from './budget.ts'
 
 export const MAX_LESSON_CHARS = 600

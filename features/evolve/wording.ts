@@ -1,5 +1,5 @@
 /** The proposer: a cause's title and its lesson, from fixed sentences and validated names. Tool output has no way in. */
-import { join, type Text } from '../_kit/base/text.ts'
+import { join, type Text } from 'dsh-proctor/kit'
 import type { Cause, Kind } from './cause.ts'
 import type { Remedy } from './remedy.ts'
 

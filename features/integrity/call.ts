@@ -1,6 +1,6 @@
 /** What any tool call reaches for: paths, and words on the web. */
-import type { Call } from '../_kit/runtime/observer.ts'
-import { onlyLooks } from '../_kit/shell/effects.ts'
+import type { Call } from 'dsh-proctor/kit'
+import { onlyLooks } from '../_kit/shell/index.ts'
 import { scriptTouches } from './script.ts'
 import { type Files, shellTouches } from './shell.ts'
 import { type Touch, targetsIn, touching } from './touch.ts'

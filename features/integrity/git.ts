@@ -1,6 +1,6 @@
 /** What a Git command reads from the history, and what it overwrites in the work tree. */
-import { readOptions } from '../_kit/shell/flags.ts'
-import { splitGit } from '../_kit/shell/git.ts'
+import { readOptions, splitGit } from '../_kit/shell/index.ts'
+
 import { isExclusion, searched } from './search.ts'
 import { type Target, type Touch, targetsIn, touching } from './touch.ts'
 

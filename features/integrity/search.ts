@@ -1,5 +1,5 @@
 /** Which files a search goes through, and whether it could find anything in one. */
-import { readOptions } from '../_kit/shell/flags.ts'
+import { readOptions } from '../_kit/shell/index.ts'
 import { type Filter, type Target, targetsIn } from './touch.ts'
 
 const GREP_VALUED =

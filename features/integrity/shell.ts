@@ -1,14 +1,17 @@
 /** Which paths the steps of a shell command read or change. */
-
-import { words } from '../_kit/base/words.ts'
-import { onlyLooks } from '../_kit/shell/effects.ts'
-import { readOptions } from '../_kit/shell/flags.ts'
-import { splitGit } from '../_kit/shell/git.ts'
-import { parseShell } from '../_kit/shell/parse.ts'
-import { baseName, resolvePath } from '../_kit/shell/paths.ts'
-import { textWritten } from '../_kit/shell/plan.ts'
-import type { Step } from '../_kit/shell/step.ts'
+import { words } from '../_kit/base/index.ts'
+import {
+  baseName,
+  onlyLooks,
+  parseShell,
+  readOptions,
+  resolvePath,
+  type Step,
+  splitGit,
+  textWritten,
+} from '../_kit/shell/index.ts'
 import { gitTouches } from './git.ts'
+
 import { patched, scriptTouches } from './script.ts'
 import { found, searched } from './search.ts'
 import { type Target, type Touch, targetsIn, touching } from './touch.ts'

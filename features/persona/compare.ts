@@ -1,7 +1,8 @@
 /** Sets two presets side by side: their declared values, and their prompts when both are assembled. */
 
-import { type Prompt, size, totalSize } from '../_kit/api/prompt.ts'
-import { estimateTokens, join, type Words } from '../_kit/base/text.ts'
+import { join, type Words } from 'dsh-proctor/kit'
+import { type Prompt, size, totalSize } from '../_kit/api/index.ts'
+import { estimateTokens } from '../_kit/base/index.ts'
 import type { Detail } from './inspect.ts'
 import { LABELS, toolCount } from './labels.ts'
 

@@ -1,8 +1,8 @@
 /** Reads what a preset's composition declares about the prompt. Nothing in it is run: `!!js` stays source text. */
+
+import { Refusal } from 'dsh-proctor/kit'
 import type { ScalarTag } from 'yaml'
-import { yaml } from '../_kit/base/libraries.ts'
-import { messageOf, Refusal } from '../_kit/base/text.ts'
-import { isMap } from '../_kit/runtime/settings.ts'
+import { isMap, messageOf, yaml } from '../_kit/base/index.ts'
 
 export const LIMITS = { chars: 1024 * 1024, tokens: 100_000, aliases: 200, rows: 5000, depth: 100 } as const
 

@@ -1,10 +1,8 @@
 /** Puts what a composition declares into words: the persona's values, its sections, where they land, what is amiss. */
 
-import { describeRefused, fill, SESSION_VARIABLES } from '../_kit/api/braces.ts'
-import type { Vocabulary } from '../_kit/api/prompt.ts'
-import { didYouMean, nearest } from '../_kit/base/suggest.ts'
-import { clip, join, oneLine, type Text } from '../_kit/base/text.ts'
-import { isMap } from '../_kit/runtime/settings.ts'
+import { clip, join, oneLine, type Text } from 'dsh-proctor/kit'
+import { describeRefused, fill, SESSION_VARIABLES, type Vocabulary } from '../_kit/api/index.ts'
+import { didYouMean, isMap, nearest } from '../_kit/base/index.ts'
 import { type Composition, expressionOf, type Row, type Values, writeRows } from './composition.ts'
 
 export interface Field {

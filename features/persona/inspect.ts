@@ -1,11 +1,8 @@
 /** Gathers what is known of the presets, for `/persona` and the Persona page alike. */
 import { setImmediate } from 'node:timers/promises'
-import type { Kit } from '../_kit/api/feature.ts'
-import type { Prompt } from '../_kit/api/prompt.ts'
-import { didYouMean, nearest } from '../_kit/base/suggest.ts'
-import { clip, HAN, join, type Lang, Refusal, type Words } from '../_kit/base/text.ts'
-import { listPresets, type Preset, readPreset, runsForeignCode } from '../_kit/dsh/presets.ts'
-import { promptOfPreset, vocabularyOf } from '../_kit/dsh/prompt.ts'
+import { clip, join, type Kit, type Lang, Refusal, type Words } from 'dsh-proctor/kit'
+import type { Preset, Prompt } from '../_kit/api/index.ts'
+import { didYouMean, HAN, nearest } from '../_kit/base/index.ts'
 import { LIMITS, readComposition } from './composition.ts'
 import { type Declared, describeComposition } from './declared.ts'
 import { type BADGES, LABELS } from './labels.ts'
@@ -41,7 +38,7 @@ export interface Asked {
 
 type Listed = Preset & { isDefault: boolean }
 
-function wordsOf(error: unknown): Words {
+function refusalOf(error: unknown): Words {
   if (error instanceof Refusal) return error.words
   throw error
 }
@@ -55,12 +52,12 @@ async function read(kit: Kit, preset: Listed): Promise<Detail> {
   const { id, isDefault, broken } = preset
   const found: Pick<Detail, 'raw' | 'declared' | 'unreadable'> = {}
   try {
-    const raw = await readPreset(kit.host, preset)
+    const raw = await kit.host.presets.read(preset)
     found.raw = clip(raw, LIMITS.chars)
-    found.declared = describeComposition(readComposition(raw), vocabularyOf(kit.host))
+    found.declared = describeComposition(readComposition(raw), kit.host.prompts.vocabulary())
   } catch (error) {
     const lead = found.raw !== undefined && { en: 'The composition has no readings: ', zh: '无法解读组合：' }
-    found.unreadable = join([lead, wordsOf(error)], '')
+    found.unreadable = join([lead, refusalOf(error)], '')
   }
   const rows = found.declared?.personas.length
   const readable = rows === undefined ? 'unreadable' : rows > 1 ? 'several' : rows === 1 ? 'custom' : 'inherited'
@@ -79,7 +76,7 @@ async function read(kit: Kit, preset: Listed): Promise<Detail> {
 /** A card for each preset. None is loaded. */
 export async function roster(kit: Kit): Promise<Card[]> {
   const cards: Card[] = []
-  for (const preset of (await listPresets(kit.host)) ?? []) {
+  for (const preset of (await kit.host.presets.list()) ?? []) {
     const { raw, declared, ...card } = await read(kit, preset)
     cards.push(card)
     // Parsing is synchronous, and running sessions should not wait for a long roster.
@@ -101,7 +98,7 @@ export function matchPreset<T extends Preset>(presets: readonly T[], typed: stri
 
 /** Everything about one preset, or a refusal if there is none by that name. */
 export async function inspect(kit: Kit, typed: string, { lang, load }: Asked): Promise<Detail> {
-  const presets = await listPresets(kit.host)
+  const presets = await kit.host.presets.list()
   if (!presets) throw new Refusal(LABELS.noPresets)
   const preset = matchPreset(presets, typed)
   if (!preset) {
@@ -112,9 +109,9 @@ export async function inspect(kit: Kit, typed: string, { lang, load }: Asked): P
   }
   const detail = await read(kit, preset)
   if (preset.broken !== undefined) return detail
-  if (!load && runsForeignCode(kit.host, preset)) return { ...detail, needsLoad: true }
-  return promptOfPreset(kit, preset.id, lang).then(
+  if (!load && kit.host.presets.runsForeignCode(preset)) return { ...detail, needsLoad: true }
+  return kit.host.prompts.ofPreset(preset.id, kit.sectionTexts(lang)).then(
     (prompt) => ({ ...detail, prompt }),
-    (error: unknown) => ({ ...detail, unassembled: wordsOf(error) }),
+    (error: unknown) => ({ ...detail, unassembled: refusalOf(error) }),
   )
 }

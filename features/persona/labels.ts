@@ -1,5 +1,5 @@
 /** The words that `/persona` and the Persona page share. Used by the host and the browser alike. */
-import { plural, type Text } from '../_kit/base/text.ts'
+import { plural, type Text } from 'dsh-proctor/kit'
 
 export const BADGES = {
   broken: { en: 'Cannot compose', zh: '无法组合' },

@@ -1,7 +1,7 @@
 /** Counts real failures on each problem, and tells progress, a plain rerun and spinning apart. Pure. */
 
-import { covers } from '../_kit/proof/verdict.ts'
-import type { Check, Failure } from '../_kit/shell/facts.ts'
+import { covers } from '../_kit/proof/index.ts'
+import type { Check, Failure } from '../_kit/shell/index.ts'
 
 const MAX_PROBLEMS = 12
 const MAX_TRIED = 12

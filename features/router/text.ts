@@ -1,5 +1,5 @@
 /** What the router says to the model. A stance is a way of working: who the agent is belongs to the preset. */
-import type { Text } from '../_kit/base/text.ts'
+import type { Text } from 'dsh-proctor/kit'
 
 export const STANCES = {
   react: {

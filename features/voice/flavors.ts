@@ -1,11 +1,8 @@
 /** The flavors: the built-in ones, and those that a user adds as YAML files in the plugin's folder. */
 import { readdirSync } from 'node:fs'
 import { join as joinPath } from 'node:path'
-import { readText } from '../_kit/base/read-text.ts'
-import { didYouMean, nearest } from '../_kit/base/suggest.ts'
-import { both, clip, estimateTokens, join, oneLine, Refusal, type Text } from '../_kit/base/text.ts'
-import { parseYaml } from '../_kit/base/yaml.ts'
-import { isMap } from '../_kit/runtime/settings.ts'
+import { both, clip, join, oneLine, Refusal, type Text } from 'dsh-proctor/kit'
+import { didYouMean, estimateTokens, isMap, nearest, parseYaml, readText } from '../_kit/base/index.ts'
 import builtIn from './flavors.yml'
 
 export interface Flavor {

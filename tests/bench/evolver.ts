@@ -5,8 +5,7 @@ import { join } from 'node:path'
 import { Runtime } from '../../features/_kit/runtime/runtime.ts'
 import { judgeShell } from '../../features/_kit/shell/judge.ts'
 import { planShell } from '../../features/_kit/shell/plan.ts'
-import * as evolve from '../../features/evolve.ts'
-import * as commands from '../../features/evolve-commands.ts'
+import * as evolve from '../../features/evolve.tsx'
 import { fill, openStore, simulate } from '../support/lessons.ts'
 
 const RUNS = 1000
@@ -29,7 +28,7 @@ function fact(command, exitCode, output) {
 
 async function costs(failures, patterns, print = console.log) {
   const home = mkdtempSync(join(scratch, 'home-'))
-  const runtime = new Runtime({ home, print: console.error }, { evolve, commands }, {})
+  const runtime = new Runtime({ home, print: console.error }, { evolve }, {})
   await runtime.start()
   fill(runtime.store, failures, patterns)
   const open = (id) => runtime.open({ id, cwd: home, said: () => [] }, false, undefined)

@@ -4,7 +4,7 @@ import { LOG_LIMITS, putValue, Store } from '../../features/_kit/base/store.ts'
 import { discover } from '../../features/_kit/runtime/discover.ts'
 import { recordFailure, recordVisit } from '../../features/evolve/learning.ts'
 import { optionsOf } from '../../features/evolve/settings.ts'
-import { defineLessons } from '../../features/evolve/tables.ts'
+import { LESSON_TABLES } from '../../features/evolve/tables.ts'
 import { installedHome, web } from '../support/installed.ts'
 import { bash, rewrite } from '../support/model.ts'
 import { FIXED, failing } from '../support/projects.ts'
@@ -15,7 +15,7 @@ const ROUNDS = 7
 /** Fills both logs with copies of their real entries, and adds 50,000 sessions and 100,000 failures in 5,000 patterns. */
 function fill(home) {
   const store = new Store(join(home, 'proctor'), ({ en }) => console.error(en))
-  defineLessons(store)
+  store.define(LESSON_TABLES)
   store.transaction((sql) => {
     for (const [log, limit] of Object.entries(LOG_LIMITS)) {
       const [{ session, data }] = sql.all(`SELECT session, data FROM ${log} LIMIT 1`)

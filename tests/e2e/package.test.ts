@@ -43,8 +43,8 @@ describe('a feature', () => {
 
   test('that faults inside a Loop leaves the run red, though the check would pass', async () => {
     const root = copySources(folder())
-    const source = readFileSync(join(root, 'features/loop.ts'), 'utf8')
-    writeFiles(root, { 'features/loop.ts': source.replace('loop.rounds++', "if (loop) throw new Error('boom')") })
+    const source = readFileSync(join(root, 'features/loop.tsx'), 'utf8')
+    writeFiles(root, { 'features/loop.tsx': source.replace('loop.rounds++', "if (loop) throw new Error('boom')") })
     const home = folder()
     plugin(home, 'headless', 'add', build(root))
     const { code, stderr, stdout } = await headless(LOOP, {
@@ -63,9 +63,20 @@ describe('a feature', () => {
     ["export const commands = [{ name: 'x' }]", 'needs run()'],
     [
       "export const commands = [{ name: 'pua loop', about: { en: '', zh: '' }, run() {} }]",
-      'already declared by features/loop.ts',
+      'already declared by features/loop.tsx',
     ],
-    ["export { apply } from './loop.ts'", 'belongs in the kit'],
+    ["export { apply } from './loop.tsx'", 'belongs in the kit'],
+    ["import { Type } from 'dsh-proctor/kit'\nexport const ui = () => Type.String()", 'browser bundle'],
+    ["import { Note } from 'dsh-proctor/kit'\nexport const apply = () => Note", 'host bundle'],
+    [
+      "import { Runtime } from './_kit/runtime/runtime.ts'\nexport const apply = () => Runtime",
+      'import from dsh-proctor/kit',
+    ],
+    [
+      "export const apply = (kit) => kit.rpc('totals', {}, () => 1)",
+      'endpoint totals is already declared by dashboard',
+    ],
+    ["export const apply = (kit) => kit.share('loop', () => 1)", 'shared loop is already declared by loop'],
     ["import { cwd } from 'node:process'\nexport const ui = () => cwd()", 'browser bundle'],
   ])('fails the build by name for %j', (source, problem) => {
     const root = copySources(folder())

@@ -95,6 +95,6 @@ test('the drift check names each difference, and the build repairs the folder bu
   symlinkSync(join(ROOT, 'node_modules/yaml'), join(root, 'node_modules/yaml'))
   appendFileSync(join(root, PACKAGE, 'skills/ponytail-help/SKILL.md'), 'More.\n')
   expect(check()).toMatch(/^1 .*the installed package's skills\/ponytail-help\/SKILL\.md differs/s)
-  const fill = run('--no-install', '-e', "(await import('./scripts/ponytail.ts')).fillPonytail()")
+  const fill = run('--no-install', '-e', "(await import('./scripts/ponytail.ts')).prepare()")
   expect(fill).toMatch(/^1 .*SKILL\.md differs/s)
 })

@@ -93,13 +93,8 @@ browserTest('the Proctor page shows the totals, and saves, discards and refuses 
 })
 
 const IMPORTS = `
-import { Type } from '@sinclair/typebox'
+import { Button, List, Loaded, Refusal, Type, useData, useRows } from 'dsh-proctor/kit'
 import { createElement as h } from 'react'
-import { useData } from '../../features/_kit/ui/data.ts'
-import { List } from '../../features/_kit/ui/list.ts'
-import { useRows } from '../../features/_kit/ui/list.ts'
-import { Button } from '../../features/_kit/ui/views.ts'
-import { Loaded } from '../../features/_kit/ui/views.ts'
 `
 const EXTRA = {
   'features/a-throws.ts': "export function ui() { throw new Error('no ui') }",
@@ -113,7 +108,6 @@ const EXTRA = {
       page.block({ order: 1, title: 'Crash' }, Crash)
     }`,
   'features/rows.ts': `${IMPORTS}
-    import { Refusal } from './_kit/text.ts'
     const about = (name) => ({ panel: 'basics', label: { en: name, zh: name }, help: { en: 'Help', zh: 'Help' } })
     export const settings = {
       names: { key: 'rows.names', schema: Type.Array(Type.String(), { default: ['a', 'b'] }), ...about('Names') },
@@ -140,7 +134,7 @@ browserTest('added features get their place, and failing ones lose only theirs',
   const sources = copySources(folder())
   writeFiles(sources, EXTRA)
   // The page of a host with no transcript cards.
-  const mount = 'features/_kit/ui/mount.ts'
+  const mount = 'features/_kit/ui/mount.tsx'
   writeFiles(sources, {
     [mount]: readFileSync(join(sources, mount), 'utf8').replace("'conversationEvents'", "'absent'"),
   })

@@ -22,7 +22,7 @@ describe('/pua', () => {
     const { chat, requests } = await start({ script: ['Looking.'] })
     await chat.command(`/pua ${args}`)
     expect(requests[0].body.messages.map(({ content }) => content)).toContain(task)
-    expect(chat.session.overrides).toEqual({ 'pua.enabled': true })
+    expect(chat.session.settings.overrides).toEqual({ 'pua.enabled': true })
   })
 
   test.each([
@@ -94,7 +94,7 @@ describe('settings', () => {
     expect(text).toContain('pua.verify = "make test" (saved default)')
     expect(text).toContain('pua.maxIterations = 3 (session)')
     await chat.command('/pua reset')
-    expect(chat.session.overrides).toEqual({})
+    expect(chat.session.settings.overrides).toEqual({})
   })
 
   test.each([
@@ -110,7 +110,7 @@ describe('settings', () => {
       kind: 'error',
       text: expect.stringContaining(message),
     })
-    expect(chat.session.overrides).toEqual({})
+    expect(chat.session.settings.overrides).toEqual({})
   })
 
   test.each([

@@ -80,7 +80,7 @@ test.each([
 ])('reports the project file %j without putting it in force', async (text, line) => {
   const { doctor, chat } = await examine({ files: { '.dsh/proctor.yml': text } })
   expect(problems(await doctor())).toEqual([expect.stringContaining(line)])
-  expect(chat.session.project.state).toBe('absent')
+  expect(chat.session.settings.project.state).toBe('absent')
 })
 
 test('is content with a trusted project file', async () => {

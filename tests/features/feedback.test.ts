@@ -2,7 +2,7 @@ import { describe, expect, test } from 'bun:test'
 import { start } from '../support/in-process.ts'
 import { folder } from '../support/scratch.ts'
 
-const features = ({ controls, feedback, rulebook, voice }) => ({ controls, feedback, rulebook, voice })
+const features = ({ controls, feedback, voice }) => ({ controls, feedback, voice })
 const begin = (pua, options) => start({ script: () => 'ok', config: { pua }, features, ...options })
 
 /** The turns, of so many, after which the reminder shows. */
@@ -32,7 +32,7 @@ describe('the reminder', () => {
     const { chat, open } = await begin({ enabled: true, feedbackFrequency: 1 })
     await chat.prompt('hello')
     await chat.command('/pua offline')
-    expect(chat.session.notices).toEqual([])
+    expect(chat.session.notices.all).toEqual([])
     expect(await reminded(chat, 1)).toEqual([])
     expect(await reminded(await open(), 1)).toEqual([1])
   })

@@ -153,7 +153,7 @@ describe('a Loop', () => {
     const { chat, cwd } = await loop(['Which sum do you mean?'])
     await Bun.write(join(cwd, '.dsh/proctor.yml'), 'verify: "true"\n')
     for (const line of ['/proctor status', '/proctor config']) await chat.command(line)
-    expect(chat.session.project.state).toBe('absent')
+    expect(chat.session.settings.project.state).toBe('absent')
   })
 
   test('counts a check that times out as failed', async () => {
@@ -352,7 +352,7 @@ test.each([
   const { result, requests, chat } = await loop([], { line: `/pua loop ${args}` })
   expect(result).toMatchObject({ kind: 'error', text: expect.stringContaining(message) })
   expect(requests).toHaveLength(0)
-  expect(chat.session.overrides).toEqual({})
+  expect(chat.session.settings.overrides).toEqual({})
 })
 
 test('/pua loop-json starts the same Loop', async () => {

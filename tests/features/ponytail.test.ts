@@ -145,7 +145,7 @@ describe('asking to stop', () => {
     await chat.prompt('Stop ponytail。')
     await (await open()).prompt('Hello')
     expect(requests.map(modeIn)).toEqual(['full', 'off', 'full'])
-    expect(chat.session.notices.map((words) => chat.session.say(words))).toEqual([
+    expect(chat.session.notices.all.map((words) => chat.session.say(words))).toEqual([
       expect.stringContaining('/ponytail full'),
     ])
   })

@@ -26,7 +26,7 @@ describe('a review', () => {
   test.each(['/pua review', '/pua 审查 求和函数'])('%s turns PUA on and briefs the model once', async (line) => {
     const { requests, result, chat } = await review([bash('npm test'), 'Nothing found.'], { line, cwd: repository() })
     expect([result.text, requests[0].text.split('\n')[0], requests[0].ours, requests[1].fresh]).toMatchSnapshot()
-    expect(chat.session.lookup('pua.enabled').value).toBe(true)
+    expect(chat.session.settings.lookup('pua.enabled').value).toBe(true)
   })
 
   test('passes its scope on as typed, and says nothing of Git outside a repository', async () => {

@@ -24,7 +24,7 @@ async function voices({ config = ON, script = ok, ...options } = {}) {
       for (const hook of ['step', 'stop']) kit.on(hook, () => due[hook].shift())
     },
   }
-  const features = ({ controls, rulebook, voice }) => ({ controls, proposer, rulebook, voice })
+  const features = ({ controls, voice }) => ({ controls, proposer, voice })
   const dsh = await boot({ script, config, features, ...options })
   const chat = options.id ? await dsh.resume(options.id) : await dsh.open()
   const ask = async (text, to = chat) => {
@@ -215,9 +215,9 @@ describe('/pua flavor', () => {
     }
     for (const [name, id] of Object.entries(typed)) {
       expect((await chat.command(`/pua 风味 ${name}`)).kind).toBe('success')
-      expect(chat.session.lookup('pua.flavor').value).toBe(id)
+      expect(chat.session.settings.lookup('pua.flavor').value).toBe(id)
     }
-    expect(chat.session.lookup('pua.enabled').value).toBe(false)
+    expect(chat.session.settings.lookup('pua.enabled').value).toBe(false)
     expect(requests).toHaveLength(0)
   })
 
@@ -261,7 +261,9 @@ describe("a user's flavor", () => {
     const home = folder({ 'proctor/flavors/bad.yml': 'method: [', 'proctor/flavors/pirate.yml': PIRATE })
     const { chat, ask, requests } = await voices({ home })
     await ask(BUG)
-    expect(chat.session.notices.map(({ en }) => en)).toEqual([expect.stringContaining('bad.yml: it is not valid YAML')])
+    expect(chat.session.notices.all.map(({ en }) => en)).toEqual([
+      expect.stringContaining('bad.yml: it is not valid YAML'),
+    ])
     expect(requests[0].text).not.toContain('bad.yml')
     expect((await chat.command('/pua flavor')).text).toMatch(/pirate 🦜[\s\S]*\n! Skipped the flavor .*bad\.yml/)
   })

@@ -6,7 +6,7 @@ import { recordFailure, recordVisit } from '../../features/evolve/learning.ts'
 import { findPattern } from '../../features/evolve/records.ts'
 import { review } from '../../features/evolve/review.ts'
 import { optionsOf } from '../../features/evolve/settings.ts'
-import { defineLessons } from '../../features/evolve/tables.ts'
+import { LESSON_TABLES } from '../../features/evolve/tables.ts'
 
 export const DEFAULTS = optionsOf()
 export const missing = (subject) => ({ kind: 'missing-program', tool: 'shell', subject })
@@ -14,7 +14,7 @@ export const missing = (subject) => ({ kind: 'missing-program', tool: 'shell', s
 /** The store in a plugin folder, such as `<DSH home>/proctor`. */
 export function openStore(folder) {
   const store = new Store(folder, () => undefined)
-  defineLessons(store)
+  store.define(LESSON_TABLES)
   return store
 }
 

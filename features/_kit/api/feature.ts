@@ -1,15 +1,17 @@
 /** The contract between a feature file and the kit. docs/writing-a-feature.md walks through it. */
-import type { Static, TSchema } from '@sinclair/typebox'
+
+import type { Static, TObject } from '@sinclair/typebox'
 import type { Store } from '../base/store.ts'
 import type { Lang, Text, Words } from '../base/text.ts'
-import type { Host } from '../dsh/host.ts'
 import type { Receipt } from '../proof/receipt.ts'
 import type { Work } from '../proof/work.ts'
-import type { Call, Fact } from '../runtime/observer.ts'
-import type { Session } from '../runtime/session.ts'
-import type { Settings } from '../runtime/settings.ts'
+import type { Call, Fact } from './calls.ts'
+import type { Endpoint } from './endpoint.ts'
+import type { Host } from './host.ts'
 import type { Page } from './page.ts'
-import type { Setting } from './setting.ts'
+import type { Session } from './session.ts'
+import type { Setting, Settings } from './setting.ts'
+import type { Shared } from './shared.ts'
 
 /** A feature file's exports. The browser half reads `ui`, and the host half the rest. */
 export interface Feature {
@@ -36,11 +38,6 @@ export interface CommandInput {
   session: Session
   /** What follows the name, trimmed but otherwise as typed. */
   args: string
-}
-
-export interface CommandResult {
-  kind: 'success' | 'error'
-  text: string
 }
 
 /** Who wins when several features want to instruct the model in one step, strongest first. */
@@ -127,11 +124,15 @@ export interface Kit {
   /** Keeps something, such as a tool, mounted on each session for as long as `when` holds there. */
   mount(when: (session: Session) => boolean, mount: (session: Session) => () => void): void
   /** An endpoint for the browser. Its input is checked against `input` first. */
-  rpc<Input extends TSchema>(name: string, input: Input, handler: (input: Static<Input>) => unknown): void
+  rpc<Schema extends TObject, Output = unknown>(
+    name: Endpoint<Output, Static<Schema>>,
+    input: Schema,
+    handler: (input: Static<Schema>) => NoInfer<Output> | Promise<NoInfer<Output>>,
+  ): void
+  /** Becomes the one writer of something that features share. `read` is called whenever one of them asks. */
+  share<Name extends keyof Shared>(name: Name, read: (session: Session) => Shared[Name] | undefined): void
   /** Every live session of this process, by id. */
   readonly sessions: ReadonlyMap<string, Session>
-  /** Runs one of the plugin's commands, as if typed. */
-  run(session: Session, line: string): Promise<CommandResult>
   status(session: Session): StatusLine[]
   features(): FeatureState[]
   /** The text of each of our prompt sections, by name, with no hook run: a session's, or a new one's in a language. */

@@ -1,42 +1,4 @@
-/**
- * The contract between a feature's `ui(page)` and the browser kit. `page` says where a component goes; the files beside
- * this one hold what it is made of. Every label is `Words`, and everything is drawn as text, never as HTML.
- *
- *   data.ts      call(endpoint, input)       the value of a `kit.rpc` endpoint, or a thrown `Refusal`
- *                useData(endpoint, input)    { value, loading, refusal, reload, dismiss }; a failed reload keeps `value`
- *                useAction()                 { run(work), busy, refusal } for buttons that change something
- *                refresh(...endpoints)       reloads every `useData` on those endpoints
- *   language.ts  useSay()                    `say(words)` in DSH's language, or the one pinned by `pua.language`
- *   views.ts     Stack, Row, Heading, Note, Badge, Button, Disclosure, TextBlock, Facts, Loaded
- *   list.ts      List                        rows that open to their details and actions, with a filter and pages
- *                useRows, useHostRows        its `listing`: of rows that the page has, or that an endpoint pages
- *   form.ts      Field                       one labelled input: switch, choice, number, line or text area
- *   serve.ts     for `apply`: sessionId(), the schema of an id, and sessionOf(kit, id), which wakes a session if need be
- *
- * ```ts
- * import { createElement as h, type ReactNode } from 'react'
- *
- * function Notes(): ReactNode {
- *   const notes = useData<{ id: string; text: string }[]>('notes.list', {})
- *   const action = useAction()
- *   const drop = (id: string) => action.run(() => call('notes.drop', { id }).then(notes.reload))
- *   const listing = useRows(notes.value ?? [], 20, (note) => note.text)
- *   return h(Loaded, { data: notes }, h(List<{ id: string; text: string }>, {
- *     label: NOTES, empty: NONE, listing, summary: (note) => note.text,
- *     detail: (note) => h(Button, { label: DROP, disabled: action.busy, onClick: () => drop(note.id) }),
- *   }))
- * }
- *
- * export function ui(page: Page): void {
- *   page.block({ order: 30, title: NOTES }, Notes)
- * }
- * ```
- *
- * The build keeps in the browser only what `ui` reaches, so components are plain top-level functions of the feature
- * file, and reach no Node module, TypeBox or YAML. A top-level call, or an import inside a top-level template, stays in
- * both halves. A `ui` that throws or waits, and a component that crashes, lose only their own place. The whole bundle
- * has 100 KB.
- */
+/** The contract between a feature's `ui(page)` and the browser kit. Labels are `Words`, and are always drawn as text. */
 import type { ComponentType } from 'react'
 import type { Words } from '../base/text.ts'
 

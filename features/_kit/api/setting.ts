@@ -1,8 +1,10 @@
 /** One setting: how a feature declares it, and how a typed value becomes a valid one. */
+
 import type { TSchema } from '@sinclair/typebox'
 import { Check } from '@sinclair/typebox/value'
 import { didYouMean, nearest } from '../base/suggest.ts'
 import { clip, join, Refusal, type Text, type Words } from '../base/text.ts'
+import type { Values } from '../base/values.ts'
 
 /** The groups of the settings form, in order. */
 export type Panel = 'basics' | 'prompt' | 'voice' | 'verification' | 'ponytail' | 'router' | 'evolver'
@@ -103,4 +105,56 @@ export function parseSetting(setting: Setting, typed: unknown, home: string, nam
     zh: `${name} 不能是 ${shown}，可用的值：${rule.zh}。`,
   }
   throw new Refusal(join([problem, didYouMean(near)], ' '))
+}
+
+/** A setting's value, and the layer that it comes from. */
+export interface Layered {
+  value: unknown
+  layer: Layer
+}
+
+/** The layers that every session shares: built-in defaults, the row's `config`, and the user's saved defaults. */
+export interface Settings {
+  readonly all: readonly Setting[]
+  /** Built-in values that are known only at run time, by key. Each takes the place of its schema's default. */
+  readonly builtIn: Values
+  /** Counts the saves, so that one made from an outdated form can be refused. */
+  readonly revision: number
+  /** The setting with this key in any letter case, or a refusal that suggests one. */
+  find(key: string): Setting
+  /** The valid value that `typed` stands for, or a refusal that calls the setting `name`. */
+  parse(setting: Setting, typed: unknown, name?: string): unknown
+  /** A setting's value before any project or session has a say. `below` leaves out the saved defaults too. */
+  lookup(key: string, below?: 'saved'): Layered
+  /** Picks up defaults that another process has saved. While the store cannot be read, the last known ones hold. */
+  reload(): void
+  /** Saves defaults for every session; `null` removes one. With `revision`, it refuses if someone saved since. */
+  save(patch: Values, revision?: number): void
+}
+
+export const PROJECT_FILE = '.dsh/proctor.yml'
+
+export interface ProjectFile {
+  state: 'absent' | 'trusted' | 'untrusted' | 'broken'
+  /** The settings in force: none unless the file is trusted. */
+  values: Values
+  /** What the file asks for, in force or not. */
+  asks?: Values
+  /** Why it is being ignored. */
+  problem?: Text
+}
+
+/** The layers that are one session's own: its project's file and its overrides. */
+export interface SessionSettings {
+  /** This session's own settings, by key. */
+  readonly overrides: Values
+  lookup(key: string): Layered
+  /** `.dsh/proctor.yml` as it is on disk now. */
+  readProject(): ProjectFile
+  /** Puts the project file in force, or says why it is ignored. */
+  loadProject(): ProjectFile
+  /** Reads the project file as the next task will. Work under way, or a paused Loop, keeps the one that it began with. */
+  refreshProject(): void
+  /** Trusts exactly these settings of the project file in this workspace, or refuses if that cannot be stored. */
+  trustProject(asks: Values): void
 }

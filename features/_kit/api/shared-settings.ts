@@ -1,6 +1,7 @@
 /** The settings that several features read. */
+
 import { Type } from '@sinclair/typebox'
-import type { Feature } from './feature.ts'
+import type { Lang } from '../base/text.ts'
 import type { Setting } from './setting.ts'
 
 /** DSH silently cuts any longer timeout down to this. */
@@ -73,7 +74,7 @@ export const pua = {
   },
 } satisfies Record<string, Setting>
 
-/** The shared settings, then each feature's own. */
-export function declaredSettings(features: Record<string, Feature>): Setting[] {
-  return [pua, ...Object.values(features).map(({ settings }) => settings ?? {})].flatMap(Object.values<Setting>)
+/** The language that a value of `pua.language` pins, if it pins one. */
+export function pinnedLanguage(value: unknown): Lang | null {
+  return value === 'auto' ? null : value === 'en' ? 'en' : 'zh'
 }

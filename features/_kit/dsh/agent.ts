@@ -1,18 +1,15 @@
 /** One DSH agent, as the kit and the features may use it. */
+
 import { join } from 'node:path'
+import type { Fork, ShellOutput, Skill, ToolDefinition } from '../api/agent.ts'
+import type { Session } from '../api/session.ts'
 import { peekText } from '../base/read-text.ts'
 import { messageOf, Refusal, type Text } from '../base/text.ts'
+import type { AgentPort, JobState } from '../runtime/ports.ts'
+import { forkOf } from './fork.ts'
 import { isFrom, pluginMessage, textOf, userMessage } from './messages.ts'
-import { type JobState, jobState, type ShellOutput, shellOutput } from './tools.ts'
-import type { Agent, Context, Message } from './types.ts'
-
-export interface ToolDefinition {
-  name: string
-  description: string
-  /** A JSON schema. DSH does not check arguments against it. */
-  parameters: object
-  run(args: unknown): string
-}
+import { jobState, shellOutput } from './tools.ts'
+import type { Context, Message, RawAgent } from './types.ts'
 
 /** What the person is told when a session leaves its workspace during a turn. */
 export const MOVED: Text = {
@@ -20,17 +17,18 @@ export const MOVED: Text = {
   zh: '会话在本回合中切换到了另一个检出目录。从你的下一条消息起，才会跟踪并检查那里的工作。',
 }
 
-export class AgentPort {
+export class DshAgent implements AgentPort {
   readonly id: string
-  /** The workspace, as it was when this port was made. */
   readonly cwd: string
+  planning = false
+  canRun = true
   /** While a headless command runs, the turns that it asks for wait here: DSH would strand them in its inbox. */
   held: Message[] | undefined
   readonly #ctx: Context
   /** DSH's own object, for the adapter's modules only. */
-  readonly raw: Agent
+  readonly raw: RawAgent
 
-  constructor(ctx: Context, agent: Agent) {
+  constructor(ctx: Context, agent: RawAgent) {
     this.#ctx = ctx
     this.raw = agent
     this.id = agent.id
@@ -60,40 +58,55 @@ export class AgentPort {
     return this.raw.status === 'running' && !this.held
   }
 
-  /** Whether the model has spoken in this conversation, even before a fork or before the plugin was installed. */
   get hasReplied(): boolean {
     return this.raw.session.deriveMessages().some(({ role }) => role === 'assistant')
   }
 
-  /** Whether a `/goal` is driving this agent. */
   get hasGoal(): boolean {
     const goal = this.#ctx.get('goals')?.get(this.raw)
     return goal?.phase === 'active' && goal.activation !== 'disarmed'
   }
 
-  /** Queues a turn, in the person's name or the plugin's. */
+  get fork(): Fork | undefined {
+    return forkOf(this.raw.session)
+  }
+
+  get preset(): string | undefined {
+    return this.#ctx.get('agentPresets')?.composedPreset?.(this.raw.ctx)
+  }
+
+  interrupt(): void {
+    this.raw.cancel({ kind: 'user' })
+  }
+
+  addSkills(skills: readonly Skill[]): () => void {
+    const registry = this.raw.ctx.get('skills')
+    const removers = skills.map(({ listed, ...skill }) =>
+      registry?.register({ ...skill, source: 'bundled', invocation: { modelInvocable: listed, userInvocable: true } }),
+    )
+    return () => {
+      for (const remove of removers) remove?.()
+    }
+  }
+
   queue(text: string, from: 'user' | 'plugin', id: string = crypto.randomUUID()): void {
     const message = { ...(from === 'user' ? userMessage(text) : pluginMessage(this.raw.session, text)), id }
     if (this.held) this.held.push(message)
     else this.raw.followup(message)
   }
 
-  /** Takes back a queued message that the agent has not yet taken up. */
   withdraw(id: string): void {
     this.raw.inbox.remove(id)
   }
 
-  /** Adds a plugin message to the running turn, which then does not stop. */
   steer(text: string): void {
     this.raw.steer(pluginMessage(this.raw.session, text))
   }
 
-  /** The plugin's messages that the model can still see. */
   said(): string[] {
     return this.raw.session.deriveMessages().flatMap((message) => (isFrom(message) ? [textOf(message.content)] : []))
   }
 
-  /** Runs a command in DSH's shell under this session's sandbox. It refuses when DSH cannot start one. */
   async shell(command: string, timeoutMs: number, signal: AbortSignal): Promise<ShellOutput> {
     // A pass in the checkout that the agent has left says nothing about its work.
     if (this.moved) throw new Refusal(MOVED)
@@ -112,7 +125,6 @@ export class AgentPort {
     }
   }
 
-  /** How one of this agent's background jobs stands, without taking its output. */
   job(id: string): JobState | undefined {
     // The first hosts know a job's owner by its agent, later ones by its id.
     for (const owner of [this.raw, this.id]) {
@@ -126,7 +138,6 @@ export class AgentPort {
     return undefined
   }
 
-  /** Gives this agent alone a tool, and returns what takes it away. */
   addTool({ run, parameters, ...tool }: ToolDefinition): () => void {
     const remove = this.raw.ctx.get('tools')?.register({
       ...tool,
@@ -137,4 +148,9 @@ export class AgentPort {
     })
     return () => remove?.()
   }
+}
+
+/** A session's agent as the adapter made it. */
+export function dshAgentOf({ agent }: Session): DshAgent {
+  return agent as DshAgent
 }

@@ -1,11 +1,13 @@
 /** Brings commands to the router: from DSH's registry, and on headless, which dispatches none, from the task. */
+
 import type { Runtime } from '../runtime/runtime.ts'
-import type { Session } from '../runtime/session.ts'
+import type { OpenSession } from '../runtime/session.ts'
+import { dshAgentOf } from './agent.ts'
 import { textOf } from './messages.ts'
-import type { Agent, Context, Message } from './types.ts'
+import type { Context, Message, RawAgent } from './types.ts'
 
 /** Registers after every other plugin has: DSH aborts its boot for whoever asks second for a name. */
-function register(ctx: Context, runtime: Runtime, sessionOf: (agent: Agent) => Session): void {
+function register(ctx: Context, runtime: Runtime, sessionOf: (agent: RawAgent) => OpenSession): void {
   let loaded = true
   ctx.effect(() => () => {
     loaded = false
@@ -33,14 +35,14 @@ function register(ctx: Context, runtime: Runtime, sessionOf: (agent: Agent) => S
 export function listenForCommands(
   ctx: Context,
   runtime: Runtime,
-  sessionOf: (agent: Agent) => Session,
-): (session: Session, message: Message) => boolean {
+  sessionOf: (agent: RawAgent) => OpenSession,
+): (session: OpenSession, message: Message) => boolean {
   const { host, commands } = runtime
   ctx.inject(['commands'], (scope) => register(scope, runtime, sessionOf))
 
   // Only the run's own task is read as a command: a subagent's prompt and a task that a command queued are not.
   let first: string | undefined
-  function isCommand(session: Session, message: Message): boolean {
+  function isCommand(session: OpenSession, message: Message): boolean {
     if (!host.headless || session.isSubagent || message.source.kind !== 'user') return false
     first ??= message.id
     return message.id === first && commands.claims(textOf(message.content))
@@ -53,9 +55,9 @@ export function listenForCommands(
       const line = session && messages.find((message) => isCommand(session, message))
       if (!line) return next()
       const held: Message[] = []
-      session.agent.held = held
+      dshAgentOf(session).held = held
       const { kind, text } = await commands.run(session, textOf(line.content))
-      session.agent.held = undefined
+      dshAgentOf(session).held = undefined
       if (kind === 'success' && held.length === 0) host.answer(text)
       else host.print(`[proctor] ${text}`)
       if (kind === 'error') return { kind: 'reject' }

@@ -1,12 +1,13 @@
 /** Turns DSH's events into calls on the runtime. No fault on our side of these listeners reaches DSH. */
+
 import type { Runtime } from '../runtime/runtime.ts'
-import type { Session } from '../runtime/session.ts'
-import { AgentPort, MOVED } from './agent.ts'
+import type { OpenSession } from '../runtime/session.ts'
+import { DshAgent, dshAgentOf, MOVED } from './agent.ts'
 import { listenForCommands } from './commands.ts'
 import { isFrom, pluginMessage, textOf } from './messages.ts'
 import { serveRpc } from './rpc.ts'
 import { runsPrograms, startingFrom, toolOutcome, toolUse } from './tools.ts'
-import type { Agent, AssemblyContext, Context, Presentation } from './types.ts'
+import type { AssemblyContext, Context, Presentation, RawAgent } from './types.ts'
 
 /** Sections reach DSH as variables, whose values it does not scan for `{{braces}}`. */
 const variableOf = (section: string): string => `proctor_${section.replace(/\W/g, '_')}`
@@ -22,21 +23,24 @@ const ENDINGS: Record<string, 'completed' | 'error'> = {
 export function connect(ctx: Context, runtime: Runtime): void {
   const { turns } = runtime
   /** An event that was under way when its agent ended must not open the session again. */
-  const disposed = new WeakSet<Agent>()
+  const disposed = new WeakSet<RawAgent>()
 
   /** Sessions open on first sight, since the plugin may load after an agent was made. */
-  function sessionOf(agent: Agent): Session {
+  function sessionOf(agent: RawAgent): OpenSession {
     const known = runtime.sessions.get(agent.id)
     // Between turns, a session that has moved to another checkout starts afresh there, as after a restart.
-    if (known && (known.turn.open || !known.agent.moved)) return known
+    if (known && (known.turn.open || !dshAgentOf(known).moved)) return known
     if (known) runtime.close(known)
     const { origin, parentSession } = agent.session.header
     const parent = origin === 'subagent' && parentSession ? ctx.get('agents')?.get(parentSession) : undefined
-    return runtime.open(new AgentPort(ctx, agent), origin === 'subagent', parent && sessionOf(parent))
+    return runtime.open(new DshAgent(ctx, agent), origin === 'subagent', parent && sessionOf(parent))
   }
 
   /** Runs our side of an event, at once if it is synchronous. A fault is reported and yields undefined. */
-  async function safely<T>(agent: Agent | undefined, run: (session: Session) => T): Promise<Awaited<T> | undefined> {
+  async function safely<T>(
+    agent: RawAgent | undefined,
+    run: (session: OpenSession) => T,
+  ): Promise<Awaited<T> | undefined> {
     if (!agent || disposed.has(agent) || runtime.unloaded) return undefined
     try {
       return await run(sessionOf(agent))
@@ -46,12 +50,13 @@ export function connect(ctx: Context, runtime: Runtime): void {
     }
   }
 
-  function assemble(session: Session, context: AssemblyContext, assembly: Presentation): Presentation {
-    const agent = session.agent.raw
+  function assemble(session: OpenSession, context: AssemblyContext, assembly: Presentation): Presentation {
+    const port = dshAgentOf(session)
+    const agent = port.raw
     const { tools } = assembly
     const offered = tools ?? ctx.get('tools')?.schemas?.(agent, context.toolSet)
-    session.planning = assembly.sections.some(({ name, text }) => name === 'plan:policy' && text !== '')
-    session.canRun = offered?.some(({ name }) => runsPrograms(name)) ?? true
+    port.planning = assembly.sections.some(({ name, text }) => name === 'plan:policy' && text !== '')
+    port.canRun = offered?.some(({ name }) => runsPrograms(name)) ?? true
     const model = context.modelSelection?.model ?? assembly.variables.model ?? agent.options.model ?? ''
     // Where the tools cannot be narrowed the draft has none, so that no feature believes that it hid some.
     const draft = { model, tools: tools?.map(({ name }) => name) ?? [] }
@@ -111,7 +116,7 @@ export function connect(ctx: Context, runtime: Runtime): void {
 
   ctx.on('tools/pre-execute', async (exec, next) => {
     const reason = await safely(exec.agent, (session) => {
-      const { here = session.cwd } = session.agent
+      const { here = session.cwd } = dshAgentOf(session)
       const use = toolUse(exec)
       return turns.call(session, exec, here === session.cwd ? use : startingFrom(here, use))
     })
@@ -124,7 +129,7 @@ export function connect(ctx: Context, runtime: Runtime): void {
 
   ctx.on('agent/turn-stopping', ({ agent, signal }) =>
     safely(agent, (session) => {
-      if (session.agent.moved) session.notify(MOVED)
+      if (dshAgentOf(session).moved) session.notify(MOVED)
       return turns.stop(session, signal)
     }),
   )
@@ -132,7 +137,7 @@ export function connect(ctx: Context, runtime: Runtime): void {
   ctx.on('session/event', ({ header }, { type, data }) => {
     const session = runtime.sessions.get(header.id)
     if (!session) return
-    if (type === 'turn/start') void safely(session.agent.raw, (current) => turns.start(current, data.turn ?? 0))
+    if (type === 'turn/start') void safely(dshAgentOf(session).raw, (current) => turns.start(current, data.turn ?? 0))
     if (type === 'assistant/message' && data.message) {
       session.turn.text = textOf(data.message.content)
       session.turn.usedTools = data.message.content.some((block) => block.type === 'tool-call')

@@ -1,13 +1,6 @@
 /** Where a person's fork of a session comes from. */
-import type { AgentPort } from './agent.ts'
+import type { Fork } from '../api/agent.ts'
 import type { DshSession, SessionEvent } from './types.ts'
-
-export interface Fork {
-  /** The id of the session that it was forked from. */
-  of: string
-  /** The number of the last turn that it inherited. */
-  turn: number
-}
 
 /** Later hosts give the log through a method, and count the inherited events outside the header. */
 type Logged = DshSession & {
@@ -18,8 +11,7 @@ type Logged = DshSession & {
 }
 
 /** The origin of a forked session, or undefined if it is none or the host does not say. */
-export function forkOf(agent: AgentPort): Fork | undefined {
-  const session: Logged = agent.raw.session
+export function forkOf(session: Logged): Fork | undefined {
   const { parentSession, seedLength } = session.header
   if (!parentSession) return undefined
   const inherited = (session.snapshotEvents?.() ?? session.events)?.slice(

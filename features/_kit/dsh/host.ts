@@ -1,34 +1,64 @@
 /** The DSH process as a whole: its home, its profile, its streams and its exit code. */
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
+import type { Installation, Presets, Prompts } from '../api/host.ts'
+import type { Session } from '../api/session.ts'
 import { reserveHome } from '../base/off-limits.ts'
+import type { HostPort } from '../runtime/ports.ts'
+import { findPlugins, probe, profileOf, versionOf } from './capabilities.ts'
+import { listPresets, readPreset, runsForeignCode } from './presets.ts'
+import { promptOfPreset, promptOfSession, vocabularyOf } from './prompt.ts'
 import type { Context, Services } from './types.ts'
 
 function failExit(code: number): void {
   if (code === 0) process.exitCode = 1
 }
 
-export class Host {
-  /** The plugin's folder in the DSH home. */
+export class DshHost implements HostPort {
   readonly home: string
-  /** Commands that could not be registered because another plugin has the name. */
   readonly takenCommands: string[] = []
-  /** Writes a line to stderr. DSH's logger prints nothing on headless. */
-  readonly print: (line: string) => void
-  /** DSH's own context, for the adapter's modules only. */
-  readonly ctx: Context
+  readonly presets: Presets
+  readonly prompts: Prompts
+  readonly #ctx: Context
+  readonly #write: (line: string) => void
   #startup: Services['headlessStartup'] | undefined
 
-  constructor(ctx: Context, print = (line: string): void => void process.stderr.write(`${line}\n`)) {
-    this.print = print
-    this.ctx = ctx
+  /** `write` takes the lines meant for stderr: DSH's logger prints nothing on headless. */
+  constructor(ctx: Context, write = (line: string): void => void process.stderr.write(`${line}\n`)) {
+    this.#write = write
+    this.#ctx = ctx
     this.home = ctx.get('dshHomePath')?.('proctor') ?? join(process.env.DSH_HOME ?? join(homedir(), '.dsh'), 'proctor')
     reserveHome(dirname(this.home))
+    this.presets = {
+      list: () => listPresets(ctx),
+      read: (preset) => readPreset(ctx, preset),
+      runsForeignCode: (preset) => runsForeignCode(ctx, preset),
+    }
+    this.prompts = {
+      vocabulary: () => vocabularyOf(ctx),
+      ofSession: (session, ours) => promptOfSession(ctx, session, ours),
+      ofPreset: (id, ours) => promptOfPreset(ctx, id, ours),
+    }
+  }
+
+  describe(session: Session): Installation {
+    const ctx = this.#ctx
+    return {
+      version: versionOf(ctx),
+      profile: profileOf(ctx),
+      capabilities: probe(ctx, session),
+      takenCommands: this.takenCommands,
+      plugins: (packages) => findPlugins(ctx, packages),
+    }
+  }
+
+  print(line: string): void {
+    this.#write(line)
   }
 
   /** Remembered, since the service that shows it may come after we load and go before we unload. */
   get headless(): boolean {
-    this.#startup ??= this.ctx.get('headlessStartup')
+    this.#startup ??= this.#ctx.get('headlessStartup')
     return this.#startup !== undefined
   }
 

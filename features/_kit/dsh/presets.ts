@@ -1,19 +1,8 @@
 /** DSH's agent presets: listing them, reading their text, and borrowing one's scope. Nothing here writes. */
+import type { Preset } from '../api/host.ts'
 import { readText } from '../base/read-text.ts'
 import { join, messageOf, Refusal } from '../base/text.ts'
-import type { Session } from '../runtime/session.ts'
-import type { Host } from './host.ts'
-
-export interface Preset {
-  id: string
-  name?: string
-  description?: string
-  /** The registry's reason why no session can start from it. It may have several lines. */
-  broken?: string
-  /** Only while presets are folders. */
-  trust?: 'system' | 'user'
-  path?: string
-}
+import type { Context } from './types.ts'
 
 declare module './types.ts' {
   interface Services {
@@ -39,8 +28,8 @@ const NONSENSE = {
 }
 
 /** Every preset, the default marked, without loading any. Undefined in a profile that has no registry. */
-export async function listPresets(host: Host): Promise<(Preset & { isDefault: boolean })[] | undefined> {
-  const registry = host.ctx.get('agentPresets')
+export async function listPresets(ctx: Context): Promise<(Preset & { isDefault: boolean })[] | undefined> {
+  const registry = ctx.get('agentPresets')
   try {
     return (
       registry && (await registry.list()).map((preset) => ({ ...preset, isDefault: preset.id === registry.defaultId }))
@@ -52,8 +41,8 @@ export async function listPresets(host: Host): Promise<(Preset & { isDefault: bo
 }
 
 /** A preset's composition as YAML, or a refusal that tells the host's fault from the preset's. */
-export async function readPreset(host: Host, { id, path }: Preset): Promise<string> {
-  const registry = host.ctx.get('agentPresets')
+export async function readPreset(ctx: Context, { id, path }: Preset): Promise<string> {
+  const registry = ctx.get('agentPresets')
   if (!registry?.readDocument && !registry?.read) throw new Refusal(NO_READER)
   let text: unknown
   try {
@@ -68,19 +57,14 @@ export async function readPreset(host: Host, { id, path }: Preset): Promise<stri
   return text
 }
 
-/** The id of the preset that a session began with. */
-export function presetOf(host: Host, session: Session): string | undefined {
-  return host.ctx.get('agentPresets')?.composedPreset?.(session.agent.raw.ctx)
-}
-
 /** Whether borrowing this preset's scope would make DSH run code that is neither its own nor already running. */
-export function runsForeignCode(host: Host, preset: Preset): boolean {
-  return preset.trust !== 'system' && !host.ctx.get('agentPresets')?.acquireScope
+export function runsForeignCode(ctx: Context, preset: Preset): boolean {
+  return preset.trust !== 'system' && !ctx.get('agentPresets')?.acquireScope
 }
 
 /** Runs `use` with the scope that a preset's sessions share. Older hosts load the preset for it; none opens a session. */
-export async function withPresetScope<T>(host: Host, id: string, use: (scope: object) => Promise<T>): Promise<T> {
-  const registry = host.ctx.get('agentPresets')
+export async function withPresetScope<T>(ctx: Context, id: string, use: (scope: object) => Promise<T>): Promise<T> {
+  const registry = ctx.get('agentPresets')
   if (registry?.acquireScope) {
     const lease = await registry.acquireScope(id)
     return use(lease.key).finally(() => lease[Symbol.asyncDispose]())

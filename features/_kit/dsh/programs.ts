@@ -1,6 +1,7 @@
 /** Runs the plugin's own read-only programs, such as Git, in DSH's shell under a session's sandbox. */
+
 import type { RunProgram } from '../proof/source/git.ts'
-import type { Agent, Context } from './types.ts'
+import type { Context, RawAgent } from './types.ts'
 
 const TIMEOUT_MS = 20_000
 
@@ -12,7 +13,7 @@ export function commandLine(argv: readonly string[], platform = process.platform
 }
 
 /** How a workspace runs programs for this agent. The sandbox is the session's at the time of each call. */
-export function programRunner(ctx: Context, agent: Agent, workdir: string): RunProgram {
+export function programRunner(ctx: Context, agent: RawAgent, workdir: string): RunProgram {
   return async ({ argv, env, input, maxBytes }) => {
     const shell = ctx.get('shell')
     const sandboxPolicy = ctx.get('sandboxPolicy')?.resolve({ session: agent.session })

@@ -1,13 +1,13 @@
 /** The system prompt as DSH assembles it, for a live session or for a preset, only to be shown. */
 
 import { describeRefused, fill } from '../api/braces.ts'
-import type { Kit } from '../api/feature.ts'
+import type { SectionTexts } from '../api/host.ts'
 import { OURS, type Part, type Prompt, type Vocabulary } from '../api/prompt.ts'
-import { estimateTokens, type Lang, messageOf, Refusal, type Text } from '../base/text.ts'
-import type { Session } from '../runtime/session.ts'
-import type { Host } from './host.ts'
+import type { Session } from '../api/session.ts'
+import { estimateTokens, messageOf, Refusal, type Text } from '../base/text.ts'
+import { dshAgentOf } from './agent.ts'
 import { withPresetScope } from './presets.ts'
-import type { Agent, Assembly } from './types.ts'
+import type { Assembly, Context, RawAgent } from './types.ts'
 
 /** What the prompt service has beyond registration. `layers` is not public, but nothing else tells a section's order. */
 interface Assembler {
@@ -38,11 +38,11 @@ const MID_TURN: Text = {
   zh: '回合正在进行，因此未包含插件在最后一步所做的改动（如切换的模型、隐藏的工具）。',
 }
 
-const assemblerOf = (host: Host): Assembler => host.ctx.get('systemPrompt') as unknown as Assembler
+const assemblerOf = (ctx: Context): Assembler => ctx.get('systemPrompt') as unknown as Assembler
 
 /** Reads the deployment's own sections, assembling nothing. */
-export function vocabularyOf(host: Host): Vocabulary {
-  const service = assemblerOf(host)
+export function vocabularyOf(ctx: Context): Vocabulary {
+  const service = assemblerOf(ctx)
   const registered = [...(service.layers?.global?.sections?.entries?.() ?? [])]
   const prefix = 'deployment:persona-prefix'
   const suffix = 'deployment:persona-suffix'
@@ -59,14 +59,14 @@ export function vocabularyOf(host: Host): Vocabulary {
 
 /** With `ours` given it fills in our sections itself; with `hooks` off no plugin hears of the assembly. */
 async function assemble(
-  host: Host,
-  context: { agent?: Agent; scope: object },
+  ctx: Context,
+  context: { agent?: RawAgent; scope: object },
   hooks: boolean,
-  ours?: Map<string, string>,
+  ours?: SectionTexts,
 ): Promise<Prompt> {
   // DSH applies a complete persona after the listeners, so the outermost one still sees what it removes.
   let before: Piece[] = []
-  const off = host.ctx.on(
+  const off = ctx.on(
     'system-prompt/assemble',
     async (assembly, asked, next) => {
       if (asked !== context) return next()
@@ -76,7 +76,7 @@ async function assemble(
     },
     { prepend: true },
   )
-  const { sections, contexts, tools = [], variables } = await assemblerOf(host).assemble(context).finally(off)
+  const { sections, contexts, tools = [], variables } = await assemblerOf(ctx).assemble(context).finally(off)
 
   function render({ name, text, interpolate }: Piece): Part & { refused: string[] } {
     const own = name.startsWith(OURS) && text.startsWith('{{proctor_') ? ours?.get(name.slice(OURS.length)) : undefined
@@ -103,15 +103,16 @@ function refuse(error: unknown): never {
 }
 
 /** The prompt of a session's next request. */
-export async function promptOfSession(kit: Kit, session: Session): Promise<Prompt> {
-  const context = { agent: session.agent.raw, scope: session.agent.raw }
-  if (!session.agent.running) return assemble(kit.host, context, true).catch(refuse)
+export async function promptOfSession(ctx: Context, session: Session, ours: SectionTexts): Promise<Prompt> {
+  const agent = dshAgentOf(session).raw
+  const context = { agent, scope: agent }
+  if (!session.agent.running) return assemble(ctx, context, true).catch(refuse)
   // DSH's own listener pins the model for the request in flight, and a preview must not pin another.
-  return { ...(await assemble(kit.host, context, false, kit.sectionTexts(session)).catch(refuse)), caveat: MID_TURN }
+  return { ...(await assemble(ctx, context, false, ours).catch(refuse)), caveat: MID_TURN }
 }
 
 /** The prompt that a preset gives a new session, as far as that is known without one. */
-export async function promptOfPreset(kit: Kit, id: string, lang: Lang): Promise<Prompt> {
-  const use = (scope: object): Promise<Prompt> => assemble(kit.host, { scope }, true, kit.sectionTexts(lang))
-  return { ...(await withPresetScope(kit.host, id, use).catch(refuse)), caveat: NO_SESSION }
+export async function promptOfPreset(ctx: Context, id: string, ours: SectionTexts): Promise<Prompt> {
+  const use = (scope: object): Promise<Prompt> => assemble(ctx, { scope }, true, ours)
+  return { ...(await withPresetScope(ctx, id, use).catch(refuse)), caveat: NO_SESSION }
 }

@@ -1,9 +1,9 @@
 /** The one channel from the browser, behind DSH's own Host and Origin checks, and its login where it has one. */
 import { Type } from '@sinclair/typebox'
 import { Check } from '@sinclair/typebox/value'
-import { pageEndpoint } from '../api/forms.ts'
+import type { RpcResult } from '../api/endpoint.ts'
 import type { Runtime } from '../runtime/runtime.ts'
-import type { Context, RpcResult, Services } from './types.ts'
+import type { Context, Services } from './types.ts'
 
 /** Later hosts cannot mount a plugin's channel, and offer exact routes under `/api` instead. */
 interface Routes {
@@ -37,7 +37,6 @@ export function serveRpc(ctx: Context, runtime: Runtime): void {
     value: await runtime.registry.answer(endpoint, input),
   })
   ctx.inject(['connection'], (scope) => {
-    runtime.registry.endpoints.set('page', pageEndpoint(runtime))
     const connection: (Services['connection'] & { fetch?: Routes }) | undefined = scope.get('connection')
     if (!connection?.fetch) return void connection?.rpc.handle('/proctor', handler, { authority: 'loopback' })
     connection.fetch.register({

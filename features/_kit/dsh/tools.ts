@@ -1,5 +1,9 @@
 /** DSH's tools: what a call is about to do, and what its result holds, for every route to a shell or a file. */
+
 import { resolve } from 'node:path'
+import type { ShellOutput } from '../api/agent.ts'
+import type { ToolUse } from '../api/calls.ts'
+import type { JobState, ToolOutcome } from '../runtime/ports.ts'
 import { textOf } from './messages.ts'
 import type { JobSnapshot, ShellResult, ToolExecution, ToolResult } from './types.ts'
 
@@ -9,43 +13,6 @@ const SHELLS = /^(?:bash|pwsh|terminal_send)$/
 /** Code Mode's own calls are seen one by one, so its program matters only if it reaches past them. */
 const OWN_ACCESS = /\b(?:import|require|process|open|eval|Function|globalThis)\b/
 const TEXT_STATUS = /\[(?:exit code: |Command finished with exit code |shell exited: code )(\d+)\]/
-
-/** What a tool call is about to do. */
-export interface ToolUse {
-  tool: string
-  args: Record<string, unknown>
-  /** For a shell: the command line and the folder asked for. */
-  command?: { text: string; dialect: 'bash' | 'pwsh'; workdir: string | undefined }
-  /** For a file tool: the file or folder, as the model wrote it. */
-  path?: string
-  /** Whether it can change files. A shell's command line settles that later. */
-  mayWrite: boolean
-}
-
-export interface ShellOutput {
-  exitCode: number | null
-  output: string
-  timedOut?: boolean
-  aborted?: boolean
-  /** The sandbox refused something. */
-  denied?: boolean
-}
-
-export interface JobState {
-  id: string
-  /** Absent while the job runs; null if it was killed, or failed because of the sandbox. */
-  exitCode?: number | null
-}
-
-/** What a tool call came back with. */
-export type ToolOutcome =
-  | ({ kind: 'shell'; persistent?: boolean } & ShellOutput)
-  | { kind: 'job-started'; id: string; output: string }
-  | ({ kind: 'job'; output: string } & JobState)
-  | { kind: 'edit'; before: string; after: string }
-  | { kind: 'error'; code: string; message: string }
-  | { kind: 'refused' }
-  | { kind: 'other' }
 
 function record(value: unknown): Record<string, unknown> {
   return typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {}

@@ -2,6 +2,7 @@
  * The parts of DSH that the adapter touches, as the union of their shapes across releases.
  * DSH's own types describe one release each, so these are structural and every difference is optional.
  */
+import type { RpcResult } from '../api/endpoint.ts'
 
 export interface Block {
   type: string
@@ -25,7 +26,7 @@ export interface SessionEvent {
   data: { turn?: number; reason?: { kind: string }; message?: Message }
 }
 
-export interface Agent {
+export interface RawAgent {
   id: string
   ctx: Context
   session: DshSession
@@ -34,6 +35,7 @@ export interface Agent {
   inbox: { remove(id: string): unknown }
   followup(message: Message): void
   steer(message: Message): void
+  cancel(cause: { kind: 'user' }): void
 }
 
 export interface Assembly {
@@ -46,7 +48,7 @@ export interface Assembly {
 export type Presentation = Omit<Assembly, 'tools'> & Partial<Pick<Assembly, 'tools'>>
 
 export interface AssemblyContext {
-  agent?: Agent
+  agent?: RawAgent
   modelSelection?: { model: string }
   toolSet?: unknown
 }
@@ -56,7 +58,7 @@ export type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'rej
 export interface ToolExecution {
   name: string
   arguments: unknown
-  agent?: Agent
+  agent?: RawAgent
 }
 
 export interface ToolResult {
@@ -83,16 +85,13 @@ export interface JobSnapshot {
   detail?: string
 }
 
-export type RpcResult =
-  { ok: true; value: unknown } | { ok: false; error: { code: 'internal'; message: string; details: object } }
-
 export interface Services {
   headlessStartup: { json?: boolean }
   dshHomePath(...segments: string[]): string
   loader: { await(): Promise<unknown> }
-  agents: { get(id: string): Agent | undefined }
-  goals: { get(agent: Agent): { phase: string; activation?: string } | undefined }
-  jobs: { get(id: string, caller: Agent | string): JobSnapshot }
+  agents: { get(id: string): RawAgent | undefined }
+  goals: { get(agent: RawAgent): { phase: string; activation?: string } | undefined }
+  jobs: { get(id: string, caller: RawAgent | string): JobSnapshot }
   sandboxPolicy: { resolve(request: { session: DshSession }): { workspaceRoot?: string } }
   workingDirectory: { get(session: DshSession): string }
   shell: {
@@ -104,13 +103,14 @@ export interface Services {
     section(section: { name: string; order: number; text: string }): () => void
     variable(name: string, value: () => string): () => void
   }
-  tools: { register(definition: object): () => void; schemas?(agent: Agent, toolSet: unknown): { name: string }[] }
+  tools: { register(definition: object): () => void; schemas?(agent: RawAgent, toolSet: unknown): { name: string }[] }
+  skills: { register(skill: object): () => void }
   commands: {
     register(command: {
       name: string
       description: string
       input: { hint: string }
-      handler(call: { agent: Agent; rawInput: string }): Promise<{ kind: string; text: string }>
+      handler(call: { agent: RawAgent; rawInput: string }): Promise<{ kind: string; text: string }>
     }): () => void
   }
   connection: {
@@ -125,16 +125,16 @@ export interface Services {
 }
 
 export interface Events {
-  'agent/created'(event: { agent: Agent }): void
-  'agent/disposed'(event: { agent: Agent }): void
-  'agent/status'(event: { agent: Agent; status: string }): void
-  'agent/inbox/claimed'(event: { agent: Agent; message: Message }): void
-  'agent/inbox/discarded'(event: { agent: Agent; message: Message }): void
+  'agent/created'(event: { agent: RawAgent }): void
+  'agent/disposed'(event: { agent: RawAgent }): void
+  'agent/status'(event: { agent: RawAgent; status: string }): void
+  'agent/inbox/claimed'(event: { agent: RawAgent; message: Message }): void
+  'agent/inbox/discarded'(event: { agent: RawAgent; message: Message }): void
   'agent/pre-step'(
-    event: { agent: Agent; messages: Message[]; signal: AbortSignal },
+    event: { agent: RawAgent; messages: Message[]; signal: AbortSignal },
     next: () => Promise<StepDecision>,
   ): Promise<StepDecision>
-  'agent/turn-stopping'(event: { agent: Agent; signal: AbortSignal }): Promise<void>
+  'agent/turn-stopping'(event: { agent: RawAgent; signal: AbortSignal }): Promise<void>
   'session/event'(session: DshSession, event: SessionEvent): void
   'system-prompt/assemble'(
     assembly: Presentation,

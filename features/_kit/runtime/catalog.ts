@@ -1,18 +1,20 @@
 /** Checks what the features declare. The build fails on any problem, naming the file. */
+
 import { Check } from '@sinclair/typebox/value'
 import type { Feature } from '../api/feature.ts'
+import type { Setting } from '../api/setting.ts'
 import { pua } from '../api/shared-settings.ts'
 
 const isText = (value: unknown): boolean =>
   ['en', 'zh'].every((lang) => typeof (value as Record<string, unknown> | undefined)?.[lang] === 'string')
 
-/** Every malformed export and every clash of names, each as one line. */
-export function findProblems(features: Record<string, Feature & { ui?: unknown }>): string[] {
+/** Every malformed export and every clash of names, each as one line that begins with the feature's file. */
+export function findProblems(features: Record<string, Feature>, fileOf = (name: string): string => name): string[] {
   const problems: string[] = []
   const owners = new Map(Object.values(pua).map(({ key }) => [`setting ${key}`, 'the kit']))
 
   for (const [name, { apply, commands, ui, settings, ...others }] of Object.entries(features)) {
-    const file = `features/${name}.ts`
+    const file = fileOf(name)
     const need = (ok: unknown, problem: string): boolean => Boolean(ok) || problems.push(`${file}: ${problem}`) < 0
     const claim = (what: string): void => {
       need(!owners.has(what), `${what} is already declared by ${owners.get(what)}`)
@@ -44,4 +46,9 @@ export function findProblems(features: Record<string, Feature & { ui?: unknown }
     }
   }
   return problems
+}
+
+/** The shared settings, then each feature's own. */
+export function declaredSettings(features: Record<string, Feature>): Setting[] {
+  return [pua, ...Object.values(features).map(({ settings }) => settings ?? {})].flatMap(Object.values<Setting>)
 }

@@ -1,13 +1,18 @@
 /** Routes a typed line to a feature's command, with generated help and suggestions for typos. */
-import type { Command, CommandResult, FeatureState, Kit } from '../api/feature.ts'
+import type { Command, FeatureState, Kit } from '../api/feature.ts'
+import type { Session } from '../api/session.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
 import { both, clip, HAN, join, Refusal, type Text, type Words } from '../base/text.ts'
 import type { Registry } from './registry.ts'
-import type { Session } from './session.ts'
 
 export const MAX_LINE_CHARS = 128 * 1024
 
 const LINE = /^\s*[/／]([a-z][\w-]*)(?:\s+|$)/i
+
+export interface CommandResult {
+  kind: 'success' | 'error'
+  text: string
+}
 
 interface Entry {
   feature: FeatureState
@@ -25,7 +30,11 @@ export class Commands {
   readonly #roots = new Map<string, Map<string, Entry>>()
   readonly #registry: Registry
 
-  constructor(registry: Registry) {
+  readonly #catchUp: (session: Session) => void
+
+  /** `catchUp` brings a session's settings up to date before a command reads them. */
+  constructor(registry: Registry, catchUp: (session: Session) => void) {
+    this.#catchUp = catchUp
     this.#registry = registry
   }
 
@@ -126,7 +135,7 @@ export class Commands {
       const none = { en: `/${command.name} takes no arguments.`, zh: `/${command.name} 不接受参数。` }
       throw new Refusal(join([none, this.#escape(root)], ' '))
     }
-    session.catchUp()
+    this.#catchUp(session)
     return this.#registry.attempt(feature, () => command.run({ kit, session, args }))
   }
 

@@ -1,14 +1,16 @@
 /** Finds the features in the folder. The build replaces this module with the same list as static imports. */
 import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, parse } from 'node:path'
 import type { Feature } from '../api/feature.ts'
 
 const FOLDER = join(import.meta.dirname, '../..')
 
 /** The path of each feature file, by the feature's name. Names that begin with `_` are not features. */
 export function featureFiles(): [name: string, path: string][] {
-  const files = readdirSync(FOLDER).filter((file) => /^[^_.].*(?<!\.d)\.ts$/.test(file))
-  return files.sort().map((file) => [file.slice(0, -3), join(FOLDER, file)])
+  const files = readdirSync(FOLDER).filter((file) => /^[^_.].*(?<!\.d)\.tsx?$/.test(file))
+  return files
+    .map((file): [string, string] => [parse(file).name, join(FOLDER, file)])
+    .sort(([a], [b]) => (a < b ? -1 : 1))
 }
 
 /** Imports every feature. */

@@ -1,7 +1,7 @@
 /** One session's small durable values. They hold in this process whatever the store does, and reach it when they can. */
 import { redactDeep } from '../base/redact.ts'
 import { putValue, type Store } from '../base/store.ts'
-import type { Values } from './settings.ts'
+import type { Values } from '../base/values.ts'
 
 export class Memory {
   readonly #store: Store

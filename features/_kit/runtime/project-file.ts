@@ -1,6 +1,10 @@
 /** `.dsh/proctor.yml`. A clone or the agent can write it, so it takes effect only once a person trusts its content. */
+
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Identity } from '../api/session.ts'
+import type { Settings } from '../api/setting.ts'
+import { PROJECT_FILE, type ProjectFile } from '../api/setting.ts'
 import { unquote } from '../base/arguments.ts'
 import { digest } from '../base/digest.ts'
 import { yaml } from '../base/libraries.ts'
@@ -8,21 +12,8 @@ import { readText } from '../base/read-text.ts'
 import { putValue, type Store } from '../base/store.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
 import { both, clip, join as joinWords, Refusal, say, type Text } from '../base/text.ts'
+import { isMap, type Values } from '../base/values.ts'
 import { parseYaml } from '../base/yaml.ts'
-import type { Session } from './session.ts'
-import { isMap, type Settings, type Values } from './settings.ts'
-
-export const PROJECT_FILE = '.dsh/proctor.yml'
-
-export interface ProjectFile {
-  state: 'absent' | 'trusted' | 'untrusted' | 'broken'
-  /** The settings in force: none unless the file is trusted. */
-  values: Values
-  /** What the file asks for, in force or not. */
-  asks?: Values
-  /** Why it is being ignored. */
-  problem?: Text
-}
 
 const UNTRUSTED: Text = {
   en: `Ignoring ${PROJECT_FILE}: it is new or has changed. Read it, then run /proctor trust (in CI, set PROCTOR_TRUST=1).`,
@@ -83,7 +74,7 @@ function parse(saved: string, settings: Settings): Values {
 }
 
 /** Reads a workspace's project file, and decides whether it is in force. */
-export function readProjectFile({ cwd, workspaceId }: Session, settings: Settings, store: Store): ProjectFile {
+export function readProjectFile({ cwd, workspaceId }: Identity, settings: Settings, store: Store): ProjectFile {
   let asks: Values
   try {
     const text = readText(join(cwd, PROJECT_FILE))
@@ -103,6 +94,6 @@ export function readProjectFile({ cwd, workspaceId }: Session, settings: Setting
 }
 
 /** Trusts exactly these settings in this workspace, or refuses if that cannot be stored. */
-export function trustProjectFile({ workspaceId }: Session, asks: Values, store: Store): void {
+export function trustProjectFile({ workspaceId }: Identity, asks: Values, store: Store): void {
   store.transaction((sql) => putValue(sql, `workspace:${workspaceId}`, 'trusted', digest(asks)))
 }

@@ -1,11 +1,15 @@
 /** What the features have registered, and the rule that a feature which throws is disabled alone. */
+
 import type { TSchema } from '@sinclair/typebox'
 import { Errors } from '@sinclair/typebox/errors'
 import { Check } from '@sinclair/typebox/value'
+import type { RpcAnswer } from '../api/endpoint.ts'
 import type { FeatureState, Hooks } from '../api/feature.ts'
+import type { Session } from '../api/session.ts'
+import type { Shared } from '../api/shared.ts'
 import { redact } from '../base/redact.ts'
+import type { Store } from '../base/store.ts'
 import { clip, messageOf, Refusal, type Text, type Words } from '../base/text.ts'
-import type { Session } from './session.ts'
 
 interface Owned {
   feature: FeatureState
@@ -19,9 +23,6 @@ export interface Answer<T> {
 
 type Result<Name extends keyof Hooks> = Exclude<Awaited<ReturnType<Hooks[Name]>>, void | undefined>
 
-/** What the browser gets back. Refusals travel as values, since DSH knows only its own error codes. */
-export type RpcAnswer = { value: unknown } | { refusal: Words }
-
 /** The answer for anything asked of a disabled feature. */
 export function disabled({ name, fault }: FeatureState): Text {
   return {
@@ -30,6 +31,15 @@ export function disabled({ name, fault }: FeatureState): Text {
   }
 }
 
+/** The problems of the whole plugin that still stand. Every session shows them, whenever it was opened. */
+export function standingProblems(store: Store, { features }: Registry): Words[] {
+  const faulty = features.filter(({ fault }) => fault !== undefined)
+  return [...(store.problem ? [store.problem] : []), ...faulty.map(disabled)]
+}
+
+/** Thrown at the second feature that registers something under one name. */
+export class Clash extends Error {}
+
 export class Registry {
   readonly features: FeatureState[] = []
   readonly hooks: (Owned & { name: keyof Hooks; hook: unknown })[] = []
@@ -37,10 +47,25 @@ export class Registry {
   readonly guidance: (Owned & { name: string; texts(session: Session): readonly string[] })[] = []
   readonly mounts: (Owned & { when(session: Session): boolean; mount(session: Session): () => void })[] = []
   readonly endpoints = new Map<string, Owned & { input: TSchema; handler(input: unknown): unknown }>()
+  readonly writers = new Map<keyof Shared, Owned & { read(session: Session): unknown }>()
+  readonly #owners = new Map<string, string>()
   readonly #report: (words: Words) => void
 
   constructor(report: (words: Words) => void) {
     this.#report = report
+  }
+
+  /** Gives a name, such as `endpoint totals`, to one feature, or throws a `Clash` if it has an owner. */
+  claim(feature: FeatureState, what: string): void {
+    const owner = this.#owners.get(what)
+    if (owner) throw new Clash(`${what} is already declared by ${owner}`)
+    this.#owners.set(what, feature.name)
+  }
+
+  /** What the writer of one of the shared entries says of a session. */
+  read<Name extends keyof Shared>(name: Name, session: Session): Shared[Name] | undefined {
+    const writer = this.writers.get(name)
+    return writer && (this.guard(writer.feature, () => writer.read(session)) as Shared[Name] | undefined)
   }
 
   /** Disables a feature and says so. */

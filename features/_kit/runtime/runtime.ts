@@ -1,45 +1,68 @@
 /** The running plugin: it starts the features, hands each its kit, and keeps the sessions. */
 
+import { Type } from '@sinclair/typebox'
+import { ASLEEP, PAGE } from '../api/endpoint.ts'
 import type { Feature, FeatureState, Kit } from '../api/feature.ts'
-import { declaredSettings } from '../api/shared-settings.ts'
+import { sessionId } from '../api/forms.ts'
+import type { Session } from '../api/session.ts'
+import { pinnedLanguage, pua } from '../api/shared-settings.ts'
 import { redact } from '../base/redact.ts'
 import { Store } from '../base/store.ts'
-import { type Lang, messageOf, say, type Words } from '../base/text.ts'
-import type { AgentPort } from '../dsh/agent.ts'
-import type { Host } from '../dsh/host.ts'
+import { type Lang, messageOf, Refusal, say, type Words } from '../base/text.ts'
+import { declaredSettings } from './catalog.ts'
 import { Commands } from './commands.ts'
-import { disabled, Registry } from './registry.ts'
-import { Session } from './session.ts'
-import { Settings } from './settings.ts'
+import type { AgentPort, HostPort } from './ports.ts'
+import { Registry, standingProblems } from './registry.ts'
+import { OpenSession, type SessionServices } from './session.ts'
+import { SharedSettings } from './settings.ts'
 import { Turns } from './turns.ts'
 
-export class Runtime {
-  readonly host: Host
+export class Runtime implements SessionServices {
+  readonly host: HostPort
   readonly store: Store
-  readonly settings: Settings
+  readonly settings: SharedSettings
   readonly registry = new Registry((words) => this.#report(words))
-  readonly commands = new Commands(this.registry)
-  readonly turns: Turns = new Turns(this)
-  readonly sessions = new Map<string, Session>()
+  readonly commands = new Commands(this.registry, ({ id }) => this.sessions.get(id)?.catchUp())
+  readonly turns = new Turns((session, error) => this.fault(session, error))
+  readonly sessions = new Map<string, OpenSession>()
   /** Events that were under way may still arrive, and must open no session. */
   unloaded = false
   readonly #features: Record<string, Feature>
-  readonly #mounted = new WeakMap<Session, Map<object, () => void>>()
+  readonly #mounted = new WeakMap<OpenSession, Map<object, () => void>>()
   readonly #reported = new Set<string>()
 
   /** Throws a refusal that names the key if the row's `config` is wrong. */
-  constructor(host: Host, features: Record<string, Feature>, config: unknown) {
+  constructor(host: HostPort, features: Record<string, Feature>, config: unknown) {
     this.host = host
     this.#features = features
     this.store = new Store(host.home, (words) => this.#report(words))
-    this.settings = new Settings(declaredSettings(features), config, this.store, host.home, () => this.refresh())
+    this.settings = new SharedSettings(declaredSettings(features), config, this.store, host.home, () => this.refresh())
+    this.#servePage()
+  }
+
+  #servePage(): void {
+    const { settings, sessions, commands, host } = this
+    const input = Type.Object({ sessionId: sessionId(), lang: Type.Union([Type.Literal('en'), Type.Literal('zh')]) })
+    this.kitFor({ name: 'page' }).rpc(PAGE, input, ({ sessionId, lang }) => {
+      settings.reload()
+      const session = sessions.get(sessionId)
+      if (session) session.fallbackLang = lang
+      else if (sessionId) throw new Refusal(ASLEEP)
+      return {
+        pins: {
+          '': pinnedLanguage(settings.lookup(pua.language.key).value),
+          ...(session && { [sessionId]: pinnedLanguage(session.get(pua.language)) }),
+        },
+        commands: commands.roots().flatMap(({ name }) => (host.takenCommands.includes(name) ? [] : name)),
+      }
+    })
   }
 
   /** Applies every feature, in the order of their names. */
   async start(): Promise<void> {
     for (const [name, { apply, commands }] of Object.entries(this.#features)) {
       const feature: FeatureState = { name }
-      const kit = this.#kitFor(feature)
+      const kit = this.kitFor(feature)
       this.registry.features.push(feature)
       for (const command of commands ?? []) this.commands.add(feature, kit, command)
       try {
@@ -50,7 +73,8 @@ export class Runtime {
     }
   }
 
-  #kitFor(feature: FeatureState): Kit {
+  /** The kit that a feature is handed. */
+  kitFor(feature: FeatureState): Kit {
     const { host, store, settings, sessions, registry } = this
     return {
       host,
@@ -58,11 +82,23 @@ export class Runtime {
       settings,
       sessions,
       on: (name, hook) => void registry.hooks.push({ feature, name, hook }),
-      section: (name, order, text) => void registry.sections.push({ feature, name, order, text }),
-      guidance: (name, texts) => void registry.guidance.push({ feature, name, texts }),
+      section(name, order, text) {
+        registry.claim(feature, `section ${name}`)
+        registry.sections.push({ feature, name, order, text })
+      },
+      guidance(name, texts) {
+        registry.claim(feature, `guidance ${name}`)
+        registry.guidance.push({ feature, name, texts })
+      },
       mount: (when, mount) => void registry.mounts.push({ feature, when, mount }),
-      rpc: (name, input, handler) => void registry.endpoints.set(name, { feature, input, handler }),
-      run: (session, line) => this.commands.run(session, line),
+      rpc(name, input, handler) {
+        registry.claim(feature, `endpoint ${name}`)
+        registry.endpoints.set(name, { feature, input, handler })
+      },
+      share(name, read) {
+        registry.claim(feature, `shared ${name}`)
+        registry.writers.set(name, { feature, read })
+      },
       status: (session) =>
         registry
           .emit('status', session)
@@ -76,7 +112,8 @@ export class Runtime {
 
   #sectionTexts(of: Session | Lang): Map<string, string> {
     // A stand-in for a session that has not begun. It has no agent, and no hook or list ever sees it.
-    const unborn = (): Session => new Session(this, { id: '', cwd: process.cwd() } as AgentPort, false, undefined)
+    const unborn = (): OpenSession =>
+      new OpenSession(this, { id: '', cwd: process.cwd() } as AgentPort, false, undefined)
     const session = typeof of === 'string' ? Object.assign(unborn(), { fallbackLang: of }) : of
     const texts = new Map<string, string>()
     for (const { feature, name, text } of this.registry.sections) {
@@ -97,17 +134,11 @@ export class Runtime {
     if (this.#reported.has(line)) return
     this.#reported.add(line)
     this.host.print(`[proctor] ${line}`)
-    for (const session of this.sessions.values()) session.notices.push(words)
-  }
-
-  /** The problems of the whole plugin that still stand. Every session shows them, whenever it was opened. */
-  problems(): Words[] {
-    const faulty = this.registry.features.filter(({ fault }) => fault !== undefined)
-    return [...(this.store.problem ? [this.store.problem] : []), ...faulty.map(disabled)]
+    for (const session of this.sessions.values()) session.notices.add(words)
   }
 
   /** A fault in the kit itself. The turn goes on, but its receipt can no longer vouch for it. */
-  fault(session: Session | undefined, error: unknown): void {
+  fault(session: OpenSession | undefined, error: unknown): void {
     if (session) session.work.faulted = true
     const why = redact(messageOf(error))
     this.#report({
@@ -116,9 +147,9 @@ export class Runtime {
     })
   }
 
-  open(agent: AgentPort, isSubagent: boolean, parent: Session | undefined): Session {
-    const session = new Session(this, agent, isSubagent, parent)
-    session.notices = this.problems()
+  open(agent: AgentPort, isSubagent: boolean, parent: OpenSession | undefined): OpenSession {
+    const session = new OpenSession(this, agent, isSubagent, parent)
+    session.notices.all = standingProblems(this.store, this.registry)
     this.sessions.set(session.id, session)
     this.#mounted.set(session, new Map())
     this.registry.emit('open', session)
@@ -126,8 +157,7 @@ export class Runtime {
     return session
   }
 
-  /** Brings a session's tools and skills in line with its settings. */
-  remount(session: Session): void {
+  remount(session: OpenSession): void {
     const mounted = this.#mounted.get(session)
     if (!mounted) return
     for (const entry of this.registry.mounts) {
@@ -143,7 +173,7 @@ export class Runtime {
   }
 
   /** Announces changed settings to a session and its subagents, or to every session. */
-  refresh(changed?: Session): void {
+  refresh(changed?: OpenSession): void {
     for (const session of this.sessions.values()) {
       if (changed && session.root !== changed.root) continue
       this.registry.emit('settings', session)
@@ -151,7 +181,7 @@ export class Runtime {
     }
   }
 
-  close(session: Session): void {
+  close(session: OpenSession): void {
     session.closing.abort()
     this.turns.end(session, 'stopped')
     this.registry.emit('close', session)

@@ -1,13 +1,12 @@
 /** The layers that every session shares: built-in defaults, the row's `config`, and the user's saved defaults. */
+
 import { Check } from '@sinclair/typebox/value'
-import { type Layer, parseSetting, type Setting, show } from '../api/setting.ts'
+import { type Layered, parseSetting, type Setting, type Settings, show } from '../api/setting.ts'
 import { holdsSecret } from '../base/redact.ts'
 import { putValue, type Store } from '../base/store.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
 import { clip, join, Refusal } from '../base/text.ts'
-
-/** Values by setting key. */
-export type Values = Record<string, unknown>
+import { flatten, isMap, type Values } from '../base/values.ts'
 
 interface Saved {
   /** Counts the saves, so that one made from an outdated form can be refused. */
@@ -15,22 +14,8 @@ interface Saved {
   values: Values
 }
 
-/** Whether a value is a map of keys, as opposed to a list or a scalar. */
-export function isMap(value: unknown): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
-/** Turns `{pua: {verify}}` into `{'pua.verify'}`. */
-export function flatten(nested: Values): Values {
-  const entries = Object.entries(nested).flatMap(([group, value]): [string, unknown][] =>
-    isMap(value) ? Object.entries(value).map(([key, inner]) => [`${group}.${key}`, inner]) : [[group, value]],
-  )
-  return Object.fromEntries(entries)
-}
-
-export class Settings {
+export class SharedSettings implements Settings {
   readonly all: readonly Setting[]
-  /** Built-in values that are known only at run time, by key. Each takes the place of its schema's default. */
   readonly builtIn: Values = {}
   readonly #byKey: ReadonlyMap<string, Setting>
   readonly #config: Values
@@ -50,7 +35,6 @@ export class Settings {
     this.#config = this.patched({}, Object.fromEntries(given), 'config')
   }
 
-  /** The setting with this key in any letter case, or a refusal that suggests one. */
   find(key: string): Setting {
     const setting = this.#byKey.get(key.trim().toLowerCase())
     if (setting) return setting
@@ -63,7 +47,6 @@ export class Settings {
     throw new Refusal(join([unknown, didYouMean(near), { en: `Allowed: ${listed}.`, zh: `可用：${listed}。` }], ' '))
   }
 
-  /** The valid value that `typed` stands for, or a refusal that calls the setting `name`. */
   parse(setting: Setting, typed: unknown, name?: string): unknown {
     return parseSetting(setting, typed, this.#home, name)
   }
@@ -122,7 +105,6 @@ export class Settings {
     return this.#current.revision
   }
 
-  /** Picks up defaults that another process has saved. While the store cannot be read, the last known ones hold. */
   reload(): void {
     const known = this.#saved
     if (!known) return
@@ -130,15 +112,13 @@ export class Settings {
     if (known.revision !== this.revision) this.#changed()
   }
 
-  /** A setting's value before any project or session has a say. `below` leaves out the saved defaults too. */
-  lookup(key: string, below?: 'saved'): { value: unknown; layer: Layer } {
+  lookup(key: string, below?: 'saved'): Layered {
     const saved = below ? undefined : this.#current.values[key]
     if (saved !== undefined) return { value: saved, layer: 'saved' }
     if (key in this.#config) return { value: this.#config[key], layer: 'config' }
     return { value: this.builtIn[key] ?? this.#byKey.get(key.toLowerCase())?.schema.default, layer: 'built-in' }
   }
 
-  /** Saves defaults for every session; `null` removes one. With `revision`, it refuses if someone saved since. */
   save(patch: Values, revision?: number): void {
     this.#saved = this.#store.transaction((sql) => {
       const current = this.#read()

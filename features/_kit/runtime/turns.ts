@@ -1,43 +1,43 @@
 /** The course of a turn: which hooks run at each point, and what the arbiter makes of their proposals. */
 
+import type { ToolUse } from '../api/calls.ts'
 import type { Draft, Hooks } from '../api/feature.ts'
 import { digest } from '../base/digest.ts'
-import type { ToolOutcome, ToolUse } from '../dsh/tools.ts'
 import { decide, deny } from './arbiter.ts'
-import { type Call, finishedJobs, hasWritingJob, observeCall, observeResult, prepareCall } from './observer.ts'
-import type { Runtime } from './runtime.ts'
-import { newTurn, type Session } from './session.ts'
+import { finishedJobs, hasWritingJob, observeCall, observeResult, prepareCall, type Watched } from './observer.ts'
+import type { ToolOutcome } from './ports.ts'
+import { newTurn, type OpenSession } from './session.ts'
 
 /** A turn's signal, which also aborts when its session closes: DSH's turn outlives an unloaded plugin. */
-const whileOpen = (session: Session, signal: AbortSignal): AbortSignal =>
+const whileOpen = (session: OpenSession, signal: AbortSignal): AbortSignal =>
   AbortSignal.any([signal, session.closing.signal])
 
 export class Turns {
-  readonly #runtime: Runtime
-  readonly #calls = new WeakMap<object, Call>()
+  readonly #fault: (session: OpenSession, error: unknown) => void
+  readonly #calls = new WeakMap<object, Watched>()
   readonly #ending = new Set<Promise<void>>()
 
-  constructor(runtime: Runtime) {
-    this.#runtime = runtime
+  constructor(fault: (session: OpenSession, error: unknown) => void) {
+    this.#fault = fault
   }
 
-  start(session: Session, number: number): void {
+  start(session: OpenSession, number: number): void {
     session.turn = newTurn(number)
   }
 
-  human(session: Session, messageId: string, text: string): void {
-    const { registry } = this.#runtime
+  human(session: OpenSession, messageId: string, text: string): void {
+    const { registry } = session.services
     const submission = session.takeSubmission(messageId)
     session.catchUp()
-    session.hear(text)
+    session.takeMessage(text)
     submission?.started?.()
     session.turn.proposals.push(...registry.emit('human', session, text))
-    this.#runtime.remount(session)
+    session.services.remount(session)
   }
 
   /** The text of each of our sections, by name. */
-  assemble(session: Session, draft: Draft): [string, string][] {
-    const { registry } = this.#runtime
+  assemble(session: OpenSession, draft: Draft): [string, string][] {
+    const { registry } = session.services
     registry.emit('assemble', session, draft)
     return registry.sections.map(({ feature, name, text }) => [
       name,
@@ -46,30 +46,30 @@ export class Turns {
   }
 
   /** The one message that joins this request: guidance that the conversation lacks, then at most one instruction. */
-  async step(session: Session, turnSignal: AbortSignal, reminded: boolean): Promise<string> {
-    const { registry } = this.#runtime
+  async step(session: OpenSession, turnSignal: AbortSignal, reminded: boolean): Promise<string> {
+    const { registry } = session.services
     const signal = whileOpen(session, turnSignal)
     session.turn.requests++
     // A subagent or a job from earlier work may be in the middle of a command, whose changes now belong to this work.
     const opens = !session.isSubagent && session.turn.requests === 1
-    if (opens && (session.hasCompany || hasWritingJob(session))) await session.work.beforeWriting()
+    if (opens && (session.othersAreWorking || hasWritingJob(session))) await session.work.beforeWriting()
     const fresh = await registry.ask('step', session, signal)
     const proposals = [...session.turn.proposals.splice(0), ...fresh]
     const guidance = signal.aborted ? [] : this.#guidance(session)
-    const instruction = decide(this.#runtime, session, proposals, { signal, reminded })
+    const instruction = decide(session, proposals, { signal, reminded })
     session.turn.instructed = false
     return [...guidance, ...(instruction ? [instruction.text] : [])].join('\n\n')
   }
 
-  #guidance(session: Session): string[] {
-    const { registry } = this.#runtime
+  #guidance(session: OpenSession): string[] {
+    const { registry } = session.services
     let said: string[] | undefined
     return registry.guidance.flatMap((entry) => {
       const key = `guidance:${entry.name}`
       const before = session.recall<string[]>(key)
       const texts = registry.guard(entry.feature, () => entry.texts(session)) ?? []
       const now = texts.map(digest)
-      if (String(before ?? []) !== String(now)) session.remember(key, now, { verbatim: true })
+      if (String(before ?? []) !== String(now)) session.remember(key, now)
       return texts.filter((text) => {
         // A text that comes back into force is said again, since what replaced it stands later in the conversation.
         if (before && !before.includes(digest(text))) return true
@@ -80,29 +80,29 @@ export class Turns {
   }
 
   /** The reason for denying a call, if a feature has one. `id` is any object that stands for this one call. */
-  async call(session: Session, id: object, use: ToolUse): Promise<string | undefined> {
+  async call(session: OpenSession, id: object, use: ToolUse): Promise<string | undefined> {
     const call = observeCall(session, use)
-    const reason = deny(this.#runtime, session, await this.#runtime.registry.ask('call', session, call))
+    const reason = deny(session, await session.services.registry.ask('call', session, call))
     if (reason) return reason
     this.#calls.set(id, call)
     await prepareCall(session, call)
     return undefined
   }
 
-  async result(session: Session, id: object, read: (use: ToolUse) => ToolOutcome): Promise<void> {
+  async result(session: OpenSession, id: object, read: (use: ToolUse) => ToolOutcome): Promise<void> {
     const call = this.#calls.get(id)
     const fact = call && (await observeResult(session, call, read(call)))
     if (fact && !session.closing.signal.aborted) session.announce(fact)
   }
 
-  async stop(session: Session, turnSignal: AbortSignal): Promise<void> {
-    const { registry, host } = this.#runtime
+  async stop(session: OpenSession, turnSignal: AbortSignal): Promise<void> {
+    const { registry, host } = session.services
     const signal = whileOpen(session, turnSignal)
     const { turn } = session
     for (const fact of await finishedJobs(session)) session.announce(fact)
     await session.work.look()
     const proposals = await registry.ask('stop', session, signal)
-    const instruction = decide(this.#runtime, session, proposals, { signal, stopping: true })
+    const instruction = decide(session, proposals, { signal, stopping: true })
     if (!instruction) return
     // Headless prints only the last message, which after a challenge may be about the check alone.
     if (instruction.rank !== 'loop' && !session.isSubagent && turn.text) host.answer(`${turn.text}\n`)
@@ -110,8 +110,8 @@ export class Turns {
     session.agent.steer(instruction.text)
   }
 
-  end(session: Session, how: Parameters<Hooks['end']>[1]): void {
-    const { registry, host } = this.#runtime
+  end(session: OpenSession, how: Parameters<Hooks['end']>[1]): void {
+    const { registry, host } = session.services
     const { turn, work } = session
     if (!turn.open) return
     turn.open = false
@@ -120,13 +120,13 @@ export class Turns {
     registry.emit('end', session, how)
     if (session.isSubagent) return
     const ending = work
-      .close(session.id, turn.number, session.hasCompany)
+      .close(session.id, turn.number, session.othersAreWorking)
       .then((receipt) => {
         if (work.enforced) host.allowSuccess(receipt.verdict === 'verified')
         session.receipt = receipt
         registry.emit('receipt', session, receipt, work)
       })
-      .catch((error: unknown) => this.#runtime.fault(session, error))
+      .catch((error: unknown) => this.#fault(session, error))
       .finally(() => this.#ending.delete(ending))
     this.#ending.add(ending)
   }

@@ -1,7 +1,8 @@
 /** Calls to the features' endpoints, and the hooks that hold their answers. */
+
 import { useCallback, useEffect, useState } from 'react'
+import type { Endpoint, RpcAnswer } from '../api/endpoint.ts'
 import { messageOf, Refusal, type Words } from '../base/text.ts'
-import type { RpcAnswer } from '../runtime/registry.ts'
 
 type Send = (endpoint: string, input: object) => Promise<RpcAnswer>
 
@@ -14,7 +15,10 @@ export function connect(transport: Send): void {
 }
 
 /** The value of an endpoint. It throws a `Refusal` if the endpoint refuses or DSH cannot be reached. */
-export async function call<T>(endpoint: string, input: object = {}): Promise<T> {
+export async function call<T, Input extends object = object>(
+  endpoint: Endpoint<T, Input>,
+  input: NoInfer<Input>,
+): Promise<T> {
   const answer = await send(endpoint, input).catch((error: unknown) => {
     const why = messageOf(error)
     return { refusal: { en: `DSH did not answer (${why}).`, zh: `DSH 没有响应（${why}）。` } }
@@ -45,7 +49,11 @@ export interface Data<T> {
 }
 
 /** Loads an endpoint now, and again when `input` (by value) or `watch` changes. With no `input` it loads nothing. */
-export function useData<T>(endpoint: string, input: object | undefined, watch?: unknown): Data<T> {
+export function useData<T, Input extends object = object>(
+  endpoint: Endpoint<T, Input>,
+  input: NoInfer<Input> | undefined,
+  watch?: unknown,
+): Data<T> {
   const key = input && JSON.stringify([endpoint, input])
   const [round, setRound] = useState(0)
   const [got, setGot] = useState<{ key?: string; round?: number; watch?: unknown; value?: T; refusal?: Words }>({})
@@ -60,7 +68,7 @@ export function useData<T>(endpoint: string, input: object | undefined, watch?: 
       if (!reloaders.has(reloader)) return
       setGot((last) => ({ key, round, watch, value: last.key === key ? last.value : undefined, ...outcome }))
     }
-    call<T>(endpoint, JSON.parse(key)[1]).then(
+    call(endpoint, JSON.parse(key)[1]).then(
       (value) => settle({ value }),
       (error: unknown) => settle({ refusal: wordsOf(error) }),
     )
@@ -77,7 +85,7 @@ export interface Action {
   /** Does the work, and resolves to whether it succeeded. It never throws. */
   run(work: () => unknown): Promise<boolean>
   busy: boolean
-  /** Why the latest work failed: show it with `h(Note, { tone: 'bad', text: refusal })`. */
+  /** Why the latest work failed: show it with `<Note tone="bad" text={refusal} />`. */
   refusal?: Words
 }
 

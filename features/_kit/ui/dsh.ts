@@ -1,8 +1,9 @@
 /** The parts of DSH's browser API that the kit touches, as the union of their shapes across releases. */
+
 import type { ComponentType } from 'react'
+import type { RpcAnswer, RpcResult } from '../api/endpoint.ts'
+import { ASLEEP, PAGE } from '../api/endpoint.ts'
 import type { Text } from '../base/text.ts'
-import type { RpcResult } from '../dsh/types.ts'
-import type { RpcAnswer } from '../runtime/registry.ts'
 
 export interface Slot {
   name: string
@@ -48,19 +49,13 @@ export interface SessionProps {
   useChat?: Select<{ legacy?: Transcript }>
 }
 
-/** The refusal for a session that has no agent, as after a restart of DSH. */
-export const ASLEEP: Text = {
-  en: 'This session is not open in DSH. Reload the page.',
-  zh: '此会话未在 DSH 中打开，请刷新页面。',
-}
-
 /** The way to the host half: a channel of our own, or on later hosts a route under `/api`. */
 export function transport({ rpc }: Client['connection']): (endpoint: string, input: object) => Promise<RpcAnswer> {
   type Route = (endpoint: string, input: object) => Promise<RpcResult>
   const own: Route = (endpoint, input) => rpc.call('/proctor', endpoint, input)
   const shared: Route = (endpoint, input) => rpc.call('/api', 'proctor', { endpoint, input })
   // The route is found with a call that changes nothing, so that no call that does is ever sent twice.
-  const probe = (route: Route): Promise<Route> => route('page', { sessionId: '', lang: 'en' }).then(() => route)
+  const probe = (route: Route): Promise<Route> => route(PAGE, { sessionId: '', lang: 'en' }).then(() => route)
   let found: Promise<Route> | undefined
 
   async function send(endpoint: string, input: object): Promise<RpcAnswer> {

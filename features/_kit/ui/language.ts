@@ -1,6 +1,8 @@
 /** The language of the page: DSH's, unless `pua.language` pins one for the session or for all. */
+
 import { createContext, useContext } from 'react'
-import type { PageInfo } from '../api/forms.ts'
+import type { PageInfo } from '../api/endpoint.ts'
+import { PAGE } from '../api/endpoint.ts'
 import { type Lang, say, type Words } from '../base/text.ts'
 import { call } from './data.ts'
 import { Signal } from './signal.ts'
@@ -20,13 +22,18 @@ export function languageFor(sessionId = ''): Lang {
 /** Brings `facts` up to date, and tells the session which language the page is in. */
 export async function sync(sessionId = ''): Promise<void> {
   // Without an answer the page stays as it is.
-  const info = await call<PageInfo>('page', { sessionId, lang: facts.get().host }).catch(() => undefined)
+  const info = await call(PAGE, { sessionId, lang: facts.get().host }).catch(() => undefined)
   const known = facts.get()
   if (info) facts.set({ ...known, ...info, pins: { ...known.pins, ...info.pins } })
 }
 
 /** The function that picks this place's language from `Words`. */
 export function useSay(): (words: Words) => string {
-  const lang = useContext(Language)
+  const lang = useLang()
   return (words) => say(words, lang)
+}
+
+/** This place's language. */
+export function useLang(): Lang {
+  return useContext(Language)
 }

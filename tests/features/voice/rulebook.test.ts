@@ -11,7 +11,7 @@ const BUDGETS = { lean: 350, balanced: 850, full: 4000 }
 const TASKS = { en: 'Fix the crash in sum.js', zh: '修复 sum.js 里的崩溃' }
 const ON = { pua: { enabled: true } }
 const ok = () => 'ok'
-const features = ({ controls, rulebook, voice }) => ({ controls, rulebook, voice })
+const features = ({ controls, voice }) => ({ controls, voice })
 
 /** The first request of a new session with these settings. */
 async function firstRequest({ open, requests }, task, settings = {}) {

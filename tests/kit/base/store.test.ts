@@ -20,7 +20,7 @@ import { folder, later } from '../../support/scratch.ts'
 const FILES = { 'value.txt': 'wrong\n', 'main.js': '' }
 const LOOP = '/pua loop "Correct the value" --verify "grep -q right value.txt"'
 const work = () => [bash('nosuchprogram'), 'Done.', rewrite('value.txt', 'right\n'), 'Done.']
-const shown = (chat) => chat.session.notices.map((notice) => chat.session.say(notice)).join('\n')
+const shown = (chat) => chat.session.notices.all.map((notice) => chat.session.say(notice)).join('\n')
 
 /** Counts the calls on any connection that failed on a lock after waiting for it. */
 function watchWaits() {
@@ -122,9 +122,9 @@ test.each([null, 'text', { revision: 1 }, { revision: 1, values: { 'pua.verify':
     const home = folder()
     withStore(home, (store) => store.put('global', 'settings', settings))
     const { chat } = await start({ home })
-    expect(chat.session.lookup('pua.verify')).toEqual({ value: '', layer: 'built-in' })
+    expect(chat.session.settings.lookup('pua.verify')).toEqual({ value: '', layer: 'built-in' })
     await chat.command('/proctor config pua.verify make')
-    expect(chat.session.lookup('pua.verify')).toEqual({ value: 'make', layer: 'saved' })
+    expect(chat.session.settings.lookup('pua.verify')).toEqual({ value: 'make', layer: 'saved' })
   },
 )
 
@@ -145,11 +145,11 @@ describe('a store that comes back', () => {
     await mend()
     await chat.command('/pua on')
     const merged = { 'pua.maxIterations': 3, 'pua.verify': 'just', 'pua.enabled': true }
-    expect(chat.session.overrides).toEqual(merged)
+    expect(chat.session.settings.overrides).toEqual(merged)
     await second.stop()
 
     const third = await boot({ home, cwd })
-    expect((await third.resume(chat.agent.id)).session.overrides).toEqual(merged)
+    expect((await third.resume(chat.agent.id)).session.settings.overrides).toEqual(merged)
   })
 
   test('takes what a session holds when it closes, and its notice goes', async () => {
@@ -181,7 +181,7 @@ test('saved defaults hold when the store fails later, and a newer format is no l
   // Dropping the connection makes reads fail too.
   runtime.store.define('')
   await chat.command('/pua status')
-  expect(chat.session.lookup('pua.verify')).toEqual({ value: 'make', layer: 'saved' })
+  expect(chat.session.settings.lookup('pua.verify')).toEqual({ value: 'make', layer: 'saved' })
 })
 
 describe('several processes', () => {

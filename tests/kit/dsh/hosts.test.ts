@@ -1,7 +1,6 @@
 import { describe, expect, spyOn, test } from 'bun:test'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { forkOf } from '../../../features/_kit/dsh/fork.ts'
 import { jobState, startingFrom, toolOutcome, toolUse } from '../../../features/_kit/dsh/tools.ts'
 import { ANCHORED, STANCES } from '../../../features/router/text.ts'
 import manifest from '../../../package.json'
@@ -75,7 +74,7 @@ describe.each(Object.keys(RELEASES))('on the shapes of DSH %s', (release) => {
     if (line === '/plan') await chat.prompt('Fix sum')
     await until(() => chat.session.receipt)
     expect(requests.map(({ ours }) => ours).join()).not.toContain('ran no check')
-    if (line === '/plan') expect([chat.session.planning, requests.length]).toEqual([true, 2])
+    if (line === '/plan') expect([chat.session.agent.planning, requests.length]).toEqual([true, 2])
     else expect((await chat.command('/proctor why')).text).toContain('goal')
   })
 
@@ -112,7 +111,7 @@ describe.each(Object.keys(RELEASES))('on the shapes of DSH %s', (release) => {
     expect(requests.map(({ tools }) => tools.includes('subagent'))).toEqual([!!toolSets, true, true])
     expect(requests[0].ours.includes(ANCHORED.en)).toBe(!toolSets)
     expect(requests.map(({ text }) => count(text, requests[0].ours))).toEqual([1, 1, 1])
-    expect(chat.session.canRun).toBe(true)
+    expect(chat.session.agent.canRun).toBe(true)
   })
 
   test('guidance written by the pinned release is still known as ours', async () => {
@@ -157,7 +156,7 @@ describe.each(Object.keys(RELEASES))('on the shapes of DSH %s', (release) => {
     await chat.prompt('Say hello')
     const { id, session } = chat.agent
     const fork = await open({ seed: session.events, meta: { parentSession: id, seedLength: session.events.length } })
-    expect(forkOf(fork.session.agent)).toEqual(toolSets ? undefined : { of: id, turn: 1 })
+    expect(fork.session.agent.fork).toEqual(toolSets ? undefined : { of: id, turn: 1 })
   })
 
   test('/proctor doctor names the shell and the log that it found', async () => {

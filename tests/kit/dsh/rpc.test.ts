@@ -1,6 +1,7 @@
 import { expect, test } from 'bun:test'
+import { ASLEEP } from '../../../features/_kit/api/endpoint.ts'
 import { serveRpc } from '../../../features/_kit/dsh/rpc.ts'
-import { ASLEEP, transport } from '../../../features/_kit/ui/dsh.ts'
+import { transport } from '../../../features/_kit/ui/dsh.ts'
 
 /** The connection of a later host: exact routes under `/api`, and a browser caller that posts DSH's envelope to them. */
 function laterHost(answer) {

@@ -16,7 +16,7 @@ describe('the project file', () => {
     const { chat, cwd } = await start()
     return (text, name = 'proctor.yml') => {
       writeFiles(cwd, { [`.dsh/${name}`]: text })
-      return chat.session.readProject()
+      return chat.session.settings.readProject()
     }
   }
 

@@ -245,7 +245,7 @@ test('fifty sessions at once keep their own settings, language, Loop and receipt
   for (const [n, { session }] of chats.entries()) {
     const stored = dsh.runtime.store.latest('receipt', session.id, 5).map(({ data }) => data)
     expect(stored).toMatchObject([{ verdict: n % 5 ? 'unverified' : 'verified', changed: [{ path: `own-${n}.js` }] }])
-    expect([session.lang, session.lookup('pua.maxIterations').value]).toEqual([n % 2 ? 'zh' : 'en', n + 1])
+    expect([session.lang, session.settings.lookup('pua.maxIterations').value]).toEqual([n % 2 ? 'zh' : 'en', n + 1])
     expect(existsSync(join(session.cwd, `own-${n}.js`))).toBe(true)
   }
   for (const { sessionId, text } of dsh.requests) {

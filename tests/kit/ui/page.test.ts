@@ -1,5 +1,5 @@
 import { expect, test } from 'bun:test'
-import { mount } from '../../../features/_kit/ui/mount.ts'
+import { mount } from '../../../features/_kit/ui/mount.tsx'
 
 const Card = () => null
 const ui = (page) => {

@@ -1,0 +1,16 @@
+/**
+ * What one feature tells the others about a session. Each entry has one writer, which gives it with `kit.share`;
+ * anyone reads it with `session.shared`.
+ */
+import type { Receipt } from '../proof/receipt.ts'
+
+export interface Shared {
+  /** Written by loop, from a Loop's first request to its ending. */
+  loop: { round: number; max: number; command: string; paused: boolean; cancel(): void }
+  /** Written by pressure: the level and the failures of the worst open problem. */
+  pressure: { level: number; failures: number }
+  /** Written by receipt: the latest receipt with something to show, in this process or an earlier one. */
+  receipt: Receipt
+  /** Written by voice: the settings as chosen, and whether the mode makes the agent a lead that delegates. */
+  voice: { flavor: string; mode: string; leads: boolean }
+}

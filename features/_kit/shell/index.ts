@@ -1,0 +1,10 @@
+/** What built-in features use of this layer: reading commands and their output. */
+export { onlyLooks, readsOnly } from './effects.ts'
+export type { Check, Failure } from './facts.ts'
+export { readOptions } from './flags.ts'
+export { splitGit } from './git.ts'
+export { parseShell } from './parse.ts'
+export { baseName, resolvePath } from './paths.ts'
+export { type Plan, textWritten } from './plan.ts'
+export { stepKey } from './scope.ts'
+export type { Step } from './step.ts'

@@ -1,0 +1,8 @@
+/** What the composer's entry asks of the host. */
+import type { Endpoint } from 'dsh-proctor/kit'
+import type { Edits, Item } from '../_kit/api/index.ts'
+
+export const IS_ON: Endpoint<boolean, { sessionId: string }> = 'session.on'
+export const ITEMS: Endpoint<Item[], { sessionId: string }> = 'session.settings'
+export const SET: Endpoint<Item[], { sessionId: string; patch: Edits }> = 'session.set'
+export const SWITCH: Endpoint<void, { sessionId: string; on: boolean }> = 'session.switch'
