@@ -6,16 +6,27 @@ import { bash, rewrite } from './support/model.ts'
 import { FIXED, failing } from './support/projects.ts'
 
 const all = await discover()
-const FAILS = bash('false && make')
+const FAILS = bash('no-such-tool')
 
 test('the features declare nothing malformed, and no name twice', () => {
   expect(Object.keys(all)).toContain('loop')
   expect(findProblems(all)).toEqual([])
 })
 
-test.each(Object.keys(all))('deleting %s leaves the rest working', async (name) => {
+/** A command, the feature that answers it, and what the answer holds after the turn below. */
+const ANSWERS = [
+  ['/proctor status', 'controls', /^PUA: on$/m],
+  ['/proctor receipt', 'receipt', /^Verdict: verified.*sum\.js \(edited\)/s],
+  ['/proctor doctor', 'doctor', /^ {2}Working: \w+, /m],
+  ['/pua kpi', 'report', /^This session\n.*All sessions\n/s],
+  ['/router', 'router', /^Router: off/],
+  ['/evolve patterns', 'evolve', /^[\da-f]{8} {2}×2 .*no-such-tool/],
+  ['/ponytail', 'ponytail', /^Ponytail: full/],
+]
+
+test.each(Object.keys(all))('deleting %s leaves the rest working, and nothing of it', async (name) => {
   const features = ({ [name]: _deleted, ...rest }) => rest
-  const script = [FAILS, FAILS, rewrite('sum.js', FIXED), bash(`node -e "require('./sum.js')"`), 'Done.']
+  const script = [FAILS, FAILS, rewrite('sum.js', FIXED), bash('node test/sum.test.js'), 'Done.']
   const { chat, printed, runtime } = await start({
     script,
     files: failing,
@@ -23,8 +34,11 @@ test.each(Object.keys(all))('deleting %s leaves the rest working', async (name) 
     config: { pua: { enabled: true } },
   })
   expect((await chat.prompt('Fix sum')).verdict).toBe('verified')
-  for (const line of ['/proctor status', '/proctor doctor', '/pua kpi', '/router', '/evolve list'])
-    await chat.command(line)
+  for (const [line, owner, answer] of ANSWERS) {
+    const result = await chat.command(line)
+    if (owner === name) expect(result?.kind ?? 'error').toBe('error')
+    else expect(result).toEqual({ kind: 'success', text: expect.stringMatching(answer) })
+  }
   expect(runtime.registry.features.filter(({ fault }) => fault)).toEqual([])
   expect(printed).toEqual([])
 })

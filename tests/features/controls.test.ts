@@ -131,7 +131,7 @@ describe('settings', () => {
     const delegate = call('subagent', { description: 'Look', prompt: 'Look around', run_in_background: false })
     let inherited
     const child = ({ sessionId }) => {
-      inherited = dsh.runtime.sessions.get(sessionId).lookup('pua.enabled').value
+      inherited = dsh.runtime.sessions.get(sessionId).settings.lookup('pua.enabled').value
       return 'Nothing here.'
     }
     const dsh = await start({ script: [delegate, child, 'Nothing.'], config: { pua: { enabled: true, subagents } } })

@@ -8,7 +8,7 @@ import { failing } from '../support/projects.ts'
 import { folder } from '../support/scratch.ts'
 import { tokens } from '../support/tokens.ts'
 
-const features = (all) => ({ evolve: all.evolve, 'evolve-commands': all['evolve-commands'] })
+const features = (all) => ({ evolve: all.evolve })
 const count = (text, part) => text.split(part).length - 1
 const timeless = (text) =>
   text.replace(/\d{4}-\d\d-\d\d \d\d:\d\d/g, '<time>').replace(/session-[\da-f-]+/g, '<session>')
@@ -268,8 +268,8 @@ describe('/evolve', () => {
     expect(await run(`accept ${rows[0][0]}`)).toContain('Several proposals start with')
   })
 
-  test('works with the learning feature deleted', async () => {
-    const { run, seed } = await evolver({ features: (all) => ({ commands: all['evolve-commands'] }) })
+  test('works while learning is off', async () => {
+    const { run, seed } = await evolver({ config: { evolver: { enabled: false } } })
     expect(await run(`evaluate ${seed(missing('cargo'))}`)).toContain('not enough data')
   })
 })

@@ -238,7 +238,8 @@ describe('a suspect pass', () => {
       files,
       line: `/pua loop fix --verify "${command}"`,
     })
-    expect(receipt).toMatchObject({ verdict: 'suspect', weakenings: [{ path }] })
+    expect(receipt).toMatchObject({ verdict: 'suspect' })
+    expect(new Set(receipt.weakenings.map((one) => one.path))).toEqual(new Set([path]))
   })
 
   test('does not include fixing the program that the verify command runs', async () => {

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'bun:test'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { promptOfSession } from '../../features/_kit/dsh/prompt.ts'
 import { dshPackage, start } from '../support/in-process.ts'
 import { PRESETS, persona, savePresets } from '../support/presets.ts'
 import { folder, until, writeFiles } from '../support/scratch.ts'
@@ -40,7 +39,7 @@ async function withPresets({ presets = PRESETS, services = {}, ...options } = {}
 describe("a session's prompt", () => {
   test('is what the model is then sent, ours included', async () => {
     const { chat, requests } = await start({ features, script: ['Done.'] })
-    const { sections, tools } = await promptOfSession(kit, chat.session)
+    const { sections, tools } = await kit.host.prompts.ofSession(chat.session, kit.sectionTexts(chat.session))
     await chat.prompt('Say hello')
     expect(sections.map(({ text }) => text).join('\n\n')).toBe(requests[0].system)
     expect(tools.names).toEqual(requests[0].tools)
@@ -51,7 +50,7 @@ describe("a session's prompt", () => {
     const { chat, requests, runtime } = await start({ features })
     const state = () => JSON.stringify([chat.agent.session.events, runtime.store.all('SELECT * FROM kv')])
     const before = state()
-    await promptOfSession(kit, chat.session)
+    await kit.host.prompts.ofSession(chat.session, kit.sectionTexts(chat.session))
     expect([state(), requests.length]).toEqual([before, 0])
   })
 

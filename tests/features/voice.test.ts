@@ -18,9 +18,10 @@ const count = (text, part) => text.split(part).length - 1
 
 /** The voices beside a feature that proposes whatever a test hands it, at the next step or at the stop. */
 async function voices({ config = ON, script = ok, ...options } = {}) {
-  const due = { step: [], stop: [] }
+  const due = { step: [], stop: [], level: 0 }
   const proposer = {
     apply(kit) {
+      kit.share('pressure', () => ({ level: due.level, failures: 0 }))
       for (const hook of ['step', 'stop']) kit.on(hook, () => due[hook].shift())
     },
   }
@@ -37,7 +38,7 @@ async function voices({ config = ON, script = ok, ...options } = {}) {
     return ask('...', to)
   }
   const status = async () => (await chat.command('/pua status')).text
-  return { ...dsh, chat, ask, propose, status }
+  return { ...dsh, due, chat, ask, propose, status }
 }
 
 describe('Auto', () => {
@@ -58,13 +59,13 @@ describe('Auto', () => {
   })
 
   test('says the flavor once, and another only for a new topic at level 0', async () => {
-    const { ask, chat } = await voices()
+    const { ask, due } = await voices()
     await ask(BUG)
     expect(await ask('thanks')).toBe('')
     expect(await ask('Fix the crash in main.js too')).toBe('')
-    chat.session.live.level = 1
+    due.level = 1
     expect(await ask(SLOW)).toBe('')
-    chat.session.live.level = 0
+    due.level = 0
     expect(await ask(SLOW)).toContain('ByteDance')
     expect(await ask(BUG)).toContain('Huawei')
   })

@@ -159,13 +159,7 @@ describe('pua_reference', () => {
   })
 
   test('answers bad arguments with what is allowed', async () => {
-    const bad = [
-      {},
-      { path: 3 },
-      { path: 'rules', section: [] },
-      { path: '../../../package.json' },
-      { path: 'constructor' },
-    ]
+    const bad = [{}, { path: 3 }, { path: 'rules', section: [] }, { path: '../package.json' }, { path: 'constructor' }]
     expect(await answers(TASKS.en, ...bad, { path: 'modes', section: 'p8x' })).toMatchSnapshot()
   })
 })

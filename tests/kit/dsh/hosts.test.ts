@@ -227,7 +227,7 @@ describe('a session that changes directory', () => {
     await dsh.chat.command(LOOP)
     const { receipt, notices } = dsh.chat.session
     expect(receipt.verdict).toBe('unverified')
-    expect(notices.map(({ en }) => en).join()).toContain('moved to another checkout')
+    expect(notices.all.map(({ en }) => en).join()).toContain('moved to another checkout')
   })
 
   test.each([

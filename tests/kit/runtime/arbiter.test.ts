@@ -28,10 +28,9 @@ const times = (limit, proposal) => {
 
 describe('ranking', () => {
   test('sends the strongest of any proposals, in any order, and records each', async () => {
-    const { runtime, chat, decisions } = await arbitrate([])
+    const { chat, decisions } = await arbitrate([])
     const pick = (proposals) =>
       decide(
-        runtime,
         chat.session,
         proposals.map((value) => ({ feature: 'f', value })),
         { signal: new AbortController().signal },
