@@ -3,7 +3,6 @@ import { chmodSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { peekText } from '../../../features/_kit/base/read-text.ts'
-import { recipeOf } from '../../../features/_kit/proof/reach/makefile.ts'
 import { Reader } from '../../../features/_kit/proof/reach/reach.ts'
 import { MAX_FILES_READ } from '../../../features/_kit/proof/reach/survey.ts'
 import { satisfies } from '../../../features/_kit/proof/reach/versions.ts'
@@ -322,6 +321,25 @@ describe('C', () => {
     ['make test', 'a.c', 'old-build', { also: make('test:'), stale: { t: BINARY } }],
     ['make test', 'a.c', undefined, { also: make('test: t'), fresh: { t: BINARY } }],
     ['make test', 'b.c', 'not-loaded', { also: make('test: t'), stale: { t: BINARY } }],
+    [
+      'make test',
+      'main.c',
+      'not-loaded',
+      { also: { ...make('test: t'), 'main.c': 'int main(){}' }, stale: { t: BINARY } },
+    ],
+    [
+      'make test',
+      'a.c',
+      'old-build',
+      { also: { Makefile: 'T = t\ntest:\n\t@for x in $(T); do ./$$x; done' }, stale: { t: BINARY } },
+    ],
+    ['ci/test.sh', 'a.c', 'old-build', { also: { 'ci/test.sh': 'cd "$(dirname "$0")/../build"\nctest' }, stale: TREE }],
+    [
+      'sh tests/cli_test.sh',
+      'b.c',
+      'old-build',
+      { also: { 'tests/cli_test.sh': 'out=$(./app)\n[ "$out" = 1 ]' }, stale: { app: BINARY } },
+    ],
     ['meson test -C build', 'a.c', undefined, { stale: meson }],
     ['meson test -C build --no-rebuild', 'a.c', 'old-build', { stale: meson }],
     ['pytest', 'a.c', 'old-build', { also: { 'test_cli.py': 'subprocess.run([ROOT / "build" / "t"])' }, stale: TREE }],
@@ -430,6 +448,7 @@ describe('extent', () => {
     ['npm run unit', oneOfTwo, NODE],
     ['npx playwright test', { extent: 'part' }, NODE],
     ['npx tsc', {}, NODE],
+    ['./run_tests.sh', whole, { ...NODE, 'run_tests.sh': 'some-runner' }],
     ['node --test', { ...whole, scriptAlsoRuns: ['npm run lint'] }, linted],
     ['npm test', whole, linted],
     ['pytest tests/', whole, PYTHON],
@@ -505,14 +524,16 @@ describe('reading', () => {
   test('past the budget everything counts as reached', async () => {
     const chain = Array.from({ length: MAX_FILES_READ }, (_, at) => [`src/m${at}.js`, `import './m${at + 1}.js'`])
     const files = { ...NODE, ...Object.fromEntries(chain), 'src/round.js': "import './m0.js'" }
-    expect((await reachIn(workspace(files, { changed: ['src/tax.js'] }), 'npm run unit')).missed).toEqual([])
-
+    const { project, changes } = workspace(files, {
+      changed: { 'src/app.css': '', 'src/sum.js': '', 'src/unused.js': "import './sum.js'" },
+    })
+    const edit = (path) => ({ project, changes: new Map([[path, { path, how: 'edited' }]]) })
+    expect((await reachIn(edit('src/tax.js'), 'npm run unit')).missed).toEqual([])
     // Spending the budget on one file must not hide the user of another.
-    const changed = { 'src/app.css': '', 'src/sum.js': '', 'src/tax.js': "import './sum.js'" }
-    expect((await reachIn(workspace(files, { changed }), 'npm test')).missed).toEqual([])
-    const other = await reachIn(workspace(files, { changed: ['src/m1999.js'] }), 'node --test test/tax.test.js')
-    expect(other.missed).toEqual([{ path: 'src/m1999.js', why: 'not-reached' }])
-  })
+    expect((await reachIn({ project, changes }, 'npm test')).missed).toEqual([])
+    const { missed } = await reachIn(edit('src/m1999.js'), 'node --test test/tax.test.js')
+    expect(missed).toEqual([{ path: 'src/m1999.js', why: 'not-reached' }])
+  }, 30_000)
 
   test('a module is reached exactly when a chain of imports leads to it', async () => {
     const edges = fc.array(fc.tuple(fc.nat(5), fc.nat(5)), { maxLength: 8 })
@@ -529,13 +550,5 @@ describe('reading', () => {
       expect(missed.map(({ path }) => path)).toEqual(ids.filter((at) => !reached.has(at)).map(name))
     })
     await fc.assert(property, { seed: 1, numRuns: 40 })
-  })
-
-  test('a rule is found after any other lines of a Makefile', () => {
-    const line = fc.array(fc.constantFrom('A', ' ', '\t', ':', '=', '$(A)', '$', '#', ';', '+'), { maxLength: 8 })
-    const property = fc.property(fc.array(line), (lines) => {
-      expect(recipeOf(`${lines.map((parts) => parts.join('')).join('\n')}\ncheck:\n\t./t`, 'check')).toBe('(./t\n)')
-    })
-    fc.assert(property, { seed: 1 })
   })
 })

@@ -137,7 +137,7 @@ export async function usesOlderProgram(survey: Survey, walk: () => Promise<Walk>
       .split('.')[0]
       ?.replace(/^lib|\W/g, '.?')
     const isLibrary = LIBRARY.test(file.path)
-    const pattern = new RegExp(isLibrary ? `\\b${name}\\b` : `['"\`/]${name}(?:['"\`\\s]|\\.(?:exe|jar))`)
+    const pattern = new RegExp(isLibrary ? `\\b${name}\\b` : `['"\`/]${name}(?:['"\`\\s);]|\\.(?:exe|jar))`)
     if (await run.reads((source) => (isLibrary || mentionsOf(source).runsOthers) && pattern.test(source.text)))
       named.push(file)
   }

@@ -54,7 +54,7 @@ export async function extentOf(
   if (suites.some((run) => isEverything(run) && !leavesMembers(run))) return { extent: 'whole', ...also }
 
   const picked = await selections()
-  if (picked.some(({ starts }) => !starts)) {
+  if (picked.some(({ starts }) => !starts) || picked.every(({ tests }) => tests.length === 0)) {
     const isWrapper = isBare && suites.every(({ form }) => form !== 'runner')
     return { extent: isWrapper ? 'whole' : 'part', ...also }
   }

@@ -132,7 +132,8 @@ export const SHELL: Language = {
   tools: 'bats, shellcheck, bash -n',
   linksBy: 'path',
   test: /\.bats$|(?:^|\/)(?:test[^/]*|[^/]*[._-]test)\.\w+$/,
-  dynamic: /(?:^|[\s;])(?:source|\.|bash|sh|eval) +"?\$\{?\w+\}?"?(?:[\s;]|$)|\*\.(?:ba)?sh\b|\bPATH=/m,
+  dynamic:
+    /(?:^|[\s;])(?:source|\.|bash|sh|eval) +"?\$\{?\w+\}?"?(?:[\s;]|$)|(?:\*|\$\{?\w+\}?)[\w-]*\.(?:ba)?sh\b|\bfind |\bPATH=/m,
 }
 
 const LANGUAGES = [JAVASCRIPT, PYTHON, GO, RUST, C, JVM, RUBY, PHP, DOTNET, SWIFT, SHELL]

@@ -99,7 +99,7 @@ export const declaredIn = derived(({ path, text }, language): string[] => {
     [...text.matchAll(pattern)].map((match) => match.slice(1)),
   )
   const names = new Set(heads.join(' ').match(/\w+/g))
-  return [...names].filter((name) => !/^(?:main|for|where|pub|extends|implements|self|[A-Z]|\d+)$/.test(name))
+  return [...names].filter((name) => !/^(?:for|where|pub|extends|implements|self|[A-Z]|\d+)$/.test(name))
 })
 
 function pythonImports(text: string): string[] {

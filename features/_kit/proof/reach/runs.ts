@@ -2,16 +2,20 @@
 
 import { posix } from 'node:path'
 import type { Check, CheckKind, Scope } from '../../shell/facts.ts'
+import { MAKEFILES, rulesOf } from '../../shell/makefile.ts'
 import { resolvePath } from '../../shell/paths.ts'
 import { decides, planShell } from '../../shell/plan.ts'
+import { scopeOf } from '../../shell/scope.ts'
 import { C, type Language, languageOf, languageOfTool, SHELL } from './languages.ts'
-import { recipeOf } from './makefile.ts'
 import { languageOfSource } from './mentions.ts'
 import { packageOf, packagesOf } from './packages.ts'
 import { field, type Survey } from './survey.ts'
 
 const MAX_DEPTH = 4
 const MAX_RUNS = 200
+const MAX_MAKEFILE_CHARS = 100_000
+const MAX_SCRIPT_CHARS = 10_000
+const OWN_FOLDER = /\$\(dirname "?\$(?:0|\{?BASH_SOURCE(?:\[0\])?\}?)"?\)/g
 const PICKS_PACKAGE = /^(?:-w|--workspace|-F|--filter|-p|--package|-pl)=(.+)/
 const PICKS_ALL_PACKAGES = /^(?:--workspaces|-ws|-r|--recursive)$/
 
@@ -64,10 +68,11 @@ async function open(survey: Survey, scope: Scope, kind: CheckKind, depth: number
   if (!places) return void runs.push({ ...scope, kind, form: 'runner' })
   for (const place of places) {
     const inner = checksIn(survey, bodyOf(survey, place) ?? '', place.dir)
-    const isOpened = inner.some(
-      (check) =>
-        check.scope && (!isShellFile(place.tool) || check.kind === 'suite' || isBinary(survey, check.scope.tool)),
-    )
+    // A shell script that does more than start runners and programs is itself a test, and is read as code.
+    const isWrapper =
+      inner.some(({ kind }) => kind === 'suite') ||
+      inner.every(({ scope, kind }) => kind === 'build' || (scope && isBinary(survey, scope.tool)))
+    const isOpened = inner.some(({ scope }) => scope) && (!isShellFile(place.tool) || isWrapper)
     if (!isOpened) runs.push(leafOf(survey, place, kind))
     else
       for (const check of inner)
@@ -122,7 +127,9 @@ function bodyOf(survey: Survey, scope: Scope): string | undefined {
   }
   if (targets.length + names.length + flags.length > 0) return undefined
   if (tool.startsWith('make ') && !buildSystemOf(survey, dir)) return targetOf(survey, dir, tool.split(' ').slice(1))
-  return isShellFile(tool) ? survey.text(tool)?.slice(0, 10_000) : undefined
+  const text = isShellFile(tool) ? survey.text(tool) : undefined
+  const own = posix.join(survey.project.root, posix.dirname(tool))
+  return text !== undefined && text.length < MAX_SCRIPT_CHARS ? text.replace(OWN_FOLDER, () => own) : undefined
 }
 
 function scriptOf(survey: Survey, dir: string, name: string, given = ''): string | undefined {
@@ -133,10 +140,27 @@ function scriptOf(survey: Survey, dir: string, name: string, given = ''): string
   return [before, body + given, after].flatMap((text) => (typeof text === 'string' ? `(${text})` : [])).join(' && ')
 }
 
+/** Targets as shell text: `make` for each prerequisite that is a task, then the recipe. Undefined if one has no rule. */
 function targetOf(survey: Survey, dir: string, targets: readonly string[]): string | undefined {
-  const [makefile] = ['GNUmakefile', 'makefile', 'Makefile'].flatMap((name) => survey.text(posix.join(dir, name)) ?? [])
-  const recipes = targets.map((target) => makefile && makefile.length < 100_000 && recipeOf(makefile, target))
-  return recipes.every(Boolean) ? recipes.join(' && ') : undefined
+  const [makefile = ''] = MAKEFILES.flatMap((name) => survey.text(posix.join(dir, name)) ?? [])
+  const rules = rulesOf(makefile.length < MAX_MAKEFILE_CHARS ? makefile : '')
+  const commands: string[] = []
+  for (const target of targets) {
+    const { prerequisites, recipe } = rules.get(target) ?? {}
+    if (!prerequisites || !recipe) return undefined
+    const automatic: Record<string, string> = {
+      '$@': target,
+      '$<': prerequisites[0] ?? '',
+      '$^': prerequisites.join(' '),
+    }
+    const fill = (line: string): string =>
+      line.replace(/\$[@<^]|\$\(\w*(?:FLAGS|LIBS)\)/g, (name) => automatic[name] ?? '')
+    commands.push(
+      ...prerequisites.filter((name) => rules.has(name) && !/[./]/.test(name)).map((name) => `make ${name}`),
+      ...recipe.filter((line) => !line.startsWith('#')).map((line) => `(${fill(line)}\n)`),
+    )
+  }
+  return commands.join(' && ')
 }
 
 /** The steps of shell text that matter. */
@@ -145,6 +169,11 @@ function checksIn(survey: Survey, body: string, dir: string): Part[] {
   const { steps, checks } = planShell(body, { dir, root: survey.project.root })
   return steps.flatMap((step): Part[] => {
     const check = checks.find((planned) => planned.step === step)?.check
+    // A loop over programs, `for t in a b; do ./$t; done`, runs those that it lists.
+    const listed = /^(?:\.\/)?\$\{?(\w+)\}?$/.exec(step.path)?.[1]
+    const names = listed && new RegExp(`\\bfor ${listed} in ([\\w ./-]+)[;\\n]`).exec(body)?.[1]?.match(/\S+/g)
+    if (names)
+      return names.map((name) => ({ kind: 'script', scope: scopeOf(resolvePath(step.dir, name), [], step.dir) }))
     if (check) return [step.dynamic ? { kind: check.kind, command: check.command } : check]
     if (step.program === 'make' || (step.program === 'cmake' && !step.args.includes('-P'))) return [{ kind: 'build' }]
     return decides(step) ? [{ kind: 'script' }] : []

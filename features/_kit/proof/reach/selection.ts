@@ -3,7 +3,7 @@
 import { posix } from 'node:path'
 import { picomatch } from '../../base/libraries.ts'
 import { resolvePath } from '../../shell/paths.ts'
-import { C, GO, JAVASCRIPT, JVM, type Language, languageOf, PYTHON, RUST, stemOf } from './languages.ts'
+import { C, GO, JAVASCRIPT, JVM, type Language, languageOf, PYTHON, RUST, SHELL, stemOf } from './languages.ts'
 import { packageOf } from './packages.ts'
 import { type Run, valuesOf } from './runs.ts'
 import { isWithin, type Source, type Survey, upFrom } from './survey.ts'
@@ -231,7 +231,7 @@ async function programOf(survey: Survey, run: Run, language: Language): Promise<
   const given = targets.filter((path) => languageOf(path) && survey.stat(path)?.isFile())
   if (form === 'file') {
     // A script that is handed a name, or that runs the suite, picks the code to load by itself.
-    const isRunner = run.kind === 'suite' && !(await survey.tests()).includes(tool)
+    const isRunner = run.kind === 'suite' && language !== SHELL && !(await survey.tests()).includes(tool)
     return isRunner ? {} : { starts: [tool, ...given] }
   }
   if (form === 'binary')

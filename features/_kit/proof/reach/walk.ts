@@ -35,7 +35,7 @@ function symbolsOf(survey: Survey, language: Language): Promise<Map<string, stri
       if (!source) return undefined
       // Tests declare the same names as each other, and are used only by their own.
       const names = isTestFile(path) ? [] : declaredIn(source)
-      for (const name of [...names, posix.basename(moduleOf(path))]) append(symbols, name, path)
+      for (const name of [...names, posix.basename(moduleOf(path))]) if (name !== 'main') append(symbols, name, path)
     }
     return symbols
   })
