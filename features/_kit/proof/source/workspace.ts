@@ -134,6 +134,7 @@ export class Workspace {
   /** The text of a file on the base. Undefined if it was absent, binary or too large, or is lost. */
   original(path: string): Promise<string | undefined> {
     return this.#enqueue(async () => {
+      if (isDue()) await rest()
       const local = this.#snapshot.versionOf(path) === undefined ? this.#localise(path) : path
       if (local === undefined) return undefined
       const slot = this.#ledger.work.get(local)
