@@ -4,8 +4,19 @@
  * The person gets the host's capabilities, the features, the prompt, the store, the project file and clashing plugins.
  * The model sees nothing. Cost: none.
  */
+
 import { statSync } from 'node:fs'
-import { type Command, type CommandInput, join, plural, Refusal, type Text, type Words } from 'dsh-proctor/kit'
+import {
+  type Command,
+  type CommandInput,
+  join,
+  oneLine,
+  plural,
+  Refusal,
+  type Session,
+  type Text,
+  type Words,
+} from 'dsh-proctor/kit'
 import { type Capabilities, OURS, PROJECT_FILE, totalSize } from './_kit/api/index.ts'
 import { putValue, STORE_FORMAT } from './_kit/base/index.ts'
 
@@ -45,7 +56,22 @@ const ORIGINALS: Record<string, Text> = {
   '@yadsh/dsh-preset-persona-editor': { en: 'Settings has two Persona pages', zh: '设置中会出现两个人设页面' },
 }
 
-const checkHost: Check = ({ kit: { host }, session }) => {
+const TRIAL_MS = 10_000
+
+/** A service can be there and still not work, as when no sandbox backend does, so a trivial command is really run. */
+async function tryShell({ agent }: Session): Promise<Finding[]> {
+  const result = await agent.shell('exit 0', TRIAL_MS, new AbortController().signal).catch((error: Refusal) => error)
+  if (!(result instanceof Refusal) && result.exitCode === 0) return []
+  const why = result instanceof Refusal ? result.words : oneLine(result.output, 300) || `exit ${result.exitCode}`
+  const text = join([{ en: 'A trivial command failed', zh: '连最简单的命令也运行失败' }, why], COLON)
+  const remedy = {
+    en: "No check can run until DSH's shell does. On Linux its sandbox needs bubblewrap or a kernel with Landlock; in a throwaway container, DSH_PERMISSION_MODE=danger-full-access does without one.",
+    zh: 'DSH 的 shell 恢复之前，任何检查都无法运行。在 Linux 上，其沙箱需要 bubblewrap 或支持 Landlock 的内核；在一次性容器中，可用 DSH_PERMISSION_MODE=danger-full-access 不启用沙箱。',
+  }
+  return [{ text, remedy }]
+}
+
+const checkHost: Check = async ({ kit: { host }, session }) => {
   const unknown = { en: 'DSH, version unknown', zh: 'DSH（版本未知）' }
   const { version, profile, capabilities: seams } = host.describe(session)
   const about = [
@@ -65,7 +91,7 @@ const checkHost: Check = ({ kit: { host }, session }) => {
       },
     }
   })
-  return [{ text: join(about, ' · ') }, ...capabilities]
+  return [{ text: join(about, ' · ') }, ...capabilities, ...(seams.shell ? await tryShell(session) : [])]
 }
 
 const checkFeatures: Check = ({ kit }) => {

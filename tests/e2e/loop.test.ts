@@ -64,13 +64,18 @@ describe('a headless Loop', () => {
     expect(() => process.kill(pid, 0)).toThrow()
   })
 
-  test("runs its check under the session's sandbox", async () => {
-    const env = { DSH_PERMISSION_MODE: 'read-only' }
-    const { code, cwd } = await headless('/pua loop fix --verify "touch made" --max-iterations 1', {
-      script: ['Done.'],
-      env,
+  test.each([
+    ['read-only', false],
+    ['workspace-write', true],
+  ])("runs its check under the session's sandbox, which is %s", async (mode, made) => {
+    const line = '/pua loop fix --verify "touch made; echo it ran; exit 7" --max-iterations 1'
+    const { receipt, cwd } = await headless(line, { script: ['Done.'], env: { DSH_PERMISSION_MODE: mode } })
+    expect(receipt).toMatchObject({
+      ending: 'cap',
+      exitCode: 7,
+      checks: [{ excerpt: expect.stringContaining('it ran') }],
     })
-    expect([code, existsSync(join(cwd, 'made'))]).toEqual([1, false])
+    expect(existsSync(join(cwd, 'made'))).toBe(made)
   })
 })
 

@@ -33,6 +33,15 @@ test('finds capabilities by looking at the services', async () => {
   expect(text).toContain('! Skills: not available\n    Remedy: Enable @deepseek-ai/dsh-skill ')
 })
 
+test('runs a trivial command, and says so when no sandbox backend works', async () => {
+  const { doctor, ctx } = await examine()
+  expect(problems(await doctor())).toEqual([])
+  ctx.get('sandbox').confine = () => {
+    throw new Error('no sandbox backend is usable')
+  }
+  expect(problems(await doctor())).toEqual([expect.stringMatching(/trivial command failed.*no sandbox backend/)])
+})
+
 test('names a disabled feature and its fault', async () => {
   const { doctor } = await examine({}, { faulty: { apply: () => Promise.reject(new Error('out of ink')) } })
   expect(problems(await doctor())).toEqual(['! faulty is disabled: out of ink'])

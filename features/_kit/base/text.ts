@@ -73,6 +73,16 @@ export function inert(text: string): string {
     .replace(CONTROL, '�')
 }
 
+/** Text as it may be shown to a person: inert, and with its secrets masked. */
+export function printable(text: string): string {
+  return maskSecrets(inert(text))
+}
+
+/** The same on one line, for a message that quotes foreign text. */
+export function printableLine(text: string): string {
+  return printable(text).replace(/\s*\n\s*/g, ' ')
+}
+
 /** Puts text on one inert line of at most `max` characters. Some secrets are known by their lines, so joining masks too. */
 export function oneLine(text: string, max: number): string {
   const lines = inert(text).trim()

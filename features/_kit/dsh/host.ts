@@ -1,9 +1,11 @@
 /** The DSH process as a whole: its home, its profile, its streams and its exit code. */
+
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { Installation, Presets, Prompts } from '../api/host.ts'
 import type { Session } from '../api/session.ts'
 import { reserveHome } from '../base/off-limits.ts'
+import { printable } from '../base/text.ts'
 import type { HostPort } from '../runtime/ports.ts'
 import { findPlugins, probe, profileOf, versionOf } from './capabilities.ts'
 import { listPresets, readPreset, runsForeignCode } from './presets.ts'
@@ -53,7 +55,8 @@ export class DshHost implements HostPort {
   }
 
   print(line: string): void {
-    this.#write(line)
+    // Only the plugin's own lines start at the margin.
+    this.#write(printable(line).replaceAll('\n', '\n  '))
   }
 
   /** Remembered, since the service that shows it may come after we load and go before we unload. */

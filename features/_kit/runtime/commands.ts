@@ -1,8 +1,9 @@
 /** Routes a typed line to a feature's command, with generated help and suggestions for typos. */
+
 import type { Command, FeatureState, Kit } from '../api/feature.ts'
 import type { Session } from '../api/session.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
-import { both, clip, HAN, join, Refusal, type Text, type Words } from '../base/text.ts'
+import { both, clip, HAN, join, printable, printableLine, Refusal, type Text, type Words } from '../base/text.ts'
 import type { Registry } from './registry.ts'
 
 export const MAX_LINE_CHARS = 128 * 1024
@@ -147,9 +148,10 @@ export class Commands {
   /** Runs a line. It never throws: whatever goes wrong is the result. */
   async run(session: Session, line: string): Promise<CommandResult> {
     try {
-      return { kind: 'success', text: session.say(await this.#dispatch(session, line)) }
+      return { kind: 'success', text: printable(session.say(await this.#dispatch(session, line))) }
     } catch (error) {
-      return { kind: 'error', text: error instanceof Refusal ? session.say(error.words) : `proctor: ${error}` }
+      const why = error instanceof Refusal ? session.say(error.words) : `proctor: ${error}`
+      return { kind: 'error', text: printableLine(why) }
     }
   }
 }

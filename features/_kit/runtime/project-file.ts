@@ -11,7 +11,7 @@ import { yaml } from '../base/libraries.ts'
 import { readText } from '../base/read-text.ts'
 import { putValue, type Store } from '../base/store.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
-import { both, clip, join as joinWords, Refusal, say, type Text } from '../base/text.ts'
+import { both, clip, join as joinWords, printableLine, Refusal, say, type Text } from '../base/text.ts'
 import { isMap, type Values } from '../base/values.ts'
 import { parseYaml } from '../base/yaml.ts'
 
@@ -85,7 +85,7 @@ export function readProjectFile({ cwd, workspaceId }: Identity, settings: Settin
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     const lead = { en: `Ignoring ${PROJECT_FILE}: `, zh: `已忽略 ${PROJECT_FILE}：` }
-    return { state: 'broken', values: {}, problem: both((lang) => lead[lang] + say(error.words, lang)) }
+    return { state: 'broken', values: {}, problem: both((lang) => lead[lang] + printableLine(say(error.words, lang))) }
   }
   const trusted = process.env.PROCTOR_TRUST === '1' || store.values(`workspace:${workspaceId}`).trusted === digest(asks)
   return trusted

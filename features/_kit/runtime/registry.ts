@@ -9,7 +9,7 @@ import type { Session } from '../api/session.ts'
 import type { Shared } from '../api/shared.ts'
 import { redact } from '../base/redact.ts'
 import type { Store } from '../base/store.ts'
-import { clip, messageOf, Refusal, type Text, type Words } from '../base/text.ts'
+import { clip, messageOf, oneLine, Refusal, type Text, type Words } from '../base/text.ts'
 
 interface Owned {
   feature: FeatureState
@@ -71,7 +71,7 @@ export class Registry {
   /** Disables a feature and says so. */
   disable(feature: FeatureState, error: unknown): void {
     if (feature.fault !== undefined) return
-    feature.fault = clip(redact(messageOf(error)), 400)
+    feature.fault = oneLine(redact(messageOf(error)), 400)
     this.#report(disabled(feature))
   }
 

@@ -8,7 +8,7 @@ import type { Session } from '../api/session.ts'
 import { pinnedLanguage, pua } from '../api/shared-settings.ts'
 import { redact } from '../base/redact.ts'
 import { Store } from '../base/store.ts'
-import { type Lang, messageOf, Refusal, say, type Words } from '../base/text.ts'
+import { type Lang, messageOf, oneLine, Refusal, say, type Words } from '../base/text.ts'
 import { declaredSettings } from './catalog.ts'
 import { Commands } from './commands.ts'
 import type { AgentPort, HostPort } from './ports.ts'
@@ -140,7 +140,7 @@ export class Runtime implements SessionServices {
   /** A fault in the kit itself. The turn goes on, but its receipt can no longer vouch for it. */
   fault(session: OpenSession | undefined, error: unknown): void {
     if (session) session.work.faulted = true
-    const why = redact(messageOf(error))
+    const why = oneLine(redact(messageOf(error)), 400)
     this.#report({
       en: `A fault in the plugin, not in your project, was skipped: ${why}`,
       zh: `已跳过插件自身的一个故障（与你的项目无关）：${why}`,

@@ -1,4 +1,5 @@
 /** One open session: what features see of it, and what the runtime keeps for it. */
+
 import type { Static, TSchema } from '@sinclair/typebox'
 import type { Fact } from '../api/calls.ts'
 import type { Proposal } from '../api/feature.ts'
@@ -8,7 +9,7 @@ import type { Shared } from '../api/shared.ts'
 import { pinnedLanguage, pua } from '../api/shared-settings.ts'
 import { digest } from '../base/digest.ts'
 import type { Store } from '../base/store.ts'
-import { type Lang, say, type Text, type Words } from '../base/text.ts'
+import { type Lang, printableLine, say, type Text, type Words } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
 import { languageOf } from '../language/prose.ts'
 import { type Reply, readReply } from '../language/reply.ts'
@@ -191,7 +192,7 @@ export class OpenSession implements Session {
 
   notify(words: Words): void {
     const { host } = this.services
-    if (this.notices.add(words) && host.headless) host.print(`[proctor] ${this.say(words)}`)
+    if (this.notices.add(words) && host.headless) host.print(`[proctor] ${printableLine(this.say(words))}`)
   }
 
   /** Takes up a human message. One that opens a turn starts new work, unless it answers a paused Loop. */
