@@ -228,13 +228,21 @@ export class Store {
     return this.tryWrite((sql) => putValue(sql, scope, key, redactDeep(value)))
   }
 
-  /** Adds an entry to a log, dropping the oldest past its limit. */
-  append(log: Log, session: string, data: unknown): boolean {
-    return this.tryWrite((sql) => {
+  /** Adds an entry to a log, dropping the oldest past its limit. Returns its id, or undefined if nothing was written. */
+  append(log: Log, session: string, data: unknown): number | undefined {
+    const write = (sql: Sql): number => {
       const json = JSON.stringify(redactDeep(data))
       const added = sql.run(`INSERT INTO ${log} (session, at, data) VALUES (?, ?, ?)`, session, Date.now(), json)
-      sql.run(`DELETE FROM ${log} WHERE id <= ?`, Number(added.lastInsertRowid) - LOG_LIMITS[log])
-    })
+      const id = Number(added.lastInsertRowid)
+      sql.run(`DELETE FROM ${log} WHERE id <= ?`, id - LOG_LIMITS[log])
+      return id
+    }
+    return this.#quietly(() => this.#transact(write), undefined)
+  }
+
+  /** Takes an entry out of a log; false if nothing could be written. A later entry may be given the same id. */
+  remove(log: Log, id: number): boolean {
+    return this.tryWrite((sql) => sql.run(`DELETE FROM ${log} WHERE id = ?`, id))
   }
 
   /** The latest entries of a log, newest first: one session's, or everyone's. */

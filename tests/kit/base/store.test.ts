@@ -2,6 +2,7 @@ import { describe, expect, spyOn, test } from 'bun:test'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
+import { Store } from '../../../features/_kit/base/store.ts'
 import {
   breakStore,
   count,
@@ -226,4 +227,15 @@ describe('several processes', () => {
       expect(store.all('PRAGMA integrity_check')).toEqual([{ integrity_check: 'ok' }])
     })
   })
+})
+
+test('append() gives the id that remove() takes, and no id when nothing was written', () => {
+  const store = new Store(folder(), () => undefined)
+  const [first, second] = ['first', 'second'].map((name) => store.append('receipt', 'a', { name }))
+  expect(first).not.toBe(second)
+  expect(store.remove('receipt', first)).toBe(true)
+  expect(store.latest('receipt', 'a', 9).map(({ data }) => data.name)).toEqual(['second'])
+  store.close()
+  expect(store.append('receipt', 'a', {})).toBeUndefined()
+  expect(store.remove('receipt', second)).toBe(false)
 })
