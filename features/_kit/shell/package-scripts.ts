@@ -2,16 +2,23 @@
 import { resolve } from 'node:path'
 import { readText } from '../base/read-text.ts'
 
-/** The text of one script in the package at `dir`, or undefined if there is no such package or script. */
-export function packageScript(root: string, dir: string, name: string): string | undefined {
+/** The scripts of the package at `dir` by name, and the package manager that it names. Empty if it cannot be read. */
+export function readPackage(root: string, dir: string): { scripts: Map<string, string>; manager?: string } {
   try {
-    const manifest: { scripts?: Record<string, unknown> } = JSON.parse(
+    const { scripts, packageManager }: { scripts?: Record<string, unknown>; packageManager?: unknown } = JSON.parse(
       readText(resolve(root, dir, 'package.json')) ?? '',
     )
-    const script = manifest.scripts?.[name]
-    return typeof script === 'string' ? script : undefined
+    const texts = Object.entries(scripts ?? {}).filter(
+      (entry): entry is [string, string] => typeof entry[1] === 'string',
+    )
+    return { scripts: new Map(texts), manager: /^(?:npm|pnpm|yarn|bun)(?=@)/.exec(String(packageManager))?.[0] }
   } catch {
     // The agent may be halfway through editing it; the package manager will say what is wrong.
-    return undefined
+    return { scripts: new Map() }
   }
+}
+
+/** The text of one script in the package at `dir`, or undefined if there is no such package or script. */
+export function packageScript(root: string, dir: string, name: string): string | undefined {
+  return readPackage(root, dir).scripts.get(name)
 }
