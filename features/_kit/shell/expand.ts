@@ -1,6 +1,6 @@
 /** The values of a command's words and redirects, as far as its own text shows them. */
 
-import type { Command, Redirection, Word, WordPart } from 'unbash'
+import type { Assignment, Command, CommandExpansionPart, Redirection, TestExpression, Word, WordPart } from 'unbash'
 import type { Step } from './step.ts'
 
 type Variables = ReadonlyMap<string, string>
@@ -29,6 +29,32 @@ export function fields(word: Command['args'][number], variables: Variables): str
   if (word.type === 'Assignment') return [word.text]
   const value = expand(word, variables)
   return value !== word.value && /^\$\w+$/.test(word.text) ? value.split(' ', 20).filter(Boolean) : [value]
+}
+
+/** A command's assignments, name and arguments, unquoted and with nothing filled in. */
+export function typedWords({ prefix, name, args }: Command): string[] {
+  return [...prefix, ...(name ? [name] : []), ...args].flatMap((part) => {
+    if (part.type === 'Assignment') return `${part.name}=${part.value.type === 'Word' ? part.value.value : ''}`
+    return part.type === 'Word' ? part.value : []
+  })
+}
+
+/** The operands and operators of a `[[ … ]]`, in order. */
+export function testWords(test: TestExpression): (Word | string)[] {
+  if (test.type === 'TestUnary') return [test.operator, test.operand]
+  if (test.type === 'TestBinary') return [test.left, test.operator, test.right]
+  if (test.type === 'TestNot') return ['!', ...testWords(test.operand)]
+  if (test.type === 'TestGroup') return testWords(test.expression)
+  return test.operands.flatMap((operand) => [test.operator, ...testWords(operand)]).slice(1)
+}
+
+/** The command substitution that is the whole value of a lone assignment. */
+export function soleSubstitution([only, ...others]: readonly Assignment[]): CommandExpansionPart | undefined {
+  const parts = only?.value.type === 'Word' && !only.index && others.length === 0 ? (only.value.parts ?? []) : []
+  const [part, ...rest] = parts.flatMap((part): readonly WordPart[] =>
+    part.type === 'DoubleQuoted' ? part.parts : [part],
+  )
+  return part?.type === 'CommandExpansion' && rest.length === 0 ? part : undefined
 }
 
 /** What a command's redirects mean for its step. */

@@ -1,5 +1,6 @@
 /** Judges a finished shell command: which of its checks passed, and whether it really failed. */
 
+import { digest } from '../base/digest.ts'
 import { maskEchoes, maskSecrets } from '../base/secrets.ts'
 import { isPlumbing, onlyLooks } from './effects.ts'
 import type { Check, Failure, Judgement } from './facts.ts'
@@ -14,8 +15,9 @@ import { strongest } from './recognise.ts'
 import { type Report, readReport } from './report.ts'
 import { boundKey, keyOf, stepKey } from './scope.ts'
 import { type Evidence, type Settled, settle } from './settle.ts'
+import { shownExitCode } from './shown.ts'
 import { linesOf } from './text.ts'
-import { shownExitCode, type View, viewOf, withoutEchoes } from './view.ts'
+import { type View, viewOf, withoutEchoes, withoutLabels } from './view.ts'
 
 export interface ShellResult {
   /** Null when the command was killed, refused or left running. */
@@ -126,16 +128,17 @@ function namesOf(
   })
 }
 
-function identity({ checks, steps }: Plan): Pick<Check, 'key' | 'kind' | 'scope' | 'parts'> {
+function identity({ checks, steps }: Plan): Pick<Check, 'key' | 'kind' | 'scope' | 'parts' | 'env'> {
   const kind = strongest(checks.map(({ check }) => check.kind)) ?? 'suite'
   const parts = partsOf(steps, checks)
   const [only] = checks
   if (only && checks.length === 1 && !steps.some((step) => step !== only.step && decides(step))) {
-    const { key, scope, parts } = only.check
-    return { key, kind, ...(scope && { scope }), ...(parts && { parts }) }
+    const { key, scope, parts, env } = only.check
+    return { key, kind, ...(scope && { scope }), ...(parts && { parts }), ...(env && { env }) }
   }
   const keys = parts.length > 0 ? parts.map(keyOf) : steps.map(stepKey)
-  return { key: boundKey(keys.join(' && ')), kind, parts }
+  const envs = checks.flatMap(({ check }) => check.env ?? [])
+  return { key: boundKey(keys.join(' && ')), kind, parts, ...(envs.length > 0 && { env: digest(envs).slice(0, 12) }) }
 }
 
 const isTimeout = ({ timedOut, exitCode }: ShellResult): boolean => timedOut === true || exitCode === TIMED_OUT
@@ -164,7 +167,7 @@ function judgeChecks(plan: Plan, result: ShellResult, output: readonly string[])
   const { steps } = plan
   const exitCode = result.timedOut || INTERRUPTED.includes(result.exitCode ?? 0) ? null : result.exitCode
   const banner = bannerSteps(output)
-  const lines = withoutEchoes(output, [...steps, ...banner])
+  const lines = withoutLabels(withoutEchoes(output, [...steps, ...banner]), steps)
   const report: Report = plan.hasCheck
     ? readReport(lines, (file) => hasBareAssertions(plan, file))
     : { tallies: [], marks: [] }
@@ -194,7 +197,8 @@ function judgeChecks(plan: Plan, result: ShellResult, output: readonly string[])
     const at = steps.indexOf(step)
     if (culprit?.proven && at > culpritAt && step.joint !== '|') return []
     const passedOn = step.proven && (exitCode === 0 || (at < culpritAt && !isTimeout(result)))
-    const code = step === culprit ? (exitCode ?? undefined) : passedOn ? 0 : shownExitCode(step, steps, output)
+    const code =
+      step === culprit ? (exitCode ?? undefined) : passedOn ? 0 : shownExitCode(step, steps, output, exitCode)
     const settled = code === undefined ? byOutput : settle(planned, code, evidence)
     const check: Check = { ...planned.check, ...settled }
     if ((step === culprit && isTimeout(result)) || code === TIMED_OUT)
@@ -233,6 +237,9 @@ function shareOf(own: PlannedCheck, all: readonly PlannedCheck[], report: Report
   const at = isHidden ? -1 : reporters.indexOf(own)
   const tallies =
     at < 0 ? [] : report.tallies.length === reporters.length ? report.tallies.slice(at, at + 1) : report.tallies
+  // The same tests run three times are not three times as many.
+  const perRound = tallies.length / (own.step.dynamic ? 1 : (own.step.repeats ?? 1))
+  const isRepeat = Number.isInteger(perRound) && tallies.every(({ failed }) => failed === 0)
   const runs = all.filter(({ check }) => check.kind === 'suite' || check.kind === 'script')
   const marks = report.marks.filter((mark) => {
     if (mark.says === 'pass') return !isHidden && (mark.kind === kind || (own.indirect && kind !== 'suite'))
@@ -245,7 +252,7 @@ function shareOf(own: PlannedCheck, all: readonly PlannedCheck[], report: Report
     }
     return mark.kind === kind || !all.some(({ check }) => check.kind === mark.kind)
   })
-  return { tallies, marks }
+  return { tallies: isRepeat ? tallies.slice(0, perRound) : tallies, marks }
 }
 
 /** The checks that a task runner's own word of failure may be about. A suite that reported passes is the last. */

@@ -1,60 +1,53 @@
 /** Turns a shell command into its simple commands, each with its folder, redirects and part in the exit code. */
 
-import type { AndOr, Command, Pipeline, Statement, SyntaxNode } from 'unbash'
+import type { AndOr, ArithmeticFor, Command, For, If, Pipeline, Statement, SyntaxNode } from 'unbash'
 import { unbash } from '../base/libraries.ts'
-import { words } from '../base/words.ts'
-import { expand, fields, isDynamic, redirections } from './expand.ts'
+import { expand, fields, isDynamic, redirections, soleSubstitution, testWords, typedWords } from './expand.ts'
+import { endsInExit, type Flow, guarded, ignored, masked, maybe, roundsOver, roundsUpTo } from './flow.ts'
 import { isSystemProgram, resolvePath } from './paths.ts'
 import { powershellToBash } from './powershell.ts'
+import { type Dialect, fork, innerScript, MAX_VALUE_CHARS, type Shell, setOptions, update } from './state.ts'
 import type { Step } from './step.ts'
 import { inlineCode, programName, unwrap } from './wrappers.ts'
 
-export type { Step }
-export type Dialect = 'bash' | 'pwsh'
+export type { Dialect, Step }
 
 /** Past any of these limits the command is one opaque step. */
 const MAX_CHARS = 200_000
 const MAX_STEPS = 500
 const MAX_DEPTH = 100
-const MAX_VALUE_CHARS = 1000
 
-const SHELLS = words('bash sh zsh dash ksh ash')
-const CD = words('cd chdir pushd set-location sl push-location')
-
-/** What a command inherits from the shell that it runs in. A subshell gets a copy. */
-interface Shell {
-  dialect: Dialect
-  dir: string
-  earlierDirs: readonly string[]
-  variables: Map<string, string>
-  errexit: boolean
-  pipefail: boolean
-  wrappers: readonly string[]
+export interface ParseOptions {
+  dialect?: Dialect
+  dir?: string
+  /** It starts as under `set -e`. */
+  errexit?: boolean
+  /** For a script file, which may be far longer than a command. */
+  maxSteps?: number
 }
 
-type Flow = Pick<Step, 'proven' | 'suspect' | 'conditional'>
-
-const fork = (shell: Shell): Shell => ({ ...shell, variables: new Map(shell.variables) })
-const masked = (flow: Flow): Flow => ({ ...flow, proven: false, suspect: false })
-
 /** The simple commands of a shell command, in order. Never throws: what cannot be read becomes an opaque step. */
-export function parseShell(command: string, options: { dialect?: Dialect; dir?: string } = {}): Step[] {
+export function parseShell(command: string, options: ParseOptions = {}): Step[] {
+  const { dialect = 'bash', dir = '.', errexit = false, maxSteps = MAX_STEPS } = options
   const shell: Shell = {
-    dialect: options.dialect ?? 'bash',
-    dir: resolvePath('.', options.dir ?? '.'),
+    dialect,
+    dir: resolvePath('.', dir),
     earlierDirs: [],
     variables: new Map(),
-    errexit: false,
+    statuses: new Map(),
+    errexit,
     pipefail: false,
     wrappers: [],
+    setting: [],
+    isInner: false,
   }
   const flow: Flow = { proven: true, suspect: true, conditional: false }
   try {
-    const walker = new Walker()
+    const walker = new Walker(maxSteps)
     walker.source(command.replace(/^\uFEFF/, ''), fork(shell), flow)
     return walker.steps
   } catch {
-    const walker = new Walker()
+    const walker = new Walker(maxSteps)
     walker.opaque(command, shell)
     return walker.steps
   }
@@ -65,6 +58,11 @@ class Walker {
   private joint: Step['joint'] = ';'
   private depth = 0
   private chars = 0
+  private readonly maxSteps: number
+
+  constructor(maxSteps: number) {
+    this.maxSteps = maxSteps
+  }
 
   source(text: string, shell: Shell, flow: Flow): void {
     this.charge(text)
@@ -86,7 +84,7 @@ class Walker {
   }
 
   private add(shell: Shell, flow: Flow, fields: Partial<Step>): Step {
-    if (this.steps.length >= MAX_STEPS) throw new RangeError('too many commands')
+    if (this.steps.length >= this.maxSteps) throw new RangeError('too many commands')
     const step: Step = {
       program: '',
       path: '',
@@ -96,6 +94,7 @@ class Walker {
       writes: [],
       wrappers: [...shell.wrappers],
       env: [],
+      setting: shell.setting,
       dynamic: false,
       joint: this.joint,
       ...flow,
@@ -106,13 +105,20 @@ class Walker {
     return step
   }
 
+  /** The steps that a walk adds. */
+  private added(walk: () => void): Step[] {
+    const from = this.steps.length
+    walk()
+    return this.steps.slice(from)
+  }
+
   private visit(node: SyntaxNode, shell: Shell, flow: Flow, text = ''): void {
     if (++this.depth > MAX_DEPTH) throw new RangeError('nested too deeply')
     if (node.type.endsWith('Expansion') || node.type === 'ProcessSubstitution')
       this.charge('text' in node ? node.text : '')
     const children = (inner: Shell, innerFlow: Flow): void =>
       unbash().forEachChild(node, (child) => this.visit(child, inner, innerFlow))
-    const branch: Flow = { ...flow, proven: false, conditional: true }
+    const branch = maybe(flow)
     switch (node.type) {
       case 'Script':
         this.sequence(node.commands, shell, node.errors?.length ? masked(branch) : flow)
@@ -141,42 +147,38 @@ class Walker {
         break
       case 'CommandExpansion':
       case 'ProcessSubstitution':
-      case 'ArithmeticCommandExpansion': {
-        const { joint } = this
-        const from = this.steps.length
-        if (node.script) this.visit(node.script, fork(shell), masked(flow), node.text)
-        else this.opaque(node.text, shell)
-        for (const step of this.steps.slice(from)) step.stdout ??= step.into ? undefined : '/dev/null'
-        this.joint = joint
+      case 'ArithmeticCommandExpansion':
+        this.substitution(node, shell, masked(flow))
+        break
+      case 'For':
+      case 'ArithmeticFor':
+        this.loop(node, shell, flow, flow)
+        break
+      case 'TestCommand': {
+        children(shell, flow)
+        const words = testWords(node.expression)
+        const args = words.map((word) => (typeof word === 'string' ? word : expand(word, shell.variables)))
+        const typed = words.map((word) => (typeof word === 'string' ? word : word.value))
+        this.add(shell, flow, { program: 'test', args, ...asTyped(['[', ...typed], shell) })
         break
       }
-      case 'For':
-        shell.variables.delete(node.name.value)
-        this.add(shell, masked(flow), {
-          program: 'for',
-          args: node.wordlist?.map((word) => expand(word, shell.variables)) ?? [],
-          env: [node.name.value],
-        })
-        children(shell, branch)
-        break
-      case 'TestCommand':
       case 'ArithmeticCommand':
         children(shell, flow)
         this.add(shell, flow, { program: 'test' })
         break
       case 'If':
-        this.visit(node.clause, shell, masked(flow))
-        this.joint = '&&'
-        unbash().forEachChild(node, (child) => child !== node.clause && this.visit(child, shell, branch))
+        this.branches(node, shell, flow)
         break
       case 'Function':
       case 'Coproc':
         children(fork(shell), masked(branch))
         break
       case 'While':
+        this.visit(node.clause, shell, ignored(branch, 'tested'))
+        this.visit(node.body, shell, branch)
+        break
       case 'Case':
       case 'Select':
-      case 'ArithmeticFor':
         children(shell, branch)
         break
       default:
@@ -185,43 +187,105 @@ class Walker {
     this.depth--
   }
 
-  private sequence(statements: readonly Statement[], shell: Shell, flow: Flow): void {
+  private substitution({ script, text }: { script?: SyntaxNode; text: string }, shell: Shell, flow: Flow): void {
+    const { joint } = this
+    const inner = { ...fork(shell), isInner: true }
+    const steps = this.added(() => (script ? this.visit(script, inner, flow, text) : this.opaque(text, shell)))
+    for (const step of steps)
+      if (!step.into && !step.stdout) Object.assign(step, { stdout: '/dev/null', captured: text })
+    this.joint = joint
+  }
+
+  /** `flow` is that of a statement whose failure ends the shell; the last statement has `tail` in any case. */
+  private sequence(statements: readonly Statement[], shell: Shell, flow: Flow, tail = flow): void {
     for (const [index, { command, background }] of statements.entries()) {
       if (background) {
-        this.visit(command, fork(shell), { ...masked(flow), conditional: true })
+        this.visit(command, fork(shell), ignored(masked(maybe(flow)), 'lost'))
         continue
       }
       // `set -e` does not stop at a failure inside `a && b`, but `a || exit 1` stops by itself.
       const stops = command.type === 'AndOr' ? endsInExit(command) : shell.errexit
-      this.visit(command, shell, stops || index === statements.length - 1 ? flow : masked(flow))
+      const isLast = index === statements.length - 1
+      const isSimple = /^(?:Command|Pipeline|TestCommand|AndOr)$/.test(command.type)
+      const passedOver = isSimple && !shell.errexit ? ignored(masked(flow), 'dropped') : masked(flow)
+      const own = stops ? flow : isLast ? tail : passedOver
+      const steps = this.added(() => {
+        if (command.type === 'For' || command.type === 'ArithmeticFor') this.loop(command, shell, flow, own)
+        else this.visit(command, shell, own)
+      })
+      shell.statuses.set('?', steps)
+      const { program = '', args = [] } = steps.at(-1) ?? {}
       // What follows `exit 0` or `a && exit` may never run.
-      if (this.steps.at(-1)?.program === 'exit' && !(command.type === 'AndOr' && stops))
-        flow = { ...flow, proven: false, conditional: true }
+      if (/^(?:exit|break|continue)$/.test(program) && !(command.type === 'AndOr' && stops))
+        [flow, tail] = [maybe(flow), maybe(tail)]
+      const isEnd = program === 'skip' || (/^(?:exit|return)$/.test(program) && (args[0] ?? '0') === '0')
+      if (isEnd && command.type === 'Command') [flow, tail] = [ignored(flow, 'lost'), ignored(tail, 'lost')]
     }
   }
 
-  private andOr(node: AndOr, shell: Shell, flow: Flow): void {
+  /** A loop that certainly runs proves what would have ended the shell. Its own exit code is only its last round's. */
+  private loop(node: For | ArithmeticFor, shell: Shell, ending: Flow, own: Flow): void {
+    let rounds = node.type === 'For' ? 0 : roundsUpTo(node)
+    if (node.type === 'For') {
+      const args = node.wordlist?.map((word) => expand(word, shell.variables)) ?? []
+      rounds = roundsOver(args)
+      shell.variables.delete(node.name.value)
+      this.add(shell, masked(own), { program: 'for', args, env: [node.name.value] })
+    }
+    unbash().forEachChild(node, (child) => child !== node.body && this.visit(child, shell, maybe(own)))
+    const repeats = rounds * (own.conditional ? (own.repeats ?? 0) : 1) || undefined
+    const body = { ...maybe(ending), proven: ending.proven && rounds > 0, repeats }
+    if (++this.depth > MAX_DEPTH) throw new RangeError('nested too deeply')
+    this.sequence(node.body.commands, shell, body, { ...maybe(own), repeats })
+    this.depth--
+  }
+
+  private branches(node: If, shell: Shell, outer: Flow): void {
+    let flow = outer
+    for (const { clause, then } of [node, ...node.elif]) {
+      const tested = this.added(() => this.visit(clause, shell, ignored(masked(flow), 'tested')))
+      this.joint = '&&'
+      this.visit(then, shell, guarded(maybe(flow), tested, true))
+      flow = guarded(maybe(flow), tested, false)
+    }
+    if (node.else) this.visit(node.else, shell, flow)
+  }
+
+  private andOr(node: AndOr, shell: Shell, outer: Flow): void {
     const operators = endsInExit(node) ? node.operators.slice(0, -1) : node.operators
     const lastOr = operators.lastIndexOf('||')
+    const from = this.steps.length
     node.commands.forEach((command, index) => {
       const joint = node.operators[index - 1]
       if (joint) this.joint = joint
-      this.visit(command, shell, {
-        proven: flow.proven && joint !== '||' && index > lastOr,
-        suspect: flow.suspect && index > lastOr,
-        conditional: flow.conditional || joint === '||',
-      })
+      const reached = joint
+        ? guarded(joint === '||' ? maybe(outer) : outer, this.steps.slice(from), joint === '&&')
+        : outer
+      const flow = node.operators.includes('||', index) ? ignored(reached, 'tested') : reached
+      const steps = this.added(() =>
+        this.visit(command, shell, {
+          ...flow,
+          proven: flow.proven && index > lastOr,
+          suspect: flow.suspect && index > lastOr,
+        }),
+      )
+      shell.statuses.set('?', steps)
     })
   }
 
   private pipeline(node: Pipeline, shell: Shell, outer: Flow): void {
-    const flow = node.prefixes.some((prefix) => prefix.type === 'Negation') ? masked(outer) : outer
+    const isNegated = node.prefixes.some((prefix) => prefix.type === 'Negation')
+    const flow = isNegated ? { ...masked(outer), negated: !outer.negated } : outer
     let feeding: Step[] = []
     node.commands.forEach((command, index) => {
       const from = this.steps.length
       if (index > 0) this.joint = '|'
       const decides = shell.pipefail || index === node.commands.length - 1
-      this.visit(command, node.commands.length > 1 ? fork(shell) : shell, decides ? flow : masked(flow))
+      this.visit(
+        command,
+        node.commands.length > 1 ? fork(shell) : shell,
+        decides ? flow : ignored(masked(flow), 'lost'),
+      )
       const added = this.steps.slice(from)
       const reader = command.type === 'Command' ? added.at(-1) : added[0]
       for (const step of feeding) {
@@ -234,18 +298,24 @@ class Walker {
   }
 
   private command(node: Command, shell: Shell, flow: Flow): void {
-    unbash().forEachChild(node, (child) => this.visit(child, shell, flow))
     const typed = [...(node.name ? [node.name] : []), ...node.args]
     const assignments = [...node.prefix, ...node.args].filter((part) => part.type === 'Assignment')
-    const { argv, dir, wrappers, env } = unwrap(
-      typed.flatMap((word) => fields(word, shell.variables)),
-      shell.dir,
-    )
+    // The exit code of `out=$(npm test)` is that of `npm test`.
+    const assigned = typed.length === 0 ? soleSubstitution(assignments) : undefined
+    if (assigned) {
+      this.charge(assigned.text)
+      this.substitution(assigned, shell, flow)
+      for (const redirect of node.redirects) this.visit(redirect, shell, flow)
+    } else unbash().forEachChild(node, (child) => this.visit(child, shell, flow))
+    const prefix = node.prefix.flatMap((part) => (part.type === 'Assignment' ? part.text : []))
+    const all = typed.flatMap((word) => fields(word, shell.variables))
+    const { argv, dir, wrappers, env } = unwrap(all, shell.dir)
     const [path = '', ...args] = argv
     const program = shell.dialect === 'pwsh' ? programName(path).toLowerCase() : programName(path)
     const redirected = redirections(node.redirects, shell.variables)
-    const step = this.add(shell, flow, {
+    const step = this.add(shell, assigned ? masked(flow) : flow, {
       ...redirected,
+      ...asTyped(typedWords(node), shell),
       program,
       path,
       args,
@@ -253,16 +323,17 @@ class Walker {
       script: inlineCode(program, args) ?? redirected.script,
       wrappers: [...shell.wrappers, ...wrappers],
       env: [...assignments.map(({ name }) => name), ...env],
+      setting: [...shell.setting, ...prefix, ...all.slice(0, all.length - argv.length)],
       dynamic: wrappers.includes('xargs') || typed.some((word) => word.type === 'Word' && word.parts?.some(isDynamic)),
     })
     if (program === '' || program === 'export') {
       for (const { name, value } of assignments) {
         if (value.type === 'Word') shell.variables.set(name, expand(value, shell.variables).slice(0, MAX_VALUE_CHARS))
+        shell.statuses.set(name, step.statusOf ?? [])
       }
-      if (shell.variables.size > MAX_STEPS) throw new RangeError('too many variables')
+      if (shell.variables.size > this.maxSteps) throw new RangeError('too many variables')
     }
-    if (program === 'set') setOptions(args, shell)
-    if (CD.has(program) || program === 'popd' || program === 'pop-location') changeFolder(step, shell)
+    update(shell, step)
     if (program === 'find') this.findActions(step, shell)
     const inner = innerScript(step)
     if (!inner) return
@@ -270,6 +341,8 @@ class Walker {
       ...fork(shell),
       dialect: inner.dialect,
       dir,
+      setting: step.setting,
+      isInner: true,
       wrappers: [...step.wrappers, isSystemProgram(path) ? program : path],
     }
     if (program !== 'eval') Object.assign(child, { errexit: false, pipefail: false })
@@ -304,6 +377,16 @@ class Walker {
   }
 }
 
+/** A step's words as typed, and the steps whose exit code they mention. */
+function asTyped(words: string[], { isInner, statuses }: Shell): Pick<Step, 'words' | 'statusOf'> {
+  const mentions = words.join(' ').matchAll(/\$\{?(\?|\w+)/g)
+  const names = Array.from(mentions, ([, name = '']) => (/^(?:PIPESTATUS|LASTEXITCODE)$/i.test(name) ? '?' : name))
+  return {
+    words: isInner ? undefined : words,
+    statusOf: names.map((name) => statuses.get(name)).find((steps) => steps?.length),
+  }
+}
+
 /** A quick look before parsing, since the parser scans its input once more for each level of nesting. */
 function bracketDepth(text: string): number {
   let depth = 0
@@ -313,51 +396,4 @@ function bracketDepth(text: string): number {
     deepest = Math.max(deepest, depth)
   }
   return deepest
-}
-
-function endsInExit({ commands, operators }: AndOr): boolean {
-  const handler = commands.at(-1)
-  const last = handler?.type === 'BraceGroup' ? handler.body.commands.at(-1)?.command : handler
-  return (
-    operators.at(-1) === '||' && last?.type === 'Command' && last.name?.value === 'exit' && last.args[0]?.text !== '0'
-  )
-}
-
-function setOptions(args: readonly string[], shell: Shell): void {
-  args.forEach((arg, index) => {
-    const on = !(/^[-+]/.test(arg) ? arg : args[index - 1])?.startsWith('+')
-    if (arg === 'errexit' || (/^[-+][a-z]+$/.test(arg) && arg.includes('e'))) shell.errexit = on
-    if (arg === 'pipefail') shell.pipefail = on
-  })
-}
-
-function changeFolder({ program, args }: Step, shell: Shell): void {
-  const target = args.find((arg) => !/^(?:-.|\/d$)/.test(arg)) ?? '~'
-  const { dir, earlierDirs } = shell
-  if (program.startsWith('pop') || target === '-') {
-    shell.dir = earlierDirs.at(-1) ?? dir
-    shell.earlierDirs = earlierDirs.slice(0, -1)
-    return
-  }
-  const known = target.replace(/^\$(?:PWD|\{PWD\}|\(pwd\))/, '.').replace(/^\$(?:HOME\b|\{HOME\})/, '~')
-  shell.dir = known === '$(git rev-parse --show-toplevel)' ? '.' : resolvePath(dir, known)
-  shell.earlierDirs = [...earlierDirs, dir]
-  if (shell.dir.length > MAX_VALUE_CHARS) throw new RangeError('folder too long')
-}
-
-/** The commands that a shell started by this step is given as text. Flags after a script's name are that script's. */
-function innerScript({ program, args, script }: Step): { text: string; dialect: Dialect } | undefined {
-  if (program === 'eval') return { text: args.join(' '), dialect: 'bash' }
-  const isOption = (arg: string): boolean => /^(?:-(?!-?(?:rc|init-)?file$)|\/\w$|bypass$)/i.test(arg)
-  if (SHELLS.has(program)) {
-    const at = args.findIndex((arg, index) => !isOption(arg) && !/^[-+]\w*o$/.test(args[index - 1] ?? ''))
-    const text =
-      at < 0 ? script : /^-[a-z]+$/.test(args[at - 1] ?? '') && args[at - 1]?.includes('c') ? args[at] : undefined
-    return text === undefined ? undefined : { text, dialect: 'bash' }
-  }
-  if (program !== 'pwsh' && program !== 'powershell' && program !== 'cmd') return undefined
-  const at = args.findIndex((arg) => /^(?:-c|-command|\/c)$/i.test(arg))
-  return at >= 0 && args.slice(0, at).every(isOption)
-    ? { text: args.slice(at + 1).join(' '), dialect: 'pwsh' }
-    : undefined
 }

@@ -1,5 +1,6 @@
 /** What is known about a shell command before it runs: whether it can write, and which checks it holds. */
 
+import { digest } from '../base/digest.ts'
 import { maskSecrets } from '../base/secrets.ts'
 import { oneLine } from '../base/text.ts'
 import { editsSource, isPlumbing, mayChangeSource, readsOnly } from './effects.ts'
@@ -29,6 +30,8 @@ export interface PlannedCheck {
   indirect: boolean
   /** It is a package script that runs nothing, such as `echo ok`. */
   hollow: boolean
+  /** It is the project's own program, given something to work on. */
+  runsSample: boolean
   /** The text of the package script that it runs. */
   body?: string
 }
@@ -153,10 +156,14 @@ function planCheck(step: Step, context: Context, depth: number): PlannedCheck | 
   const check: PlannedCheck['check'] = { key, command: display([...runner, step.path, ...quoted].join(' ')), kind }
   if (key === keyOf(scope)) check.scope = scope
   if (subjects) check.subjects = subjects
+  if (found.importOnly) check.importOnly = true
+  if (step.setting.length > 0) check.env = digest(maskArguments('', step.setting)).slice(0, 12)
+  const hasInput = scope.targets.length + scope.flags.length > Number(/^(?:go run|java)$/.test(scope.tool))
+  const runsSample = found.isProduct === true && (hasInput || step.joint === '|' || step.reads.length > 0)
   const isWhole = scope.targets.length + scope.names.length + scope.flags.length === 0
   if (isWhole && body && inner.length > 0) check.parts = partsOf(body, inner)
   const hollow = body !== undefined && isHollow(body)
-  return { step, check, indirect: found.indirect ?? false, hollow, body: found.body }
+  return { step, check, indirect: found.indirect ?? false, hollow, runsSample, body: found.body }
 }
 
 /** A package script's text knows better than its name, as far as that text is understood. */

@@ -9,7 +9,7 @@ import { maskArguments } from './mask.ts'
 import { baseName, isAbsolute, isTemporary, resolvePath } from './paths.ts'
 import { kindOfName, runnersOf } from './runners.ts'
 import { NAME_FILTERS, scopeOf } from './scope.ts'
-import { onlyDefinesTests, readsFiles, subjectsOf } from './scripts.ts'
+import { onlyDefinesTests, onlyImports, readsFiles, subjectsOf } from './scripts.ts'
 import type { Step } from './step.ts'
 import { interpreterOf, programName } from './wrappers.ts'
 
@@ -32,6 +32,9 @@ export interface Recognised {
   body?: string
   /** As `Check.subjects`. */
   subjects?: string[]
+  importOnly?: boolean
+  /** It is the project's own program, and no script written to test it. */
+  isProduct?: boolean
 }
 
 const PACKAGE_MANAGERS = words('npm pnpm yarn bun')
@@ -53,6 +56,9 @@ const SYNTAX_CHECK = /^(?:node (?:--check|-c)|py_compile|ruby -c|php -l)$/
 /** Scripts named for making a change, or for a chore. */
 const CHORE =
   /^(?:apply|patch|edit|update|fix|replace|insert|modify|setup|install|deploy|release|publish|bump)(?:[_.-]|$)/
+
+/** Scripts whose exit code is their answer. */
+const REPRODUCTION = /repro|debug|bug|assert/i
 
 /** The check that a step is, if it is one. */
 export function recognise(step: Step, context: Context): Recognised | undefined {
@@ -88,7 +94,7 @@ function knownRunner(program: string, args: readonly string[], { dir, root }: Pl
   const scope = scopeOf(runner.tool, rest, dir, root)
   const files = SYNTAX_CHECK.test(runner.tool) ? scope.targets.map(baseName) : []
   const isExact = files.length > 0 && files.every((name) => /^[^*?$]+\.\w+$/.test(name))
-  return { kind: runner.kind, scope, subjects: isExact ? files : undefined }
+  return { kind: runner.kind, scope, subjects: isExact ? files : undefined, isProduct: runner.kind === 'script' }
 }
 
 /** Separates the flag that names a folder, and the task names, from the other arguments. */
@@ -163,7 +169,7 @@ function interpreted(interpreter: string, args: readonly string[], place: Place)
   const subjects = subjectsOf(interpreter, place.inline)
   if (subjects?.length === 0) return undefined
   const scope = scopeOf(`${interpreter} ${maskSecrets(place.inline).trim().replace(/\s+/g, ' ')}`, [], place.dir)
-  return { kind: 'script', scope, subjects }
+  return { kind: 'script', scope, subjects, importOnly: onlyImports(interpreter, place.inline) }
 }
 
 function pythonModule([module = '', ...args]: readonly string[], place: Place): Recognised | undefined {
@@ -177,6 +183,7 @@ function pythonModule([module = '', ...args]: readonly string[], place: Place): 
   return {
     kind: module === 'build' ? 'build' : 'script',
     scope: scopeOf(`python -m ${module}`, args, place.dir, place.root),
+    isProduct: true,
   }
 }
 
@@ -204,14 +211,18 @@ function scriptFile(typed: string, args: readonly string[], place: Place, given?
     return { kind: 'suite', scope, indirect: true }
   const own = isLooseTest(path) ? [] : [name]
   const isShell = /\.(?:sh|bash|ps1)$/.test(name) || SHELLS.has(given ?? '')
+  const isProduct = !isShell && (isCode ? !isScratch : true) && named === undefined && !REPRODUCTION.test(name)
   if (text !== undefined && (isScratch || (!CHORE.test(name) && !readsFiles(text)))) {
-    const subjects = subjectsOf(given ?? (name.endsWith('.py') ? 'python' : 'node'), text)
+    const interpreter = given ?? (name.endsWith('.py') ? 'python' : 'node')
+    const subjects = subjectsOf(interpreter, text)
     if (subjects?.length === 0 && own.length === 0) return undefined
-    return { kind: 'script', scope, subjects: subjects && [...subjects, ...own] }
+    // A product's entry file may be one import too, of the module that does the work.
+    const importOnly = isScratch && args.length === 0 && onlyImports(interpreter, text)
+    return { kind: 'script', scope, subjects: subjects && [...subjects, ...own], importOnly, isProduct }
   }
   const isChore =
     CHORE.test(name) || name === 'configure' || (isShell && !isScratch && !/^(?:run|main|demo|start)\b/.test(name))
-  return { kind: 'script', scope, subjects: isChore ? own : undefined }
+  return { kind: 'script', scope, subjects: isChore ? own : undefined, isProduct }
 }
 
 /** The kind that proves the most. */

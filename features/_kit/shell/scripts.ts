@@ -5,6 +5,8 @@ import { words } from '../base/words.ts'
 
 const MAX_SCRIPT_CHARS = 20_000
 
+const JS_INTERPRETER = /^(?:node|bun|deno|tsx|ts-node)$/
+
 const PYTHON_STANDARD = words(`__future__ abc argparse ast asyncio base64 collections configparser contextlib copy csv
   dataclasses datetime decimal difflib enum fileinput fractions functools gc glob hashlib html importlib inspect io
   itertools json keyword linecache locale logging math mock operator os pathlib pickle pkgutil platform pprint random re
@@ -25,6 +27,29 @@ export function onlyDefinesTests(script: string): boolean {
   return /^[ \t]*def test/m.test(script) && !/^(?:if |for |try:|with |assert |while |[\w.]+\()/m.test(script)
 }
 
+const STRING_OR_COMMENT = /'(?:[^'\\\n]|\\.){0,500}'|"(?:[^"\\\n]|\\.){0,500}"|(?:^|\s)(?:#|\/\/ ).*/gm
+/** Calls that load a module, look at its names or print. */
+const IDLE_CALLS = words(`require import __import__ importlib.import_module import_module .then .catch async function
+  print console.log console.error console.info process.exit Object.keys JSON.stringify typeof dir type len hasattr
+  callable sys.path.insert sys.path.append os.getcwd`)
+/** Ways to run or test code that are not written as a call. */
+const NOT_IDLE = /\b(?:assert|raise|throw|if|for|while|new|with)\b|[)\]] ?\(|@\w|\w`|[=!]=|&&|\|\|/
+const IDLE_STATEMENT =
+  /^\s*(?:(?:require\w*|load|include\w*|puts|print|echo|say|p)[ (]*(?:''|\d+)\)?|(?:use|using|import) [\w:.]+)?\s*$/
+
+/** Whether a script only loads modules and prints, which shows no more than that they load. */
+export function onlyImports(interpreter: string, script: string): boolean {
+  if (script.length > MAX_SCRIPT_CHARS) return false
+  // A string may interpolate a call.
+  const code = script.replace(STRING_OR_COMMENT, (text) =>
+    /^['"].*\{.*\(/.test(text) ? text : /^['"]/.test(text) ? "''" : '',
+  )
+  if (interpreter !== 'python' && !JS_INTERPRETER.test(interpreter))
+    return code.split(/[;\n]/).every((statement) => IDLE_STATEMENT.test(statement))
+  const calls = Array.from(code.matchAll(/(?<![\w$.])([\w$.]+) ?\(/g), ([, name = '']) => name)
+  return !NOT_IDLE.test(code) && calls.every((name) => IDLE_CALLS.has(name))
+}
+
 /** Whether a program may read files, whose change it would then exercise. */
 export function readsFiles(script: string): boolean {
   return /open|read|load|glob|\bfs\b|sqlite/i.test(script)
@@ -37,7 +62,7 @@ export function readsFiles(script: string): boolean {
 export function subjectsOf(interpreter: string, script: string): string[] | undefined {
   const text = script.slice(0, MAX_SCRIPT_CHARS)
   const isPython = interpreter === 'python'
-  if (!isPython && !/^(?:node|bun|deno|tsx|ts-node)$/.test(interpreter)) {
+  if (!isPython && !JS_INTERPRETER.test(interpreter)) {
     return /\b(?:require|require_relative|require_once|include|load|use|import|source)\b/.test(text) ? undefined : []
   }
   // Looking at the source text, or at what is installed, runs nothing.

@@ -93,11 +93,13 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
   if (code === 0) return result('pass', undefined, summary)
 
   if (mark('fail') || (mark('crash') && !ran)) return result('fail')
-  const seesFailures = view === 'all' || view === 'end' || view === 'failures'
+  const seesFailures =
+    view === 'all' || view === 'end' || view === 'failures' || (view === 'last' && endsWithVerdict(tallies))
   if (ran && (seesFailures || !tallies.some(({ partial }) => partial))) return result('pass', undefined, summary)
   if (mark('pass') && view !== 'none') return result('pass', undefined, summary)
   if (isHandWritten && view === 'all' && SAYS_PASSED.test(last) && endsCleanly(planned, evidence))
     return result('pass', undefined, last.trim())
+  if (planned.runsSample && ranCleanly(planned, evidence)) return result('pass', 'masked')
   // Compilers and linters have no summary: they report failure, at the end, and otherwise say nothing of it.
   const isQuiet = kind === 'build' || kind === 'lint'
   return isQuiet && endsCleanly(planned, evidence) ? result('pass', 'masked') : result('unknown', 'masked')
@@ -133,7 +135,19 @@ function showsUsage({ lines, marks }: Evidence): boolean {
 
 /** Whether a check ran to its end, and the end of both its streams is in view and shows no trouble. */
 function endsCleanly({ step }: PlannedCheck, { view, lines, finished }: Evidence): boolean {
-  if (!finished || step.conditional || (step.stderr ?? '&1') !== '&1') return false
+  if (!finished || step.conditional || step.captured || (step.stderr ?? '&1') !== '&1') return false
   if (view !== 'all' && view !== 'end') return false
-  return !lines.some((line) => TROUBLE.test(line) && !HARMLESS.test(line))
+  return !lines.some(isTrouble)
 }
+
+const isTrouble = (line: string): boolean => TROUBLE.test(line) && !HARMLESS.test(line)
+
+/** Whether a program printed something and no trouble, with its errors in view: they bypass a pipe unless redirected. */
+function ranCleanly({ step }: PlannedCheck, { view, lines, finished }: Evidence): boolean {
+  const seesErrors = step.stderr === undefined || (step.stderr === '&1' && (view === 'all' || view === 'end'))
+  const hasRun = finished && (!step.conditional || step.repeats !== undefined) && view !== 'none' && lines.some(Boolean)
+  return hasRun && seesErrors && !lines.some((line) => isTrouble(line) || /\busage:/i.test(line))
+}
+
+/** Go ends with `FAIL` if any package failed, so its last line speaks for all. */
+const endsWithVerdict = (tallies: readonly Tally[]): boolean => tallies.every(({ runner }) => runner === 'go')

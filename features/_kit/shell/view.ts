@@ -4,9 +4,10 @@ import { words } from '../base/words.ts'
 import type { Step } from './step.ts'
 
 /**
- * `all` of it; its `end`; its `start`; only the lines that name `failures`; `some` other lines; or `none`.
+ * `all` of it; its `end`; its `last` line or two; its `start`; only the lines that name `failures`; `some` other lines;
+ * or `none`.
  */
-export type View = 'all' | 'end' | 'start' | 'failures' | 'some' | 'none'
+export type View = 'all' | 'end' | 'last' | 'start' | 'failures' | 'some' | 'none'
 
 const ECHOES = words('echo printf write-output write-host')
 const PASSES_ALL = words('cat tee less more tr sort uniq nl out-string out-host tee-object')
@@ -18,20 +19,31 @@ const MIN_TAIL_LINES = 3
 export function viewOf(step: Step, steps: readonly Step[], lineCount: number): View {
   let view: View = 'all'
   for (let from = step, hops = 0; hops < steps.length; hops++) {
-    const { stdout } = from
-    const next =
-      stdout === undefined
-        ? from.into
-        : steps
-            .slice(steps.indexOf(from) + 1)
-            .find(({ args, reads }) => args.includes(stdout) || reads.includes(stdout))
-    if (!next) return stdout === undefined ? view : 'none'
-    const filter = filterOf(next, lineCount)
+    const next = readerOf(from, steps)
+    if (!next) return from.stdout === undefined ? view : 'none'
+    const filter = from.captured ? 'all' : filterOf(next, lineCount)
     if (filter !== 'all')
-      view = view === 'all' || view === filter ? filter : view === 'failures' && filter !== 'some' ? 'failures' : 'some'
+      view =
+        view === 'all' || view === filter
+          ? filter
+          : view === 'failures' && filter !== 'some' && filter !== 'last'
+            ? 'failures'
+            : 'some'
     from = next
   }
   return 'some'
+}
+
+/** The step that a step's output goes on to: through a pipe, a file, or a substitution that is echoed whatever happens. */
+function readerOf(from: Step, steps: readonly Step[]): Step | undefined {
+  const { stdout, captured } = from
+  if (stdout === undefined) return from.into
+  const later = steps.slice(steps.indexOf(from) + 1)
+  if (!captured) return later.find(({ args, reads }) => args.includes(stdout) || reads.includes(stdout))
+  const echoes = later.filter((step) => isEcho(step) && step.args.join(' ').includes(captured))
+  const isShown = (step: Step): boolean =>
+    step.into ? isShown(step.into) : !step.args.some((arg) => /^-\w?q/.test(arg))
+  return echoes.find((step) => step.guard === from.guard && isShown(step)) ?? echoes.find(isShown)
 }
 
 function filterOf({ program, args }: Step, lineCount: number): View {
@@ -47,13 +59,49 @@ function filterOf({ program, args }: Step, lineCount: number): View {
   if (end !== 'head' && end !== 'tail') return 'some'
   const limit = Number(/(?:^| )(?:-[nc]?|--lines=)?(\d+)(?: |$)/.exec(text)?.[1] ?? 10)
   if (lineCount < limit && !/(?:^| )-c/.test(text)) return 'all'
-  return end === 'head' ? 'start' : limit >= MIN_TAIL_LINES ? 'end' : 'some'
+  return end === 'head' ? 'start' : limit >= MIN_TAIL_LINES ? 'end' : 'last'
 }
 
-function echoed({ program, args }: Step): string[] {
-  if (!ECHOES.has(program)) return []
-  const text = args.filter((arg) => !/^-[neE]+$/.test(arg)).join(' ')
-  return text.split(/\n|\\n/).map((line) => line.trim())
+/** Whether a step only prints its arguments. */
+export const isEcho = ({ program }: Step): boolean => ECHOES.has(program)
+
+/** The lines that an `echo` prints, without their colours. What is only known when it runs is left as typed. */
+export function echoed(step: Step): string[] {
+  if (!isEcho(step)) return []
+  const args = step.args.filter((arg) => !/^-[neE]+$/.test(arg))
+  const values = step.program === 'printf' ? args.splice(1) : []
+  const text = args.join(' ').replace(/%-?\d*[sd]/g, (typed) => values.shift() ?? typed)
+  return text
+    .replace(/\\(?:e|033|x1b)\[[\d;]*m/g, '')
+    .split(/\n|\\n/)
+    .map((line) => line.trim())
+}
+
+const EXPANSION = /\$\(\(.{0,80}?\)\)|\$\(.{0,400}?\)|\$\{.{0,80}?\}|\$[\w?]+/
+const MAX_EXPANSIONS = 4
+
+/** The stretches of an echoed line between its expansions. */
+export const literalsOf = (template: string): string[] => template.split(EXPANSION)
+
+/** The source of a pattern for what a stretch of an echoed line prints, if each expansion is one word. */
+export function patternOf(template: string): string {
+  const literals = literalsOf(template).map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
+  return literals.length > MAX_EXPANSIONS + 1 ? '(?!)' : literals.join('\\S{0,20}')
+}
+
+/** The lines without the labels that `echo "run $i: $out"` and `echo -n "run $i: "` put before a step's output. */
+export function withoutLabels(lines: readonly string[], steps: readonly Step[]): readonly string[] {
+  const captures = steps.flatMap(({ captured }) => captured ?? [])
+  const labels = steps.filter(isEcho).flatMap((step) => {
+    const line = echoed(step).at(-1) ?? ''
+    const isOpen = step.args[0] === '-n' || step.program === 'printf'
+    const capture = captures.find((text) => line.endsWith(text))
+    const label = capture ? line.slice(0, -capture.length).trim() : isOpen ? line : ''
+    return literalsOf(label).join('').trim() ? patternOf(label) : []
+  })
+  if (labels.length === 0) return lines
+  const label = new RegExp(`^(?:${labels.join('|')}) `)
+  return lines.map((line) => line.replace(label, ''))
 }
 
 /** The lines that the command's own `echo`s did not print. */
@@ -71,32 +119,4 @@ export function withoutEchoes(lines: readonly string[], steps: readonly Step[]):
     .toReversed()
     .filter((line) => !own.delete(line.trim()))
     .reverse()
-}
-
-/** A masked exit code that the command went on to show, by `; echo $?`, `&& echo ok` or `|| echo failed`. */
-export function shownExitCode(step: Step, steps: readonly Step[], lines: readonly string[]): number | undefined {
-  let last = step
-  while (last.into && steps.indexOf(last.into) > steps.indexOf(last)) last = last.into
-  const after = steps.slice(steps.indexOf(last) + 1).filter(({ program }) => program !== '')
-  const [next, other] = after
-  const template = next ? (echoed(next).find(Boolean) ?? '') : ''
-  const code = step.into ? /\$\{PIPESTATUS\[0\]\}/ : /\$\?|\$\{PIPESTATUS\[0\]\}|\$LASTEXITCODE/i
-  if (next && code.test(template)) {
-    const [before = '', rest = ''] = template.split(code)
-    const codes = lines
-      .filter((line) => line.startsWith(before) && line.endsWith(rest))
-      .map((line) => line.slice(before.length, line.length - rest.length))
-      .filter((text) => /^\d{1,3}$/.test(text))
-    const alike = steps.filter((candidate) => echoed(candidate).includes(template))
-    return codes.length >= alike.length ? Number(codes.at(alike.indexOf(next) - alike.length)) : undefined
-  }
-  if (step.into || step.conditional) return undefined
-  const printed = (echo: Step | undefined): boolean => {
-    const text = echo && echoed(echo).find(Boolean)
-    const isUnique = steps.filter((candidate) => echoed(candidate).includes(text ?? '')).length === 1
-    return text !== undefined && isUnique && lines.includes(text)
-  }
-  if (next?.joint === '&&' && printed(next)) return 0
-  const handler = next?.joint === '&&' && ECHOES.has(next.program) ? other : next
-  return handler?.joint === '||' && printed(handler) ? 1 : undefined
 }

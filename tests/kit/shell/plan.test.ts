@@ -232,3 +232,44 @@ test.each(['cd $(mktemp -d) && npm test', 'd=`mktemp -d`; cd "$d"; pytest'])(
     expect(planShell(command, { root: '/repo' }).checks.map(({ check }) => check.ranOn)).toEqual(['elsewhere'])
   },
 )
+
+describe('importOnly', () => {
+  test.each([
+    [`node -e "import('./a.js').then(() => console.log('ok'))"`, true],
+    [`node -e "const a = require('./a'); console.log(Object.keys(a), 'f(x)')"`, true],
+    [`node --input-type=module -e "import { f } from './a.js'; console.log(typeof f)"`, true],
+    [`python -c "import a; print('ok')"`, true],
+    [`python - <<E\n# see if it loads\nfrom a import (f, g)\nprint(f)\nE`, true],
+    [`ruby -e "require './a'; puts 'ok'"`, true],
+    [`cat > /tmp/t.py <<E\nimport a\nE\npython /tmp/t.py`, true],
+    [`node -e "import('./a.js').then((a) => console.log(a.total([1])))"`, undefined],
+    [`node -e "require('./a')(2)"`, undefined],
+    [`node -e "new (require('./a').Cart)"`, undefined],
+    [`python -c "import a; assert a.RATE == 2"`, undefined],
+    [`python -c "import a; print(f'{a.total()}')"`, undefined],
+    [`ruby -e "require './a'; puts A.total 1"`, undefined],
+    ['node bin/cli.js', undefined],
+  ])('of %s is %p', (command, expected) => {
+    const read = (path) => (path === 'bin/cli.js' ? "import '../src/main.js'" : undefined)
+    expect(planShell(command, { read }).checks[0].check.importOnly).toBe(expected)
+  })
+})
+
+describe('env', () => {
+  const env = (command) => planShell(command).checks[0].check.env
+
+  test('is absent from a plain command, and the same through pipes and folders', () => {
+    expect([env('npm test'), env('cd a && npm test | tail')]).toEqual([undefined, undefined])
+    expect(env('cd . && FOO=1 npm test 2>&1 | tail')).toBe(env('FOO=1 npm test'))
+  })
+
+  test('tells apart every way of setting something', () => {
+    const settings = ['FOO=1', 'FOO=2', 'env BAR=1', 'export FOO=3;', '. ./env.sh;', 'xvfb-run']
+    const digests = [...settings.map((setting) => env(`${setting} npm test`)), env('A=1 bash -c "npm test"')]
+    expect(new Set(digests.filter(Boolean)).size).toBe(7)
+  })
+
+  test('does not depend on a secret', () => {
+    expect(env('DB_PASSWORD=hunter2 npm test')).toBe(env("DB_PASSWORD='a b' npm test"))
+  })
+})
