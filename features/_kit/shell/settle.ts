@@ -28,6 +28,8 @@ const DIED = /^(?:Node\.js v\d|AssertionError\b|g?make: \[.*\] Error \d+ \(ignor
 /** The summary of a project's hand-written test program. */
 const SAYS_PASSED =
   /^[\s✓✔✅]*(?:ok|pass(?:ed)?|all good|(?:all )?(?:[1-9]\d* )?(?:tests?|checks?|assertions?) (?:pass(?:ed)?|ok)|(?:all|[1-9]\d*) passed|(?:全部|所有)?(?:测试)?(?:全部)?通过)[.!。！]?$/iu
+/** The closing words of a script that ran to its end. */
+const SAYS_ALL_PASSED = /^[\s✓✔✅]*all (?:[1-9]\d* )?(?:tests?|checks?|assertions?) passed\b/iu
 const SAYS_ERROR = /^(?:Error|ERROR|Exception|Unexpected error)\b/
 /** Any hint of trouble, which stops silence from being read as success. */
 const TROUBLE =
@@ -99,7 +101,8 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
   if (mark('pass') && view !== 'none') return result('pass', undefined, summary)
   if (isHandWritten && view === 'all' && SAYS_PASSED.test(last) && endsCleanly(planned, evidence))
     return result('pass', undefined, last.trim())
-  if (planned.runsSample && ranCleanly(planned, evidence)) return result('pass', 'masked')
+  const saysAllPassed = kind === 'script' && (view === 'all' || view === 'end') && SAYS_ALL_PASSED.test(last)
+  if ((planned.runsSample || saysAllPassed) && ranCleanly(planned, evidence)) return result('pass', 'masked')
   // Compilers and linters have no summary: they report failure, at the end, and otherwise say nothing of it.
   const isQuiet = kind === 'build' || kind === 'lint'
   return isQuiet && endsCleanly(planned, evidence) ? result('pass', 'masked') : result('unknown', 'masked')

@@ -105,3 +105,10 @@ test('a piped script that is written to test proves nothing by its silence', () 
       checks(`${command} | tail`, 'got 4\n').filter(({ kind, outcome }) => kind === 'script' && outcome === 'pass'),
     ).toEqual([])
 })
+
+test('a piped script passes by its own closing words, if nothing went wrong before them', () => {
+  const ending = 'All tests passed! The fix works.\n'
+  expect(outcome('python repro.py 2>&1 | tail', `got 5\n${ending}`)).toBe('pass')
+  expect(outcome('python repro.py 2>&1 | tail', `case 2 failed\n${ending}`)).toBe('unknown')
+  expect(outcome('python repro.py 2>&1 | grep passed', ending)).toBe('unknown')
+})
