@@ -28,6 +28,7 @@ import {
   ONE_LESSON,
   PATTERN_PAGE,
   type PatternRow,
+  PURGE,
 } from './evolve/endpoints.ts'
 import { evaluate } from './evolve/evaluation.ts'
 import {
@@ -45,6 +46,7 @@ import {
   split,
 } from './evolve/listing.ts'
 import { CSS } from './evolve/plot.tsx'
+import { purge } from './evolve/purge.ts'
 import {
   findLesson,
   findPattern,
@@ -106,6 +108,7 @@ function serve(kit: Kit): void {
     return { total, rows: rows.map(worded) }
   })
   kit.rpc(ONE_LESSON, Type.Object({ id }), (input) => detailOf(findLesson(store, input.id)))
+  kit.rpc(PURGE, Type.Object({ id }), (input) => purge(store, input.id))
   kit.rpc(MOVE, order, ({ id, move, revision, words, here }) => {
     const scope = here ? findLesson(store, id).origin : undefined
     return detailOf(store.transaction((sql) => review(sql, { id, move, revision, words, scope })).lesson)
@@ -270,6 +273,19 @@ export const commands: Command[] = [
     en: 'Withdraw a promoted lesson, from running sessions too.',
     zh: '撤回已启用的经验，对运行中的会话同样生效。',
   }),
+  {
+    name: 'evolve purge',
+    usage: '<id>',
+    about: {
+      en: "Erase for good the text of a proposal or a pattern, with all that pattern's proposals.",
+      zh: '永久清除一个提案或模式的文本，连同该模式的所有提案。',
+    },
+    run({ kit, session, args }) {
+      const { isComplete, answer } = purge(kit.store, onlyId(args), session.id)
+      if (!isComplete) throw new Refusal(answer)
+      return answer
+    },
+  },
   {
     name: 'evolve history',
     usage: '<id>',

@@ -19,7 +19,7 @@ import {
   Type,
   unquote,
 } from 'dsh-proctor/kit'
-import { putValue, redactDeep } from './_kit/base/index.ts'
+import { putValue } from './_kit/base/index.ts'
 
 export const settings = {
   offline: {
@@ -117,7 +117,7 @@ function record({ kit, session, args }: CommandInput): Text {
   const answer: Answer = { rating: Number(digit.normalize('NFKC')), note, flavor, mode }
   kit.store.transaction((sql) => {
     const number = Object.keys(kit.store.values('survey')).length
-    putValue(sql, 'survey', `${new Date().toISOString()} ${number}`, redactDeep(answer))
+    putValue(sql, 'survey', `${new Date().toISOString()} ${number}`, answer)
   })
   dismiss(session)
   return join([{ en: 'Saved on this machine.', zh: '已保存在本机。' }, summary(kit)])

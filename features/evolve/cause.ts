@@ -18,6 +18,8 @@ export interface Cause {
   name?: string
   /** The masked error line, where the names do not say it all. It is for people, and never enters a lesson. */
   line?: string
+  /** A person has purged the pattern, so the rest says nothing. */
+  purged?: true
 }
 
 /** Causes that are told by their wording, first match first. A group captures the subject. */

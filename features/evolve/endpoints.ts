@@ -3,6 +3,7 @@
 import type { Endpoint, Found, Text, Words } from 'dsh-proctor/kit'
 import type { Query } from '../_kit/ui/index.ts'
 import type { Evaluation } from './evaluation.ts'
+import type { Purge } from './purge.ts'
 import type { Lesson, Pattern } from './records.ts'
 import type { Move, Status } from './states.ts'
 
@@ -29,4 +30,5 @@ export interface MoveOrder {
 export const LESSON_PAGE: Endpoint<Found<LessonRow>, Query<Status>> = 'lessons'
 export const PATTERN_PAGE: Endpoint<Found<PatternRow>, Query<Status>> = 'lessons.patterns'
 export const ONE_LESSON: Endpoint<Detail, { id: string }> = 'lessons.one'
+export const PURGE: Endpoint<Purge, { id: string }> = 'lessons.purge'
 export const MOVE: Endpoint<Detail, MoveOrder> = 'lessons.move'

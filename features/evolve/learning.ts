@@ -92,7 +92,8 @@ export function recordFailure(sql: Sql, occasion: Occasion, cause: Cause, option
 
 /** Keeps what got past a pattern. Its proposal gains it only once, and only while no person has touched it. */
 export function recordRemedy(sql: Sql, { session, at }: Occasion, id: string, remedy: Remedy): void {
-  if (!sql.run('UPDATE lesson_pattern SET remedy = ? WHERE id = ?', JSON.stringify(remedy), id).changes) return
+  const update = `UPDATE lesson_pattern SET remedy = ? WHERE id = ? AND cause ->> 'purged' IS NULL`
+  if (!sql.run(update, JSON.stringify(remedy), id).changes) return
   const { cause, proposal, status } = findPattern(sql, id)
   if (!proposal || status !== 'pending' || findLesson(sql, proposal).revision > 1) return
   const text = lessonFor(cause, remedy)

@@ -43,7 +43,7 @@ export interface Lesson {
 export interface AuditEntry {
   at: number
   actor: 'proposer' | 'verifier' | 'person'
-  action: Move | 'propose' | 'refine' | 'verify'
+  action: Move | 'purge' | 'propose' | 'refine' | 'verify'
   status: Status | 'evaluating'
   session: string | null
   /** The new text, the reason, or a promotion's scope. */
@@ -75,8 +75,9 @@ const LISTS = {
 }
 
 const NOUNS = {
-  proposal: { en: 'proposal', zh: '提案', list: '/evolve list' },
-  pattern: { en: 'pattern', zh: '模式', list: '/evolve patterns' },
+  proposal: { en: 'proposal', several: 'proposals', zh: '提案', list: '/evolve list' },
+  pattern: { en: 'pattern', several: 'patterns', zh: '模式', list: '/evolve patterns' },
+  either: { en: 'proposal or pattern', several: 'ids', zh: '提案或模式', list: '/evolve list' },
 }
 
 /** Rows with their JSON columns parsed. */
@@ -102,15 +103,15 @@ function resolve(reader: Reader, kind: keyof typeof NOUNS, typed: string): strin
     reader
       .all<{ id: string }>(`SELECT id FROM lesson_${table} WHERE id >= ? AND id < ? LIMIT 6`, prefix, `${prefix}g`)
       .map(({ id }) => id)
-  const { en, zh, list } = NOUNS[kind]
+  const { en, several, zh, list } = NOUNS[kind]
   const refuse = (problem: Text): never => {
     throw new Refusal({ en: `${problem.en} ${list} shows the ids.`, zh: `${problem.zh}可用 ${list} 查看 id。` })
   }
   if (prefix === '') refuse({ en: `Give a ${en}'s id.`, zh: `请给出${zh}的 id。` })
-  const [id, ...others] = matches(kind)
+  const [id, ...others] = kind === 'either' ? [...matches('proposal'), ...matches('pattern')] : matches(kind)
   if (others.length > 0) {
     const some = [id, ...others.slice(0, 4), ...(others.length > 4 ? ['…'] : [])].join(', ')
-    refuse({ en: `Several ${en}s start with ${prefix}: ${some}.`, zh: `有多个${zh}以 ${prefix} 开头：${some}。` })
+    refuse({ en: `Several ${several} start with ${prefix}: ${some}.`, zh: `有多个${zh}以 ${prefix} 开头：${some}。` })
   }
   if (id) return id
   const other = kind === 'pattern' ? 'proposal' : 'pattern'
@@ -128,6 +129,13 @@ export function findLesson(reader: Reader, typed: string): Lesson {
 /** The pattern with this id or unique prefix, or a refusal. */
 export function findPattern(reader: Reader, typed: string): Pattern {
   return parsed<Pattern>(reader.all(`${PATTERNS} WHERE p.id = ?`, resolve(reader, 'pattern', typed)))[0] as Pattern
+}
+
+/** The pattern that this id or unique prefix names, its own or a proposal's, or a refusal. */
+export function patternOf(reader: Reader, typed: string): Pattern {
+  const id = resolve(reader, 'either', typed)
+  const [proposal] = reader.all<{ pattern: string }>('SELECT pattern FROM lesson_proposal WHERE id = ?', id)
+  return findPattern(reader, proposal?.pattern ?? id)
 }
 
 function pageOf<Row>(reader: Reader, kind: keyof typeof LISTS, query: Query): Found<Row> {

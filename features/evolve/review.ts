@@ -1,7 +1,7 @@
 /** A person's moves on a proposal, and the audit trail that every change of one goes into. */
 
 import { oneLine, Refusal, type Words } from 'dsh-proctor/kit'
-import { redact, type Sql } from '../_kit/base/index.ts'
+import type { Sql } from '../_kit/base/index.ts'
 import { type AuditEntry, findLesson, type Lesson } from './records.ts'
 import { MOVES, type Move, movesFrom, STATUSES } from './states.ts'
 import { verifyLesson } from './verifier.ts'
@@ -39,7 +39,7 @@ function checked(typed: string): string {
   const text = oneLine(typed, Number.POSITIVE_INFINITY)
   if (text === '') throw new Refusal({ en: 'Give the new text.', zh: '请给出新的文本。' })
   const problem = verifyLesson(text)
-  if (!problem) return redact(text)
+  if (!problem) return text
   throw new Refusal({ en: `The verifier refuses this text. ${problem.en}`, zh: `校验未通过。${problem.zh}` })
 }
 
@@ -50,7 +50,7 @@ function noteFor({ move, words = '', scope }: Order): Words | null {
     return scope ? { en: 'one workspace', zh: '单个工作区' } : { en: 'every workspace', zh: '所有工作区' }
   if (words.trim() === '')
     throw new Refusal({ en: `Give a reason: ${move} needs one.`, zh: `执行 ${move} 需要给出理由。` })
-  return oneLine(redact(words), MAX_REASON_CHARS)
+  return oneLine(words, MAX_REASON_CHARS)
 }
 
 /** Makes a move, or refuses it. Repeating one changes nothing. */

@@ -5,7 +5,8 @@ import { fitting } from './budget.ts'
 import { type Cause, shellCause, toolCause } from './cause.ts'
 import { armFor, recordExposure } from './evaluation.ts'
 import { type Occasion, recordFailure, recordRemedy, recordVisit } from './learning.ts'
-import { LESSONS, type Lesson, parsed } from './records.ts'
+import { phrasesOf } from './purge.ts'
+import { findPattern, LESSONS, type Lesson, parsed } from './records.ts'
 import { type Attempt, installerIn, remedyIn } from './remedy.ts'
 import { optionsOf } from './settings.ts'
 
@@ -79,6 +80,7 @@ export function learn(kit: Kit, session: Session, fact: Fact): void {
   if (!cause) return
   kit.store.tryWrite((sql) => {
     const id = recordFailure(sql, occasionOf(session), cause, optionsOf(kit.settings))
+    if (findPattern(sql, id).cause.purged) kit.store.censor(session.root.id, phrasesOf(cause))
     const step = failedStep(fact)
     if (step) attempts.set(id, { cause, step, age: 0 })
     recurred.add(id)

@@ -42,6 +42,14 @@ export const LESSON_TABLES = `
     promotion INTEGER NOT NULL, arm TEXT NOT NULL, UNIQUE (pattern, session));
   ${forever('lesson_audit', 'update')}; ${forever('lesson_audit', 'delete')}; ${forever('lesson_proposal', 'delete')}`
 
+/** Empties the notes in the audit trails of a pattern's proposals. The guard is back before the transaction ends. */
+export function eraseNotes(sql: Sql, pattern: string): void {
+  sql.run('DROP TRIGGER IF EXISTS lesson_audit_no_update')
+  const proposals = 'SELECT id FROM lesson_proposal WHERE pattern = ?'
+  sql.run(`UPDATE lesson_audit SET note = 'null' WHERE proposal IN (${proposals})`, pattern)
+  sql.run(forever('lesson_audit', 'update'))
+}
+
 /** Eight hex digits for `seed` that no pattern or proposal has yet. */
 export function freshId(sql: Sql, seed: string): string {
   const taken = 'SELECT 1 FROM lesson_pattern WHERE id = ? UNION ALL SELECT 1 FROM lesson_proposal WHERE id = ?'

@@ -23,7 +23,7 @@ import {
   useSay,
   type Words,
 } from 'dsh-proctor/kit'
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { GENERAL, isVague } from './describe.ts'
 import {
   LESSON_PAGE,
@@ -33,8 +33,10 @@ import {
   ONE_LESSON,
   PATTERN_PAGE,
   type PatternRow,
+  PURGE,
 } from './endpoints.ts'
 import { Plot } from './plot.tsx'
+import type { Purge } from './purge.ts'
 import { type Move, movesFrom, STATUSES, type Status } from './states.ts'
 
 const PAGE_ROWS = 8
@@ -60,6 +62,14 @@ const INTRO: Text = {
   en: 'Failures become proposals. The model sees one only after you accept and promote it.',
   zh: '失败会生成提案。只有经你接受并启用后，模型才会看到。',
 }
+
+const PURGE_WARNING: Text = {
+  en: "This erases the pattern's names and error line, and the text and notes of all its proposals. It cannot be undone. DSH's own session logs keep their copies.",
+  zh: '这会清除该模式的名称和错误行，以及其所有提案的文本和备注，且无法撤销。DSH 自己的会话日志仍会保留副本。',
+}
+
+/** Takes a purge's answer. It is shown above the lists, since the purged row may leave the page or the filter. */
+type Report = (purge: Purge) => void
 
 function Summary({ row }: { row: LessonRow | PatternRow }): ReactNode {
   const { title, count, status, cause } = row
@@ -153,6 +163,39 @@ function Moves({ lesson, send }: { lesson: LessonRow; send(order: Omit<MoveOrder
   )
 }
 
+/** Purges after a confirmation. Cancel takes the place of the first button, so that a double click cannot purge. */
+function PurgeButton({ id, report }: { id: string; report: Report }): ReactNode {
+  const action = useAction()
+  const [isAsking, setAsking] = useState(false)
+  async function confirm(): Promise<void> {
+    report(await call(PURGE, { id }))
+    setAsking(false)
+    refresh(ONE_LESSON, PATTERN_PAGE, LESSON_PAGE)
+  }
+  return (
+    <div className="pr-stack">
+      <Row>
+        <Button
+          label={isAsking ? { en: 'Cancel', zh: '取消' } : { en: 'Purge', zh: '清除' }}
+          disabled={action.busy}
+          onClick={() => setAsking(!isAsking)}
+        />
+      </Row>
+      {isAsking && (
+        <Note tone="warn" text={PURGE_WARNING}>
+          <Button
+            label={{ en: 'Purge for good', zh: '永久清除' }}
+            kind="danger"
+            disabled={action.busy}
+            onClick={() => action.run(confirm)}
+          />
+        </Note>
+      )}
+      <Note tone="bad" text={action.refusal} />
+    </div>
+  )
+}
+
 function Proposal({ id, update }: { id: string; update?(row: LessonRow): void }): ReactNode {
   const say = useSay()
   const data = useData(ONE_LESSON, { id })
@@ -209,7 +252,7 @@ function Proposal({ id, update }: { id: string; update?(row: LessonRow): void })
   )
 }
 
-function PatternDetail({ row }: { row: PatternRow }): ReactNode {
+function PatternDetail({ row, report }: { row: PatternRow; report: Report }): ReactNode {
   const say = useSay()
   const { id, cause, seen, advice, proposal } = row
   return (
@@ -222,26 +265,39 @@ function PatternDetail({ row }: { row: PatternRow }): ReactNode {
         ]}
       />
       {proposal && <Proposal id={proposal} />}
+      <PurgeButton id={id} report={report} />
     </div>
   )
 }
 
-function Patterns(): ReactNode {
+function Patterns({ report }: { report: Report }): ReactNode {
   return (
     <List<PatternRow>
       label={PATTERNS}
       empty={{ en: 'No failure has been recorded yet.', zh: '还没有记录到失败。' }}
       listing={useHostRows(PATTERN_PAGE, PAGE_ROWS)}
       summary={(row) => <Summary row={row} />}
-      detail={(row) => <PatternDetail row={row} />}
+      detail={(row) => <PatternDetail row={row} report={report} />}
     />
   )
 }
 
+function PurgeAnswer({ purge }: { purge: Purge }): ReactNode {
+  const frame = useRef<HTMLDivElement>(null)
+  useEffect(() => frame.current?.focus(), [purge])
+  return (
+    <div className="pr-lines" ref={frame} tabIndex={-1} style={{ outline: 0 }}>
+      <Note tone={purge.isComplete ? 'info' : 'bad'} text={purge.answer} />
+    </div>
+  )
+}
+
 export function Lessons(): ReactNode {
+  const [purge, setPurge] = useState<Purge>()
   return (
     <div className="pr-stack">
       <Note text={INTRO} />
+      {purge && <PurgeAnswer purge={purge} />}
       <Heading text={PROPOSALS} />
       <List<LessonRow>
         label={PROPOSALS}
@@ -249,10 +305,15 @@ export function Lessons(): ReactNode {
         listing={useHostRows(LESSON_PAGE, PAGE_ROWS)}
         statuses={STATUSES}
         summary={(row) => <Summary row={row} />}
-        detail={({ id }, update) => <Proposal id={id} update={update} />}
+        detail={({ id }, update) => (
+          <div className="pr-stack">
+            <Proposal id={id} update={update} />
+            <PurgeButton id={id} report={setPurge} />
+          </div>
+        )}
       />
       <Disclosure title={PATTERNS}>
-        <Patterns />
+        <Patterns report={setPurge} />
       </Disclosure>
     </div>
   )

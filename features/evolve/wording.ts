@@ -196,8 +196,12 @@ export function describeRemedy(remedy: Remedy): Text {
   }
 }
 
+/** What stands for the title of a purged pattern, and for the text of its proposals. */
+export const PURGED: Text = { en: '(purged)', zh: '（已清除）' }
+
 /** A cause in a few words: "The program `python` was not found". */
 export function titleOf(cause: Cause): Text {
+  if (cause.purged) return PURGED
   const [en, , zh] = entries(cause)[cause.kind]
   return { en, zh: zh.trim().replace(' （', '（') }
 }

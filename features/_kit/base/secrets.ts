@@ -30,6 +30,13 @@ export function maskSecrets(text: string): string {
   return result + text.slice(done)
 }
 
+/** A pattern for any of these words or phrases where it stands whole, the longest first. */
+export function anyWord(words: readonly string[]): RegExp {
+  const longestFirst = words.toSorted((a, b) => b.length - a.length)
+  const choices = longestFirst.map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
+  return new RegExp(String.raw`(?<!\w)(?:${choices.join('|')})(?!\w)`, 'g')
+}
+
 /** How many of a command's secrets are looked for in what it printed. */
 const MOST_ECHOES = 32
 
@@ -42,6 +49,5 @@ export function maskEchoes(text: string, command: string): string {
   const parts = secrets.flatMap((secret) => [secret, ...secret.split(/[\s&;|/\\]+/).filter((part) => part.length > 2)])
   const words = [...new Set(parts)].filter((word) => word.length < 400).slice(0, MOST_ECHOES)
   if (words.length === 0) return text
-  const choices = words.sort((a, b) => b.length - a.length).map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
-  return text.replace(new RegExp(String.raw`(?<!\w)(?:${choices.join('|')})(?!\w)`, 'g'), MASK)
+  return text.replace(anyWord(words), MASK)
 }

@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite'
 import { reserveStore } from './off-limits.ts'
 import { redact, redactDeep } from './redact.ts'
+import { maskPhrases, maskStored } from './stored-text.ts'
 import { messageOf, Refusal, type Text } from './text.ts'
 
 export const STORE_FORMAT = 1
@@ -14,6 +15,7 @@ export const STORE_FORMAT = 1
 /** How many entries each log keeps. */
 export const LOG_LIMITS = { receipt: 50_000, decision: 20_000 } as const
 
+const SESSION_SCOPE = 'session:'
 const BUSY_MS = 2000
 const SQLITE_CORRUPT = 11
 
@@ -35,7 +37,7 @@ export interface Entry<T> {
   data: T
 }
 
-/** Statements inside a transaction. Callers redact what they bind. */
+/** Statements inside a transaction. Secrets are masked in every string that is bound, so a masked key finds its row. */
 export interface Sql {
   run(sql: string, ...params: SQLInputValue[]): { changes: number | bigint; lastInsertRowid: number | bigint }
   all<Row>(sql: string, ...params: SQLInputValue[]): Row[]
@@ -61,6 +63,8 @@ export class Store {
   readonly #unreserve: () => void
   readonly #tables = [TABLES]
   readonly #statements = new Map<string, StatementSync>()
+  /** The phrases that are kept out of a session's records, by its id and by its scope. */
+  readonly #censored = new Map<unknown, string[]>()
   #db: DatabaseSync | undefined
   /** Why no more may be written: a write to a damaged file can spread the damage. */
   #damage: unknown
@@ -112,10 +116,18 @@ export class Store {
     return statement
   }
 
+  /** The one door for text. A statement on a session's records binds the session or its scope first, then any key. */
+  #masked(params: SQLInputValue[]): SQLInputValue[] {
+    const [owner, key] = params
+    if (isSetting(owner, key)) return params
+    const phrases = this.#censored.get(owner) ?? []
+    return params.map((param) => (typeof param === 'string' ? maskPhrases(maskStored(param), phrases) : param))
+  }
+
   readonly #sql: Sql = {
-    run: (sql, ...params) => this.#use(() => this.#statement(sql).run(...params)),
+    run: (sql, ...params) => this.#use(() => this.#statement(sql).run(...this.#masked(params))),
     all: <Row>(sql: string, ...params: SQLInputValue[]) =>
-      this.#use(() => this.#statement(sql).all(...params) as Row[]),
+      this.#use(() => this.#statement(sql).all(...this.#masked(params)) as Row[]),
   }
 
   #wait(ms: number): void {
@@ -255,6 +267,37 @@ export class Store {
     })
   }
 
+  /**
+   * Masks phrases in a session's logs and values, its settings apart: in those that are kept, and in those that this
+   * process goes on to write. Call it inside a transaction.
+   */
+  censor(session: string, phrases: readonly string[]): void {
+    const known = this.#censored.get(session) ?? []
+    const scope = SESSION_SCOPE + session
+    for (const owner of [session, scope]) this.#censored.set(owner, [...new Set([...known, ...phrases])])
+    const passAgain = (table: string, owner: string, key: string, value: string, name: string): void => {
+      const rows = `SELECT ${key} AS key, ${value} AS value FROM ${table} WHERE ${owner} = ?`
+      const update = `UPDATE ${table} SET ${value} = ?3 WHERE ${owner} = ?1 AND ${key} = ?2`
+      for (const row of this.all<{ key: SQLInputValue; value: string }>(rows, name))
+        if (maskPhrases(row.value, phrases) !== row.value) this.#sql.run(update, name, row.key, row.value)
+    }
+    for (const log of Object.keys(LOG_LIMITS)) passAgain(log, 'session', 'id', 'data', session)
+    passAgain('kv', 'scope', 'key', 'value', scope)
+  }
+
+  /**
+   * Writes the files anew, so that nothing deleted or replaced is left in their bytes. Returns what stood in the way, if
+   * anything did: the store is sound either way.
+   */
+  rewrite(): string | undefined {
+    try {
+      this.#open().exec('VACUUM')
+      return this.#statement('PRAGMA wal_checkpoint(TRUNCATE)').get()?.busy ? 'database is locked' : undefined
+    } catch (error) {
+      return redact(messageOf(error))
+    }
+  }
+
   /** Adds to running totals, which no limit ever drops. */
   count(additions: Record<string, number>): void {
     this.tryWrite((sql) => {
@@ -287,10 +330,16 @@ export class Store {
   }
 }
 
-/** Writes one value of a scope inside a transaction, as it is. */
+/** Writes one value of a scope inside a transaction. Home folders and fields such as `password` stay as they are. */
 export function putValue(sql: Sql, scope: string, key: string, value: unknown): void {
   if (value === undefined) sql.run('DELETE FROM kv WHERE scope = ? AND key = ?', scope, key)
   else sql.run('INSERT OR REPLACE INTO kv VALUES (?, ?, ?)', scope, key, JSON.stringify(value))
+}
+
+/** Whether a scope and a key hold settings. A masked command would be a broken one, so they refuse a secret instead. */
+function isSetting(scope: unknown, key: unknown): boolean {
+  if (typeof scope !== 'string' || typeof key !== 'string') return false
+  return scope === 'global' ? key === 'settings' : scope.startsWith(SESSION_SCOPE) && key.startsWith('setting:')
 }
 
 function formatOf(pragma: StatementSync): number {
