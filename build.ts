@@ -8,6 +8,7 @@ import { featureFiles } from './features/_kit/runtime/discover.ts'
 import * as browserKit from './features/_kit/ui/public.ts'
 import manifest from './package.json'
 import { checkFeatures } from './scripts/check-features.ts'
+import { writeKitTypes } from './scripts/kit-types.ts'
 
 const ROOT = import.meta.dirname
 const HOST_EXPORTS = ['apply', 'commands', 'settings']
@@ -39,10 +40,14 @@ async function half(keep: readonly string[], drop: string[], foreign: readonly s
     return { name, path, source, exports }
   })
   const used = files.filter(({ exports }) => exports.length > 0)
+  // The host also knows the features that have nothing for it, so that no dropped-in file takes one's name.
+  const listed = keep === HOST_EXPORTS ? files : used
   const listing = [
     ...used.map(({ path }, index) => `import * as f${index} from ${JSON.stringify(path)}`),
     'export const discover = async () => ({',
-    ...used.map(({ name, exports }, index) => `"${name}": { ${exports.map((one) => `${one}: f${index}.${one}`)} },`),
+    ...listed.map(
+      (file) => `"${file.name}": { ${file.exports.map((one) => `${one}: f${used.indexOf(file)}.${one}`)} },`,
+    ),
     '})',
   ].join('\n')
   const stripper = new Bun.Transpiler({
@@ -57,7 +62,9 @@ async function half(keep: readonly string[], drop: string[], foreign: readonly s
     const files = { [path]: stripper.transformSync(source) }
     const { outputs } = await Bun.build({ entrypoints: [path], files, external: ['*'], target: 'node' })
     const kept = stripper.transformSync((await outputs[0]?.text()) ?? '')
-    const names = /import \{([^}]*)\} from "dsh-proctor\/kit"/.exec(kept)?.[1]?.match(/\w+/g) ?? []
+    const names = [...kept.matchAll(/import \{([^}]*)\} from "dsh-proctor\/kit"/g)].flatMap(
+      ([, list]) => list?.match(/\w+/g) ?? [],
+    )
     const stray = names.find((name) => foreign.includes(name))
     const where = keep === BROWSER_EXPORTS ? 'browser' : 'host'
     if (stray) fail([`${relative(ROOT, path)}: ${stray} would end up in the ${where} bundle`])
@@ -66,10 +73,13 @@ async function half(keep: readonly string[], drop: string[], foreign: readonly s
   return {
     name: 'features',
     setup(build) {
-      build.onLoad({ filter: /[\\/]features[\\/](?:_kit[\\/]runtime[\\/]discover|[^\\/]+)\.tsx?$/ }, ({ path }) => ({
-        loader: 'js',
-        contents: stripped.get(path) ?? listing,
-      }))
+      build.onLoad(
+        { filter: /[\\/]features[\\/](?:_kit[\\/]runtime[\\/]discover|[^\\/]+)\.(?:tsx?|mjs)$/ },
+        ({ path }) => ({
+          loader: 'js',
+          contents: stripped.get(path) ?? listing,
+        }),
+      )
     },
   }
 }
@@ -156,6 +166,8 @@ await bundle(
   },
   (name) => isBuiltin(name) || BUNDLED.some((library) => name.startsWith(library)),
 )
+
+writeKitTypes(ROOT, join(ROOT, 'lib/types'))
 
 const notices = BUNDLED.map((name) => {
   const folder = join(ROOT, 'node_modules', name)

@@ -6,12 +6,13 @@ import { connect } from './features/_kit/dsh/events.ts'
 import { DshHost } from './features/_kit/dsh/host.ts'
 import type { Context } from './features/_kit/dsh/types.ts'
 import { discover } from './features/_kit/runtime/discover.ts'
+import { loadDropped } from './features/_kit/runtime/loader.ts'
 import { Runtime } from './features/_kit/runtime/runtime.ts'
 
 export const name = 'proctor'
 export const inject = ['systemPrompt', 'tools', 'agents']
 
-/** Starts the given features with the row's `config`. `print` takes the lines meant for stderr. */
+/** Starts the given features, and those dropped into the DSH home, with the row's `config`. `print` takes the lines meant for stderr. */
 export async function start(
   ctx: Context,
   config: unknown,
@@ -19,15 +20,20 @@ export async function start(
   print?: (line: string) => void,
 ): Promise<Runtime> {
   const host = new DshHost(ctx, print)
-  let runtime: Runtime
+  const runtime = new Runtime(host, features, config)
+  const { dropped, release } = await loadDropped(host.home, Object.keys(features))
+  ctx.effect(() => release)
+  await runtime.start(dropped)
   try {
-    runtime = new Runtime(host, features, config)
+    runtime.settings.checkConfig(runtime.registry.features.flatMap(({ name, skipped }) => (skipped ? name : [])))
   } catch (error) {
     // Later hosts only warn about a plugin that fails to load, and CI must not go green without us.
     host.allowSuccess(false)
+    await runtime.dispose()
     throw new Error(`proctor: bad config: ${messageOf(error)}`)
   }
-  await runtime.start()
+  const { unused } = runtime.settings
+  if (unused.length > 0) host.print(`[proctor] Ignoring config that no running feature declares: ${unused.join(', ')}`)
   connect(ctx, runtime)
   return runtime
 }

@@ -6,6 +6,7 @@
  */
 
 import { statSync } from 'node:fs'
+import { basename } from 'node:path'
 import {
   type Command,
   type CommandInput,
@@ -17,7 +18,7 @@ import {
   type Text,
   type Words,
 } from 'dsh-proctor/kit'
-import { type Capabilities, OURS, PROJECT_FILE, totalSize } from './_kit/api/index.ts'
+import { type Capabilities, type FeatureState, OURS, PROJECT_FILE, totalSize } from './_kit/api/index.ts'
 import { putValue, STORE_FORMAT } from './_kit/base/index.ts'
 
 /** One line of the report. It is a problem if it has a remedy. */
@@ -94,19 +95,49 @@ const checkHost: Check = async ({ kit: { host }, session }) => {
   return [{ text: join(about, ' · ') }, ...capabilities, ...(seams.shell ? await tryShell(session) : [])]
 }
 
+const RESTART: Text = {
+  en: 'Restart DSH. If it happens again, report this line as a bug in dsh-proctor.',
+  zh: '请重启 DSH。若再次出现，请将这一行作为 dsh-proctor 的缺陷上报。',
+}
+
+function problemsOf({ name, fault, file, skipped, needsBuild }: FeatureState): Finding[] {
+  const remedy = file
+    ? { en: `Correct or remove ${file}, then restart DSH.`, zh: `请修正或移除 ${file}，然后重启 DSH。` }
+    : RESTART
+  const shown = basename(file ?? name)
+  if (skipped) return [{ text: join([{ en: `${shown} was skipped`, zh: `已跳过 ${shown}` }, skipped], COLON), remedy }]
+  if (fault !== undefined)
+    return [{ text: { en: `${name} is disabled: ${fault}`, zh: `${name} 已停用：${fault}` }, remedy }]
+  const unbuilt = {
+    text: {
+      en: `The ui of ${shown} needs the build; the rest of it works.`,
+      zh: `${shown} 的 ui 需要构建，其余部分正常工作。`,
+    },
+    remedy: {
+      en: 'Move it to features/ in a checkout of dsh-proctor, run `npm run build`, and install that tarball.',
+      zh: '请将它移到 dsh-proctor 源码的 features/ 中，运行 `npm run build`，再安装生成的压缩包。',
+    },
+  }
+  return needsBuild ? [unbuilt] : []
+}
+
 const checkFeatures: Check = ({ kit }) => {
   const features = kit.features()
-  const working = features.flatMap(({ name, fault }) => (fault === undefined ? [name] : []))
-  const faulty = features.filter(({ fault }) => fault !== undefined)
+  const working = features.filter(({ fault }) => fault === undefined)
+  const files = working.flatMap(({ file }) => (file ? basename(file) : [])).join(', ')
+  const unused = kit.settings.unused.join(', ')
+  const leftBehind: Finding = {
+    text: {
+      en: `Config that no running feature declares is ignored: ${unused}`,
+      zh: `已忽略没有任何运行中的功能声明的配置：${unused}`,
+    },
+    remedy: { en: "Correct it or remove it from the plugin row's config.", zh: '请在插件行配置中修正或删除它。' },
+  }
   return [
-    { text: join([{ en: 'Working', zh: '正常' }, working.join(', ')], COLON) },
-    ...faulty.map(({ name, fault }) => ({
-      text: { en: `${name} is disabled: ${fault}`, zh: `${name} 已停用：${fault}` },
-      remedy: {
-        en: 'Restart DSH. If it happens again, report this line as a bug in dsh-proctor.',
-        zh: '请重启 DSH。若再次出现，请将这一行作为 dsh-proctor 的缺陷上报。',
-      },
-    })),
+    { text: join([{ en: 'Working', zh: '正常' }, working.map(({ name }) => name).join(', ')], COLON) },
+    ...(files ? [{ text: join([{ en: 'Of those, dropped in', zh: '其中来自 DSH 主目录' }, files], COLON) }] : []),
+    ...features.flatMap(problemsOf),
+    ...(unused ? [leftBehind] : []),
   ]
 }
 

@@ -4,6 +4,7 @@ import { join, posix } from 'node:path'
 
 const KIT = 'features/_kit/'
 const PUBLIC = `${KIT}index.ts`
+const UPGRADE = "import from dsh-proctor/kit instead: replace each './_kit/…' path with 'dsh-proctor/kit'"
 
 /** What each layer may import, beside itself. */
 const BELOW: Record<string, readonly string[]> = {
@@ -32,7 +33,7 @@ export function readImports(root: string): Imports {
   const importsOf = (file: string): string[] =>
     [...readFileSync(join(root, file), 'utf8').matchAll(/(?:\bfrom |\bimport[ (])['"](\.[^'"]+|dsh-proctor\/kit)['"]/g)]
       .map(([, name = '']) => (name.startsWith('.') ? posix.join(posix.dirname(file), name) : PUBLIC))
-      .filter((target) => files.includes(target))
+      .filter((target) => files.includes(target) || (featureOf(file) !== undefined && target.startsWith(KIT)))
   return new Map(files.map((file) => [file, importsOf(file)]))
 }
 
@@ -47,7 +48,7 @@ function objection(file: string, target: string): string | undefined {
   const feature = featureOf(file)
   if (featureOf(target) !== undefined)
     return featureOf(target) === feature ? undefined : 'what two features share belongs in the kit'
-  if (feature !== undefined) return ENTRY_POINTS.includes(target) ? undefined : 'import from dsh-proctor/kit instead'
+  if (feature !== undefined) return ENTRY_POINTS.includes(target) ? undefined : UPGRADE
   const [from, to] = [layerOf(file), layerOf(target)]
   return file === PUBLIC || from === to || BELOW[from]?.includes(to) ? undefined : `${from} may not import ${to}`
 }

@@ -109,6 +109,12 @@ export interface FeatureState {
   name: string
   /** Why it is disabled, if it is. */
   fault?: string
+  /** Its path, if it was dropped into the DSH home. */
+  file?: string
+  /** Why nothing of that file is in use. It then has a `fault` too. */
+  skipped?: Text
+  /** That file has a `ui`, which only the build can bring to the browser. */
+  needsBuild?: boolean
 }
 
 /** What each feature is handed. Whatever a feature registers here stops when it throws, or when the plugin unloads. */

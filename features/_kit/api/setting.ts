@@ -7,7 +7,9 @@ import { clip, join, Refusal, type Text, type Words } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
 
 /** The groups of the settings form, in order. */
-export type Panel = 'basics' | 'prompt' | 'voice' | 'verification' | 'ponytail' | 'router' | 'evolver'
+export const PANELS = ['basics', 'prompt', 'voice', 'verification', 'ponytail', 'router', 'evolver', 'other'] as const
+
+export type Panel = (typeof PANELS)[number]
 
 /** Where a value can come from, weakest first. */
 export const LAYERS = {
@@ -116,6 +118,8 @@ export interface Layered {
 /** The layers that every session shares: built-in defaults, the row's `config`, and the user's saved defaults. */
 export interface Settings {
   readonly all: readonly Setting[]
+  /** Keys in the row's `config` that are ignored, since no feature that is running declares them. */
+  readonly unused: readonly string[]
   /** Built-in values that are known only at run time, by key. Each takes the place of its schema's default. */
   readonly builtIn: Values
   /** Counts the saves, so that one made from an outdated form can be refused. */

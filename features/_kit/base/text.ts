@@ -11,6 +11,12 @@ export type Words = Text | string
 /** A Chinese character. A plain range, since each Unicode property in a pattern costs start-up time. */
 export const HAN = /[\u3400-\u9fff]/
 
+/** Whether a value is text in both languages. */
+export function isText(value: unknown): value is Text {
+  const { en, zh }: Partial<Record<Lang, unknown>> = value ?? {}
+  return typeof en === 'string' && typeof zh === 'string'
+}
+
 /** Picks one language. */
 export function say(words: Words, lang: Lang): string {
   return typeof words === 'string' ? words : words[lang]

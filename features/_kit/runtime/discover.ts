@@ -7,7 +7,7 @@ const FOLDER = join(import.meta.dirname, '../..')
 
 /** The path of each feature file, by the feature's name. Names that begin with `_` are not features. */
 export function featureFiles(): [name: string, path: string][] {
-  const files = readdirSync(FOLDER).filter((file) => /^[^_.].*(?<!\.d)\.tsx?$/.test(file))
+  const files = readdirSync(FOLDER).filter((file) => /^[^_.].*(?<!\.d)\.(?:tsx?|mjs)$/.test(file))
   return files
     .map((file): [string, string] => [parse(file).name, join(FOLDER, file)])
     .sort(([a], [b]) => (a < b ? -1 : 1))

@@ -1,5 +1,6 @@
 /** What the features have registered, and the rule that a feature which throws is disabled alone. */
 
+import { basename } from 'node:path'
 import type { TSchema } from '@sinclair/typebox'
 import { Errors } from '@sinclair/typebox/errors'
 import { Check } from '@sinclair/typebox/value'
@@ -9,7 +10,9 @@ import type { Session } from '../api/session.ts'
 import type { Shared } from '../api/shared.ts'
 import { redact } from '../base/redact.ts'
 import type { Store } from '../base/store.ts'
-import { clip, messageOf, oneLine, Refusal, type Text, type Words } from '../base/text.ts'
+import { both, clip, messageOf, oneLine, Refusal, say, type Text, type Words } from '../base/text.ts'
+import { clash } from './catalog.ts'
+import { checkedAnswer } from './hook-checks.ts'
 
 interface Owned {
   feature: FeatureState
@@ -24,7 +27,9 @@ export interface Answer<T> {
 type Result<Name extends keyof Hooks> = Exclude<Awaited<ReturnType<Hooks[Name]>>, void | undefined>
 
 /** The answer for anything asked of a disabled feature. */
-export function disabled({ name, fault }: FeatureState): Text {
+export function disabled({ name, fault, file = name, skipped }: FeatureState): Text {
+  if (skipped)
+    return { en: `${basename(file)} was skipped: ${skipped.en}`, zh: `已跳过 ${basename(file)}：${skipped.zh}` }
   return {
     en: `The ${name} feature is disabled until DSH restarts: ${fault}`,
     zh: `${name} 功能已停用，重启 DSH 后恢复：${fault}`,
@@ -38,7 +43,7 @@ export function standingProblems(store: Store, { features }: Registry): Words[] 
 }
 
 /** Thrown at the second feature that registers something under one name. */
-export class Clash extends Error {}
+export class Clash extends Refusal {}
 
 export class Registry {
   readonly features: FeatureState[] = []
@@ -48,7 +53,7 @@ export class Registry {
   readonly mounts: (Owned & { when(session: Session): boolean; mount(session: Session): () => void })[] = []
   readonly endpoints = new Map<string, Owned & { input: TSchema; handler(input: unknown): unknown }>()
   readonly writers = new Map<keyof Shared, Owned & { read(session: Session): unknown }>()
-  readonly #owners = new Map<string, string>()
+  readonly #owners = new Map<string, FeatureState>()
   readonly #report: (words: Words) => void
 
   constructor(report: (words: Words) => void) {
@@ -56,10 +61,13 @@ export class Registry {
   }
 
   /** Gives a name, such as `endpoint totals`, to one feature, or throws a `Clash` if it has an owner. */
-  claim(feature: FeatureState, what: string): void {
+  claim(feature: FeatureState, what: string): boolean {
+    // A file that was skipped for taking too long may still be running.
+    if (feature.skipped) return false
     const owner = this.#owners.get(what)
-    if (owner) throw new Clash(`${what} is already declared by ${owner}`)
-    this.#owners.set(what, feature.name)
+    if (owner) throw new Clash(clash(what, owner.name))
+    this.#owners.set(what, feature)
+    return true
   }
 
   /** What the writer of one of the shared entries says of a session. */
@@ -72,6 +80,18 @@ export class Registry {
   disable(feature: FeatureState, error: unknown): void {
     if (feature.fault !== undefined) return
     feature.fault = oneLine(redact(messageOf(error)), 400)
+    this.#report(disabled(feature))
+  }
+
+  /** Gives up on a dropped-in file, frees the names that it took, and says so. Its hooks stop with its fault. */
+  skip(feature: FeatureState, why: Words): void {
+    feature.skipped = both((lang) => oneLine(redact(say(why, lang)), 400))
+    feature.fault = feature.skipped.en
+    for (const [what, owner] of this.#owners) if (owner === feature) this.#owners.delete(what)
+    for (const named of [this.endpoints, this.writers] as Map<string, Owned>[])
+      for (const [name, entry] of named) if (entry.feature === feature) named.delete(name)
+    for (const list of [this.sections, this.guidance] as Owned[][])
+      list.splice(0, list.length, ...list.filter((entry) => entry.feature !== feature))
     this.#report(disabled(feature))
   }
 
@@ -115,7 +135,9 @@ export class Registry {
   *#call<Name extends keyof Hooks>(name: Name, args: Parameters<Hooks[Name]>): Generator<Answer<unknown>> {
     for (const { feature, name: listensTo, hook } of this.hooks) {
       if (listensTo !== name || feature.fault !== undefined) continue
-      const value = this.#contain(feature, () => (hook as (...args: unknown[]) => unknown)(...args))
+      const value = this.#contain(feature, () =>
+        checkedAnswer(name, (hook as (...args: unknown[]) => unknown)(...args)),
+      )
       yield { feature: feature.name, value }
     }
   }

@@ -9,8 +9,11 @@ import { pinnedLanguage, pua } from '../api/shared-settings.ts'
 import { redact } from '../base/redact.ts'
 import { Store } from '../base/store.ts'
 import { type Lang, messageOf, oneLine, Refusal, say, type Words } from '../base/text.ts'
-import { declaredSettings } from './catalog.ts'
+import { admit } from './admission.ts'
+import { declaredSettings, KEBAB_CASE } from './catalog.ts'
 import { Commands } from './commands.ts'
+import { checkHook } from './hook-checks.ts'
+import type { Dropped } from './loader.ts'
 import type { AgentPort, HostPort } from './ports.ts'
 import { Registry, standingProblems } from './registry.ts'
 import { OpenSession, type SessionServices } from './session.ts'
@@ -31,7 +34,6 @@ export class Runtime implements SessionServices {
   readonly #mounted = new WeakMap<OpenSession, Map<object, () => void>>()
   readonly #reported = new Set<string>()
 
-  /** Throws a refusal that names the key if the row's `config` is wrong. */
   constructor(host: HostPort, features: Record<string, Feature>, config: unknown) {
     this.host = host
     this.#features = features
@@ -58,8 +60,8 @@ export class Runtime implements SessionServices {
     })
   }
 
-  /** Applies every feature, in the order of their names. */
-  async start(): Promise<void> {
+  /** Applies every feature, in the order of their names, and then the dropped-in files. */
+  async start(dropped: readonly Dropped[] = []): Promise<void> {
     for (const [name, { apply, commands }] of Object.entries(this.#features)) {
       const feature: FeatureState = { name }
       const kit = this.kitFor(feature)
@@ -71,6 +73,7 @@ export class Runtime implements SessionServices {
         this.registry.disable(feature, error)
       }
     }
+    await admit(this, this.#features, dropped)
   }
 
   /** The kit that a feature is handed. */
@@ -81,23 +84,25 @@ export class Runtime implements SessionServices {
       store,
       settings,
       sessions,
-      on: (name, hook) => void registry.hooks.push({ feature, name, hook }),
+      on(name, hook) {
+        checkHook(name, hook)
+        registry.hooks.push({ feature, name, hook })
+      },
       section(name, order, text) {
-        registry.claim(feature, `section ${name}`)
-        registry.sections.push({ feature, name, order, text })
+        // DSH would refuse such a section later, and the whole plugin with it.
+        if (typeof name !== 'string' || !KEBAB_CASE.test(name) || !Number.isFinite(order))
+          throw new Error(`section ${name} needs a name in kebab-case and a number for its order`)
+        if (registry.claim(feature, `section ${name}`)) registry.sections.push({ feature, name, order, text })
       },
       guidance(name, texts) {
-        registry.claim(feature, `guidance ${name}`)
-        registry.guidance.push({ feature, name, texts })
+        if (registry.claim(feature, `guidance ${name}`)) registry.guidance.push({ feature, name, texts })
       },
       mount: (when, mount) => void registry.mounts.push({ feature, when, mount }),
       rpc(name, input, handler) {
-        registry.claim(feature, `endpoint ${name}`)
-        registry.endpoints.set(name, { feature, input, handler })
+        if (registry.claim(feature, `endpoint ${name}`)) registry.endpoints.set(name, { feature, input, handler })
       },
       share(name, read) {
-        registry.claim(feature, `shared ${name}`)
-        registry.writers.set(name, { feature, read })
+        if (registry.claim(feature, `shared ${name}`)) registry.writers.set(name, { feature, read })
       },
       status: (session) =>
         registry

@@ -14,25 +14,82 @@ interface Saved {
   values: Values
 }
 
+/** Where the store lists every key that a dropped-in file has declared. */
+const DROPPED_KEYS = ['global', 'droppedKeys'] as const
+
+const groupOf = (key: string): string => key.replace(/\..*/s, '').replaceAll(/[-_]/g, '').toLowerCase()
+
 export class SharedSettings implements Settings {
-  readonly all: readonly Setting[]
+  all: readonly Setting[] = []
+  unused: readonly string[] = []
   readonly builtIn: Values = {}
-  readonly #byKey: ReadonlyMap<string, Setting>
-  readonly #config: Values
+  readonly #row: unknown
   readonly #store: Store
   readonly #home: string
   readonly #changed: () => void
+  readonly #expected = new Set<string>()
+  #byKey: ReadonlyMap<string, Setting> = new Map()
+  #config: Values = {}
+  /** What the row's `config` gives that no setting takes. */
+  #refused: { key: string; error: unknown }[] = []
   #saved: Saved | undefined
 
   constructor(all: readonly Setting[], config: unknown, store: Store, home: string, changed: () => void) {
-    this.all = all
-    this.#byKey = new Map(all.map((setting) => [setting.key.toLowerCase(), setting]))
+    this.#row = config
     this.#store = store
     this.#home = home
     this.#changed = changed
-    if (config != null && !isMap(config)) throw new Refusal(`it must be a map of settings, not ${show(config)}.`)
-    const given = Object.entries(flatten(config ?? {})).filter(([, value]) => value != null)
-    this.#config = this.patched({}, Object.fromEntries(given), 'config')
+    this.declare(all)
+  }
+
+  /** Makes these all the settings there are, and reads the row's `config` for them. */
+  declare(all: readonly Setting[]): void {
+    this.all = all
+    this.#byKey = new Map(all.map((setting) => [setting.key.toLowerCase(), setting]))
+    this.#saved = undefined
+    this.#config = {}
+    this.#refused = []
+    for (const [key, value] of Object.entries(isMap(this.#row) ? flatten(this.#row) : {})) {
+      try {
+        if (value != null) this.#config = this.patched(this.#config, { [key]: value }, 'config')
+      } catch (error) {
+        this.#refused.push({ key, error })
+      }
+    }
+  }
+
+  /** Notes a dropped-in file's keys, so that none is taken for a typo when the file is skipped, or has gone. */
+  expect(keys: readonly string[]): void {
+    if (keys.length === 0) return
+    const known = this.#droppedKeys()
+    for (const key of keys) this.#expected.add(key.toLowerCase())
+    const all = this.#droppedKeys()
+    if (all.size > known.size) this.#store.put(...DROPPED_KEYS, [...all])
+  }
+
+  #droppedKeys(): Set<unknown> {
+    const [scope, name] = DROPPED_KEYS
+    const stored = this.#store.values(scope)[name]
+    return new Set([...(Array.isArray(stored) ? stored : []), ...this.#expected])
+  }
+
+  /** Whether a key is for a feature that is not running, as opposed to a slip for a setting of one that is. */
+  #isLeftBehind(key: string, skipped: readonly string[]): boolean {
+    const keys = [...this.#byKey.keys()]
+    if (keys.includes(key.trim().toLowerCase()) || !key.includes('.')) return false
+    if (this.#droppedKeys().has(key.toLowerCase())) return true
+    const [group, groups] = [groupOf(key), keys.map(groupOf)]
+    if (groups.includes(group)) return false
+    return skipped.map(groupOf).includes(group) || !(nearest(key, keys) ?? nearest(group, groups))
+  }
+
+  /** Refuses a wrong row `config`, naming the key, once every feature has started or is among the `skipped`. */
+  checkConfig(skipped: readonly string[]): void {
+    if (this.#row != null && !isMap(this.#row))
+      throw new Refusal(`it must be a map of settings, not ${show(this.#row)}.`)
+    const wrong = this.#refused.find(({ key }) => !this.#isLeftBehind(key, skipped))
+    if (wrong) throw wrong.error
+    this.unused = this.#refused.map(({ key }) => key)
   }
 
   find(key: string): Setting {
@@ -79,11 +136,11 @@ export class SharedSettings implements Settings {
     return result
   }
 
-  /** Stored values, without those that their setting does not allow. */
-  usable(stored: Values): Values {
+  /** Stored values, without those that their setting does not allow. Only `others` keeps those that have no setting. */
+  usable(stored: Values, others = false): Values {
     const allowed = ([key, value]: [string, unknown]): boolean => {
       const setting = this.#byKey.get(key.toLowerCase())
-      return value !== undefined && (!setting || Check(setting.schema, value))
+      return value !== undefined && (setting ? Check(setting.schema, value) : others)
     }
     return Object.fromEntries(Object.entries(stored).filter(allowed))
   }
@@ -93,7 +150,7 @@ export class SharedSettings implements Settings {
     const stored = this.#store.read('global')
     if (!stored) return undefined
     const { revision, values }: Values = isMap(stored.settings) ? stored.settings : {}
-    return { revision: Number(revision) || 0, values: isMap(values) ? this.usable(values) : {} }
+    return { revision: Number(revision) || 0, values: isMap(values) ? this.usable(values, true) : {} }
   }
 
   get #current(): Saved {

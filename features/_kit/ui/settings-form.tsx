@@ -15,6 +15,7 @@ const PANELS: Record<Panel, Text> = {
   ponytail: { en: 'Ponytail', zh: 'Ponytail' },
   router: { en: 'Router', zh: '路由' },
   evolver: { en: 'Evolver', zh: '进化器' },
+  other: { en: 'Other', zh: '其他' },
 }
 
 const RESTORE: Text = { en: 'Restore', zh: '恢复' }
