@@ -2,6 +2,7 @@ import { describe, expect, test } from 'bun:test'
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { build, copySources, headless, plugin, tarball } from '../support/installed.ts'
+import { EXAMPLES, FOLDERS, RELEASED, TICKET, UPGRADED } from '../support/manual.ts'
 import { rewrite } from '../support/model.ts'
 import { ROOT } from '../support/paths.ts'
 import { FIXED, failing } from '../support/projects.ts'
@@ -23,21 +24,24 @@ test('the tarball needs no download, and neither half holds the other', () => {
 describe('a feature', () => {
   test('from the manual works after a rebuild with no other edit, and one that throws is disabled alone', async () => {
     const root = copySources(folder())
-    const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/writing-a-feature.md'), 'utf8'))
     writeFiles(root, {
-      'features/tally.ts': example,
+      ...Object.fromEntries(Object.entries(EXAMPLES).map(([file, text]) => [`features/${file}`, text])),
+      'features/tally.ts': UPGRADED,
+      'features/folders.tsx': `\ufeff${FOLDERS}`,
+      'features/ticket.ts': TICKET,
       'features/faulty.ts': "export function apply(kit) { kit.on('stop', () => { throw new Error('boom') }) }",
     })
     rmSync(join(root, 'features/why.ts'))
     const home = folder()
     const built = build(root)
     plugin(home, 'headless', 'add', built)
-    expect(packed('lib/client.js', built)).toContain('Tool calls')
+    expect(packed('lib/client.js', built)).toMatch(/Open workspaces.*Tool calls/s)
 
     expect((await headless('/proctor tally', { home })).stdout).toContain('Tool calls: 0')
     expect((await headless('/proctor help', { home })).stdout).not.toContain('why')
     const { code, stderr } = await headless(LOOP, { home, script: [rewrite('sum.js', FIXED), 'Done.'], files: failing })
     expect(stderr).toContain('The faulty feature is disabled until DSH restarts: boom')
+    expect(readFileSync(join(home, 'proctor/worklog.md'), 'utf8')).toContain('**verified** sum.js')
     expect(code).toBe(0)
   })
 
@@ -58,6 +62,7 @@ describe('a feature', () => {
 
   test.each([
     ['export const apply = (', ''],
+    [RELEASED, "_kit/feature.ts; .*replace each './_kit/…' path with 'dsh-proctor/kit'"],
     ['export const other = 1', 'must export apply, commands or ui'],
     ['export const apply = 3', 'apply must be a function'],
     ["export const commands = [{ name: 'x' }]", 'needs run()'],

@@ -76,12 +76,21 @@ export class Importer {
 
   /** `require` runs a module at once, where a deadline can stop an endless loop. Only a top-level `await` needs more. */
   #import(path: string): Feature | Promise<Feature> {
+    // `require` takes a format only from a load hook. This one serves the first load, which is the file's, and no other.
+    const once = modules.registerHooks({
+      load() {
+        once.deregister()
+        return { format: FORMATS[parse(path).ext], source: readFileSync(path, 'utf8'), shortCircuit: true }
+      },
+    })
     try {
       return modules.createRequire(path)(path)
     } catch (error) {
       if ((error as NodeJS.ErrnoException | undefined)?.code !== 'ERR_REQUIRE_ASYNC_MODULE') throw error
-      return import(pathToFileURL(path).href)
+    } finally {
+      once.deregister()
     }
+    return import(pathToFileURL(path).href)
   }
 
   #explain(error: unknown): Words {
