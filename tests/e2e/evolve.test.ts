@@ -7,6 +7,7 @@ import { headless, installedHome, plugin, tarball, web } from '../support/instal
 import { fail, fill, live, missing, openStore, randoms } from '../support/lessons.ts'
 import { bash } from '../support/model.ts'
 import { folder, later } from '../support/scratch.ts'
+import { bytesUnder } from '../support/stored.ts'
 
 const STUMBLE = () => [bash('ts-node app.js'), bash('node app.js'), 'It runs.']
 
@@ -119,3 +120,31 @@ browserTest('the settings page takes a lesson from proposal to rollback, among 5
   await press(/找不到程序 python/, chinese)
   await sees(chinese, /带上经验：100 个会话中有 \d+ 个再现/)
 })
+
+for (const [lang, [list, filter, purge, cancel, confirm, done]] of Object.entries({
+  en: ['Proposals', 'Filter Proposals', 'Purge', 'Cancel', 'Purge for good', "The store's files are rewritten."],
+  zh: ['提案', '筛选提案', '清除', '取消', '永久清除', '存储文件已重写。'],
+})) {
+  browserTest(`the settings page purges a lesson only after a confirmation, in ${lang}`, async () => {
+    const dsh = await web()
+    const store = storeOf(dsh.home)
+    fill(store, 10, 10)
+    store.transaction((sql) => fail(sql, missing('okapi')))
+    const page = await browse(dsh, { lang })
+    const dialog = await openSettings(page, 'Proctor')
+    const button = (name) =>
+      dialog.getByRole('list', { name: list }).getByRole('button', { name, exact: typeof name === 'string' })
+    await dialog.getByLabel(filter, { exact: true }).fill('okapi')
+    await button(/okapi/).click()
+    await button(purge).click()
+    await button(cancel).click()
+    expect(page.calls).not.toContain('lessons.purge')
+
+    await button(purge).click()
+    await button(confirm).click()
+    await sees(dialog, done)
+    await button(/okapi/).waitFor({ state: 'detached' })
+    expect(bytesUnder(join(dsh.home, 'proctor'))).not.toContain('okapi')
+    expect(page.errors).toEqual([])
+  })
+}

@@ -2,14 +2,14 @@
  * Finds secrets in text and masks them. Used by the host and the browser alike. Every pattern starts at a literal or at
  * the edge of a word and looks a bounded way ahead, so the time taken is linear in the text.
  */
-import { comparedSecrets } from './secrets/comparisons.ts'
+import { comparedSecrets, type SourceAt } from './secrets/comparisons.ts'
 import { namedSecrets } from './secrets/names.ts'
 import { shapedSecrets } from './secrets/shapes.ts'
 import { MASK, type Span } from './secrets/values.ts'
 
 /** Where a text's secrets lie, in order. Those that overlap are one, so that no rule leaves the rest of another's. */
-function findSecrets(text: string): Span[] {
-  const found = [...shapedSecrets(text), ...namedSecrets(text), ...comparedSecrets(text)]
+function findSecrets(text: string, sourceAt?: SourceAt): Span[] {
+  const found = [...shapedSecrets(text), ...namedSecrets(text), ...comparedSecrets(text, sourceAt)]
   const merged: [number, number][] = []
   for (const [start, end] of found.sort(([a], [b]) => a - b)) {
     const last = merged.at(-1)
@@ -21,9 +21,14 @@ function findSecrets(text: string): Span[] {
 
 /** Replaces secrets with `[redacted]`; ordinary text comes back as it was. */
 export function maskSecrets(text: string): string {
+  return maskOutput(text, undefined)
+}
+
+/** The same for a program's output, where only the source may show that a failed assertion compared a secret. */
+export function maskOutput(text: string, sourceAt: SourceAt | undefined): string {
   let result = ''
   let done = 0
-  for (const [start, end] of findSecrets(text)) {
+  for (const [start, end] of findSecrets(text, sourceAt)) {
     result += text.slice(done, start) + MASK
     done = end
   }

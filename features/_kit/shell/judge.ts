@@ -7,6 +7,7 @@ import type { Check, Failure, Judgement } from './facts.ts'
 import { readFailing } from './failing/failing.ts'
 import { summariesDue, summariesDueOf } from './failing/finish.ts'
 import type { Mark } from './formats.ts'
+import { framesOf } from './frames.ts'
 import { diagnose } from './output.ts'
 import { parseShell, type Step } from './parse.ts'
 import { resolvePath } from './paths.ts'
@@ -55,7 +56,7 @@ export function judgeShell(plan: Plan, result: ShellResult): Judgement {
     const passed = checks.length > 0 && checks.every(({ outcome }) => outcome === 'pass')
     return { role, outcome: passed ? 'pass' : 'unknown', checks }
   }
-  const { excerpt, error, signature } = diagnose(result.output, EXCERPT_CHARS)
+  const { excerpt, error, signature } = diagnose(result.output, EXCERPT_CHARS, framesOf(plan))
   // The output may repeat what only the command shows to be a secret.
   const hidden = (text: string): string => maskEchoes(text, plan.command)
   for (const check of checks) if (check.outcome === 'fail' && excerpt) check.excerpt = hidden(excerpt)
@@ -101,7 +102,7 @@ export function judgeVerify(plan: Plan, result: ShellResult): Check {
     outcome: 'fail',
     ...(reason && { reason }),
     ...namesOf(red[0], isAlone && summariesDue(plan), plan, result),
-    excerpt: maskEchoes(diagnose(result.output, EXCERPT_CHARS).excerpt, plan.command),
+    excerpt: maskEchoes(diagnose(result.output, EXCERPT_CHARS, framesOf(plan)).excerpt, plan.command),
   }
 }
 

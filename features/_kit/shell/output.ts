@@ -1,6 +1,7 @@
 /** Finds the part of a failing command's output that names the failure. */
 
 import { hash } from 'node:crypto'
+import type { SourceAt } from '../base/secrets/comparisons.ts'
 import { clip } from '../base/text.ts'
 import { CUT, maskedLinesOf } from './text.ts'
 
@@ -50,8 +51,8 @@ export function signatureOf(output: string): string {
 }
 
 /** The excerpt, error line and signature of an output, in one pass. */
-export function diagnose(output: string, maxChars: number): Diagnosis {
-  const printed = maskedLinesOf(output)
+export function diagnose(output: string, maxChars: number, sourceAt?: SourceAt): Diagnosis {
+  const printed = maskedLinesOf(output, sourceAt)
   const lines = rank(printed)
   const causes = lines.filter((line) => line.isCause)
   // Python prints the cause last; compilers and test runners print the first one first.

@@ -1,7 +1,8 @@
 /** Reduces a command's raw output to the plain lines that every reader of output starts from. */
 
 import { stripVTControlCharacters } from 'node:util'
-import { maskSecrets } from '../base/secrets.ts'
+import type { SourceAt } from '../base/secrets/comparisons.ts'
+import { maskOutput } from '../base/secrets.ts'
 import { clip } from '../base/text.ts'
 
 const HEAD_CHARS = 4000
@@ -29,8 +30,8 @@ export function linesOf(output: string): string[] {
 }
 
 /** The same lines for quoting. A secret may be known only by the lines around it, so they are masked together. */
-export function maskedLinesOf(output: string): string[] {
-  return split(windowOf(maskSecrets(plain(windowOf(output, MASKED_SCALE)))), LINE_CHARS)
+export function maskedLinesOf(output: string, sourceAt?: SourceAt): string[] {
+  return split(windowOf(maskOutput(plain(windowOf(output, MASKED_SCALE)), sourceAt)), LINE_CHARS)
 }
 
 /** Every line of an output, however long the output is. */

@@ -42,6 +42,9 @@ const UNQUOTED = /(?:\b(?:got|want|expected|but was):? <?| = )(?<value>[^\s"'`<>
 const NO_VALUE = /^(?:[\d.]{1,4}|[|>]-?|[[\]{}(),]+|\w+ [[{])$/
 const SENTENCE = /^[A-Z][a-z]+ [a-z]|^(?:[a-z]+ ){2}[a-z]+/
 
+/** The statement that a line of an output points at, as a frame of a stack does. */
+export type SourceAt = (line: string) => string | undefined
+
 interface Line {
   text: string
   at: number
@@ -96,8 +99,12 @@ function* printedValues(lines: readonly Line[]): Generator<Span> {
 }
 
 /** The secrets in a text that a comparison gives away, with what was printed where such a comparison failed. */
-export function* comparedSecrets(text: string): Generator<Span> {
-  if (!MENTION.test(text) && !/token|_key|_pass|pwd/i.test(text)) return
+export function* comparedSecrets(text: string, sourceAt?: SourceAt): Generator<Span> {
+  const comparesSecret = (line: Line): boolean => {
+    const source = sourceAt?.(line.text)
+    return source !== undefined && !literalsOf(COMPARISONS, source).next().done
+  }
+  if (!sourceAt && !MENTION.test(text) && !/token|_key|_pass|pwd/i.test(text)) return
   const isValue = (span: Span): boolean => !isPlain(text.slice(...span))
   const compared = [...literalsOf(COMPARISONS, text)].sort(([a], [b]) => a - b)
   yield* [...compared, ...literalsOf(SETTERS, text)].filter(isValue)
@@ -111,7 +118,8 @@ export function* comparedSecrets(text: string): Generator<Span> {
       .flatMap((line) => (TITLE.test(line.text) || MESSAGE.test(line.text) || line.text[0] === '>' ? [line.text] : []))
       .join('\n')
     const isMentioned = MENTION.test(said)
-    if (next === first && !isMentioned && !/token/i.test(said)) continue
+    const isCompared = next > first || lines.some(comparesSecret)
+    if (!isCompared && !isMentioned && !/token/i.test(said)) continue
     for (const span of printedValues(lines)) {
       const value = text.slice(...span)
       if (
@@ -121,7 +129,7 @@ export function* comparedSecrets(text: string): Generator<Span> {
       )
         continue
       // A test that only mentions a password may well compare a message, and a token may be a parser's.
-      if (next > first || (isMentioned ? !SENTENCE.test(value) : looksRandom(value))) yield span
+      if (isCompared || (isMentioned ? !SENTENCE.test(value) : looksRandom(value))) yield span
     }
   }
 }
