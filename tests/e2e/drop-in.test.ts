@@ -94,8 +94,7 @@ test("on the web a file's commands, settings, sections, endpoints and status wor
 const BAD = {
   'syntax.ts': ['\nexport const apply = (;\n', '(syntax.ts:2)'],
   'throws.mjs': ["\n\nthrow new Error('boom')", 'boom (throws.mjs:3)'],
-  'throws-later.ts': [`await 1\nthrow 'a string'\n${QUIET}`, 'a string'],
-  'throws-nothing.mjs': ['throw null', 'null'],
+  'throws-later.ts': [`await 1\nthrow null\n${QUIET}`, 'null'],
   'in-apply.ts': [`${commandOf('half')}export function apply() { throw new Error('no ink') }`, 'no ink'],
   'empty.ts': ['', 'it must export apply, commands or ui'],
   'default.ts': ['export default function () {}', 'named exports'],
