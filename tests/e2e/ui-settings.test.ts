@@ -13,7 +13,10 @@ const field = (scope, name) => scope.getByLabel(name, { exact: true })
 test('the browser bundle is under 100 KB and requires only React', () => {
   const bundle = readFileSync(join(installedHome('web'), 'profiles/web/node_modules/dsh-proctor/lib/client.js'))
   expect(bundle.length).toBeLessThan(100_000)
-  expect([...new Set(String(bundle).match(/require\("[^"]*"\)/g))]).toEqual(['require("react")'])
+  expect([...new Set(String(bundle).match(/require\("[^"]*"\)/g))]).toEqual([
+    'require("react")',
+    'require("react/jsx-runtime")',
+  ])
 })
 
 test('the channel checks its input, and refuses a foreign origin', async () => {
@@ -31,7 +34,7 @@ test('the channel checks its input, and refuses a foreign origin', async () => {
   expect((await set({ 'pua.verify': ['a'] })).refusal).toContain('bad input at /patch/pua.verify')
   expect((await set({ 'pua.enabled': 'on', 'pua.nope': '1' })).refusal.en).toContain('There is no setting pua.nope')
   expect((await dsh.rpc('session.on', { sessionId: 'nobody' })).refusal.en).toContain('not open in DSH')
-  expect((await dsh.rpc('loop.start', { sessionId, order: { task: ' ' } })).refusal).toContain('needs a task')
+  expect((await dsh.rpc('loop.start', { sessionId, order: { task: ' ' } })).refusal.en).toContain('needs a task')
   expect(await dsh.rpc('session.on', { sessionId })).toEqual({ value: false })
 
   expect(await from(dsh.url)).toBe(200)

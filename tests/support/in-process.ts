@@ -7,7 +7,9 @@ import { PATH, ROOT } from './paths.ts'
 import { folder, later } from './scratch.ts'
 
 const PINNED = join(ROOT, 'tests/dsh')
-const UNUSED_ROWS = ['hmr', 'session-title-llm', 'session-telemetry-otel', 'llm-pi-ai']
+const UNUSED_ROWS = ['hmr', 'session-title-llm', 'session-telemetry-otel', 'llm-pi-ai', 'typert-loader']
+
+let base
 
 /** Imports one of DSH's own packages. */
 export const dshPackage = (name) => import(Bun.resolveSync(`@deepseek-ai/${name}`, PINNED))
@@ -30,9 +32,9 @@ export async function boot({
   later(model.stop)
   Object.assign(process.env, model.env, { DSH_HOME: home, PATH })
   const { boot: bootDsh, loadOverlayPatches } = await dshPackage('dsh-app-boot')
-  const base = loadOverlayPatches('dsh', join(PINNED, 'node_modules/@deepseek-ai/dsh-base/cordis.patch.yml'))
+  base ??= loadOverlayPatches('dsh', join(PINNED, 'node_modules/@deepseek-ai/dsh-base/cordis.patch.yml'))
   const off = UNUSED_ROWS.map((id) => ({ id, disabled: true }))
-  const ctx = await bootDsh('dsh', join(PINNED, 'empty.yml'), [...base, ...off, ...patches])
+  const ctx = await bootDsh('dsh', join(PINNED, 'empty.yml'), [...structuredClone(base), ...off, ...patches])
   let stopped
   const stop = () => {
     stopped ??= ctx.fiber.dispose()

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, sym
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { startModel } from './model.ts'
-import { DSH_BIN, PATH, ROOT } from './paths.ts'
+import { DSH_BIN, PATH, ROOT, TESTING } from './paths.ts'
 import { folder, later, until } from './scratch.ts'
 import { webClient } from './web-client.ts'
 
@@ -14,6 +14,9 @@ const OFFLINE = {
   DSH_TELEMETRY_DISABLED: '1',
 }
 
+/** Other providers' models and telemetry: no test uses them, and they are two thirds of the files that DSH loads. */
+const UNUSED_ROWS = ['llm-pi-ai', 'session-telemetry-otel'].map((id) => ({ id, disabled: true }))
+
 function mustRun(command, options) {
   const { success, stdout, stderr } = Bun.spawnSync(command, options)
   if (!success) throw new Error(`${command.join(' ')} failed:\n${stdout}${stderr}`)
@@ -21,18 +24,29 @@ function mustRun(command, options) {
 }
 
 let shared
-/** A folder that lasts as long as this process. */
+let packed
+const templates = new Map()
+/** The homes that `installedHome` gave out. On any other, and on another release, DSH runs with all its rows. */
+const leanHomes = new Set()
+
+/** A folder that lasts as long as this process, or as the run whose folder `PROCTOR_TEST_RUN` names. */
 function sharedFolder() {
   if (!shared) {
-    shared = mkdtempSync(join(tmpdir(), 'proctor-shared-'))
+    shared = mkdtempSync(join(process.env.PROCTOR_TEST_RUN ?? tmpdir(), 'proctor-shared-'))
     process.once('exit', removeShared)
   }
   return shared
 }
 
 export function removeShared() {
-  if (shared) rmSync(shared, { recursive: true, force: true })
+  if (!shared || process.env.PROCTOR_TEST_RUN) return
+  rmSync(shared, { recursive: true, force: true })
+  shared = packed = undefined
+  templates.clear()
 }
+
+/** Lets each `dsh` use the code that earlier ones compiled. */
+const compileCache = () => TESTING && { NODE_COMPILE_CACHE: join(sharedFolder(), 'compiled') }
 
 /** Copies the sources to `target`, where they can be changed and built without touching the checkout. */
 export function copySources(target) {
@@ -49,7 +63,6 @@ export function build(root) {
   return join(root, 'dist', readdirSync(join(root, 'dist'))[0])
 }
 
-let packed
 /** The tarball of the sources as they are now, built once a process. */
 export function tarball() {
   packed ??= build(copySources(mkdtempSync(join(sharedFolder(), 'build-'))))
@@ -60,11 +73,10 @@ export function tarball() {
 export function plugin(home, profile, ...args) {
   return mustRun(['node', DSH_BIN, 'plugin', '--profile', profile, ...args], {
     cwd: home,
-    env: { ...process.env, ...OFFLINE, PATH, DSH_HOME: home },
+    env: { ...process.env, ...OFFLINE, ...compileCache(), PATH, DSH_HOME: home },
   })
 }
 
-const templates = new Map()
 /** A new DSH home with the plugin installed in one profile. */
 export function installedHome(profile = 'headless') {
   if (!templates.has(profile)) {
@@ -74,6 +86,7 @@ export function installedHome(profile = 'headless') {
   }
   const home = folder()
   cpSync(templates.get(profile), home, { recursive: true, verbatimSymlinks: true })
+  if (TESTING && !process.env.DSH_DIR) leanHomes.add(home)
   return home
 }
 
@@ -85,7 +98,7 @@ function launch(
   const model = startModel(script)
   later(model.stop)
   const scratch = folder()
-  const rows = [...(config ? [{ id: 'proctor', config }] : []), ...patches]
+  const rows = [...(leanHomes.has(home) ? UNUSED_ROWS : []), ...(config ? [{ id: 'proctor', config }] : []), ...patches]
   writeFileSync(join(scratch, 'patch.yml'), JSON.stringify(rows))
   const receiptFile = join(scratch, 'receipt.json')
   const child = Bun.spawn(
@@ -103,6 +116,7 @@ function launch(
         ...process.env,
         LANG: 'C.UTF-8',
         ...model.env,
+        ...compileCache(),
         PATH,
         DSH_HOME: home,
         PROCTOR_RECEIPT: receiptFile,

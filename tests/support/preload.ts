@@ -1,9 +1,10 @@
 import { afterAll, afterEach } from 'bun:test'
 import { readFileSync } from 'node:fs'
 import { removeShared } from './installed.ts'
+import { PATH } from './paths.ts'
 import { cleanUp } from './scratch.ts'
 
-process.env.LANG = 'C.UTF-8'
+Object.assign(process.env, { LANG: 'C.UTF-8', PATH })
 for (const name of ['LC_ALL', 'PONYTAIL_DEFAULT_MODE', 'PROCTOR_TRUST', 'PROCTOR_RECEIPT']) delete process.env[name]
 afterEach(cleanUp, 60_000)
 afterAll(removeShared)

@@ -1,0 +1,36 @@
+/** Runs the tests on every core: `npm test -- [files] [options of bun test]`. `--quick` keeps to those that need no DSH. */
+import { spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { needsDsh, testFiles } from './needs-dsh.ts'
+
+const ROOT = join(import.meta.dirname, '..')
+const CACHE = join(ROOT, 'node_modules/.cache/proctor-tests')
+
+const given = process.argv.slice(2)
+const quick = given.includes('--quick')
+const args = [
+  '--parallel',
+  // A worker loads DSH, and packs and installs the plugin, once for all its files.
+  '--no-isolate',
+  // The files that took longest last time start first.
+  `--timings=${join(CACHE, 'timings.json')}`,
+  '--update-timings',
+  ...(quick ? testFiles(ROOT).filter(needsDsh) : []).map(
+    (file) => `--path-ignore-patterns=${file.slice(ROOT.length + 1)}`,
+  ),
+  ...(quick ? ['--only-failures'] : []),
+  ...given.filter((arg) => arg !== '--quick'),
+]
+
+mkdirSync(CACHE, { recursive: true })
+// A worker cannot tell which file is its last, so what its files share is removed here.
+const PROCTOR_TEST_RUN = mkdtempSync(join(tmpdir(), 'proctor-run-'))
+process.on('SIGINT', () => undefined)
+try {
+  const env = { ...process.env, PROCTOR_TEST_RUN }
+  process.exitCode = spawnSync(process.execPath, ['test', ...args], { cwd: ROOT, stdio: 'inherit', env }).status ?? 1
+} finally {
+  rmSync(PROCTOR_TEST_RUN, { recursive: true, force: true })
+}

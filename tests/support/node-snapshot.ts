@@ -1,0 +1,42 @@
+/**
+ * A `node` that starts in half the time. A Node built as a shared library, as conda-forge's and most distributions'
+ * are, has no start-up snapshot and compiles its own internals at every start. The tests start Node thousands of times.
+ */
+import { execFileSync } from 'node:child_process'
+import { createHash } from 'node:crypto'
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+
+const ASK = 'JSON.stringify([process.execPath, process.versions, process.config.variables.node_use_node_snapshot])'
+
+const quoted = (text) => `'${text.replaceAll("'", `'\\''`)}'`
+
+/**
+ * The folders to put before `PATH` so that its `node` starts from a snapshot of an empty script, kept in `cache`.
+ * There are none if that Node has a snapshot of its own, or cannot make one.
+ */
+export function withSnapshot(PATH, cache) {
+  const node = (...args) => execFileSync('node', args, { env: { PATH }, encoding: 'utf8', stdio: 'pipe' })
+  const [binary, versions, hasOwn] = JSON.parse(node('-p', ASK))
+  if (hasOwn) return []
+  const identity = JSON.stringify([cache, binary, versions, statSync(binary).mtimeMs])
+  const bin = join(cache, `node-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`)
+  if (existsSync(bin)) return [bin]
+
+  mkdirSync(cache, { recursive: true })
+  const draft = mkdtempSync(`${bin}-`)
+  const blobIn = (folder) => `--snapshot-blob=${join(folder, 'start.blob')}`
+  try {
+    writeFileSync(join(draft, 'empty.cjs'), '')
+    node(blobIn(draft), '--build-snapshot', join(draft, 'empty.cjs'))
+    node(blobIn(draft), '-e', '')
+    writeFileSync(join(draft, 'node'), `#!/bin/sh\nexec ${quoted(binary)} ${quoted(blobIn(bin))} "$@"\n`, {
+      mode: 0o755,
+    })
+    renameSync(draft, bin)
+  } catch {
+    // Another process has made it first, or this Node cannot.
+    rmSync(draft, { recursive: true, force: true })
+  }
+  return existsSync(bin) ? [bin] : []
+}
