@@ -1,7 +1,7 @@
 /** Runs the tests on every core: `npm test -- [files] [options of bun test]`. `--quick` keeps to those that need no DSH. */
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { needsDsh, testFiles } from './needs-dsh.ts'
 
@@ -11,7 +11,8 @@ const CACHE = join(ROOT, 'node_modules/.cache/proctor-tests')
 const given = process.argv.slice(2)
 const quick = given.includes('--quick')
 const args = [
-  '--parallel',
+  // One more worker than cores, since a test often waits for a timeout or a child.
+  `--parallel=${availableParallelism() + 1}`,
   // A worker loads DSH, and packs and installs the plugin, once for all its files.
   '--no-isolate',
   // The files that took longest last time start first.

@@ -3,8 +3,9 @@ import { test } from 'bun:test'
 import { chromium } from 'playwright-core'
 import { later } from './scratch.ts'
 
-const CHROMIUM = process.env.CHROMIUM || Bun.which('chromium')
-const MISSING = 'no `chromium` on PATH, and CHROMIUM is not set'
+/** The headless shell draws the same pages as the whole browser, for two thirds of the work. */
+const CHROMIUM = process.env.CHROMIUM || Bun.which('chromium-headless-shell') || Bun.which('chromium')
+const MISSING = 'no `chromium-headless-shell` or `chromium` on PATH, and CHROMIUM is not set'
 
 /** A test that needs the browser. */
 export function browserTest(name, run) {
@@ -22,7 +23,7 @@ export async function browse(dsh, { lang = 'en', dark = false, width = 1280, hei
   const browser = await chromium.launch({
     executablePath: CHROMIUM,
     // Nothing but loopback resolves, so neither the page nor the browser's own services can reach out.
-    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--disable-gpu'],
   })
   later(() => browser.close())
   const page = await browser.newPage({

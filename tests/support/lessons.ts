@@ -80,6 +80,8 @@ export function live(sql, { random, before, after, sessions = 100, every = sessi
 /** The share of `runs` lives that were called improved: at `any` look, and at the `last`. */
 export function simulate(store, runs, scenario) {
   const random = randoms(1)
+  // A savepoint's journal would otherwise go to a file.
+  store.all('PRAGMA temp_store = MEMORY')
   const lives = store.transaction((sql) =>
     Array.from({ length: runs }, () => {
       sql.run('SAVEPOINT life')
