@@ -82,19 +82,19 @@ test('the drift check names each difference, and the build repairs the folder bu
     const { exitCode, stdout, stderr } = Bun.spawnSync([process.execPath, ...args], { cwd: root, env: { PATH } })
     return `${exitCode} ${stdout}${stderr}`
   }
-  const check = () => run('scripts/ponytail.ts', 'check')
+  const check = () => run('features/ponytail/prepare.ts', 'check')
   appendFileSync(join(root, 'vendor/ponytail/LICENSE'), '\n')
   writeFileSync(join(root, 'vendor/ponytail/notes.md'), '')
   expect(check()).toMatch(/^1 .*LICENSE was altered.*notes\.md is not in the pin/s)
   expect(run('build.ts', '--no-pack')).toStartWith('0 ')
   expect(check()).toMatch(/^0 \d+ files match/)
-  expect(run('scripts/ponytail.ts', 'pin', 'latest')).toStartWith('1 ponytail: usage')
+  expect(run('features/ponytail/prepare.ts', 'pin', 'latest')).toStartWith('1 ponytail: usage')
 
   rmSync(join(root, 'node_modules'))
   cpSync(join(ROOT, PACKAGE), join(root, PACKAGE), { recursive: true })
   symlinkSync(join(ROOT, 'node_modules/yaml'), join(root, 'node_modules/yaml'))
   appendFileSync(join(root, PACKAGE, 'skills/ponytail-help/SKILL.md'), 'More.\n')
   expect(check()).toMatch(/^1 .*the installed package's skills\/ponytail-help\/SKILL\.md differs/s)
-  const fill = run('--no-install', '-e', "(await import('./scripts/ponytail.ts')).prepare()")
+  const fill = run('--no-install', '-e', "(await import('./features/ponytail/prepare.ts')).prepare()")
   expect(fill).toMatch(/^1 .*SKILL\.md differs/s)
 })
