@@ -55,3 +55,21 @@ export function checkedAnswer(name: keyof Hooks, answer: unknown): unknown {
   if (shape.fits(answer)) return answer
   throw new Error(`the ${name} hook answered ${show(answer)}; it must answer with nothing or ${shape.wanted}`)
 }
+
+const STANDING = {
+  section: { fits: (text) => typeof text === 'string', wanted: 'a string' },
+  guidance: {
+    fits: (texts) => Array.isArray(texts) && texts.every((text) => typeof text === 'string'),
+    wanted: 'a list of strings',
+  },
+} satisfies Record<string, Shape>
+
+/** What a section or a guidance gave. It throws, or for a promise rejects, unless that is nothing or the right kind. */
+export function checkedText<T>(kind: keyof typeof STANDING, name: string, given: T): T {
+  const { fits, wanted } = STANDING[kind]
+  const refuse = (what: string): never => {
+    throw new Error(`${kind} ${name} gave ${what}; it must give ${wanted}`)
+  }
+  if (given instanceof Promise) return given.then(() => refuse('a promise')) as T
+  return given == null || fits(given) ? given : refuse(show(given))
+}

@@ -12,7 +12,7 @@ import { type Lang, messageOf, oneLine, Refusal, say, type Words } from '../base
 import { admit } from './admission.ts'
 import { declaredSettings, KEBAB_CASE } from './catalog.ts'
 import { Commands } from './commands.ts'
-import { checkHook } from './hook-checks.ts'
+import { checkedText, checkHook } from './hook-checks.ts'
 import type { Dropped } from './loader.ts'
 import type { AgentPort, HostPort } from './ports.ts'
 import { Registry, standingProblems } from './registry.ts'
@@ -92,10 +92,17 @@ export class Runtime implements SessionServices {
         // DSH would refuse such a section later, and the whole plugin with it.
         if (typeof name !== 'string' || !KEBAB_CASE.test(name) || !Number.isFinite(order))
           throw new Error(`section ${name} needs a name in kebab-case and a number for its order`)
-        if (registry.claim(feature, `section ${name}`)) registry.sections.push({ feature, name, order, text })
+        if (registry.claim(feature, `section ${name}`))
+          registry.sections.push({
+            feature,
+            name,
+            order,
+            text: (session) => checkedText('section', name, text(session)),
+          })
       },
       guidance(name, texts) {
-        if (registry.claim(feature, `guidance ${name}`)) registry.guidance.push({ feature, name, texts })
+        if (registry.claim(feature, `guidance ${name}`))
+          registry.guidance.push({ feature, name, texts: (session) => checkedText('guidance', name, texts(session)) })
       },
       mount: (when, mount) => void registry.mounts.push({ feature, when, mount }),
       rpc(name, input, handler) {

@@ -131,6 +131,19 @@ test.each([
   expect(faults(runtime)).toEqual(wanted ? [expect.stringContaining(wanted)] : [])
 })
 
+test.each([
+  ['sections', 'text', (kit) => kit.section('odd', 1, () => TEXT), 'section odd gave {"en":"a","zh":"a"}'],
+  ['sections', 'text', (kit) => kit.section('odd', 1, async () => 'a'), 'section odd gave a promise'],
+  ['guidance', 'texts', (kit) => kit.guidance('odd', () => 'a'), 'guidance odd gave "a"'],
+  ['guidance', 'texts', (kit) => kit.guidance('odd', () => [TEXT]), 'a list of strings'],
+])('one of the %s whose %s is of the wrong kind disables its feature alone', async (list, read, apply, reason) => {
+  const runtime = await started({ odd: { apply } })
+  const given = runtime.registry[list].flatMap((one) => runtime.registry.guard(one.feature, () => one[read]({})))
+  expect(given).toEqual(['router', undefined])
+  await Bun.sleep(0)
+  expect(faults(runtime)).toEqual([expect.stringContaining(reason)])
+})
+
 describe("the row's config", () => {
   const check = async (config, files = { mine: takes('mine') }, home = undefined) => {
     const { settings } = await started(files, { config, home })
