@@ -1,4 +1,7 @@
-/** Runs the tests on every core: `npm test -- [files] [options of bun test]`. `--quick` keeps to those that need no DSH. */
+/**
+ * Runs the tests on every core: `npm test -- [files] [options of bun test]`.
+ * `--quick` leaves out the files that need DSH, and long simulations, which are named `*.slow.test.ts`.
+ */
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { availableParallelism, tmpdir } from 'node:os'
@@ -18,7 +21,7 @@ const args = [
   // The files that took longest last time start first.
   `--timings=${join(CACHE, 'timings.json')}`,
   '--update-timings',
-  ...(quick ? testFiles(ROOT).filter(needsDsh) : []).map(
+  ...(quick ? testFiles(ROOT).filter((file) => file.endsWith('.slow.test.ts') || needsDsh(file)) : []).map(
     (file) => `--path-ignore-patterns=${file.slice(ROOT.length + 1)}`,
   ),
   ...(quick ? ['--only-failures'] : []),

@@ -1,5 +1,15 @@
 /** The packed tarball, installed in a throwaway DSH home and run by the real `dsh` under Node. */
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { startModel } from './model.ts'
@@ -90,6 +100,13 @@ export function installedHome(profile = 'headless') {
   return home
 }
 
+/** DSH links each of its hundreds of packages into a home at every start, unless it finds the links there. */
+function shareLinks(home) {
+  const [links, own] = [join(sharedFolder(), 'links/node_modules'), join(home, 'profiles/node_modules')]
+  mkdirSync(links, { recursive: true })
+  if (!existsSync(own)) symlinkSync(links, own)
+}
+
 function launch(
   profile,
   args,
@@ -97,6 +114,7 @@ function launch(
 ) {
   const model = startModel(script)
   later(model.stop)
+  if (leanHomes.has(home)) shareLinks(home)
   const scratch = folder()
   const rows = [...(leanHomes.has(home) ? UNUSED_ROWS : []), ...(config ? [{ id: 'proctor', config }] : []), ...patches]
   writeFileSync(join(scratch, 'patch.yml'), JSON.stringify(rows))

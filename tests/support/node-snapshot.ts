@@ -9,6 +9,17 @@ import { join } from 'node:path'
 
 const ASK = 'JSON.stringify([process.execPath, process.versions, process.config.variables.node_use_node_snapshot])'
 
+/** These processes end within seconds, before optimising code or collecting garbage on other threads can pay. */
+const SHORT_LIVED = [
+  '--no-opt',
+  '--no-maglev',
+  '--liftoff-only',
+  '--single-threaded',
+  '--v8-pool-size=1',
+  '--min-semi-space-size=8',
+  '--initial-old-space-size=256',
+]
+
 const quoted = (text) => `'${text.replaceAll("'", `'\\''`)}'`
 
 /**
@@ -19,20 +30,19 @@ export function withSnapshot(PATH, cache) {
   const node = (...args) => execFileSync('node', args, { env: { PATH }, encoding: 'utf8', stdio: 'pipe' })
   const [binary, versions, hasOwn] = JSON.parse(node('-p', ASK))
   if (hasOwn) return []
-  const identity = JSON.stringify([cache, binary, versions, statSync(binary).mtimeMs])
+  const identity = JSON.stringify([cache, binary, versions, SHORT_LIVED, statSync(binary).mtimeMs])
   const bin = join(cache, `node-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`)
   if (existsSync(bin)) return [bin]
 
   mkdirSync(cache, { recursive: true })
   const draft = mkdtempSync(`${bin}-`)
-  const blobIn = (folder) => `--snapshot-blob=${join(folder, 'start.blob')}`
+  const flagsFor = (folder) => [...SHORT_LIVED, `--snapshot-blob=${join(folder, 'start.blob')}`]
   try {
     writeFileSync(join(draft, 'empty.cjs'), '')
-    node(blobIn(draft), '--build-snapshot', join(draft, 'empty.cjs'))
-    node(blobIn(draft), '-e', '')
-    writeFileSync(join(draft, 'node'), `#!/bin/sh\nexec ${quoted(binary)} ${quoted(blobIn(bin))} "$@"\n`, {
-      mode: 0o755,
-    })
+    node(...flagsFor(draft), '--build-snapshot', join(draft, 'empty.cjs'))
+    node(...flagsFor(draft), '-e', '')
+    const command = [binary, ...flagsFor(bin)].map(quoted).join(' ')
+    writeFileSync(join(draft, 'node'), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o755 })
     renameSync(draft, bin)
   } catch {
     // Another process has made it first, or this Node cannot.

@@ -6,7 +6,7 @@ import { findLesson, historyOf, listLessons, listPatterns, scalar } from '../../
 import { review } from '../../../features/evolve/review.ts'
 import { compare } from '../../../features/evolve/statistics.ts'
 import { race } from '../../support/lesson-writers.ts'
-import { DEFAULTS, fail, fill, live, missing, openStore, promote, randoms, simulate } from '../../support/lessons.ts'
+import { DEFAULTS, fail, fill, live, missing, openStore, promote, randoms } from '../../support/lessons.ts'
 import { folder, later } from '../../support/scratch.ts'
 
 const PYTHON = missing('python')
@@ -206,12 +206,4 @@ describe('an evaluation', () => {
       expect(armFor(sql, listLessons(sql, ALL).rows[0], 'later', options)).toBe('shown')
     }),
   )
-
-  test('calls useless advice improved at most 5% of the time, however often one looks', () => {
-    expect(simulate(newStore(), 300, { before: 0.2, after: 0.2, every: 5 }).any).toBeLessThanOrEqual(0.05)
-  })
-
-  test('finds advice that halves a 40% rate at least 80% of the time', () => {
-    expect(simulate(newStore(), 300, { before: 0.4, after: 0.2 }).last).toBeGreaterThanOrEqual(0.8)
-  })
 })

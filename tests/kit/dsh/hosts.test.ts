@@ -11,8 +11,10 @@ import { BROKEN, FIXED, failing, passing } from '../../support/projects.ts'
 import { folder, later, until } from '../../support/scratch.ts'
 
 const FIX = rewrite('sum.js', FIXED)
-const RUN = bash('node --test')
-const LOOP = '/pua loop "Fix the failing tests" --verify "node --test"'
+/** One process, where `node --test` is two. */
+const CHECK = 'node test/sum.test.js'
+const RUN = bash(CHECK)
+const LOOP = `/pua loop "Fix the failing tests" --verify "${CHECK}"`
 const PUA = { pua: { enabled: true } }
 const count = (text, part) => text.split(part).length - 1
 const under = (dir, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`${dir}/${path}`, text]))
@@ -37,6 +39,9 @@ const afterJob = (dsh, text) => async () => {
   )
   return text
 }
+
+/** What pressure says on the pinned release, which is found once. */
+let saidOnPinned
 
 describe.each(Object.keys(RELEASES))('on the shapes of DSH %s', (release) => {
   const { format, toolSets, jobsById } = RELEASES[release]
@@ -84,9 +89,9 @@ describe.each(Object.keys(RELEASES))('on the shapes of DSH %s', (release) => {
       await chat.prompt('Fix sum')
       return requests.map(({ ours }) => ours)
     }
-    const expected = await said(await start(options()))
-    expect(expected.join()).toContain('L4')
-    expect(await said(await on(release, options()))).toEqual(expected)
+    saidOnPinned ??= await said(await start(options()))
+    expect(saidOnPinned.join()).toContain('L4')
+    expect(await said(await on(release, options()))).toEqual(saidOnPinned)
   })
 
   test('Ponytail gives its rules and skills, and off leaves no trace in the prompt', async () => {
