@@ -10,6 +10,7 @@ import { needsDsh, testFiles } from './needs-dsh.ts'
 
 const ROOT = join(import.meta.dirname, '..')
 const CACHE = join(ROOT, 'node_modules/.cache/proctor-tests')
+const TIMINGS = join(CACHE, 'timings.json')
 
 const given = process.argv.slice(2)
 const quick = given.includes('--quick')
@@ -19,7 +20,7 @@ const args = [
   // A worker loads DSH, and packs and installs the plugin, once for all its files.
   '--no-isolate',
   // The files that took longest last time start first.
-  `--timings=${join(CACHE, 'timings.json')}`,
+  `--timings=${TIMINGS}`,
   '--update-timings',
   ...(quick ? testFiles(ROOT).filter((file) => file.endsWith('.slow.test.ts') || needsDsh(file)) : []).map(
     (file) => `--path-ignore-patterns=${file.slice(ROOT.length + 1)}`,
@@ -29,6 +30,10 @@ const args = [
 ]
 
 mkdirSync(CACHE, { recursive: true })
+// Bun refuses to start on a file of timings that was cut short.
+await Bun.file(TIMINGS)
+  .json()
+  .catch(() => rmSync(TIMINGS, { force: true }))
 // A worker cannot tell which file is its last, so what its files share is removed here.
 const PROCTOR_TEST_RUN = mkdtempSync(join(tmpdir(), 'proctor-run-'))
 process.on('SIGINT', () => undefined)

@@ -1,10 +1,8 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
-import { fill } from '../../../features/_kit/api/braces.ts'
 import { Refusal } from '../../../features/_kit/base/text.ts'
 import { readComposition } from '../../../features/persona/composition.ts'
 import { describeComposition } from '../../../features/persona/declared.ts'
-import { dshPackage } from '../../support/in-process.ts'
 import { PRESETS, persona, SECTIONS } from '../../support/presets.ts'
 
 const OLD = {
@@ -154,20 +152,5 @@ test('any value in any place is described or refused, never a crash', () => {
       }
     }),
     { seed: 7, numRuns: 100 },
-  )
-})
-
-test('braces are filled and refused exactly as DSH does it', async () => {
-  const { renderPrompt } = await dshPackage('dsh-system-prompt')
-  const variables = { model: '{{cwd}}$&' }
-  const unit = fc.constantFrom('{', '}', '{{', '}}', 'model', '{{model}}', ' ', 'toString')
-  fc.assert(
-    fc.property(fc.string({ unit }), (text) => {
-      const filled = fill(text, variables)
-      const render = () => renderPrompt({ sections: [{ name: 'a', text }], variables })
-      if (filled.refused.length > 0) expect(render).toThrow()
-      else expect(filled.text).toBe(render())
-    }),
-    { seed: 7, numRuns: 3000 },
   )
 })

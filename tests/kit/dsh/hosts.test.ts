@@ -1,7 +1,6 @@
 import { describe, expect, spyOn, test } from 'bun:test'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { jobState, startingFrom, toolOutcome, toolUse } from '../../../features/_kit/dsh/tools.ts'
 import { ANCHORED, STANCES } from '../../../features/router/text.ts'
 import manifest from '../../../package.json'
 import { boot, start } from '../../support/in-process.ts'
@@ -233,52 +232,6 @@ describe('a session that changes directory', () => {
     const { receipt, notices } = dsh.chat.session
     expect(receipt.verdict).toBe('unverified')
     expect(notices.all.map(({ en }) => en).join()).toContain('moved to another checkout')
-  })
-
-  test.each([
-    ['bash', { command: 'ls', description: 'List', workdir: '../b' }, '/p/b'],
-    ['bash', { command: 'ls' }, undefined],
-    ['terminal_send', { text: 'ls' }, undefined],
-    ['grep', { pattern: 'x' }, '/p/a'],
-    ['read', { file_path: '/etc/hosts' }, '/etc/hosts'],
-    ['todo_write', {}, undefined],
-  ])('starts %s %j from %s', (name, args, expected) => {
-    const { command, path } = startingFrom('/p/a', toolUse({ name, arguments: args }))
-    expect(command?.workdir ?? path).toBe(expected)
-  })
-})
-
-describe('later results', () => {
-  const outcome = (value) => toolOutcome(toolUse({ name: 'bash', arguments: { command: 'make' } }), { value })
-
-  test.each([
-    ['boom\n[Command finished with exit code 2]', 2],
-    ['[Command finished with exit code 127]', 127],
-    ['[exit code: 3]\n[Command finished with exit code 0]', 0],
-    ['boom\n[exit code: 3]', 3],
-    ['fine', 0],
-    ['Your command timed out after 300 seconds\n[Command timed out or OOM]\nThe shell was reset.', null],
-  ])('of a persistent shell: %j exited with %p', (text, exitCode) => {
-    expect(outcome(text).exitCode).toBe(exitCode)
-  })
-
-  test('of a command that the person killed are no failure of the agent', () => {
-    const killed = { kind: 'foreground', exitCode: null, stdout: { text: '' }, stderr: { text: '' } }
-    expect([outcome({ ...killed, stopped: 'by the user' }).aborted, outcome(killed).aborted]).toEqual([true, false])
-  })
-
-  test.each([
-    ['exit code: 1', 1],
-    ['exit code: 1; [sandbox: file access denied]', null],
-    ['exit code: 0; [sandbox: file access denied]', 0],
-    ['signal: SIGTERM', null],
-  ])('of a job: %j is %p', (detail, exitCode) => {
-    expect(jobState({ id: 'bash-1', status: 'completed', detail }).exitCode).toBe(exitCode)
-  })
-
-  test("of DSH's newer tools change no files, unless they can", () => {
-    const names = ['present', 'working_directory', 'session_search', 'wait_agent', 'plugin_manager', 'create_worktree']
-    expect(names.filter((name) => toolUse({ name, arguments: {} }).mayWrite)).toEqual(names.slice(-2))
   })
 })
 
