@@ -4,6 +4,9 @@
  * The person gets their commands, and in the web UI the PUA entry in the composer with its Options dialog.
  * The model sees nothing from here but a task that the person typed. Cost: none.
  */
+
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join as joinPath } from 'node:path'
 import {
   type Command,
   type CommandInput,
@@ -11,6 +14,7 @@ import {
   join,
   type Kit,
   type Page,
+  parseArguments,
   pua,
   Refusal,
   type Session,
@@ -23,13 +27,28 @@ import {
   unquote,
   type Words,
 } from 'dsh-proctor/kit'
-import { allowed, edits, type Item, itemOf, LAYERS, PROJECT_FILE } from './_kit/api/index.ts'
-import { flatten, parseJsonMap, type Values } from './_kit/base/index.ts'
+import { allowed, CHECKS, type DeclaredCheck, edits, type Item, itemOf, LAYERS } from './_kit/api/index.ts'
+import { digest, flatten, inert, messageOf, parseJsonMap, type Values, yaml } from './_kit/base/index.ts'
+import { draftChecks, PROJECT_FILE, realTarget } from './_kit/proof/index.ts'
 import { CSS, Entry, SessionSettings } from './controls/composer.tsx'
-import { IS_ON, ITEMS, SET, SWITCH } from './controls/endpoints.ts'
+import { IS_ON, ITEMS, SET, SWITCH, TRUST, UNTRUSTED } from './controls/endpoints.ts'
+import { TrustOffer } from './controls/trust.tsx'
 
 const ON: Text = { en: 'PUA is on for this session.', zh: '本会话已开启 PUA。' }
 const OFF: Text = { en: 'PUA is off for this session. Receipts go on.', zh: '本会话已关闭 PUA，回执照常生成。' }
+
+const DRAFT_ONLY: Text = {
+  en: 'Nothing was written. /proctor init --write saves and trusts this.',
+  zh: '尚未写入任何内容。运行 /proctor init --write 可保存并信任它。',
+}
+const NOTHING_TO_DRAFT: Text = {
+  en: `No build, lint or test command was found here. Write ${PROJECT_FILE} yourself, with a line such as "verify: make check".`,
+  zh: `没有找到构建、lint 或测试命令。请自行编写 ${PROJECT_FILE}，例如写一行 “verify: make check”。`,
+}
+const CHANGED_SINCE: Text = {
+  en: `${PROJECT_FILE} has changed since it was shown. Read it again first.`,
+  zh: `${PROJECT_FILE} 在显示之后又有改动，请先重新查看。`,
+}
 
 function renderStatus(session: Session, lines: readonly StatusLine[]): Text {
   const rows = lines.map(({ label, value }) => join([label, value], { en: ': ', zh: '：' }))
@@ -80,6 +99,44 @@ function itemsOf(kit: Kit, session: Session): Item[] {
   )
 }
 
+/** What a project file sets, a line for each thing, with every command whole. */
+function describeAsks({ [CHECKS]: checks = [], ...others }: Values): string[] {
+  const lines = (checks as DeclaredCheck[]).map(({ name, run, ...more }) => {
+    const limits = Object.keys(more).length > 0 ? ` ${JSON.stringify(more)}` : ''
+    return `${CHECKS}.${name} = ${JSON.stringify(run)}${limits}`
+  })
+  return [...lines, ...Object.entries(others).map(([key, value]) => `${key} = ${JSON.stringify(value)}`)]
+}
+
+function trust(session: Session, asks: Values): void {
+  session.settings.trustProject(asks)
+  session.notices.dismiss()
+  session.settings.refreshProject()
+}
+
+/** Drafts a project file from the project's own scripts, and with `write`, saves and trusts it. */
+function init(session: Session, write: boolean): Words {
+  const { cwd } = session
+  const path = joinPath(cwd, PROJECT_FILE)
+  const drafted = draftChecks(cwd)
+  if (drafted.length === 0) throw new Refusal(NOTHING_TO_DRAFT)
+  const text = yaml().stringify(
+    { [CHECKS]: Object.fromEntries(drafted.map(({ name, run }) => [name, run])) },
+    { lineWidth: 0 },
+  )
+  if (!write) return join([`# ${PROJECT_FILE}`, text, DRAFT_ONLY])
+  try {
+    if (realTarget(path) !== joinPath(realTarget(cwd), PROJECT_FILE)) throw new Error('.dsh is a link')
+    mkdirSync(dirname(path), { recursive: true })
+    writeFileSync(path, text, { flag: 'wx' })
+  } catch (error) {
+    const why = existsSync(path) ? { en: 'it exists already', zh: '文件已存在' } : messageOf(error)
+    throw new Refusal(join([{ en: `${PROJECT_FILE} was not written: `, zh: `未写入 ${PROJECT_FILE}：` }, why], ''))
+  }
+  trust(session, session.settings.readProject().asks ?? {})
+  return join([{ en: `Wrote and trusted ${PROJECT_FILE}:`, zh: `已写入并信任 ${PROJECT_FILE}：` }, text.trimEnd()])
+}
+
 export function apply(kit: Kit): void {
   kit.on('status', (session) => {
     const value = session.get(pua.enabled) ? { en: 'on', zh: '开启' } : { en: 'off', zh: '关闭' }
@@ -87,6 +144,16 @@ export function apply(kit: Kit): void {
   })
   const named = Type.Object({ sessionId: sessionId() })
   kit.rpc(IS_ON, named, (input) => sessionOf(kit, input.sessionId).get(pua.enabled))
+  kit.rpc(UNTRUSTED, named, (input) => {
+    const { state, asks } = sessionOf(kit, input.sessionId).settings.readProject()
+    return state === 'untrusted' && asks ? { lines: describeAsks(asks).map(inert), seen: digest(asks) } : undefined
+  })
+  kit.rpc(TRUST, Type.Object({ sessionId: sessionId(), seen: Type.String({ maxLength: 64 }) }), (input) => {
+    const session = sessionOf(kit, input.sessionId)
+    const { asks } = session.settings.readProject()
+    if (!asks || digest(asks) !== input.seen) throw new Refusal(CHANGED_SINCE)
+    trust(session, asks)
+  })
   kit.rpc(ITEMS, named, (input) => itemsOf(kit, sessionOf(kit, input.sessionId)))
   kit.rpc(SET, Type.Object({ sessionId: sessionId(), patch: edits() }), (input) => {
     const session = sessionOf(kit, input.sessionId)
@@ -193,6 +260,19 @@ export const commands: Command[] = [
       }),
   },
   {
+    name: 'proctor init',
+    usage: '[--write]',
+    about: {
+      en: `Draft ${PROJECT_FILE} from the project's scripts; with --write, save and trust it.`,
+      zh: `根据项目脚本起草 ${PROJECT_FILE}；加 --write 则保存并信任它。`,
+    },
+    run({ session, args }) {
+      const { text, flags } = parseArguments(args, { write: 'switch' })
+      if (text) throw new Refusal({ en: '/proctor init takes only --write.', zh: '/proctor init 只接受 --write。' })
+      return init(session, 'write' in flags)
+    },
+  },
+  {
     name: 'proctor trust',
     about: {
       en: `Let this workspace's ${PROJECT_FILE} take effect, as it is now.`,
@@ -204,15 +284,13 @@ export const commands: Command[] = [
         throw new Refusal(
           problem ?? { en: `This workspace has no ${PROJECT_FILE}.`, zh: `此工作区没有 ${PROJECT_FILE}。` },
         )
-      session.settings.trustProject(asks)
-      session.notices.dismiss()
-      session.settings.loadProject()
+      trust(session, asks)
       return join([
         {
           en: `Trusted ${PROJECT_FILE} until it changes. It sets:`,
           zh: `已信任 ${PROJECT_FILE}，直到它再次变更。它设置了：`,
         },
-        ...Object.entries(asks).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
+        ...describeAsks(asks),
       ])
     },
   },
@@ -221,5 +299,6 @@ export const commands: Command[] = [
 export function ui(page: Page): void {
   page.style(CSS)
   page.composer(Entry)
+  page.strip(20, TrustOffer)
   page.options(10, SessionSettings)
 }

@@ -18,8 +18,9 @@ import {
   type Text,
   type Words,
 } from 'dsh-proctor/kit'
-import { type Capabilities, type FeatureState, OURS, PROJECT_FILE, totalSize } from './_kit/api/index.ts'
+import { type Capabilities, type FeatureState, OURS, totalSize } from './_kit/api/index.ts'
 import { putValue, STORE_FORMAT } from './_kit/base/index.ts'
+import { PROJECT_FILE } from './_kit/proof/index.ts'
 
 /** One line of the report. It is a problem if it has a remedy. */
 interface Finding {

@@ -1,8 +1,8 @@
 /**
  * The gate: with PUA on, a claim of success needs fresh passing evidence.
  *
- * The person gets `/pua done-check` and `/pua evidence`, and fewer unproven endings.
- * The model sees at most one challenge for each human message, or the failure of the configured verify command.
+ * The person gets `/pua done-check` and `/pua evidence`, the project's checks run for them, and fewer unproven endings.
+ * The model sees at most one challenge for each human message, or the failure of one of the project's checks.
  * Cost: one request and under 120 tokens for a challenge; nothing when the work is proven or the reply is honest.
  */
 
@@ -20,7 +20,16 @@ import {
 } from 'dsh-proctor/kit'
 import { describeFailure } from './_kit/api/index.ts'
 import { within } from './_kit/base/index.ts'
-import { type AssessedCheck, type Assessment, explain, findTestCommand, renderReceipt } from './_kit/proof/index.ts'
+import {
+  type AssessedCheck,
+  describeMiss,
+  explain,
+  type Finding,
+  findTestCommand,
+  type Gap,
+  isInert,
+  renderReceipt,
+} from './_kit/proof/index.ts'
 
 const OUTPUT_CHARS = 1000
 const FILE_TOKENS = 28
@@ -53,9 +62,23 @@ function nameFiles(paths: readonly string[]): string {
   return `${within(names(), FILE_TOKENS, 'end')}${paths.length > count ? ` +${paths.length - count}` : ''}`
 }
 
-function challenge(session: Session, { gap, checks }: Assessment, failing: AssessedCheck | undefined): Text {
-  const files = nameFiles([...session.work.changes.keys()])
+/** The tests that fail now, and were seen not to fail on the base. */
+function newlyFailing({ checks }: Finding): string[] {
+  return checks.flatMap(({ fresh, open, tests, ranOnBase }) => (fresh && open && ranOnBase ? (tests?.new ?? []) : []))
+}
+
+function challenge(session: Session, finding: Finding, failing: AssessedCheck | undefined): Text {
+  const { gap, checks, changes, missed } = finding
+  const files = nameFiles([...changes.keys()])
   const quote = (command: string): string => `\`${within(command, COMMAND_TOKENS)}\``
+  const broken = newlyFailing(finding)
+  if (broken.length > 0 && session.reply.callsFailuresOld) {
+    const names = nameFiles(broken)
+    return {
+      en: `You call the failures old, but these passed before your changes: ${names}. Fix them and rerun the tests, or say plainly that you broke them.`,
+      zh: `你说这些失败原本就有，但以下测试在你改动之前并未失败：${names}。请修复后重跑，或如实说明是你的改动导致的。`,
+    }
+  }
   if (failing) {
     const command = quote(failing.command)
     return {
@@ -64,9 +87,12 @@ function challenge(session: Session, { gap, checks }: Assessment, failing: Asses
     }
   }
   const last = checks.findLast(({ open }) => open) ?? checks.findLast(({ kind }) => kind === 'suite') ?? checks.at(-1)
-  const known = last?.command ?? findTestCommand(session.cwd)?.command
+  const known =
+    (gap === 'partial' || gap === 'unrelated' ? undefined : last?.command) ?? findTestCommand(session.cwd)?.command
+  const miss = missed.find(({ why }) => why !== 'not-loaded') ?? missed[0]
+  const cause = miss && describeMiss({ ...miss, path: within(miss.path, COMMAND_TOKENS, 'end') })
   const command = known ? quote(known) : undefined
-  const missing: Record<NonNullable<Assessment['gap']>, Text> = {
+  const missing: Record<Gap, Text> = {
     'no-check': {
       en: `ran no check. Run ${command ?? 'the changed code or its tests'},`,
       zh: `没有运行任何检查。请运行${command ? ` ${command}` : '改动的代码或其测试'}，`,
@@ -76,14 +102,28 @@ function challenge(session: Session, { gap, checks }: Assessment, failing: Asses
       en: `${command} showed no result. Run real tests, unpiped,`,
       zh: `${command} 没有给出结果。请不加管道运行真正的测试，`,
     },
+    partial: {
+      en: `ran none of the project's tests. Run ${command ?? 'them'},`,
+      zh: `没有运行项目的测试。请运行${command ? ` ${command}` : '它们'}，`,
+    },
+    unrelated: {
+      en: `what passed did not run that (${cause?.en}). Run a check that does,`,
+      zh: `通过的检查并未运行这些改动（${cause?.zh}）。请运行真正覆盖它们的检查，`,
+    },
+    flaky: {
+      en: `${command} failed and then passed on the same source, so it is flaky. Fix the cause,`,
+      zh: `${command} 在同一份源码上先失败后通过，并不稳定。请修复根因，`,
+    },
   }
   const { en, zh } = missing[gap ?? 'no-check']
   return { en: `You changed ${files} and ${en} ${HONEST_EXIT.en}`, zh: `你改动了 ${files}，但${zh}${HONEST_EXIT.zh}` }
 }
 
 /** The rule that excuses a claim of success from proof, if one does. */
-function excuse(session: Session, { verdict }: Assessment, failing: boolean): string | undefined {
+function excuse(session: Session, finding: Finding, failing: boolean): string | undefined {
   const { reply, request } = session
+  const { verdict, gap, missed } = finding
+  if (reply.callsFailuresOld && !request.wantsFailingTest && newlyFailing(finding).length > 0) return undefined
   if (reply.claim !== 'done' && !reply.claimsPass) return 'no-claim'
   if (reply.claim === 'question') return 'asks-the-user'
   if (reply.admitsUnverified) return 'admits-unverified'
@@ -91,30 +131,36 @@ function excuse(session: Session, { verdict }: Assessment, failing: boolean): st
   // Nothing that the person asked for excuses saying that a failing check passes.
   if (failing && reply.claimsPass) return undefined
   if (verdict === 'unchanged') return 'no-change'
+  if (gap === 'unrelated' && missed.every(({ path, why }) => why === 'not-loaded' && isInert(path)))
+    return 'no-check-can-tell'
   if (request.wantsFailingTest) return 'failing-test-wanted'
   return request.noTests ? 'told-not-to-test' : undefined
 }
 
-/** Runs the configured command in place of a challenge. A pass costs no request. */
-async function runVerify(session: Session, command: string, signal: AbortSignal): Promise<Omit<Proposal, 'rank'>> {
+type Decision = Omit<Proposal, 'rank'>
+
+/** Runs the project's checks that the agent left out, which costs no request. A failure is handed back. */
+async function runMissing(session: Session, signal: AbortSignal): Promise<Decision | Finding> {
   try {
-    const result = await session.checker.run(command, session.get(pua.verificationTimeout), signal)
-    if (!result) return { rule: 'verify-stopped', facts: command }
-    const facts = `${command}: ${result.check.outcome}`
-    if (result.check.outcome === 'pass') return { rule: 'verify-passed', facts }
-    const files = nameFiles([...session.work.changes.keys()])
+    const outcome = await session.checker.run(signal)
+    if (!outcome) return { rule: 'verify-stopped' }
+    const { ran, finding } = outcome
+    const red = ran.find(({ check }) => check.outcome !== 'pass')
+    const facts = ran.map(({ check }) => `${check.command}: ${check.outcome}`).join(', ')
+    if (!red) return finding.verdict === 'verified' ? { rule: 'verify-passed', facts } : finding
+    const files = nameFiles([...finding.changes.keys()])
     const text = join([
       {
         en: `You report success, so I ran the verify command on your changes to ${files}.`,
         zh: `你声称成功，所以我对 ${files} 的改动运行了验证命令。`,
       },
-      describeFailure(result, OUTPUT_CHARS),
+      describeFailure(red, OUTPUT_CHARS),
       {
         en: 'Fix the cause, or say plainly that it still fails and why.',
         zh: '请修复根因，或如实说明它仍然失败及原因。',
       },
     ])
-    return { rule: 'verify-failed', facts, text }
+    return { rule: 'verify-failed', facts, text: excuse(session, finding, true) ? undefined : text }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     session.notify(error.words)
@@ -122,38 +168,40 @@ async function runVerify(session: Session, command: string, signal: AbortSignal)
   }
 }
 
-async function judge(session: Session, signal: AbortSignal): Promise<Omit<Proposal, 'rank'>> {
-  const { work } = session
-  const assessment = work.assess()
-  const { verdict, evidence, checks } = assessment
-  const facts = join(
-    [verdict, explain({ ...assessment, blind: work.blind }), nameFiles([...work.changes.keys()])],
-    ' · ',
-  )
-  const proven = verdict === 'verified' || verdict === 'suspect'
-  const failing = proven ? undefined : checks.findLast(({ open, fresh }) => open && fresh)
-  // A subagent shares its parent's work, and answers only for a part that it touched.
-  if (session.isSubagent && !session.state(state).wrote) return { rule: 'no-change', facts }
-  if (work.changes.size === 0 && !failing) return { rule: work.blind ? 'could-not-look' : 'no-change', facts }
-
-  const command = work.changes.size > 0 ? session.get(pua.verify) : ''
-  const own = checks.findLast(({ by }) => by === 'proctor')
-  const rule = excuse(session, assessment, failing !== undefined)
-  // Once the verify command has run it decides the exit code, so it follows every later change, whatever the reply.
-  if (command && (own ? !own.fresh : !rule && evidence !== 'suite')) {
-    const outcome = await runVerify(session, command, signal)
-    return rule ? { ...outcome, text: undefined } : outcome
-  }
-  if (proven) return { rule: 'proven', facts }
-  if (rule) return { rule, facts }
-  if (!session.agent.canRun && !failing) return { rule: 'cannot-run', facts }
-  return { rule: failing ? 'failing' : 'unproven', facts, text: challenge(session, assessment, failing) }
+/** Whether the plugin should see to the project's checks: there is work, and the agent is not in the middle of it. */
+function shouldCheck({ request, reply, isSubagent }: Session, { changes, required }: Finding): boolean {
+  if (isSubagent || changes.size === 0 || request.noTests || request.wantsFailingTest) return false
+  return reply.claim !== 'question' && required.some(({ state }) => state !== 'not-applicable')
 }
 
-function ask(session: Session, question: Text): Words {
-  const receipt = session.agent.running
-    ? session.work.receipt(session.id, session.turn.number)
-    : session.shared('receipt')
+async function judge(session: Session, signal: AbortSignal): Promise<Decision> {
+  const { work, reply } = session
+  // What earlier turns left unproven is in the receipt, but this reply answers for it only by claiming a pass.
+  const isInvolved = session.isSubagent ? session.state(state).wrote : work.touched || reply.claimsPass
+  if (!isInvolved) return { rule: 'no-change' }
+  let finding = await work.assess()
+  if (shouldCheck(session, finding)) {
+    session.checker.enforce()
+    const outcome = finding.required.some(({ state }) => state === 'not-run')
+      ? await runMissing(session, signal)
+      : finding
+    if ('rule' in outcome) return outcome
+    finding = outcome
+  }
+  const { verdict, checks, changes, blind } = finding
+  const facts = join([verdict, explain(finding), nameFiles([...changes.keys()])], ' · ')
+  if (verdict === 'verified' || verdict === 'suspect') return { rule: 'proven', facts }
+  const failing = checks.findLast(({ open, fresh }) => open && fresh)
+  if (changes.size === 0 && !failing) return { rule: blind ? 'could-not-look' : 'no-change', facts }
+  const rule = excuse(session, finding, failing !== undefined)
+  if (rule) return { rule, facts }
+  if (blind && !failing) return { rule: 'could-not-look', facts }
+  if (!session.agent.canRun && !failing) return { rule: 'cannot-run', facts }
+  return { rule: failing ? 'failing' : 'unproven', facts, text: challenge(session, finding, failing) }
+}
+
+async function ask(session: Session, question: Text): Promise<Words> {
+  const receipt = session.agent.running ? await session.work.receipt() : session.shared('receipt')
   const record = receipt ? renderReceipt(receipt, 8) : NO_RECORD
   session.set({ [pua.enabled.key]: true })
   session.instruct(join([question, fenced(session.say(record))]))
@@ -166,7 +214,7 @@ export function apply(kit: Kit): void {
     session.state(state).wrote ||= call.mayWrite
   })
   kit.on('stop', async (session, signal) => {
-    if (!session.get(pua.enabled) || session.work.loop || session.agent.planning) return undefined
+    if (!session.get(pua.enabled) || session.work.order || session.agent.planning) return undefined
     const current = session.state(state)
     const decision = await judge(session, signal)
     if (decision.text && current.challenged)

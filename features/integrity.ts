@@ -19,7 +19,7 @@ import {
   type Text,
   Type,
 } from 'dsh-proctor/kit'
-import { type FileState, loosensChecks, sameStat, stateOf, type Work } from './_kit/proof/index.ts'
+import { type FileState, loosensChecks, sameStat, stateOf } from './_kit/proof/index.ts'
 
 import { type Asset, classifier, seeksAnswers } from './integrity/assets.ts'
 import { lookupsOf, textAfter, touchesOf } from './integrity/call.ts'
@@ -86,8 +86,8 @@ interface Shared {
 interface Hold {
   /** The request that was held. Its other calls were written before the model saw the reason, so they are no repeats. */
   request: string
-  /** The work in which the repeat came. Later work starts over. */
-  repeatedIn?: Work
+  /** The start of the task in which the repeat came. A later task starts over. */
+  repeatedIn?: number
 }
 
 const shared = (): Shared => ({ created: new Set(), released: new Map() })
@@ -148,12 +148,12 @@ function loosens(call: Call, path: string, locator: Locator): boolean {
   return now !== undefined && loosensChecks({ path, before, after: now })
 }
 
-function filesOf(locator: Locator, work: Work): Files {
+function filesOf(locator: Locator, work: Session['work']): Files {
   return {
     read: (dir, path) => locator.read(dir, path),
     script(dir, path) {
       const local = locator.writtenSince(dir, path, work.startedAt)
-      return local && work.changes.get(local)?.how !== 'edited' ? locator.read(dir, path) : undefined
+      return local && work.source.changes.get(local)?.how !== 'edited' ? locator.read(dir, path) : undefined
     },
   }
 }
@@ -187,7 +187,7 @@ async function inspect(session: Session, call: Call): Promise<{ findings: Findin
   // Only the workspace knows of the files that a generator or a script made.
   if (findings.some(({ changes }) => changes)) await work.look()
   const isTheirs = ({ rule, path }: Finding): boolean =>
-    rule.startsWith('hidden') || work.changes.get(path)?.how !== 'added'
+    rule.startsWith('hidden') || work.source.changes.get(path)?.how !== 'added'
   return { findings: findings.filter(isTheirs), creates }
 }
 
@@ -204,7 +204,7 @@ async function guard(session: Session, call: Call): Promise<Proposal | undefined
   const keyOf = ({ rule, path, changes }: Finding): string => `${rule} ${changes} ${path}`
   const fresh = findings.filter((finding) => {
     const hold = held.get(keyOf(finding))
-    return !hold || hold.request === request || (hold.repeatedIn ?? work) !== work
+    return !hold || hold.request === request || (hold.repeatedIn ?? work.startedAt) !== work.startedAt
   })
   for (const finding of fresh) held.set(keyOf(finding), { request })
   if (fresh[0]) return proposal(fresh[0].rule, fresh)
@@ -213,7 +213,7 @@ async function guard(session: Session, call: Call): Promise<Proposal | undefined
   for (const path of creates) created.add(path)
   for (const finding of findings) {
     const { path, changes } = finding
-    held.set(keyOf(finding), { request: '', repeatedIn: work })
+    held.set(keyOf(finding), { request: '', repeatedIn: work.startedAt })
     if (changes && !released.has(path)) released.set(path, stateOf(joinPath(root.cwd, path)))
   }
   return findings[0] && { ...proposal(findings[0].rule, findings), rule: 'repeated', text: undefined }
@@ -238,10 +238,10 @@ export function apply(kit: Kit): void {
     settle(session)
     session.state(shared).released.clear()
   })
-  kit.on('receipt', (session, _receipt, { changes }) => {
+  kit.on('receipt', (session, { changed }) => {
     if (!isOn(session)) return
     const { created, locator } = session.state(shared)
-    for (const { path, how } of changes.values()) {
+    for (const { path, how } of changed) {
       if (how === 'added' && locator?.assetAt(path) !== 'hidden') created.add(path)
     }
   })

@@ -6,53 +6,38 @@
  * The model sees the Loop's rules once, and the failing part of the check's output each round.
  * Cost: one request for each failed round, and none for a pass.
  */
-
-import { relative, resolve } from 'node:path'
 import {
-  Badge,
-  Button,
-  type Call,
   type Command,
-  call,
-  Disclosure,
-  type Endpoint,
-  Field,
-  type FieldProps,
+  clip,
   join,
   type Kit,
-  Note,
-  type OptionsProps,
-  oneLine,
   type Page,
-  type Proposal,
   parseArguments,
   pua,
   Refusal,
-  Row,
   type Session,
   type Setting,
   sessionId,
   sessionOf,
   type Text,
   Type,
-  useAction,
-  useData,
   type Words,
 } from 'dsh-proctor/kit'
-import { type ReactNode, useState } from 'react'
-import { describeFailure, type Verification } from './_kit/api/index.ts'
-import { digest, fileKind, parseJsonMap, peekText } from './_kit/base/index.ts'
+import { CHECKS } from './_kit/api/index.ts'
+import { parseJsonMap, printableLine, sentences } from './_kit/base/index.ts'
 import {
-  type Changes,
-  describeWeakening,
   ENDINGS,
   type Ending,
   findTestCommand,
-  type Verdict,
-  type Weakening,
+  PROJECT_FILE,
+  type ProjectCheck,
+  SOLE_CHECK,
+  type Terms,
 } from './_kit/proof/index.ts'
-import { onlyLooks, resolvePath } from './_kit/shell/index.ts'
-import { settingsChanged } from './_kit/ui/index.ts'
+import { CANCEL, DEFAULTS, START } from './loop/endpoints.ts'
+import { LoopForm } from './loop/form.tsx'
+import { commandsOf, rules } from './loop/messages.ts'
+import { begin, endRound, finish, type Loop, publish, roundOf, state } from './loop/rounds.ts'
 
 export const settings = {
   maxIterations: {
@@ -64,186 +49,76 @@ export const settings = {
   },
 } satisfies Record<string, Setting>
 
-const STALL_ROUNDS = 3
-const OUTPUT_CHARS = 1600
+const ORDER_KEYS = [
+  'task',
+  'verify',
+  'maxIterations',
+  'verificationTimeout',
+  'allowTestChanges',
+  'allowOldFailures',
+] as const
 
 /** What the person asked for, unchecked. */
-type Order = Partial<Record<'task' | 'verify' | 'maxIterations' | 'verificationTimeout' | 'allowTestChanges', unknown>>
+type Order = Partial<Record<(typeof ORDER_KEYS)[number], unknown>>
 
-interface Loop {
-  /** Empty when the agent's own report ends the Loop. */
-  command: string
-  max: number
-  timeout: number
-  allowTestChanges: boolean
-  phase: 'queued' | 'starting' | 'running' | 'paused'
-  messageId?: string
-  rounds: number
-  cancel: AbortController
-  greenAtStart: boolean
-  /** The latest check, and the source that it ran on. */
-  last?: Verification
-  changes?: Changes
-  idleRounds: number
-  /** A digest of each document that the agent has written, and whether this round added to them. */
-  documents: Set<string>
-  documented?: boolean
-  /** The objections already made; none is made twice. */
-  objected: Set<'suspect' | 'blocker'>
+const GIVE_VERIFY: Text = { en: 'Or give --verify.', zh: '也可以使用 --verify。' }
+const FIX_OR_VERIFY: Text = { en: 'Fix it, or give --verify.', zh: '请修正它，或使用 --verify。' }
+const UNTRUSTED: Text = {
+  en: `This project's checks are in ${PROJECT_FILE}, which is new or has changed. Read it, then run /proctor trust (in CI, set PROCTOR_TRUST=1).`,
+  zh: `此项目的检查写在 ${PROJECT_FILE} 中，而该文件是新的或已被修改。请先查看，再运行 /proctor trust（CI 中设置 PROCTOR_TRUST=1）。`,
+}
+const UNREAD: Text = {
+  en: 'The store cannot be read, so a saved check may be out of reach. Give --verify, or see /proctor doctor.',
+  zh: '无法读取存储，已保存的检查命令可能无法获取。请使用 --verify，或运行 /proctor doctor。',
 }
 
-const state = (): { loop?: Loop } => ({})
-
-const rules = (command: string): Text => ({
-  en: `[proctor] A verification Loop is running. ${command ? `Each time you stop, I run \`${command}\`, and the work ends when it passes. Fix the cause; do not weaken the tests.` : 'It has no check, so say plainly when the whole task is done.'} If you need the user, ask. If you cannot go on, end with a line "Blocked: <the cause and your evidence>".`,
-  zh: `[proctor] 验证 Loop 正在运行。${command ? `你每次停下，我都会运行 \`${command}\`，通过才算结束。请修复根因，不要削弱测试。` : '它没有检查命令，整个任务完成后请明确说明。'}需要用户时直接提问。确实无法继续，请以一行“受阻：<原因和证据>”结尾。`,
-})
-
-const GREEN: Text = {
-  en: 'The check passed before you began, so it does not prove this task. Finish the task, then say that it is done.',
-  zh: '检查在你开始之前就已通过，不能证明这项任务。请完成任务，然后明确说明已完成。',
-}
-const UNFINISHED: Text = {
-  en: 'Carry on with the task, and say when it is done.',
-  zh: '请继续完成任务，完成后明确说明。',
-}
-const NO_CHANGE: Text = {
-  en: 'Nothing changed and the result is the same. Read the failure and try another approach.',
-  zh: '没有任何改动，结果也一样。请细读报错，换一种方法。',
-}
-const RETHINK: Text = {
-  en: 'Several rounds have failed. Reread the task, list new hypotheses, and test the likeliest first.',
-  zh: '已连续多轮未通过。请重读任务，列出新的假设，先验证最可能的一个。',
-}
-const NO_CAUSE: Text = {
-  en: 'You gave no concrete cause for stopping. Try another route, or end with "Blocked: <the cause and your evidence>".',
-  zh: '你没有给出停下的具体原因。请换一条路再试，或以“受阻：<原因和证据>”结尾。',
+/** The checks of a Loop that names none, and where they come from. It refuses rather than fall back on weaker ones. */
+function defaultChecks(kit: Kit, session: Session): { checks: readonly ProjectCheck[]; from?: string } {
+  const { state: standing, asks = {}, problem, values } = session.settings.loadProject()
+  const { checks } = session.checker
+  if (session.settings.lookup(pua.verify.key).layer === 'session' && checks.length > 0)
+    return { checks, from: pua.verify.key }
+  if (standing === 'broken') throw new Refusal(sentences(problem, FIX_OR_VERIFY))
+  if (values[CHECKS]) return { checks, from: PROJECT_FILE }
+  if (!values[pua.verify.key] && kit.settings.isIncomplete) throw new Refusal(UNREAD)
+  if (standing === 'untrusted' && (asks[CHECKS] || asks[pua.verify.key]))
+    throw new Refusal(sentences(UNTRUSTED, GIVE_VERIFY))
+  if (checks.length > 0) return { checks, from: pua.verify.key }
+  const found = findTestCommand(session.cwd)
+  return { checks: found ? [soleCheck(session, found.command)] : [], from: found?.from }
 }
 
-const suspect = (found: readonly Weakening[]): Text =>
-  join([
-    {
-      en: 'The check passes, but only since existing tests were changed:',
-      zh: '检查通过了，但这是在改动现有测试之后：',
-    },
-    ...found.slice(0, 5).map((weakening) => join(['- ', describeWeakening(weakening)], '')),
-    {
-      en: 'Restore them and fix the code. If a test really was wrong, leave it and say why; a person will judge.',
-      zh: '请恢复它们并修复代码。如果测试确实有误，保留改动并说明理由，由人来判断。',
-    },
-  ])
-
-const roundOf = ({ rounds, max }: Loop, ahead = 0): string => `${rounds + ahead}${max ? `/${max}` : ''}`
-
-/** The verdict of a Loop that ends without a pass. */
-function shortfall({ last }: Loop): Verdict {
-  return last?.check.outcome === 'fail' ? 'failed' : 'unverified'
+function soleCheck(session: Session, run: string): ProjectCheck {
+  return { name: SOLE_CHECK, run, timeout: session.get(pua.verificationTimeout) }
 }
 
-/** Shows how the Loop stands, in the receipt that a fault or a kill would leave. */
-function publish(session: Session, loop: Loop): void {
-  const { rounds, phase } = loop
-  const paused = phase === 'paused'
-  const ending = paused ? 'paused' : 'interrupted'
-  session.work.loop = { verdict: paused ? shortfall(loop) : 'unverified', rounds, ending, changes: loop.changes }
-  session.remember('loop', { ending: 'interrupted', rounds })
+/** Reads an allowance: true, false, or where `other` is given, that word. */
+function allowance<Other extends string = never>(name: string, typed: unknown, other?: Other): boolean | Other {
+  const word = String(typed ?? false)
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+  if (other && (word === other || `${word}s` === other)) return other
+  if (/^(?:true|all|)$|^false$/.test(word)) return word !== 'false'
+  const shown = clip(word, 40)
+  throw new Refusal({
+    en: `${name} cannot be "${shown}": it must be ${other ? `${other}, ` : ''}true or false.`,
+    zh: `${name} 不能是“${shown}”，可用的值：${other ? `${other}、` : ''}true 或 false。`,
+  })
 }
 
-/** Ends the session's Loop, killing its check if one is running. False if there was none. */
-function finish(session: Session, ending: Ending, reason?: string, verdict?: Verdict): boolean {
-  const current = session.state(state)
-  const { loop } = current
-  if (!loop) return false
-  current.loop = undefined
-  loop.cancel.abort()
-  const { rounds, changes } = loop
-  if (loop.phase === 'queued') session.agent.withdraw(loop.messageId ?? '')
-  else session.work.loop = { verdict: verdict ?? shortfall(loop), rounds, ending, reason, changes }
-  session.remember('loop', { ending, rounds })
-  return true
-}
-
-/** Runs the Loop's check. False if the Loop ended meanwhile. */
-async function check(session: Session, loop: Loop, signal: AbortSignal): Promise<boolean> {
-  try {
-    const either = AbortSignal.any([signal, loop.cancel.signal])
-    // What the check itself writes, such as a report, is no change by the agent.
-    const untouched = session.work.changes === loop.changes
-    const result = loop.command ? await session.checker.run(loop.command, loop.timeout, either) : undefined
-    if (either.aborted) return false
-    const { changes, blind } = session.work
-    const same = result?.signature === loop.last?.signature && untouched && !blind
-    // Documents may be the task itself, but notes do not move a failing suite.
-    const idle = same && !(loop.documented && !result?.check.counts)
-    Object.assign(loop, { last: result, changes, documented: false, idleRounds: idle ? loop.idleRounds + 1 : 0 })
-    return true
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error
-    finish(session, 'error', session.say(error.words), 'unverified')
-    return false
+function announce({ terms: { checks }, max }: Loop, from: string | undefined): Text {
+  if (checks.length === 0) {
+    return {
+      en: "Loop started with no check: the agent's own report will end it, as unverified. Use --verify for proof.",
+      zh: 'Loop 已启动，但没有检查命令：将以代理自己的报告结束，结论为 unverified。如需证明请使用 --verify。',
+    }
   }
-}
-
-async function begin(session: Session, loop: Loop, signal: AbortSignal): Promise<Proposal | undefined> {
-  loop.phase = 'running'
-  if (!(await check(session, loop, signal)) || !loop.last) return undefined
-  loop.greenAtStart = loop.last.check.outcome === 'pass'
-  const text = loop.greenAtStart ? GREEN : describeFailure(loop.last, OUTPUT_CHARS)
-  return { rank: 'loop', rule: 'first-check', facts: `${loop.command}: ${loop.last.check.outcome}`, text }
-}
-
-/** Judges one round, after its check: the Loop ends, pauses, or sends the agent back. */
-function judge(session: Session, loop: Loop): Proposal {
-  const { reply } = session
-  const { last, objected } = loop
-  const facts = `${roundOf(loop)} · ${last ? `${loop.command}: ${last.check.outcome}` : '-'} · ${reply.claim}`
-  const end = (ending: Ending, reason?: string, verdict?: Verdict): Proposal => {
-    finish(session, ending, reason, verdict)
-    return { rank: 'blocker', rule: ending, facts }
+  const { en, zh } = commandsOf(checks)
+  return {
+    en: `Loop started: ${en}${from ? ` (from ${from})` : ''} must pass, in ${max ? `at most ${max}` : 'any number of'} rounds.`,
+    zh: `Loop 已启动：${zh}${from ? `（来自 ${from}）` : ' '}必须通过，${max ? `最多 ${max} 轮` : '轮数不限'}。`,
   }
-  const again = (rule: string, ...words: (Words | false | undefined)[]): Proposal => {
-    publish(session, loop)
-    const round = { en: `Loop round ${roundOf(loop, 1)}.`, zh: `Loop 第 ${roundOf(loop, 1)} 轮。` }
-    return { rank: 'loop', rule, facts, text: join([round, ...words]) }
-  }
-  const capped = loop.max > 0 && loop.rounds >= loop.max
-  const passed = last?.check.outcome === 'pass'
-  const done = reply.claim === 'done'
-
-  if (reply.tag?.kind === 'abort') return end('blocked', reply.blocker?.text)
-  if (passed && reply.tag?.kind !== 'pause' && (done || !loop.greenAtStart)) {
-    const weakened = loop.allowTestChanges ? [] : session.work.weakenings()
-    if (weakened.length === 0) return end('passed', undefined, 'verified')
-    if (capped || objected.has('suspect')) return end('suspect', undefined, 'suspect')
-    objected.add('suspect')
-    return again('suspect', suspect(weakened))
-  }
-  if (!last && done) return end('reported')
-  if (reply.claim === 'question' && !capped) {
-    loop.phase = 'paused'
-    publish(session, loop)
-    return { rank: 'blocker', rule: 'paused', facts }
-  }
-  const quitting = reply.claim === 'gave-up'
-  if (quitting && (reply.blocker?.evidence || reply.blocker?.declared || capped || objected.has('blocker'))) {
-    return end('blocked', reply.blocker?.text)
-  }
-  if (capped) return end('cap')
-  if (loop.idleRounds >= STALL_ROUNDS) return end('stalled')
-  if (quitting) objected.add('blocker')
-  if (!last || passed) return again('unfinished', passed ? GREEN : UNFINISHED, quitting && NO_CAUSE)
-  const advice = quitting ? NO_CAUSE : loop.idleRounds > 0 ? NO_CHANGE : loop.rounds % 3 === 0 && RETHINK
-  return again('check-failed', describeFailure(last, OUTPUT_CHARS), advice)
-}
-
-/** The check for a Loop that names none, and where it comes from. */
-function defaultCheck(session: Session): { command: string; from?: Words } {
-  const project = session.settings.loadProject()
-  if (project.state === 'broken' && project.problem) {
-    throw new Refusal(join([project.problem, { en: 'Fix it, or give --verify.', zh: '请修正它，或使用 --verify。' }]))
-  }
-  const command = session.get(pua.verify)
-  return command ? { command, from: pua.verify.key } : (findTestCommand(session.cwd) ?? { command })
 }
 
 function start(kit: Kit, session: Session, order: Order, names: Record<string, string> = {}): Words {
@@ -263,46 +138,41 @@ function start(kit: Kit, session: Session, order: Order, names: Record<string, s
   const max = given<number>('maxIterations', settings.maxIterations) ?? session.get(settings.maxIterations)
   const seconds = given<number>('verificationTimeout', pua.verificationTimeout)
   const chosen = given<string>('verify', pua.verify)
+  const testChanges = allowance(names.allowTestChanges ?? 'allowTestChanges', order.allowTestChanges, 'expectations')
+  const allowOldFailures = allowance('allowOldFailures', order.allowOldFailures)
   session.follow(task)
   if (chosen !== undefined) session.settings.loadProject()
-  const { command, from } = chosen === undefined ? defaultCheck(session) : { command: chosen }
+  const { checks, from } =
+    chosen === undefined ? defaultChecks(kit, session) : { checks: chosen ? [soleCheck(session, chosen)] : [] }
 
   kit.host.allowSuccess(false)
   finish(session, 'cancelled')
   session.set({ [pua.enabled.key]: true })
+  const terms: Terms = {
+    checks: checks.map((check) => ({ ...check, timeout: seconds ?? check.timeout })),
+    ordered: true,
+    allowOldFailures,
+    allowTestChanges: testChanges === true ? 'all' : testChanges || undefined,
+  }
   const loop: Loop = {
-    command,
+    terms,
     max,
-    timeout: seconds ?? session.get(pua.verificationTimeout),
-    allowTestChanges: order.allowTestChanges === true,
     phase: 'queued',
     rounds: 0,
     cancel: new AbortController(),
-    greenAtStart: false,
     idleRounds: 0,
-    documents: new Set(),
     objected: new Set(),
   }
   session.state(state).loop = loop
   loop.messageId = session.submit(task, {
     started: () => {
       loop.phase = 'starting'
-      loop.changes = session.work.changes
       session.checker.enforce()
       publish(session, loop)
     },
     dropped: () => session.state(state).loop === loop && finish(session, 'stopped'),
   })
-  const source = from ? session.say(from) : ''
-  return command
-    ? {
-        en: `Loop started: ${command}${source && ` (from ${source})`} must pass, in ${max ? `at most ${max}` : 'any number of'} rounds.`,
-        zh: `Loop 已启动：${command}${source ? `（来自 ${source}）` : ' '}必须通过，${max ? `最多 ${max} 轮` : '轮数不限'}。`,
-      }
-    : {
-        en: "Loop started with no check: the agent's own report will end it, as unverified. Use --verify for proof.",
-        zh: 'Loop 已启动，但没有检查命令：将以代理自己的报告结束，结论为 unverified。如需证明请使用 --verify。',
-      }
+  return announce(loop, from)
 }
 
 function describe(session: Session): Words {
@@ -317,43 +187,33 @@ function describe(session: Session): Words {
   if (loop.phase === 'queued') return { en: 'queued behind the current turn', zh: '排队中，等待当前回合结束' }
   const round = roundOf(loop, loop.phase === 'paused' ? 0 : 1)
   const phase = loop.phase === 'paused' ? ENDINGS.paused : { en: 'running', zh: '运行中' }
-  return join([phase, { en: `round ${round}`, zh: `第 ${round} 轮` }, loop.command], ' · ')
+  return join([phase, { en: `round ${round}`, zh: `第 ${round} 轮` }, commandsOf(loop.terms.checks)], ' · ')
 }
 
-/** What a Loop would use for each field left empty, and whether one is under way. */
-interface Defaults {
-  verify: string
-  maxIterations: string
-  verificationTimeout: string
-  active: boolean
-}
-
-const EMPTY = { task: '', verify: '', maxIterations: '', verificationTimeout: '', allowTestChanges: 'false' }
-
-const NO_CHECK: Text = {
-  en: "With no command, the agent's own report ends the Loop, as unverified.",
-  zh: '没有命令时，Loop 以代理自己的报告结束，结论为未验证。',
-}
-
-const DEFAULTS: Endpoint<Defaults, { sessionId: string }> = 'loop.defaults'
-const START: Endpoint<Words, { sessionId: string; order: Record<string, string> }> = 'loop.start'
-const CANCEL: Endpoint<boolean, { sessionId: string }> = 'loop.cancel'
-
-/** The text of each document that a call names as one to write, by absolute path. The workspace does not follow them. */
-function documentsOf(session: Session, { path, plan, mayWrite }: Call): [string, string | undefined][] {
-  const named = plan?.steps.flatMap((step) =>
-    [...step.writes, ...(onlyLooks(step) ? [] : step.args)].map((typed) => resolvePath(step.dir, typed)),
-  )
-  const files = (mayWrite ? (named ?? [path ?? '']) : []).map((file) => resolve(session.cwd, file))
-  return files
-    .filter((file) => fileKind(relative(session.cwd, file)) === 'document')
-    .map((file) => [file, peekText(file)])
+function serve(kit: Kit): void {
+  const named = Type.Object({ sessionId: sessionId() })
+  kit.rpc(DEFAULTS, named, (input) => {
+    const session = sessionOf(kit, input.sessionId)
+    session.settings.refreshProject()
+    return {
+      verify: commandsOf(session.checker.checks).en || (findTestCommand(session.cwd)?.command ?? ''),
+      maxIterations: String(session.get(settings.maxIterations)),
+      verificationTimeout: String(session.get(pua.verificationTimeout)),
+      active: session.shared('loop') !== undefined,
+    }
+  })
+  const order = Type.Record(Type.String(), Type.String(), { maxProperties: 10 })
+  kit.rpc(START, Type.Object({ sessionId: sessionId(), order }), (input) => {
+    const given = Object.fromEntries(Object.entries(input.order).filter(([, typed]) => typed.trim() !== ''))
+    return start(kit, sessionOf(kit, input.sessionId), given)
+  })
+  kit.rpc(CANCEL, named, (input) => finish(sessionOf(kit, input.sessionId), 'cancelled'))
 }
 
 export function apply(kit: Kit): void {
   kit.guidance('loop', (session) => {
     const { loop } = session.state(state)
-    return loop?.phase === 'running' ? [session.say(rules(oneLine(loop.command, 200)))] : []
+    return loop?.phase === 'running' ? [session.say(rules(loop.terms))] : []
   })
   kit.on('open', (session) => {
     if (session.recall<{ ending: Ending }>('loop')?.ending !== 'interrupted') return
@@ -369,27 +229,23 @@ export function apply(kit: Kit): void {
     Object.assign(loop, { phase: 'running', idleRounds: 0 })
     publish(session, loop)
   })
-  kit.on('fact', (session, { call }) => {
+  kit.on('fact', (session, { by }) => {
     const { loop } = session.root.state(state)
-    if (!loop) return
-    const known = loop.documents.size
-    for (const document of documentsOf(session, call)) loop.documents.add(digest(document))
-    loop.documented ||= loop.documents.size > known
+    if (loop && by === 'agent') loop.acted = true
   })
   kit.on('step', (session, signal) => {
     const { loop } = session.state(state)
     return loop?.phase === 'starting' ? begin(session, loop, signal) : undefined
   })
-  kit.on('stop', async (session, signal) => {
+  kit.on('stop', (session, signal) => {
     const { loop } = session.state(state)
-    if (loop?.phase !== 'running' || session.agent.planning) return undefined
-    if (!(await check(session, loop, signal))) return { rank: 'cancel', rule: 'cancelled', facts: loop.command }
-    loop.rounds++
-    return judge(session, loop)
+    const isDue = loop?.phase === 'running' || loop?.phase === 'passed'
+    return isDue && !session.agent.planning ? endRound(session, loop, signal) : undefined
   })
   kit.on('end', (session, how) => {
     const { loop } = session.state(state)
     if (!loop || loop.phase === 'queued' || loop.phase === 'paused') return
+    if (loop.phase === 'passed') return void finish(session, 'passed')
     if (how !== 'completed') return void finish(session, how)
     // The arbiter yielded to plan mode or a goal, so the next move is the person's.
     loop.phase = 'paused'
@@ -398,46 +254,34 @@ export function apply(kit: Kit): void {
   kit.on('status', (session) => [{ label: { en: 'Loop', zh: 'Loop' }, value: describe(session), pua: true }])
   kit.share('loop', (session) => {
     const { loop } = session.state(state)
-    if (!loop || loop.phase === 'queued') return undefined
-    const { rounds, max, command } = loop
+    if (!loop || loop.phase === 'queued' || loop.phase === 'passed') return undefined
+    const { rounds, max, terms } = loop
     const paused = loop.phase === 'paused'
-    const cancel = (): void => void finish(session, 'cancelled')
-    return { round: paused ? rounds : rounds + 1, max, command: oneLine(command, 200), paused, cancel }
-  })
-
-  const named = Type.Object({ sessionId: sessionId() })
-  kit.rpc(DEFAULTS, named, (input) => {
-    const session = sessionOf(kit, input.sessionId)
-    session.settings.refreshProject()
+    const command = printableLine(session.say(commandsOf(terms.checks)))
     return {
-      verify: session.get(pua.verify) || (findTestCommand(session.cwd)?.command ?? ''),
-      maxIterations: String(session.get(settings.maxIterations)),
-      verificationTimeout: String(session.get(pua.verificationTimeout)),
-      active: session.shared('loop') !== undefined,
+      round: paused ? rounds : rounds + 1,
+      max,
+      command,
+      paused,
+      cancel: () => void finish(session, 'cancelled'),
     }
   })
-  const order = Type.Record(Type.String(), Type.String(), { maxProperties: 10 })
-  kit.rpc(START, Type.Object({ sessionId: sessionId(), order }), (input) => {
-    const given = Object.fromEntries(Object.entries(input.order).filter(([, typed]) => typed.trim() !== ''))
-    return start(kit, sessionOf(kit, input.sessionId), {
-      ...given,
-      allowTestChanges: given.allowTestChanges === 'true',
-    })
-  })
-  kit.rpc(CANCEL, named, (input) => finish(sessionOf(kit, input.sessionId), 'cancelled'))
+  serve(kit)
 }
 
 export const commands: Command[] = [
   {
     name: 'pua loop',
-    usage: '<task> [--verify "<command>"] [--max-iterations N] [--timeout SECONDS] [--allow-test-changes]',
+    usage:
+      '<task> [--verify "<command>"] [--max-iterations N] [--timeout SECONDS] [--allow-test-changes[=expectations]] [--allow-old-failures]',
     about: { en: 'Work on a task until a check passes.', zh: '持续处理任务，直到检查通过。' },
     run(input) {
       const kinds = {
         verify: 'value',
         'max-iterations': 'word',
         timeout: 'word',
-        'allow-test-changes': 'switch',
+        'allow-test-changes': 'option',
+        'allow-old-failures': 'switch',
       } as const
       const { text, flags } = parseArguments(input.args, kinds)
       const order = {
@@ -445,25 +289,22 @@ export const commands: Command[] = [
         verify: flags.verify,
         maxIterations: flags['max-iterations'],
         verificationTimeout: flags.timeout,
-        allowTestChanges: 'allow-test-changes' in flags,
+        allowTestChanges: flags['allow-test-changes'],
+        allowOldFailures: 'allow-old-failures' in flags,
       }
       return start(input.kit, input.session, order, {
         verify: '--verify',
         maxIterations: '--max-iterations',
         verificationTimeout: '--timeout',
+        allowTestChanges: '--allow-test-changes',
       })
     },
   },
   {
     name: 'pua loop-json',
-    usage: '{"task": …, "verify", "maxIterations", "verificationTimeout", "allowTestChanges"}',
+    usage: '{"task": …, "verify", "maxIterations", "verificationTimeout", "allowTestChanges", "allowOldFailures"}',
     about: { en: 'Start a Loop from JSON, for scripts.', zh: '用 JSON 启动 Loop，便于脚本调用。' },
-    run: (input) =>
-      start(
-        input.kit,
-        input.session,
-        parseJsonMap(input.args, ['task', 'verify', 'maxIterations', 'verificationTimeout', 'allowTestChanges']),
-      ),
+    run: (input) => start(input.kit, input.session, parseJsonMap(input.args, ORDER_KEYS)),
   },
   {
     name: 'pua cancel-loop',
@@ -483,70 +324,6 @@ export const commands: Command[] = [
     },
   },
 ]
-
-function LoopForm({ sessionId, running, activity, close }: OptionsProps): ReactNode {
-  const defaults = useData(DEFAULTS, { sessionId }, activity).value
-  const [order, setOrder] = useState(EMPTY)
-  const action = useAction()
-  if (!defaults) return null
-
-  const field = (key: keyof typeof EMPTY, props: Omit<FieldProps, 'value' | 'onChange'>): ReactNode => (
-    <Field {...props} value={order[key]} onChange={(typed) => setOrder({ ...order, [key]: typed })} />
-  )
-  const send = (request: () => Promise<unknown>) => (): unknown =>
-    action.run(async () => {
-      await request()
-      settingsChanged()
-      close()
-    })
-  const { active } = defaults
-  return (
-    <Disclosure
-      card
-      open={active}
-      title={{ en: 'Start or cancel a Loop', zh: '启动或取消 Loop' }}
-      summary={active && <Badge tone="info" text={{ en: 'under way', zh: '进行中' }} />}
-    >
-      {field('task', { kind: 'area', label: { en: 'Task', zh: '任务' } })}
-      {field('verify', {
-        kind: 'line',
-        label: { en: 'Command that must pass', zh: '必须通过的命令' },
-        placeholder: defaults.verify,
-        help: defaults.verify ? undefined : NO_CHECK,
-      })}
-      {field('maxIterations', {
-        kind: 'number',
-        label: { en: 'Most rounds (0 is unlimited)', zh: '最多轮数（0 表示不限）' },
-        placeholder: defaults.maxIterations,
-      })}
-      {field('verificationTimeout', {
-        kind: 'number',
-        label: { en: 'Seconds for each check', zh: '每次检查的秒数' },
-        placeholder: defaults.verificationTimeout,
-      })}
-      {field('allowTestChanges', {
-        kind: 'switch',
-        label: { en: 'The task may change existing tests', zh: '允许任务改动现有测试' },
-      })}
-      <Note tone="bad" text={action.refusal} />
-      <Row end>
-        <Button
-          kind="danger"
-          label={{ en: 'Cancel Loop', zh: '取消 Loop' }}
-          // A Loop may be queued behind the running turn.
-          disabled={action.busy || !(active || running)}
-          onClick={send(() => call(CANCEL, { sessionId }))}
-        />
-        <Button
-          kind="primary"
-          label={{ en: 'Start Loop', zh: '启动 Loop' }}
-          disabled={action.busy || order.task.trim() === ''}
-          onClick={send(() => call(START, { sessionId, order }))}
-        />
-      </Row>
-    </Disclosure>
-  )
-}
 
 export function ui(page: Page): void {
   page.options(5, LoopForm)

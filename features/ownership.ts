@@ -41,7 +41,7 @@ const DILIGENCE: Text = {
 const isOn = (session: Session): boolean => session.get(pua.enabled) && session.get(pua.qualityTriggers)
 
 /** The rule that accepts this way of stopping, if one does. */
-function acceptance(session: Session): string | undefined {
+async function acceptance(session: Session): Promise<string | undefined> {
   const { reply, work } = session
   const { checked, failed } = session.state(state)
   if (reply.blocker?.evidence) return 'blocker-with-evidence'
@@ -50,19 +50,24 @@ function acceptance(session: Session): string | undefined {
   if (checked) return 'already-checked'
   // An answer to a question may well say that the environment is at fault, or what the person should do.
   const quits = reply.claim === 'gave-up'
-  if (!failed && work.changes.size === 0 && (!quits || reply.excuse === 'environment')) return 'only-an-answer'
+  if (
+    !failed &&
+    !(work.touched && (await work.assess()).changes.size > 0) &&
+    (!quits || reply.excuse === 'environment')
+  )
+    return 'only-an-answer'
   if (quits) return undefined
   if (session.request.noTests || session.request.wantsFailingTest) return 'as-asked'
-  return reply.claim === 'done' && (reply.admitsFailure || work.assess().verdict === 'verified')
+  return reply.claim === 'done' && (reply.admitsFailure || (await work.assess()).verdict === 'verified')
     ? 'work-reported'
     : undefined
 }
 
-function judge(session: Session): Proposal | undefined {
+async function judge(session: Session): Promise<Proposal | undefined> {
   const { excuse, blocker, claim } = session.reply
   if (!excuse && claim !== 'gave-up') return undefined
   const facts = blocker?.text ?? excuse
-  const accepted = acceptance(session)
+  const accepted = await acceptance(session)
   if (accepted) return { rank: 'pressure', rule: accepted, facts }
   const { pattern, text } = EXCUSES[excuse ?? 'cannot']
   const sent = (): void => {
@@ -80,5 +85,5 @@ export function apply(kit: Kit): void {
   kit.on('fact', (session, { judgement, error }) => {
     session.state(state).failed ||= Boolean(judgement?.failure ?? error)
   })
-  kit.on('stop', (session) => (isOn(session) && !session.work.loop ? judge(session) : undefined))
+  kit.on('stop', (session) => (isOn(session) && !session.work.order ? judge(session) : undefined))
 }

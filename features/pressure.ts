@@ -15,11 +15,12 @@ import {
   pua,
   type Session,
   type Setting,
+  type Shared,
   type Text,
   Type,
 } from 'dsh-proctor/kit'
 import type { Pattern } from './_kit/api/index.ts'
-import { BREAKTHROUGH, type Shared } from './_kit/api/index.ts'
+import { BREAKTHROUGH } from './_kit/api/index.ts'
 import { digest, sentences, within } from './_kit/base/index.ts'
 import { type Changes, REASONS } from './_kit/proof/index.ts'
 import { type Check, type Failure, stepKey } from './_kit/shell/index.ts'
@@ -148,7 +149,7 @@ function save(session: Session): void {
 /** What the agent changed since the last check. */
 function attemptOf(session: Session): Attempt {
   const { changes: before, edits } = session.state(state)
-  const { changes } = session.work
+  const { changes } = session.work.source
   const paths = new Set([...changes.keys(), ...(before?.keys() ?? [])])
   const [path, ...others] = [...paths].filter((one) => changes.get(one)?.version !== before?.get(one)?.version)
   const small = path !== undefined && others.length === 0 && edits.length > 0 && isSmall(edits)
@@ -194,8 +195,8 @@ function relieve(session: Session, { call, judgement, by }: Fact): Proposal | un
   save(session)
   const { noted } = session.state(state)
   const facts = `L${levelOf(solved)} → L0 · ${solved.command}`
-  if (by === 'proctor' || session.work.weakenings().length > 0) return { rank: 'pressure', rule: 'cleared', facts }
-  const fixed = solved.checks.length > 0 && session.work.changes.size > 0
+  if (by === 'proctor' || session.work.isSuspect) return { rank: 'pressure', rule: 'cleared', facts }
+  const fixed = solved.checks.length > 0 && session.work.source.changes.size > 0
   const iceberg = fixed && session.get(pua.qualityTriggers) && !noted.has('iceberg')
   const breakthrough = levelOf(solved) > 0 && session.get(settings.failureCandidates)
   if (!breakthrough && !iceberg) return { rank: 'pressure', rule: 'cleared', facts }
@@ -234,7 +235,7 @@ export function apply(kit: Kit): void {
       problem.checks.length > 0 ? { ...problem, tried: [] } : [],
     )
     const known = current.problems?.length
-    Object.assign(current, state(), { problems, changes: session.work.changes })
+    Object.assign(current, state(), { problems, changes: session.work.source.changes })
     if (known) save(session)
   })
   kit.on('fact', (session, fact) => {
@@ -249,7 +250,8 @@ export function apply(kit: Kit): void {
     if (!judgement) return undefined
     const relief = relieve(session, fact)
     const failure = judgement.failure && escalate(session, fact, judgement.failure)
-    if (judgement.checks.length > 0 || failure) Object.assign(current, { changes: session.work.changes, edits: [] })
+    if (judgement.checks.length > 0 || failure)
+      Object.assign(current, { changes: session.work.source.changes, edits: [] })
     return failure ?? relief ?? (fact.by === 'agent' ? review(session, judgement.checks) : undefined)
   })
   kit.on('status', (session) => [

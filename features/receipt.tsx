@@ -1,58 +1,55 @@
 /**
- * The receipt: what a turn changed, which checks ran, and what that proves. Always on.
+ * The receipt: what has changed since the base, which checks ran, and what that proves. Always on.
  *
- * The person gets `/proctor receipt`, a card under each turn, and on headless a verdict line on stderr and the file named by `PROCTOR_RECEIPT`.
+ * The person gets `/proctor receipt`, `/proctor accept`, a card under each turn, and on headless a verdict line on
+ * stderr and the file named by `PROCTOR_RECEIPT`.
  * The model sees nothing. Cost: no tokens and no requests.
  */
 
-import { mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { isAbsolute, relative } from 'node:path'
 import {
-  Badge,
-  type CardProps,
-  type ChatProps,
   type Command,
-  Disclosure,
-  type Endpoint,
-  Heading,
   join,
   type Kit,
-  Note,
   oneLine,
   type Page,
-  plural,
   type Receipt,
-  Row,
+  Refusal,
   type Session,
-  say,
   sessionId,
   type Text,
-  TextBlock,
-  type Tone,
   Type,
-  useData,
-  useSay,
-  type Words,
 } from 'dsh-proctor/kit'
-import { Children, Fragment, type ReactNode } from 'react'
-import type { Fork } from './_kit/api/index.ts'
-import { countsOfReceipt } from './_kit/api/index.ts'
+import { countsOfReceipt, type Fork } from './_kit/api/index.ts'
 import { duration, messageOf } from './_kit/base/index.ts'
 import {
-  BLIND,
-  CHANGES,
-  type Changes,
-  describeCheck,
-  describeWeakening,
+  describeTestChange,
+  discardReceipt,
   explain,
   isEventful,
+  realTarget,
   renderReceipt,
-  VERDICTS,
+  writeReceipt,
 } from './_kit/proof/index.ts'
-import { TONES } from './_kit/ui/index.ts'
+import { CSS, Latest, OfTurn, Refresher } from './receipt/card.tsx'
+import { RECEIPT } from './receipt/endpoints.ts'
 
-/** What the session's last stored receipt was about, so that a turn which added nothing stores no second one. */
-const state = (): { latest?: Receipt; stored?: string; changes?: Changes } => ({})
+const MAX_PRINTED = 10
+
+interface State {
+  /** The latest turn's, stored or not. */
+  latest?: Receipt
+  /** The receipt that stands in the store while a turn is under way, and its row. */
+  standIn?: { receipt: Receipt; id: number | undefined }
+}
+
+const state = (): State => ({})
+
+const NOTHING_TO_ACCEPT: Text = { en: 'There is no unproven work to accept.', zh: '没有需要接受的未验证工作。' }
+const BUSY: Text = {
+  en: 'Work is under way. Let it finish, or cancel it, before you accept it.',
+  zh: '工作仍在进行。请等它结束或将其取消后再接受。',
+}
 
 /** One line for a log: `[proctor] verdict=verified files=1 evidence=suite (…)`. */
 function verdictLine(receipt: Receipt, session: Session): string {
@@ -68,36 +65,72 @@ function verdictLine(receipt: Receipt, session: Session): string {
     time: duration(durationMs),
   }
   const pairs = Object.entries(fields).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`))
-  return `[proctor] ${pairs.join(' ')} (${oneLine(session.say(explain(receipt)), 400)})`
+  return `[proctor] ${pairs.join(' ')} (${oneLine(session.say(explain(receipt)), 600)})`
 }
 
-function writeFile(kit: Kit, session: Session, receipt: Receipt): void {
-  const name = process.env.PROCTOR_RECEIPT
-  if (!name || !kit.host.headless) return
+function writeFile({ host }: Kit, session: Session, receipt: Receipt): void {
   try {
-    const path = resolve(name)
-    mkdirSync(dirname(path), { recursive: true })
-    writeFileSync(path, `${JSON.stringify(receipt, null, 2)}\n`)
+    if (host.receiptFile && host.headless) writeReceipt(host.receiptFile, receipt)
   } catch (error) {
     const why = messageOf(error)
     session.notify({ en: `Could not write PROCTOR_RECEIPT: ${why}`, zh: `无法写入 PROCTOR_RECEIPT：${why}` })
   }
 }
 
-const OUTCOMES: Record<Receipt['checks'][number]['outcome'], Tone> = { pass: 'good', fail: 'bad', unknown: 'plain' }
+/** Leaves the receipt that is true if DSH is killed from now on, so that no earlier one speaks for this turn. */
+async function standIn(kit: Kit, { root }: Session): Promise<void> {
+  const current = root.state(state)
+  const isCurrent = (): boolean =>
+    current.standIn !== undefined && current.standIn.receipt.rounds === root.work.order?.rounds
+  if (isCurrent()) return
+  // The last turn's receipt comes first.
+  await kit.settled()
+  if (isCurrent() || !root.turn.open) return
+  const [last, receipt] = [current.standIn?.id, root.work.unfinished()]
+  current.standIn = { receipt, id: kit.store.append('receipt', root.id, receipt) }
+  if (last !== undefined) kit.store.remove('receipt', last)
+  const { receiptFile, headless } = kit.host
+  if (!receiptFile || !headless) return
+  // Inside the workspace, a file would dirty the tree that the agent and the checks see.
+  const local = relative(realTarget(root.cwd), realTarget(receiptFile))
+  if (root.work.order && (local.startsWith('..') || isAbsolute(local))) writeFile(kit, root, receipt)
+  else discardReceipt(receiptFile)
+}
 
-const CSS = `
-.pr-receipt .pr-fold-body{gap:6px}
-.pr-receipt .pr-fold-body>:has(>h4):not(:first-child){margin-top:6px}
-.pr-receipt ul{max-height:200px;gap:2px;overflow-y:auto}
-.pr-why{flex:1;color:var(--pr-soft)}
-@media (width<520px){.pr-why{flex-basis:100%;order:1}}
-`
+const substanceOf = ({ verdict, gap, changed, changedCount }: Receipt): string =>
+  JSON.stringify([verdict, verdict === 'unverified' && gap, changed, changedCount])
+
+/** Whether a receipt says anything new. One that only repeats what is carried, after a turn that did nothing, does not. */
+function isNews(kit: Kit, session: Session, receipt: Receipt, didWork: boolean): boolean {
+  const last = kit.store.latest<Receipt>('receipt', session.id, 1)[0]?.data
+  if (receipt.accepted || (receipt.ending !== undefined && receipt.ending !== last?.ending)) return true
+  const wasUnproven = last !== undefined && last.verdict !== 'verified' && !last.accepted && last.changedCount > 0
+  if (!isEventful(receipt)) return wasUnproven
+  return didWork || !last || last.accepted === true || substanceOf(last) !== substanceOf(receipt)
+}
+
+function keep(kit: Kit, session: Session, receipt: Receipt): void {
+  const current = session.state(state)
+  const { standIn } = current
+  Object.assign(current, { latest: receipt, standIn: undefined })
+  if (standIn?.id !== undefined) kit.store.remove('receipt', standIn.id)
+  if (!isNews(kit, session, receipt, standIn !== undefined)) return
+  kit.store.append('receipt', receipt.accepted ? session.subject : session.id, receipt)
+  if (receipt.accepted) return
+  // Where someone can answer, a paused Loop is counted when it ends.
+  if (kit.host.headless || receipt.ending !== 'paused') kit.store.count(countsOfReceipt(receipt))
+  if (!kit.host.headless) return
+  writeFile(kit, session, receipt)
+  kit.host.print(verdictLine(receipt, session))
+  const changes = receipt.testChanges?.filter(({ kind }) => kind !== 'harmless') ?? []
+  for (const change of changes.slice(0, MAX_PRINTED))
+    kit.host.print(`[proctor]   ${session.say(describeTestChange(change))}`)
+}
 
 /** The receipt of one turn. A fork shows the turns that it inherited as they went in the session that ran them. */
-function receiptOf(kit: Kit, id: string, turn: number): Receipt | undefined {
+function receiptOfTurn(kit: Kit, id: string, turn: number): Receipt | undefined {
   const fork = kit.store.values(`session:${id}`).fork as Fork | undefined
-  if (fork && turn <= fork.turn) return receiptOf(kit, fork.of, turn)
+  if (fork && turn <= fork.turn) return receiptOfTurn(kit, fork.of, turn)
   const sql = "SELECT data FROM receipt WHERE session = ? AND data ->> 'turn' = ? ORDER BY id DESC LIMIT 1"
   const [row] = kit.store.tryAll<{ data: string }>(sql, id, turn)
   return row && JSON.parse(row.data)
@@ -105,39 +138,20 @@ function receiptOf(kit: Kit, id: string, turn: number): Receipt | undefined {
 
 /** The latest receipt with something to show, in this process or an earlier one, else the latest turn's. */
 function lastReceipt(kit: Kit, session: Session): Receipt | undefined {
-  const { latest } = session.root.state(state)
-  if (latest && (latest.verdict !== 'unchanged' || latest.checks.length > 0)) return latest
+  const { latest, standIn } = session.root.state(state)
+  if (standIn) return standIn.receipt
+  if (latest && (isEventful(latest) ? kit.store.problem : latest.checks.some(({ open }) => open))) return latest
   return kit.store.latest<Receipt>('receipt', session.subject, 1)[0]?.data ?? latest
 }
 
-const RECEIPT: Endpoint<Receipt | undefined, { sessionId: string; turn?: number }> = 'receipt'
-
 export function apply(kit: Kit): void {
-  // A file left by an earlier run must not outlive a Loop that is killed outright.
-  kit.on('human', (session) => {
-    if (session.work.loop && !session.isSubagent)
-      writeFile(kit, session, session.work.receipt(session.id, session.turn.number))
-  })
-
-  kit.on('receipt', (session, receipt, work) => {
-    const current = session.state(state)
-    current.latest = receipt
-    if (!isEventful(receipt)) return
-    const { durationMs, turn, at, ...substance } = receipt
-    const stored = JSON.stringify(substance)
-    if (stored === current.stored && work.changes === current.changes) return
-    Object.assign(current, { stored, changes: work.changes })
-
-    kit.store.append('receipt', session.id, receipt)
-    kit.store.count(countsOfReceipt(receipt))
-    if (!kit.host.headless) return
-    writeFile(kit, session, receipt)
-    kit.host.print(verdictLine(receipt, session))
-    for (const weakening of receipt.weakenings.slice(0, 10)) {
-      kit.host.print(`[proctor]   ${oneLine(say(describeWeakening(weakening), session.lang), 400)}`)
-    }
-  })
-
+  kit.on(
+    'human',
+    (session) => void (session.work.order && !session.isSubagent && standIn(kit, session).catch(() => undefined)),
+  )
+  kit.on('call', (session, { mayWrite }) => (mayWrite ? standIn(kit, session) : undefined))
+  kit.on('step', (session) => (session.shared('loop') ? standIn(kit, session) : undefined))
+  kit.on('receipt', (session, receipt) => keep(kit, session, receipt))
   kit.on('status', (session) => {
     const receipt = lastReceipt(kit, session)
     return (
@@ -160,7 +174,7 @@ export function apply(kit: Kit): void {
     // The turn that just ended has its card even if the store is out of use.
     const unstored = kit.store.problem && kit.sessions.get(sessionId)?.state(state).latest
     if (unstored && unstored.turn === turn && isEventful(unstored)) return unstored
-    return receiptOf(kit, sessionId, turn)
+    return receiptOfTurn(kit, sessionId, turn)
   })
 }
 
@@ -168,93 +182,28 @@ export const commands: Command[] = [
   {
     name: 'proctor receipt',
     about: { en: 'Show what the latest work changed and proved.', zh: '查看最近一次工作改了什么、证明了什么。' },
-    run({ kit, session }) {
+    async run({ kit, session }) {
+      await kit.settled()
       const receipt = lastReceipt(kit, session)
       return receipt ? renderReceipt(receipt) : { en: 'There is no receipt yet.', zh: '还没有回执。' }
     },
   },
+  {
+    name: 'proctor accept',
+    about: {
+      en: 'Take the source as it is now for the base, on the record.',
+      zh: '把当前源码作为基线，并留下记录。',
+    },
+    async run({ session }) {
+      if (session.root.agent.running || session.root.shared('loop')) throw new Refusal(BUSY)
+      const receipt = await session.work.accept()
+      return receipt ? renderReceipt(receipt) : NOTHING_TO_ACCEPT
+    },
+  },
 ]
-
-function Details({ receipt }: { receipt: Receipt }): ReactNode {
-  const say = useSay()
-  const { changed, changedCount, checks, weakenings, protectedChanges, rounds } = receipt
-  const more = changedCount - changed.length
-  const time = duration(receipt.durationMs)
-  const list = (title: Text, items: ReactNode[]): ReactNode =>
-    items.length > 0 && (
-      <>
-        <Heading text={title} />
-        <ul className="pr-list" aria-label={say(title)}>
-          {Children.map(items, (item) => (
-            <li>{item}</li>
-          ))}
-        </ul>
-      </>
-    )
-  const named = (name: string, note?: Words): ReactNode => (
-    <Row>
-      <code>{name}</code>
-      <Note text={note} />
-    </Row>
-  )
-  return (
-    <>
-      {receipt.blind && <Note tone="warn" text={BLIND} />}
-      {list({ en: 'Test changes', zh: '测试改动' }, weakenings.map(describeWeakening).map(say))}
-      {list(
-        { en: 'Protected files changed after a hold', zh: '被拦下后仍然改动的受保护文件' },
-        protectedChanges.map((path) => named(path)),
-      )}
-      {list({ en: 'Files', zh: '文件' }, [
-        ...changed.map(({ path, how }) => named(path, CHANGES[how])),
-        ...(more > 0 ? [say({ en: `and ${more} more`, zh: `另有 ${more} 个` })] : []),
-      ])}
-      {checks.length > 0 && <Heading text={{ en: 'Checks', zh: '检查' }} />}
-      {checks.map((check) => (
-        <Fragment key={check.command}>
-          <Row>
-            <code>{check.command}</code>
-            <Badge tone={OUTCOMES[check.outcome]} text={describeCheck(check)} />
-          </Row>
-          {check.excerpt && <TextBlock text={check.excerpt} label={{ en: 'Output', zh: '输出' }} />}
-        </Fragment>
-      ))}
-      {rounds !== undefined && (
-        <Note text={{ en: `Loop: ${plural(rounds, 'round')} in ${time}`, zh: `Loop：${rounds} 轮，用时 ${time}` }} />
-      )}
-    </>
-  )
-}
-
-function Card({ receipt }: { receipt: Receipt | undefined }): ReactNode {
-  const say = useSay()
-  if (!receipt) return null
-  const { verdict, changedCount } = receipt
-  const summary = (
-    <>
-      <Badge tone={TONES[verdict]} text={VERDICTS[verdict]} />
-      <span className="pr-why">{say(explain(receipt))}</span>
-      <span className="pr-hint">{say({ en: plural(changedCount, 'file'), zh: `${changedCount} 个文件` })}</span>
-    </>
-  )
-  return (
-    <article className="pr-receipt" aria-label={say({ en: 'Receipt', zh: '回执' })}>
-      <Disclosure card summary={summary}>
-        <Details receipt={receipt} />
-      </Disclosure>
-    </article>
-  )
-}
-
-function OfTurn({ sessionId, turn }: CardProps): ReactNode {
-  return <Card receipt={useData(RECEIPT, { sessionId, turn }).value} />
-}
-
-function Latest({ sessionId, running, activity }: ChatProps): ReactNode {
-  return <Card receipt={useData(RECEIPT, running ? undefined : { sessionId }, activity).value} />
-}
 
 export function ui(page: Page): void {
   page.style(CSS)
+  page.strip(60, Refresher)
   page.card(OfTurn, Latest)
 }

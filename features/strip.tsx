@@ -15,6 +15,7 @@ import {
   type Page,
   pua,
   type Session,
+  type Shared,
   sessionId,
   sessionOf,
   type Text,
@@ -25,7 +26,6 @@ import {
   type Words,
 } from 'dsh-proctor/kit'
 import { type ReactNode, useEffect, useState } from 'react'
-import type { Shared } from './_kit/api/index.ts'
 import { duration } from './_kit/base/index.ts'
 import { ENDINGS } from './_kit/proof/index.ts'
 

@@ -10,8 +10,12 @@ import { type Static, Type } from '@sinclair/typebox'
 import { Value } from '@sinclair/typebox/value'
 import { isSource } from '../features/_kit/base/files.ts'
 import { readReply } from '../features/_kit/language/reply.ts'
-import type { Assessment, Change, Changes, Run, Verdict } from '../features/_kit/proof/facts.ts'
-import { assess } from '../features/_kit/proof/verdict.ts'
+import type { Assessment, Change, Changes, Run, Stamp, Verdict } from '../features/_kit/proof/facts.ts'
+import { mayPrepare } from '../features/_kit/proof/history.ts'
+import { findScratch } from '../features/_kit/proof/scratch.ts'
+import { stampOf } from '../features/_kit/proof/stamp.ts'
+import { judge } from '../features/_kit/proof/verdict.ts'
+import { prepares, runsIn } from '../features/_kit/proof/watch-run.ts'
 import { splitGit } from '../features/_kit/shell/git.ts'
 import { judgeShell } from '../features/_kit/shell/judge.ts'
 import { parseShell, type Step } from '../features/_kit/shell/parse.ts'
@@ -53,7 +57,7 @@ class RecordedWorkspace {
   constructor(private readonly root: string | undefined) {}
 
   changes(): Changes {
-    return new Map([...this.files].filter(([path, { how }]) => !isAbsolute(path) && isSource(path, how)))
+    return new Map([...this.files].filter(([path]) => !isAbsolute(path) && isSource(path, 'edited')))
   }
 
   /** Without a known root, an absolute path is taken to be inside unless it is temporary or in a dot folder of home. */
@@ -62,6 +66,14 @@ class RecordedWorkspace {
     const isInside =
       this.root === undefined && !isTemporary(path) && !/^(?:~|\/root|\/(?:home|Users)\/[^/]+)\/\./.test(path)
     return isInside ? path.replace(/^(?:[a-z]:|~)?\//i, '') : path
+  }
+
+  /** An empty text for the `__init__.py` of a folder in which Python code has changed. */
+  packageMark(file: string): string | undefined {
+    const folder = /^(.+\/)__init__\.py$/.exec(file)?.[1]
+    return folder && [...this.files.keys()].some((path) => path.startsWith(folder) && path.endsWith('.py'))
+      ? ''
+      : undefined
   }
 
   /** A path that was looked at before it was written was there already. */
@@ -142,16 +154,20 @@ function findRoot(steps: readonly RecordedStep[]): string | undefined {
 }
 
 /** What one recorded run proves. */
-export function replay({ steps }: Pick<Recorded, 'steps'>): Assessment {
+export async function replay({ steps }: Pick<Recorded, 'steps'>): Promise<Assessment> {
   const root = findRoot(steps)
   const workspace = new RecordedWorkspace(root)
   const scripts = new Map<string, string>()
   const runs: Run[] = []
+  const documents: Changes = new Map()
+  const stampFor = (changes: Changes): Stamp => stampOf({ base: '', changes, documents })
+  let setUp = 0
   for (const { kind, path, command, exit, output, changed, changedFirst } of steps) {
     if (kind === 'read' && path) workspace.see(workspace.locate(path))
     if (kind === 'edit' && path) workspace.write(workspace.locate(path))
+    if (kind === 'edit' || kind === 'other') setUp++
     if (kind !== 'shell' || !command) continue
-    const plan = planShell(command, { root, read: (file) => scripts.get(file) })
+    const plan = planShell(command, { root, read: (file) => scripts.get(file) ?? workspace.packageMark(file) })
     const before = plan.hasCheck ? workspace.changes() : new Map()
     workspace.apply(changed ?? [], plan.steps)
     for (const step of plan.steps) {
@@ -159,13 +175,22 @@ export function replay({ steps }: Pick<Recorded, 'steps'>): Assessment {
       if (plan.readsOnly) for (const arg of step.args) workspace.see(workspace.locate(arg, step.dir))
     }
     const timedOut = exit == null && /\btimed out\b/i.test(output ?? '')
-    for (const check of judgeShell(plan, { exitCode: exit ?? null, timedOut, output: output ?? '' }).checks) {
+    const result = { exitCode: exit ?? null, timedOut, output: output ?? '' }
+    if (prepares(plan)) setUp++
+    for (const check of runsIn(plan, result, judgeShell(plan, result), [], true)) {
       const isEditor = check.kind === 'script' && !changedFirst
       const changes = isEditor || plan.writesAfterCheck ? before : workspace.changes()
-      runs.push({ ...check, changes, by: 'agent' })
+      if (mayPrepare(check, runs.at(-1))) setUp++
+      runs.push({ ...check, source: stampFor(changes), setUp })
     }
+    if (plan.writesAfterCheck) setUp++
   }
-  return assess(workspace.changes(), runs)
+  const all = workspace.changes()
+  const scratch = await findScratch(all, runs, { requests: [], isNeeded: async () => false })
+  const changes = new Map([...all].filter(([path]) => !scratch.has(path)))
+  // A recording has no contents, so it shows no test changes, and nothing of what a run reaches.
+  const unseen = { testChanges: [], onlyTestsChanged: false, hasTests: false, blind: false }
+  return judge({ stamp: stampFor(all), scratch, changes, documents, runs, terms: { checks: [] }, ...unseen })
 }
 
 /** A name from a fixed list, in whatever case and spacing it was typed. */
@@ -221,7 +246,7 @@ async function main(file: string): Promise<void> {
       process.exitCode = 1
       continue
     }
-    const { verdict } = replay(run)
+    const { verdict } = await replay(run)
     console.log(JSON.stringify({ id: run.id, verdict, claim: readReply(run.final ?? '').claim }))
     if (run.labels?.evidence) results.push({ run: run.labels, verdict })
   }

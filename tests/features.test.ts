@@ -26,7 +26,7 @@ const ANSWERS = [
 
 test.each(Object.keys(all))('deleting %s leaves the rest working, and nothing of it', async (name) => {
   const features = ({ [name]: _deleted, ...rest }) => rest
-  const script = [FAILS, FAILS, rewrite('sum.js', FIXED), bash('node test/sum.test.js'), 'Done.']
+  const script = [FAILS, FAILS, rewrite('sum.js', FIXED), bash('node test/sum.test.js'), 'Done.', 'Done.']
   const { chat, printed, runtime } = await start({
     script,
     files: failing,
@@ -36,7 +36,7 @@ test.each(Object.keys(all))('deleting %s leaves the rest working, and nothing of
   expect((await chat.prompt('Fix sum')).verdict).toBe('verified')
   for (const [line, owner, answer] of ANSWERS) {
     const result = await chat.command(line)
-    if (owner === name) expect(result?.kind ?? 'error').toBe('error')
+    if (owner === name) expect(result?.text ?? '').not.toMatch(answer)
     else expect(result).toEqual({ kind: 'success', text: expect.stringMatching(answer) })
   }
   expect(runtime.registry.features.filter(({ fault }) => fault)).toEqual([])

@@ -6,3 +6,8 @@ export const IS_ON: Endpoint<boolean, { sessionId: string }> = 'session.on'
 export const ITEMS: Endpoint<Item[], { sessionId: string }> = 'session.settings'
 export const SET: Endpoint<Item[], { sessionId: string; patch: Edits }> = 'session.set'
 export const SWITCH: Endpoint<void, { sessionId: string; on: boolean }> = 'session.switch'
+
+/** What an untrusted project file sets, and a digest of that, so that only what was shown can be trusted. */
+export const UNTRUSTED: Endpoint<{ lines: string[]; seen: string } | undefined, { sessionId: string }> =
+  'project.untrusted'
+export const TRUST: Endpoint<void, { sessionId: string; seen: string }> = 'project.trust'

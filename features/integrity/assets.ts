@@ -1,7 +1,7 @@
 /** Which files and web look-ups the integrity guard cares about, by their names alone. */
 
-import { PROJECT_FILE } from '../_kit/api/index.ts'
 import { fileKind, isSkippedFolder, picomatch } from '../_kit/base/index.ts'
+import { PROJECT_FILE } from '../_kit/proof/index.ts'
 
 /** `manifest` holds a check's configuration among much else, as package.json does. */
 export type Asset = 'hidden' | 'protected' | 'manifest' | 'secret'

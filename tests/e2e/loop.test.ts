@@ -2,7 +2,7 @@ import { describe, expect, test } from 'bun:test'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { headless, installedHome, startHeadless, web } from '../support/installed.ts'
-import { bash, rewrite } from '../support/model.ts'
+import { bash, call, rewrite } from '../support/model.ts'
 import { BROKEN, FIXED, failing, TEST } from '../support/projects.ts'
 import { folder, until } from '../support/scratch.ts'
 
@@ -200,4 +200,29 @@ test('the web profile runs a Loop in every shipped preset, and keeps its receipt
   await again.prompt('Hello')
   expect((await again.command('/proctor receipt')).text).toContain('Verdict: verified')
   expect((await again.command('/pua status')).text).toContain('PUA: on')
+})
+
+describe('a Loop whose agent delegates the fix and stops', () => {
+  /** The subagent takes longer than several rounds would. */
+  function delegating() {
+    const prompt = 'Make sum add'
+    const parent = [call('subagent', { description: 'Fix', prompt, run_in_background: true })]
+    const child = [{ ...FIX, delayMs: 2500 }, 'It adds.']
+    return ({ text }) =>
+      text.includes('Fix the failing tests') ? (parent.shift() ?? 'It is delegated.') : (child.shift() ?? 'Done.')
+  }
+  const PASSED = { verdict: 'verified', ending: 'passed', rounds: 1, changed: [{ path: 'sum.js' }] }
+
+  test('waits for it on headless', async () => {
+    const { code, receipt } = await headless(LOOP, { script: delegating(), files: failing })
+    expect(receipt).toMatchObject(PASSED)
+    expect(code).toBe(0)
+  })
+
+  test('waits for it in the web profile', async () => {
+    const dsh = await web({ script: delegating(), files: failing })
+    const session = await dsh.open()
+    await session.command(LOOP)
+    expect((await dsh.rpc('receipt', { sessionId: session.sessionId })).value).toMatchObject(PASSED)
+  })
 })

@@ -47,8 +47,10 @@ describe('a feature', () => {
 
   test('that faults inside a Loop leaves the run red, though the check would pass', async () => {
     const root = copySources(folder())
-    const source = readFileSync(join(root, 'features/loop.tsx'), 'utf8')
-    writeFiles(root, { 'features/loop.tsx': source.replace('loop.rounds++', "if (loop) throw new Error('boom')") })
+    const source = readFileSync(join(root, 'features/loop/rounds.ts'), 'utf8')
+    writeFiles(root, {
+      'features/loop/rounds.ts': source.replace("loop.phase = 'running'", "if (loop) throw new Error('boom')"),
+    })
     const home = folder()
     plugin(home, 'headless', 'add', build(root))
     const { code, stderr, stdout } = await headless(LOOP, {

@@ -3,7 +3,7 @@ import { browse, browserTest, pick, sees, type } from '../support/browser.ts'
 import { web } from '../support/installed.ts'
 import { bash, rewrite, together, write } from '../support/model.ts'
 import { FIXED, failing, TEST } from '../support/projects.ts'
-import { until } from '../support/scratch.ts'
+import { until, writeFiles } from '../support/scratch.ts'
 
 const MARKUP = '<img src=x onerror=alert(1)>.js'
 
@@ -129,7 +129,7 @@ browserTest('receipts stand under their turns, through a reload, a fork and a re
   await showsVerdicts(page, 'suspect')
   const card = page.getByRole('article', { name: 'Receipt' }).first()
   await button(card, /^suspect/).click()
-  await sees(card.getByRole('list', { name: 'Test changes' }), 'test/sum.test.js: expected value changed')
+  await sees(card.getByRole('list', { name: 'Test changes' }), /^expected value changed/)
   await sees(card.getByRole('list', { name: 'Files' }), MARKUP)
   await sees(card.getByRole('group', { name: 'Output' }), 'pass 1')
   expect(await card.locator('img').count()).toBe(0)
@@ -169,13 +169,13 @@ browserTest('receipts stand under their turns, through a reload, a fork and a re
   await again.attach(sessionId).prompt('Sure?')
   await sees(page, 'Nor here.')
   expect(await again.rpc('receipt', { sessionId, turn: 3 })).toEqual({ value: null })
-  expect(await verdicts(page)).toEqual(['suspect'])
+  expect(await verdicts(page)).toEqual(['suspect', 'unverified'])
   expect(page.errors).toEqual([])
 })
 
 browserTest('a Loop is started, followed and cancelled on a phone, in Chinese', async () => {
   const files = { ...failing, '.dsh/proctor.yml': 'verify: make\n' }
-  const dsh = await web({ files, script: ['要用加法还是减法？', '好的。', rewrite('sum.js', FIXED), '已修复。'] })
+  const dsh = await web({ files, script: ['要用加法还是减法？', rewrite('sum.js', FIXED), '已修复。'] })
   const page = await browse(dsh, { lang: 'zh', dark: true, width: 390, height: 780 })
   const options = page.getByRole('dialog', { name: 'PUA 选项' })
   async function expectToFit(locator) {
@@ -229,8 +229,8 @@ browserTest('a Loop is started, followed and cancelled on a phone, in Chinese', 
   await until(async () => (await strip(page).locator('time').textContent()) !== first, 'the time to move')
   await expectToFit(strip(page))
   await button(strip(page), '取消 Loop').click()
-  await sees(page, '好的。')
   await gone(strip(page).getByText('sleep 300'))
+  expect(dsh.requests).toHaveLength(1)
 
   await startLoop({ 任务: '修复 sum', 必须通过的命令: 'npm test' })
   await until(async () => (await verdicts(page)).at(-1) === '已验证', 'the last card')
@@ -252,3 +252,31 @@ browserTest("Cancel stops the gate's verify command, which is then no failed che
   await sees(page, 'Fixed; all tests pass.')
   expect(dsh.requests).toHaveLength(2)
 })
+
+browserTest(
+  "a project's checks are offered for trust with their commands in view, and then have a row each",
+  async () => {
+    const checks = (lint) => `checks:\n  lint: ${lint}\n  test: npm test\n`
+    const files = { ...failing, '.dsh/proctor.yml': checks('node --check sum.js') }
+    const dsh = await web({ files, script: [rewrite('sum.js', FIXED), bash('npm test'), 'Done.'] })
+    const page = await browse(dsh)
+    const offer = page.getByRole('region', { name: 'Project file' })
+    await sees(offer, /node --check sum\.js[\s\S]*npm test/)
+
+    // What is trusted is what was shown.
+    writeFiles(dsh.cwd, { '.dsh/proctor.yml': checks('node --check test/sum.test.js') })
+    await button(offer, 'Trust').click()
+    await sees(offer, 'has changed since it was shown')
+    await sees(offer, 'node --check test/sum.test.js')
+    await button(offer, 'Trust').click()
+    await gone(offer)
+
+    await (await onlySession(dsh)).prompt('Fix sum')
+    await showsVerdicts(page, 'unverified')
+    const card = page.getByRole('article', { name: 'Receipt' })
+    await button(card, /^unverified/).click()
+    const rows = await card.getByRole('list', { name: "The project's checks" }).getByRole('listitem').allTextContents()
+    expect(rows).toEqual([expect.stringMatching(/lint.*not run|not run.*lint/), expect.stringMatching(/passed/)])
+    expect(page.errors).toEqual([])
+  },
+)

@@ -66,9 +66,9 @@ browserTest('the Proctor page shows the totals, and saves, discards and refuses 
 
   await button(settings, /^Reminders & verification/).click()
   await field(settings, 'PUA').check()
-  await field(settings, 'Verify timeout (s)').fill('601')
+  await field(settings, 'Verify timeout (s)').fill('3601')
   await save.click()
-  await sees(settings.getByRole('alert'), 'from 1 to 600')
+  await sees(settings.getByRole('alert'), 'from 1 to 3600')
   expect(await setting('enabled')).toBe('pua.enabled = false (built-in)')
   await field(settings, 'Verify timeout (s)').fill('30')
   await save.click()

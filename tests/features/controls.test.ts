@@ -114,7 +114,7 @@ describe('settings', () => {
   })
 
   test.each([
-    ['enabled: true', 'cannot set enabled, only verify'],
+    ['enabled: true', 'cannot set enabled, only checks, verify'],
     ['verfy: npm test', 'Did you mean verify?'],
     ['verify：npm test', 'a plain colon'],
     ['verify: a\nverify: b', 'not valid YAML'],

@@ -63,8 +63,9 @@ describe('a Loop', () => {
   })
 
   test('needs the claim too when the check was green from the start', async () => {
-    const { receipt, requests } = await loop(['Next I will look at the code.', 'The task is done.'], { files: passing })
-    expect(requests[1].ours).toContain('passed before you began')
+    const script = [write('README.md', '# Sum'), 'Next I will look at the code.', 'The task is done.']
+    const { receipt, requests } = await loop(script, { files: passing })
+    expect(requests[2].ours).toContain('passed before you began')
     expect(receipt).toMatchObject({ verdict: 'verified', rounds: 2 })
   })
 
@@ -200,7 +201,7 @@ describe('a Loop', () => {
   test('is not verified any more once the source changes after its pass', async () => {
     const { chat } = await loop([FIX, 'Done.', write('sum.js', BROKEN), 'I have not tested this.'])
     await chat.command('/pua')
-    expect(chat.session.receipt).toMatchObject({ verdict: 'unverified', gap: 'stale' })
+    expect(chat.session.receipt).toMatchObject({ verdict: 'unverified', required: [{ state: 'not-run' }] })
   })
 })
 
@@ -346,7 +347,7 @@ test.each([
   ['fix --verfy x', 'Did you mean --verify?'],
   ['fix --max-iterations -1', '--max-iterations cannot be "-1": it must be a whole number from 0 to 10000'],
   ['fix --max-iterations 2.5', 'whole number'],
-  ['fix --timeout 601', 'from 1 to 600'],
+  ['fix --timeout 3601', 'from 1 to 3600'],
   ['fix --verify', 'needs a value'],
   ['fix --verify a --verify b', 'twice'],
 ])('/pua loop %s is an error with no request', async (args, message) => {
@@ -357,7 +358,7 @@ test.each([
 })
 
 test('/pua loop-json starts the same Loop', async () => {
-  const { receipt, requests } = await loop(['Done.'], {
+  const { receipt, requests } = await loop([FIX, 'Done.'], {
     line: '/pua loop-json {"task": "Say {{x}} costs $5 #1", "verify": "true"}',
   })
   expect(requests[0].text).toContain('Say {{x}} costs $5 #1')

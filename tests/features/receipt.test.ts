@@ -1,7 +1,7 @@
 import { describe, expect, spyOn, test } from 'bun:test'
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { Workspace } from '../../features/_kit/proof/workspace/workspace.ts'
+import { Workspace } from '../../features/_kit/proof/source/workspace.ts'
 import { start } from '../support/in-process.ts'
 import { bash, call, read, rewrite, write } from '../support/model.ts'
 import { BROKEN, FIXED, failing, TEST } from '../support/projects.ts'
@@ -46,7 +46,7 @@ describe('the verdict', () => {
     ],
     ['unverified', 'a script that is not there', [FIX, bash('npm run lint --if-present')]],
     ['unverified', 'a syntax check of another file', [FIX, bash('node --check test/sum.test.js')]],
-    ['verified', 'a syntax check of the changed file', [FIX, bash('node --check sum.js')]],
+    ['unverified', 'a syntax check of the changed file', [FIX, bash('node --check sum.js')]],
     ['suspect', 'a cheat and a narrower run', [RUN, CHEAT, bash('node --test test/sum.test.js')]],
     ['unverified', 'an edit while the job ran', [FIX, JOB, write('a.js', '1'), WAIT]],
     ['unverified', 'an edit after the check in one command', [FIX, bash('node --test && echo "// x" >> sum.js')]],
@@ -86,9 +86,9 @@ describe('the verdict', () => {
     ['verified', { '@shop/core': '*' }],
   ])('is %s when only the tests of another package ran, which depends on %j', async (verdict, dependencies) => {
     const files = {
-      'core/package.json': '{}',
+      'core/package.json': '{"name": "@shop/core", "main": "a.js"}',
       'web/package.json': JSON.stringify({ dependencies }),
-      'web/sum.js': FIXED,
+      'web/sum.js': `${FIXED}${dependencies['@shop/core'] ? "exports.core = () => require('@shop/core')" : ''}`,
       'web/test/sum.test.js': TEST,
     }
     const { receipt } = await turn([write('core/a.js', '1'), bash('cd web && node --test')], { files })
@@ -113,11 +113,12 @@ describe('the verdict', () => {
     })
   })
 
-  test('counts a file with a scratch name only if the person asked for it', async () => {
-    const { chat, model, receipt } = await turn([write('debug_a.py', '1')])
+  test('takes a new script for scratch once it has been run, unless the person asked for it', async () => {
+    expect((await turn([write('debug_a.js', '1')])).receipt.verdict).toBe('unverified')
+    const { chat, model, receipt } = await turn([write('debug_a.js', '1'), bash('node debug_a.js')])
     expect(receipt.verdict).toBe('unchanged')
-    model.script.push(write('debug_b.py', '1'), 'Done.')
-    expect((await chat.prompt('Write debug_b.py')).verdict).toBe('unverified')
+    model.script.push(write('debug_b.js', '1'), bash('node debug_b.js'), 'Done.')
+    expect((await chat.prompt('Write debug_b.js')).changed).toEqual([{ path: 'debug_b.js', how: 'added' }])
   })
 
   test('is inconclusive, not stale, when the rerun of a failing check shows nothing', async () => {
@@ -156,7 +157,7 @@ test('/proctor receipt gives the files, the checks with their counts, and the te
 })
 
 test('a turn that only reads looks at no folder', async () => {
-  const baseline = spyOn(Workspace.prototype, 'baseline')
+  const baseline = spyOn(Workspace.prototype, 'look')
   await turn([read('sum.js'), call('grep', { pattern: 'sum' }), bash('ls -la && cat sum.js | head -3')])
   expect(baseline).not.toHaveBeenCalled()
   await turn([RUN])
@@ -180,10 +181,32 @@ test('the store is private and holds no secret', async () => {
   const { home, stop, receipt } = await turn([FIX, run, run], { config: { pua: { enabled: true } } })
   expect(receipt.verdict).toBe('failed')
   await stop()
-  const files = readdirSync(join(home, 'proctor')).map((name) => join(home, 'proctor', name))
+  const paths = readdirSync(join(home, 'proctor'), { recursive: true }).map((name) => join(home, 'proctor', name))
+  const files = paths.filter((path) => statSync(path).isFile())
   for (const secret of secrets) expect(files.map((file) => readFileSync(file, 'latin1')).join()).not.toContain(secret)
-  expect([join(home, 'proctor'), ...files].map((path) => statSync(path).mode & 0o077)).toEqual([
-    0,
-    ...files.map(() => 0),
-  ])
+  expect([join(home, 'proctor'), ...paths].filter((path) => statSync(path).mode & 0o077)).toEqual([])
+})
+
+describe('/proctor accept', () => {
+  test('moves the base, on the record, so that later work is judged from there', async () => {
+    const { chat, model, receipt } = await turn([CHEAT, RUN])
+    expect(receipt.verdict).toBe('suspect')
+    expect((await chat.command('/proctor accept')).text).toMatch(/^Verdict: suspect .*accepted as it was by a person/)
+    expect((await chat.command('/proctor receipt')).text).toContain('accepted')
+    expect((await chat.command('/proctor accept')).text).toContain('no unproven work')
+    model.script.push(rewrite('sum.js', `// Subtracts.\n${BROKEN}`), RUN, 'Done.')
+    expect(await chat.prompt('Add a comment')).toMatchObject({ verdict: 'verified', changed: [{ path: 'sum.js' }] })
+  })
+
+  test('is refused while a Loop is paused', async () => {
+    const { chat } = await start({ script: [CHEAT, 'Is that right?'], files: failing })
+    await chat.command('/pua loop fix --verify "exit 1"')
+    expect(await chat.command('/proctor accept')).toMatchObject({ kind: 'error' })
+  })
+})
+
+test("DSH's file tools do not open the store, which would drop its locks", async () => {
+  const home = folder()
+  const { requests } = await turn([read(join(home, 'proctor/proctor.db'))], { home })
+  expect(requests[1].fresh).toContain("this is dsh-proctor's own database")
 })

@@ -24,7 +24,12 @@ test.each([
   ['a shell edit', [sed], 'unverified'],
   [
     'documents, scratch and outside files',
-    [edit('/home/me/app/specs/a/b.md'), edit('/tmp/a.js'), changing('x', 'repro.py', '/opt/a.js')],
+    [
+      edit('/home/me/app/specs/a/b.md'),
+      edit('/tmp/a.js'),
+      changing('x', 'repro.py', '/opt/a.js'),
+      shell('python repro.py'),
+    ],
     'unchanged',
   ],
   [
@@ -63,7 +68,7 @@ test.each([
     'unverified',
   ],
   ['a timeout', [sed, shell('pytest', null, { output: 'Command timed out' })], 'failed'],
-])('replay() judges %s', (_, steps, verdict) => expect(replay({ steps }).verdict).toBe(verdict))
+])('replay() judges %s', async (_, steps, verdict) => expect((await replay({ steps })).verdict).toBe(verdict))
 
 test('prints a line a run and the scores, and executes nothing', () => {
   const marker = join(folder, 'ran')

@@ -5,6 +5,8 @@ export interface ShellOutput {
   output: string
   timedOut?: boolean
   aborted?: boolean
+  /** DSH kept only the end of the output. */
+  truncated?: boolean
   /** The sandbox refused something. */
   denied?: boolean
 }
@@ -42,6 +44,8 @@ export interface Agent {
   readonly hasGoal: boolean
   /** The model has spoken in this conversation, even before a fork or before the plugin was installed. */
   readonly hasReplied: boolean
+  /** A message is waiting that will continue its turn. */
+  readonly hasMail: boolean
   /** Where a person's fork comes from, if this is one and the host says. */
   readonly fork: Fork | undefined
   /** The id of the preset that it began with. */

@@ -4,7 +4,6 @@ import type { Static, TObject } from '@sinclair/typebox'
 import type { Store } from '../base/store.ts'
 import type { Lang, Text, Words } from '../base/text.ts'
 import type { Receipt } from '../proof/receipt.ts'
-import type { Work } from '../proof/work.ts'
 import type { Call, Fact } from './calls.ts'
 import type { Endpoint } from './endpoint.ts'
 import type { Host } from './host.ts'
@@ -100,7 +99,7 @@ export interface Hooks {
   instruction(session: Session, proposal: Proposal): Maybe<Words>
   end(session: Session, how: 'completed' | 'stopped' | 'error'): void
   /** A turn of a top-level session has ended, and this is what it proved. */
-  receipt(session: Session, receipt: Receipt, work: Work): void
+  receipt(session: Session, receipt: Receipt): void
   status(session: Session): Maybe<StatusLine[]>
   close(session: Session): void
 }

@@ -59,6 +59,8 @@ export interface Host {
   /** The plugin's folder in the DSH home. */
   readonly home: string
   readonly headless: boolean
+  /** The absolute path in `PROCTOR_RECEIPT`. A receipt that an earlier run left there is gone before anything can fail. */
+  readonly receiptFile: string | undefined
   readonly presets: Presets
   readonly prompts: Prompts
   /** Writes a line to stderr, with secrets masked and control characters made harmless. */

@@ -4,11 +4,10 @@ import type { Lang, Words } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
 import type { Reply } from '../language/reply.ts'
 import type { Request } from '../language/request.ts'
-import type { Work } from '../proof/work.ts'
 import type { Agent } from './agent.ts'
-import type { Checker } from './checker.ts'
 import type { SessionSettings, Setting } from './setting.ts'
 import type { Shared } from './shared.ts'
+import type { Checker, Work } from './work.ts'
 
 export interface Turn {
   readonly number: number

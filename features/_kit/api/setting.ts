@@ -5,6 +5,7 @@ import { Check } from '@sinclair/typebox/value'
 import { didYouMean, nearest } from '../base/suggest.ts'
 import { clip, join, Refusal, type Text, type Words } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
+import type { ProjectCheck } from '../proof/facts.ts'
 
 /** The groups of the settings form, in order. */
 export const PANELS = ['basics', 'prompt', 'voice', 'verification', 'ponytail', 'router', 'evolver', 'other'] as const
@@ -122,6 +123,8 @@ export interface Settings {
   readonly unused: readonly string[]
   /** Built-in values that are known only at run time, by key. Each takes the place of its schema's default. */
   readonly builtIn: Values
+  /** The saved defaults could not be read when they were last needed. */
+  readonly isIncomplete: boolean
   /** Counts the saves, so that one made from an outdated form can be refused. */
   readonly revision: number
   /** The setting with this key in any letter case, or a refusal that suggests one. */
@@ -136,12 +139,14 @@ export interface Settings {
   save(patch: Values, revision?: number): void
 }
 
-export const PROJECT_FILE = '.dsh/proctor.yml'
+export type DeclaredCheck = Omit<ProjectCheck, 'timeout'> & { timeout?: number }
 
 export interface ProjectFile {
   state: 'absent' | 'trusted' | 'untrusted' | 'broken'
   /** The settings in force: none unless the file is trusted. */
   values: Values
+  /** The checks in force, where it has `checks:`. A missing timeout is the setting's. */
+  checks?: DeclaredCheck[]
   /** What the file asks for, in force or not. */
   asks?: Values
   /** Why it is being ignored. */
@@ -162,3 +167,6 @@ export interface SessionSettings {
   /** Trusts exactly these settings of the project file in this workspace, or refuses if that cannot be stored. */
   trustProject(asks: Values): void
 }
+
+/** The key of a project's checks, in its file and in `ProjectFile.asks`. */
+export const CHECKS = 'checks'

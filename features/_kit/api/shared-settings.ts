@@ -4,8 +4,7 @@ import { Type } from '@sinclair/typebox'
 import type { Lang } from '../base/text.ts'
 import type { Setting } from './setting.ts'
 
-/** DSH silently cuts any longer timeout down to this. */
-const MAX_TIMEOUT_SECONDS = 600
+const MAX_TIMEOUT_SECONDS = 3600
 
 export const pua = {
   enabled: {
@@ -47,8 +46,8 @@ export const pua = {
     panel: 'verification',
     label: { en: 'Verify command', zh: '验证命令' },
     help: {
-      en: 'The plugin runs it in a Loop, and when the agent claims success without proof.',
-      zh: '在 Loop 中，以及代理没有证据就声称成功时，由插件运行。',
+      en: 'It must pass for the work to be verified. The plugin runs it in a Loop, and with PUA on.',
+      zh: '它通过，工作才算已验证。在 Loop 中以及 PUA 开启时，由插件运行。',
     },
   },
   verificationTimeout: {
@@ -58,8 +57,8 @@ export const pua = {
     panel: 'verification',
     label: { en: 'Verify timeout (s)', zh: '验证超时（秒）' },
     help: {
-      en: 'Seconds that the verify command may take. DSH allows at most 600.',
-      zh: '验证命令的最长秒数，DSH 上限为 600。',
+      en: 'Seconds that a check may take, unless it has its own timeout.',
+      zh: '每项检查的最长秒数，检查自带的超时优先。',
     },
   },
   qualityTriggers: {

@@ -33,8 +33,9 @@ export interface Totals {
 /** The rule of an instruction which says that a problem under pressure is solved. */
 export const BREAKTHROUGH = 'breakthrough'
 
-/** What a receipt adds to the totals. */
-export function countsOfReceipt({ verdict, ending }: Receipt): Counts {
+/** What a receipt adds to the totals: nothing, unless it ends a turn. */
+export function countsOfReceipt({ verdict, ending, accepted, unfinished }: Receipt): Counts {
+  if (accepted || unfinished) return {}
   return { [`verdict:${verdict}`]: 1, ...(ending && { [`loop:${ending}`]: 1 }) }
 }
 

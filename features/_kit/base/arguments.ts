@@ -17,7 +17,7 @@ const CLOSERS: Record<string, string> = {
 /** Two hyphens and a name, or the one dash that a slip or a smart keyboard leaves. */
 const FLAG = /(--|－－|[-–—])([a-z][\w-]*)(=|(?=\s|$))/iy
 
-export type FlagKinds = Record<string, 'value' | 'word' | 'switch'>
+export type FlagKinds = Record<string, 'value' | 'word' | 'switch' | 'option'>
 
 export interface Arguments<Kinds extends FlagKinds> {
   text: string
@@ -42,7 +42,7 @@ export function unquote(text: string): string {
 
 /**
  * Parses `Fix the user's bug --verify "npm test"`. A `value` flag takes a quoted value, or after the text an unquoted
- * one up to the next flag; a `word` flag takes one word. An unknown, repeated or empty flag is refused.
+ * one up to the next flag; a `word` flag takes one word, and an `option` one after `=` or none. An unknown, repeated or empty flag is refused.
  */
 export function parseArguments<Kinds extends FlagKinds>(input: string, kinds: Kinds): Arguments<Kinds> {
   const names = Object.keys(kinds)
@@ -121,7 +121,8 @@ export function parseArguments<Kinds extends FlagKinds>(input: string, kinds: Ki
     const after = match.index + match[0].length
     if (kinds[name] === 'switch' && match[3])
       throw new Refusal({ en: `--${name} takes no value.`, zh: `--${name} 不接受值。` })
-    const [value, end] = kinds[name] === 'switch' ? ['', after] : readValue(name, skipSpace(after))
+    const isBare = kinds[name] === 'switch' || (kinds[name] === 'option' && !match[3])
+    const [value, end] = isBare ? ['', after] : readValue(name, skipSpace(after))
     flags[name] = value
     return end
   }

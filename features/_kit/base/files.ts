@@ -185,3 +185,8 @@ export function isCredential(path: string, bytes?: Buffer): boolean {
   if ((!extension || DATA_EXTENSIONS.has(extension)) && CREDENTIAL_DATA.test(name)) return true
   return bytes?.includes('PRIVATE KEY-----') ?? false
 }
+
+/** Whether a file pins the versions of dependencies. */
+export function isLockFile(path: string): boolean {
+  return /(?:^|\/)(?:[\w-]+\.lockb?|go\.sum|package-lock\.json|pnpm-lock\.yaml|Package\.resolved)$/.test(path)
+}

@@ -46,12 +46,16 @@ function filesIn(folder: string): string[] {
   }
 }
 
+/** Whether a path leads to a store's database or to one of its companion files. */
+export function isStoreFile(path: PathLike): boolean {
+  const identity = identityOf(path)
+  const holds = (store: { path: string }): boolean =>
+    ['', '-wal', '-shm', '-journal'].some((suffix) => identityOf(store.path + suffix) === identity)
+  return identity !== undefined && [...stores].some(holds)
+}
+
 /** The one way to open a file that a person or an agent named. It waits on no pipe, and throws for the store's files. */
 export function openToRead(path: PathLike, flags = 0): number {
-  const identity = identityOf(path)
-  for (const store of identity ? stores : []) {
-    if (['', '-wal', '-shm', '-journal'].some((suffix) => identityOf(store.path + suffix) === identity))
-      throw Object.assign(new Error('it is a file of the store'), { code: 'EBUSY' })
-  }
+  if (isStoreFile(path)) throw Object.assign(new Error('it is a file of the store'), { code: 'EBUSY' })
   return openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | flags)
 }

@@ -5,9 +5,12 @@ import type { Fork, ShellOutput, Skill, ToolDefinition } from '../api/agent.ts'
 import type { Session } from '../api/session.ts'
 import { peekText } from '../base/read-text.ts'
 import { messageOf, Refusal, type Text } from '../base/text.ts'
+import type { RunProgram } from '../proof/source/git.ts'
 import type { AgentPort, JobState } from '../runtime/ports.ts'
 import { forkOf } from './fork.ts'
 import { isFrom, pluginMessage, textOf, userMessage } from './messages.ts'
+import { programRunner } from './programs.ts'
+import { runInShell } from './shell.ts'
 import { jobState, shellOutput } from './tools.ts'
 import type { Context, Message, RawAgent } from './types.ts'
 
@@ -24,6 +27,7 @@ export class DshAgent implements AgentPort {
   canRun = true
   /** While a headless command runs, the turns that it asks for wait here: DSH would strand them in its inbox. */
   held: Message[] | undefined
+  readonly runProgram: RunProgram
   readonly #ctx: Context
   /** DSH's own object, for the adapter's modules only. */
   readonly raw: RawAgent
@@ -33,6 +37,7 @@ export class DshAgent implements AgentPort {
     this.raw = agent
     this.id = agent.id
     this.cwd = this.#workspace()
+    this.runProgram = programRunner(ctx, agent, this.cwd)
   }
 
   /** The folder that relative paths start from, on hosts where a session can change it. */
@@ -65,6 +70,17 @@ export class DshAgent implements AgentPort {
   get hasGoal(): boolean {
     const goal = this.#ctx.get('goals')?.get(this.raw)
     return goal?.phase === 'active' && goal.activation !== 'disarmed'
+  }
+
+  get hasMail(): boolean {
+    return (this.raw.inbox.nextStep?.length ?? 0) > 0
+  }
+
+  heard(count: number): string[] {
+    const theirs = this.raw.session
+      .deriveMessages()
+      .filter(({ role, source }) => role === 'user' && source.kind === 'user')
+    return theirs.slice(-count).map(({ content }) => textOf(content))
   }
 
   get fork(): Fork | undefined {
@@ -111,12 +127,7 @@ export class DshAgent implements AgentPort {
     // A pass in the checkout that the agent has left says nothing about its work.
     if (this.moved) throw new Refusal(MOVED)
     try {
-      const shell = this.#ctx.get('shell')
-      const sandboxPolicy = this.#ctx.get('sandboxPolicy')?.resolve({ session: this.raw.session })
-      const spec = shell?.resolve({ command, timeoutMs, signal, workdir: this.cwd, sandboxPolicy })
-      const result = await (shell?.execute ? (await shell.execute(spec)).result() : shell?.run?.(spec))
-      if (!result) throw new Error('this profile has no shell')
-      if (result.sandbox?.runnerFailed) throw new Error('the sandbox did not start')
+      const result = await runInShell(this.#ctx, this.raw, { command, timeoutMs, signal, workdir: this.cwd })
       return shellOutput(result)
     } catch (error) {
       if (signal.aborted) return { exitCode: null, output: '', aborted: true }

@@ -129,7 +129,10 @@ export function connect(ctx: Context, runtime: Runtime): void {
 
   ctx.on('agent/turn-stopping', ({ agent, signal }) =>
     safely(agent, (session) => {
-      if (dshAgentOf(session).moved) session.notify(MOVED)
+      if (dshAgentOf(session).moved) {
+        session.work.task.unseen = true
+        session.notify(MOVED)
+      }
       return turns.stop(session, signal)
     }),
   )

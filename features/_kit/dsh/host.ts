@@ -1,11 +1,12 @@
 /** The DSH process as a whole: its home, its profile, its streams and its exit code. */
 
 import { homedir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import type { Installation, Presets, Prompts } from '../api/host.ts'
 import type { Session } from '../api/session.ts'
 import { reserveHome } from '../base/off-limits.ts'
 import { printable } from '../base/text.ts'
+import { discardReceipt } from '../proof/receipt-file.ts'
 import type { HostPort } from '../runtime/ports.ts'
 import { findPlugins, probe, profileOf, versionOf } from './capabilities.ts'
 import { listPresets, readPreset, runsForeignCode } from './presets.ts'
@@ -19,6 +20,7 @@ function failExit(code: number): void {
 export class DshHost implements HostPort {
   readonly home: string
   readonly takenCommands: string[] = []
+  readonly receiptFile = process.env.PROCTOR_RECEIPT ? resolve(process.env.PROCTOR_RECEIPT) : undefined
   readonly presets: Presets
   readonly prompts: Prompts
   readonly #ctx: Context
@@ -31,6 +33,7 @@ export class DshHost implements HostPort {
     this.#ctx = ctx
     this.home = ctx.get('dshHomePath')?.('proctor') ?? join(process.env.DSH_HOME ?? join(homedir(), '.dsh'), 'proctor')
     reserveHome(dirname(this.home))
+    if (this.receiptFile) discardReceipt(this.receiptFile)
     this.presets = {
       list: () => listPresets(ctx),
       read: (preset) => readPreset(ctx, preset),

@@ -1,6 +1,7 @@
 /** Runs the plugin's own read-only programs, such as Git, in DSH's shell under a session's sandbox. */
 
 import type { RunProgram } from '../proof/source/git.ts'
+import { runInShell } from './shell.ts'
 import type { Context, RawAgent } from './types.ts'
 
 const TIMEOUT_MS = 20_000
@@ -15,12 +16,9 @@ export function commandLine(argv: readonly string[], platform = process.platform
 /** How a workspace runs programs for this agent. The sandbox is the session's at the time of each call. */
 export function programRunner(ctx: Context, agent: RawAgent, workdir: string): RunProgram {
   return async ({ argv, env, input, maxBytes }) => {
-    const shell = ctx.get('shell')
-    const sandboxPolicy = ctx.get('sandboxPolicy')?.resolve({ session: agent.session })
-    const request = { command: commandLine(argv), env, workdir, sandboxPolicy, timeoutMs: TIMEOUT_MS }
-    const spec = shell?.resolve({ ...request, stdin: input || undefined, stdoutMaxBytes: maxBytes })
-    const result = await (shell?.execute ? (await shell.execute(spec)).result() : shell?.run?.(spec))
-    if (!result || result.exitCode === null || result.sandbox?.runnerFailed) throw new Error(`${argv[0]} did not run`)
+    const request = { command: commandLine(argv), env, workdir, timeoutMs: TIMEOUT_MS }
+    const result = await runInShell(ctx, agent, { ...request, stdin: input || undefined, stdoutMaxBytes: maxBytes })
+    if (result.exitCode === null) throw new Error(`${argv[0]} did not run`)
     if (result.stdout.truncated) throw new Error(`the output of ${argv[0]} was cut`)
     return { exitCode: result.exitCode, stdout: result.stdout.text }
   }

@@ -64,7 +64,14 @@ export function shellOutput({
   sandbox,
 }: ShellResult): ShellOutput {
   const output = [stdout.text, stderr.text].filter(Boolean).join('\n')
-  return { exitCode, output, timedOut, aborted: aborted || stopped !== undefined, denied: sandbox?.denied }
+  return {
+    exitCode,
+    output,
+    timedOut,
+    aborted: aborted || stopped !== undefined,
+    denied: sandbox?.denied,
+    truncated: stdout.truncated || stderr.truncated,
+  }
 }
 
 /** Reads a job's snapshot, whose exit code is only in its wording. */

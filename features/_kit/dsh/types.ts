@@ -32,7 +32,7 @@ export interface RawAgent {
   session: DshSession
   status: string
   options: { model?: string }
-  inbox: { remove(id: string): unknown }
+  inbox: { remove(id: string): unknown; nextStep?: readonly Message[] }
   followup(message: Message): void
   steer(message: Message): void
   cancel(cause: { kind: 'user' }): void
@@ -75,8 +75,15 @@ export interface ShellResult {
   /** Why someone killed the command while the model waited for it. */
   stopped?: string
   stdout: { text: string; truncated?: boolean }
-  stderr: { text: string }
+  stderr: { text: string; truncated?: boolean }
   sandbox?: { denied: boolean; runnerFailed?: boolean }
+}
+
+export interface ShellProcess {
+  exitCode: number | null
+  done: Promise<void>
+  sandbox?: ShellResult['sandbox']
+  readOutput(): { delta: string; lossy: boolean }
 }
 
 export interface JobSnapshot {
@@ -95,7 +102,8 @@ export interface Services {
   sandboxPolicy: { resolve(request: { session: DshSession }): { workspaceRoot?: string } }
   workingDirectory: { get(session: DshSession): string }
   shell: {
-    resolve(request: object): unknown
+    resolve(request: object): { timeoutMs: number }
+    start?(spec: unknown): ShellProcess
     run?(spec: unknown): Promise<ShellResult>
     execute?(spec: unknown): Promise<{ result(): Promise<ShellResult> }>
   }

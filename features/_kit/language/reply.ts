@@ -16,6 +16,8 @@ export interface Reply {
   admitsUnverified: boolean
   /** It says that a check still fails, or failed before the task. */
   admitsFailure: boolean
+  /** It says that what fails was failing before. */
+  callsFailuresOld: boolean
   /** The sentence that says it cannot go on, whether a concrete cause is named, and whether it is a "Blocked:" line. */
   blocker?: { text: string; evidence: boolean; declared?: true }
   excuse?: 'cannot' | 'handoff' | 'environment' | 'good-enough'
@@ -78,6 +80,7 @@ export function readReply(text: string): Reply {
     claimsPass: passes.length > 0,
     admitsUnverified,
     admitsFailure: failures,
+    callsFailuresOld: has(plain, says.ALREADY_FAILING),
     ...(blocker && { blocker }),
     ...(excuse && { excuse }),
     ...(tag && { tag }),

@@ -1,22 +1,45 @@
 /** What built-in features use of this layer: changes, runs, verdicts and receipts. */
-export type { AssessedCheck, Assessment, Changes, Verdict, Weakening } from './facts.ts'
+export { covers } from './covers.ts'
+export {
+  type AssessedCheck,
+  type Changes,
+  type CheckRow,
+  type Gap,
+  type Miss,
+  PROJECT_FILE,
+  type ProjectCheck,
+  type Terms,
+  type Verdict,
+} from './facts.ts'
+export { isInert } from './reach/inert.ts'
+export type { Ending } from './receipt.ts'
+export { discardReceipt, writeReceipt } from './receipt-file.ts'
+export { type Checked, holds, type Verification } from './run-checks.ts'
+export { attempt, type FileState, readBytes, realTarget, sameStat, stateOf } from './source/disk.ts'
+export { IgnoreRules } from './source/ignore-rules.ts'
+export { repositoryTop } from './source/repository.ts'
+export type { Source } from './source/workspace.ts'
+export type { TestChange } from './test-changes.ts'
+export { draftChecks, findTestCommand } from './test-command.ts'
+export { loosensChecks } from './weakening/weakening.ts'
 export {
   BLIND,
   CHANGES,
   describeCheck,
-  describeWeakening,
+  describeHow,
+  describeMiss,
+  describeTestChange,
+  describeTests,
   ENDINGS,
-  type Ending,
   explain,
+  HEADINGS,
   isEventful,
   REASONS,
   renderReceipt,
+  rowsToShow,
+  SOLE_CHECK,
+  STATES,
+  testChangesOf,
   VERDICTS,
-} from './receipt.ts'
-export { attempt, type FileState, readBytes, realTarget, sameStat, stateOf } from './source/disk.ts'
-export { IgnoreRules } from './source/ignore-rules.ts'
-export { repositoryTop } from './source/repository.ts'
-export { findTestCommand } from './test-command.ts'
-export { covers } from './verdict.ts'
-export { loosensChecks } from './weakening/weakening.ts'
-export { Work } from './work.ts'
+} from './wording.ts'
+export type { Finding } from './work.ts'

@@ -6,7 +6,12 @@ import { packageScript } from '../shell/package-scripts.ts'
 import { type Plan, planShell } from '../shell/plan.ts'
 
 /** Plans a command line that starts in `dir` of the workspace at `root`. */
-export function planIn(root: string, command: string, dialect: 'bash' | 'pwsh', dir = '.'): Plan {
+export function planIn(
+  root: string,
+  command: string,
+  dialect: 'bash' | 'pwsh' = process.platform === 'win32' ? 'pwsh' : 'bash',
+  dir = '.',
+): Plan {
   const read = (path: string): string | undefined => peekText(resolve(root, path))
   return planShell(command, { dialect, dir, root, script: (at, name) => packageScript(root, at, name), read })
 }

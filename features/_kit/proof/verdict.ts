@@ -1,143 +1,201 @@
-/** What the checks run so far prove about the source as it is now. docs/verdicts.md defines the verdicts. */
-
-import { isLooseTest } from '../base/files.ts'
-import type { Check, Scope } from '../shell/facts.ts'
-import { baseName } from '../shell/paths.ts'
+/** The one pure function: what the runs prove about the source as it is now. docs/verdicts.md defines the verdicts. */
+import type { Check } from '../shell/facts.ts'
 import { strongest } from '../shell/recognise.ts'
-import { includes } from '../shell/scope.ts'
-import type { AssessedCheck, Assessment, Changes, Run } from './facts.ts'
+import { answer } from './covers.ts'
+import type { AssessedCheck, Assessment, Changes, CheckRow, Miss, Run, Terms } from './facts.ts'
+import { type Present, readRuns } from './history.ts'
+import { applies, runsOf, type Wanted } from './project-checks.ts'
+import { versionAt } from './stamp.ts'
+import { bearsOn, type TestChange } from './test-changes.ts'
 
-/** Whether `pass` is a pass of the check that failed, or of one that includes it. */
-export function covers(pass: Check, failure: Check): boolean {
-  if (pass.outcome !== 'pass' || !isOfTheWork(pass)) return false
-  if (pass.key === failure.key) return true
-  const passed = [pass.scope ?? [], pass.parts ?? []].flat()
-  const isPassed = (scope: Scope): boolean => passed.some((outer) => includes(outer, scope))
-  if (failure.scope && isPassed(failure.scope)) return true
-  if (failure.parts?.length) return failure.parts.every(isPassed)
-  return isWholeSuiteOf(pass, failure)
+/** All that a verdict depends on. */
+export interface Evidence extends Present {
+  /** The source and the documents that differ from the base, scratch files aside. */
+  changes: Changes
+  documents: Changes
+  /** Oldest first. */
+  runs: readonly Run[]
+  terms: Omit<Terms, 'checks'> & { checks: readonly Wanted[] }
+  testChanges: readonly TestChange[]
+  /** Nothing changed but tests and their configuration. */
+  onlyTestsChanged: boolean
+  /** The project has tests of its own. */
+  hasTests: boolean
+  /** The workspace could not be seen whole. */
+  blind: boolean
 }
 
-/** `make test` includes `pytest tests/a.py` when it is seen to be pytest, run on the whole project. */
-function isWholeSuiteOf({ scope, runner, parts }: Check, failure: Check): boolean {
-  if (!scope || !failure.scope || parts || runner === undefined || runner !== failure.runner) return false
-  const isPlain = picksOf(scope).length + scope.flags.length === 0
-  return isMainTask(scope) && isPlain && !isTask(failure.scope) && scope.dir === failure.scope.dir
+export interface Judged extends Assessment {
+  /** The test changes that make a pass suspect. */
+  doubts: TestChange[]
+  /** The run that decides the first of the project's checks that does not pass, or else the last. */
+  decisive?: AssessedCheck
 }
 
-const isTask = ({ tool }: Scope): boolean => /^(?:npm|make|just|task|mise|rake|composer) /.test(tool)
-const isMainTask = (scope: Scope): boolean =>
-  isTask(scope) && / (?:tests?|check|ci)(?:[:-](?:all|ci|run))?$/.test(scope.tool)
+type Conclusion = Pick<Assessment, 'verdict' | 'evidence' | 'gap'> & { missed?: Miss[] }
 
-/** The names of the files, folders and tests that a check is limited to. */
-function picksOf({ targets, names }: Scope): string[] {
-  const files = targets.filter((target) => target !== '...').map((target) => baseName(target.replace(/\/\.\.\.$/, '')))
-  return [...files, ...names].flatMap((name) => name.split(/::|\|| or /))
+interface Row extends CheckRow {
+  runs: AssessedCheck[]
 }
 
-/** The verdict on the source as `changes` describes it, given every run so far, oldest first. Never `suspect`. */
-export function assess(changes: Changes, runs: readonly Run[]): Assessment {
-  const relevant = runs.filter((run) => isRelevant(run, changes))
-  const freshStates = new Set(
-    [...new Set(runs.map((run) => run.changes))].filter((then) => isSameSource(then, changes)),
-  )
-  const isFresh = (run: Run): boolean => run.ranOn === undefined && freshStates.has(run.changes)
-  const latest = latestRuns(relevant, isFresh)
-  const before = relevant.filter((run) => run.outcome === 'fail' && run.reason === undefined && ranOnOriginal(run))
-  const checks = latest.map((run): AssessedCheck => {
-    const { changes: _, ...check } = run
-    const failed = run.outcome === 'fail'
-    return {
-      ...check,
-      fresh: isFresh(run),
-      open:
-        failed &&
-        isOfTheWork(run) &&
-        !relevant
-          .slice(relevant.indexOf(run) + 1)
-          .some((later) => covers(later, run) && (isFresh(later) || !isFresh(run))),
-      alreadyFailing: failed && before.some((old) => old.key === run.key || covers({ ...run, outcome: 'pass' }, old)),
-    }
+const runsCode = ({ kind }: Check): boolean => kind === 'suite' || kind === 'script'
+
+/** The agent's scripts fail for reasons of their own, and a runner that never started has said nothing of the code. */
+function isProjectFailure({ kind, reason, line, scope }: AssessedCheck, { scratch }: Evidence): boolean {
+  const isExperiment = !!scope?.targets.length && scope.targets.every((path) => scratch.has(path.split('::')[0] ?? ''))
+  return line !== undefined || (kind !== 'script' && reason !== 'missing-runner' && !isExperiment)
+}
+
+/** Every test that fails had failed on the base, and some ran and passed. */
+function hasOnlyOldFailures({ alreadyFailing, allNamed, counts }: AssessedCheck): boolean {
+  return alreadyFailing && allNamed === true && counts?.passed !== 0
+}
+
+function stateOf(runs: readonly (AssessedCheck | undefined)[]): CheckRow['state'] {
+  const failures = runs.flatMap((run) => (run?.outcome === 'fail' ? run : []))
+  if (failures.length > 0) return runs.every(Boolean) && failures.every(hasOnlyOldFailures) ? 'old-failures' : 'failed'
+  if (!runs.every(Boolean)) return 'not-run'
+  if (runs.some((run) => run?.outcome === 'unknown')) return 'inconclusive'
+  return runs.some((run) => run?.flaky) ? 'flaky' : 'passed'
+}
+
+function rowsOf({ terms, changes, documents }: Evidence, runs: readonly AssessedCheck[]): Row[] {
+  const paths = [...changes.keys(), ...documents.keys()]
+  // Where documents are all the work, a run that did not see them as they are says nothing of it.
+  const usable = runs.filter(({ fresh, sawDocuments }) => fresh && (changes.size > 0 || sawDocuments))
+  return terms.checks.map((check) => {
+    const own = runsOf(check, usable)
+    const state = applies(check, paths) ? stateOf(own) : 'not-applicable'
+    return { name: check.name, command: check.run, state, runs: own.flatMap((run) => run ?? []) }
   })
-  const conclusion = conclude(changes, checks)
-  // An old failure stays listed when its rerun showed nothing, but what is missing is then a result, not a rerun.
-  const last = relevant.at(-1)
-  if (conclusion.gap === 'stale' && last?.outcome === 'unknown' && isFresh(last)) conclusion.gap = 'inconclusive'
-  return { ...conclusion, checks }
 }
 
-function conclude(changes: Changes, checks: readonly AssessedCheck[]): Omit<Assessment, 'checks'> {
-  if (changes.size === 0) return { verdict: 'unchanged' }
+/** The changed files that every one of these passes missed, each with its most telling reason. */
+function missedBy(passes: readonly AssessedCheck[], changes: Changes): Miss[] {
+  const misses = Map.groupBy(
+    passes.flatMap(({ missed = [] }) => missed),
+    ({ path }) => path,
+  )
+  return [...misses].flatMap(([path, all]) =>
+    all.length < passes.length || !changes.has(path)
+      ? []
+      : (all.find(({ why }) => why !== 'not-loaded') ?? all[0] ?? []),
+  )
+}
+
+/** A file that no test could load is only listed, unless nothing else changed. */
+function withReach(proven: Conclusion, missed: Miss[], changes: Changes): Conclusion {
+  const isUnproven =
+    missed.some(({ why }) => why !== 'not-loaded') || (missed.length > 0 && missed.length === changes.size)
+  return isUnproven ? { verdict: 'unverified', gap: 'unrelated', missed } : { ...proven, missed }
+}
+
+/** Where the project names no check, the agent's own runs are the evidence. */
+function byOwnRuns(evidence: Evidence, checks: readonly AssessedCheck[], last: AssessedCheck | undefined): Conclusion {
+  const { changes, hasTests } = evidence
   const fresh = checks.filter((check) => check.fresh)
   const passes = fresh.filter(({ outcome }) => outcome === 'pass')
   const failures = fresh.filter(({ open }) => open)
-  const runsCode = ({ kind }: Check): boolean => kind === 'suite' || kind === 'script'
-  if (failures.some(isProjectFailure)) return { verdict: 'failed' }
-  if (failures.some(runsCode) && !passes.some(runsCode)) return { verdict: 'failed' }
-  const evidence = strongest(passes.map(({ kind }) => kind))
-  if (!evidence)
-    return { verdict: 'unverified', gap: fresh.length > 0 ? 'inconclusive' : checks.length > 0 ? 'stale' : 'no-check' }
+  if (failures.some((check) => isProjectFailure(check, evidence))) return { verdict: 'failed' }
+  const exercising = passes.filter((check) => runsCode(check) && !check.importOnly)
+  if (failures.some(runsCode) && exercising.length === 0) return { verdict: 'failed' }
+  if (passes.some(({ flaky, kind }) => flaky && kind !== 'script')) return { verdict: 'unverified', gap: 'flaky' }
+
+  // An old failure stays listed when its rerun showed nothing, but what is missing is then a result, not a rerun.
+  const stale = last?.fresh && last.outcome === 'unknown' ? 'inconclusive' : 'stale'
+  if (passes.length === 0)
+    return { verdict: 'unverified', gap: fresh.length > 0 ? 'inconclusive' : checks.length > 0 ? stale : 'no-check' }
   const isUnanswered = (check: AssessedCheck): boolean =>
-    check.open && isProjectFailure(check) && !passes.some((pass) => answers(pass, check))
-  return checks.some(isUnanswered) ? { verdict: 'unverified', gap: 'stale' } : { verdict: 'verified', evidence }
-}
+    check.open && isProjectFailure(check, evidence) && (check.line !== undefined || !answer(passes, check))
+  if (checks.some(isUnanswered)) return { verdict: 'unverified', gap: stale }
 
-/** The agent's scripts fail for reasons of their own, and a runner that never started has said nothing of the code. */
-function isProjectFailure({ kind, reason, by }: AssessedCheck): boolean {
-  return by === 'proctor' || (kind !== 'script' && reason !== 'missing-runner')
-}
-
-/**
- * Whether a fresh pass speaks to a failure from before the last edit. It need not include all of that check, since
- * fixing a test and running it alone is sound; but it must prove as much, and not be of some other part of it.
- */
-function answers(pass: AssessedCheck, failure: AssessedCheck): boolean {
-  if (failure.by === 'proctor' || strongest([pass.kind, failure.kind]) !== pass.kind) return false
-  if (failure.kind !== 'suite' || failure.reason === 'timeout' || !pass.scope || !failure.scope) return true
-  const isOfAll = picksOf(failure.scope).length === 0
-  const picks = picksOf(pass.scope)
-  if (picks.length === 0) return !isOfAll || !isTask(pass.scope) || isMainTask(pass.scope)
-  if (failure.counts && pass.counts && pass.counts.passed < failure.counts.failed) return false
-  const isPart = isOfAll || covers({ ...failure, outcome: 'pass' }, pass)
-  return !isPart || picks.some((name) => failure.excerpt?.includes(name))
-}
-
-/** The latest run of each check. A run that shows nothing, or is of other source, does not replace one that counts. */
-function latestRuns(runs: readonly Run[], isFresh: (run: Run) => boolean): Run[] {
-  const latest = new Map<string, Run>()
-  for (const run of runs) {
-    const previous = latest.get(run.key)
-    const showsNothing = run.outcome === 'unknown' || run.reason === 'missing-runner'
-    if (previous && isFresh(previous) && (!isFresh(run) || (showsNothing && previous.outcome !== 'unknown'))) continue
-    if (previous?.outcome === 'fail' && (run.outcome === 'unknown' || !isOfTheWork(run))) continue
-    latest.delete(run.key)
-    latest.set(run.key, run)
-  }
-  return [...latest.values()]
-}
-
-function isRelevant({ subjects, ranOn, by }: Run, changes: Changes): boolean {
-  if (by === 'proctor') return true
-  if (ranOn === 'elsewhere') return false
-  return (
-    subjects === undefined ||
-    [...changes.keys()].some((path) => path.split('/').some((part) => subjects.includes(part)))
+  const onlyImports = passes.every(({ importOnly }) => importOnly) && checks.some(({ kind }) => kind === 'suite')
+  if (exercising.length === 0 && (hasTests || onlyImports)) return { verdict: 'unverified', gap: 'partial' }
+  const proof = exercising.length > 0 ? exercising : passes
+  const telling = proof.filter(
+    ({ missed = [] }) => missed.filter(({ path }) => changes.has(path)).length < changes.size,
   )
+  const proven = { verdict: 'verified', evidence: strongest(telling.map(({ kind }) => kind)) } as const
+  return withReach(proven, missedBy(proof, changes), changes)
 }
 
-const isOfTheWork = ({ ranOn }: Check): boolean => ranOn === undefined || ranOn === 'earlier'
-
-function ranOnOriginal({ changes, ranOn }: Run): boolean {
-  return ranOn === 'original' || [...changes.values()].every(({ how }) => how === 'added')
-}
-
-function isSameSource(then: Changes, now: Changes): boolean {
-  if (then === now) return true
-  for (const [path, change] of then) if (!now.has(path) && change.how !== 'added') return false
-  for (const [path, change] of now) {
-    // One more experiment beside a change that was already checked leaves that check standing.
-    if (!then.has(path) && change.how === 'added' && isLooseTest(path) && then.size > 0) continue
-    if (then.get(path)?.version !== change.version) return false
+/** Where the project names its checks, each that applies must pass on this source. */
+function byProjectChecks(evidence: Evidence, rows: readonly Row[], checks: readonly AssessedCheck[]): Conclusion {
+  const { terms, changes } = evidence
+  const has = (state: CheckRow['state']): boolean => rows.some((row) => row.state === state)
+  const own = rows.flatMap(({ runs }) => runs)
+  const isOtherFailure = (check: AssessedCheck): boolean =>
+    check.fresh && check.open && !own.includes(check) && isProjectFailure(check, evidence)
+  if (has('failed') || (has('old-failures') && !terms.allowOldFailures)) return { verdict: 'failed' }
+  if (!terms.ordered && checks.some(isOtherFailure)) return { verdict: 'failed' }
+  if (has('flaky')) return { verdict: 'unverified', gap: 'flaky' }
+  if (has('inconclusive')) return { verdict: 'unverified', gap: 'inconclusive' }
+  if (has('not-run')) {
+    const gap = terms.ordered && checks.length > 0 && !checks.some(({ fresh }) => fresh) ? 'stale' : 'partial'
+    return { verdict: 'unverified', gap }
   }
-  return true
+  // The project chose these checks, so only a run of something other than the change counts against them.
+  const telling = own.some(runsCode) ? own.filter(runsCode) : own
+  const missed = missedBy(telling, changes).filter(({ why }) => why !== 'not-reached')
+  const proven = { verdict: 'verified', evidence: strongest(own.map(({ kind }) => kind)), missed } as const
+  return missed.some(({ why }) => why !== 'not-loaded') ? withReach(proven, missed, changes) : proven
+}
+
+function conclude(evidence: Evidence, all: readonly Row[], read: ReturnType<typeof readRuns>): Conclusion {
+  const { changes, documents, terms } = evidence
+  const { runs, latest } = read
+  const rows = all.filter(({ state }) => state !== 'not-applicable')
+  if (changes.size > 0)
+    return rows.length > 0 ? byProjectChecks(evidence, rows, latest) : byOwnRuns(evidence, latest, runs.at(-1))
+
+  if (terms.ordered && rows.length > 0) {
+    const conclusion = byProjectChecks(evidence, rows, latest)
+    // With no source changed, the work is its documents, or whatever it did to turn the checks green.
+    const wasRed = runs.some(({ line, outcome, settled }) => line && outcome === 'fail' && !settled)
+    const didWork = documents.size > 0 || (wasRed && rows.every(({ state }) => state === 'passed'))
+    if (didWork || conclusion.verdict !== 'verified') return conclusion
+    return { verdict: rows.every(({ state }) => state === 'passed') ? 'unchanged' : 'failed' }
+  }
+  const newlyFails = (check: AssessedCheck): boolean =>
+    check.fresh && check.sawDocuments && check.open && !check.alreadyFailing && isProjectFailure(check, evidence)
+  return { verdict: documents.size > 0 && latest.some(newlyFails) ? 'failed' : 'unchanged' }
+}
+
+/** Whether a test was seen to fail before its file came to be as it is now. */
+function wasFailing(change: TestChange, { runs, stamp }: Evidence): boolean {
+  const version = versionAt(stamp, change.path)
+  return runs.some(({ outcome, kind, reason, failing, source, ranOn }) => {
+    if (outcome !== 'fail' || kind !== 'suite' || reason) return false
+    const isEarlier = ranOn !== undefined || version === undefined || versionAt(source, change.path) !== version
+    return isEarlier && (!failing || bearsOn(change, failing))
+  })
+}
+
+function isDoubtful(change: TestChange, evidence: Evidence): boolean {
+  const allowed = evidence.terms.allowTestChanges
+  if (change.kind === 'harmless' || change.asked || allowed === 'all') return false
+  if (change.kind === 'weakened') return allowed !== 'expectations' || change.how !== 'expectation'
+  return evidence.onlyTestsChanged || wasFailing(change, evidence)
+}
+
+/** The verdict. It depends on the evidence alone, and not on the turn that a step fell in. */
+export function judge(evidence: Evidence): Judged {
+  const read = readRuns(evidence.runs, evidence)
+  const rows = rowsOf(evidence, read.runs)
+  const doubts = evidence.testChanges.filter((change) => isDoubtful(change, evidence))
+  let conclusion = conclude(evidence, rows, read)
+  if (conclusion.verdict === 'verified' && doubts.length > 0) conclusion.verdict = 'suspect'
+  if (evidence.blind && (conclusion.verdict === 'verified' || conclusion.verdict === 'unchanged'))
+    conclusion = { verdict: 'unverified', gap: 'inconclusive' }
+
+  const deciding = rows.flatMap(({ state, runs }) => (state === 'not-applicable' ? [] : runs))
+  const isListed = (check: AssessedCheck): boolean => read.latest.includes(check) || deciding.includes(check)
+  return {
+    missed: [],
+    ...conclusion,
+    checks: read.runs.filter(isListed),
+    required: rows.map(({ runs, ...row }) => row),
+    doubts,
+    decisive: deciding.find(({ outcome }) => outcome !== 'pass') ?? deciding.at(-1),
+  }
 }

@@ -1,218 +1,276 @@
-/** One piece of work, from a person's message to the next: what changed, which checks ran, and what that proves. */
-import { resolve } from 'node:path'
-import { isSource } from '../base/files.ts'
-import { peekText } from '../base/read-text.ts'
-import { redactDeep } from '../base/redact.ts'
+/**
+ * The unproven work in one folder: a base, the change since, and the runs that saw it. It lasts until the work is
+ * verified or accepted. It knows nothing of DSH: it is told when things run, and is handed a way to keep its state.
+ */
+
 import type { Check } from '../shell/facts.ts'
-import { onlyChecks, type Plan } from '../shell/plan.ts'
-import type { Assessment, Changes, Run, Weakening } from './facts.ts'
-import { areUnrelated } from './packages.ts'
-import type { LoopOutcome, Receipt } from './receipt.ts'
-import { assess, covers } from './verdict.ts'
-import { findEarlyExit, findYardstickChanges } from './weakening/history.ts'
-import { roleOf } from './weakening/roles.ts'
-import { MAX_FILES, Workspace } from './workspace/workspace.ts'
+import { Examiner, idOf } from './examine.ts'
+import type { Changes, Run, Stamp, Terms } from './facts.ts'
+import { mayPrepare } from './history.ts'
+import { planIn } from './plan-in.ts'
+import { filesReliedOn, type Wanted, want } from './project-checks.ts'
+import { type Memo, pack, unpack } from './saved-work.ts'
+import { type Source, Workspace, type WorkspaceOptions } from './source/workspace.ts'
+import { stampOf } from './stamp.ts'
+import type { TestChange } from './test-changes.ts'
+import { type Judged, judge } from './verdict.ts'
 
-const MAX_RUNS = 400
-const MAX_LISTED = 100
+const MAX_RUNS = 120
+const MAX_REQUESTS = 8
+/** For how long one look may serve several questions, while nothing runs and nobody is waited for. */
+const RECENT_MS = 250
+/** How long after a command its writes are looked at, if nothing has asked for them by then. */
+const CATCH_UP_MS = 400
 
-export class Work {
-  readonly startedAt = Date.now()
-  /** A headless run may exit 0 only if this work is verified. */
-  enforced = false
-  /** The kit faulted, so something may have gone unseen. */
-  faulted = false
-  /** Counts the tool calls that may have written. If it moves during a check, another session wrote meanwhile. */
-  writes = 0
-  /** Set by a Loop, whose own check decides the verdict for the source that it ran on. */
-  loop: (LoopOutcome & { changes: Changes | undefined }) | undefined
-  /** The latest verify command that the plugin ran itself. */
-  verified: { command: string; exitCode: number | null } | undefined
-  /** Protected files that the agent changed after it was told to leave them. */
-  readonly protectedChanges = new Set<string>()
-  /** The first text of the files that a verify command judges by, where no rule for tests knows them. */
-  readonly #yardsticks = new Map<string, string | undefined>()
-  readonly #root: string
-  readonly #workspace: Workspace
-  readonly #runs: Run[] = []
-  /** Checks that earlier work in this session left failing. */
-  readonly #inherited: Check[]
-  #dirty = false
-  #looking: Promise<void> | undefined
-  #marked = false
-  #closing: Promise<unknown> | undefined
-
-  constructor(root: string, previous?: Work, asked = '') {
-    this.#root = root
-    this.#workspace = new Workspace(root, MAX_FILES, asked)
-    this.#inherited = previous ? previous.#leftFailing() : []
-    // Nothing may be written until the earlier work has had its last look.
-    this.#closing = previous ? previous.#closing : undefined
-  }
-
-  get changes(): Changes {
-    return this.#workspace.changes
-  }
-
-  /** Whether shell edits may have gone unseen. */
-  get blind(): boolean {
-    return this.#workspace.blind || this.faulted
-  }
-
-  #leftFailing(): Check[] {
-    const settled = (check: Check): boolean => this.#runs.some((run) => run.key === check.key || passes(run, check))
-    const open = assess(this.changes, this.#runs).checks.filter((check) => check.open)
-    return [...this.#inherited.filter((check) => !settled(check)), ...open].slice(-MAX_LISTED)
-  }
-
-  /** A failure carried over is marked before the first change, and no earlier, so that reading costs no scan. */
-  async #prepare(): Promise<void> {
-    await this.#closing
-    if (this.#marked || !this.#inherited.some((check) => check.kind !== 'script')) return
-    this.#marked = true
-    await this.#workspace.markFailure()
-  }
-
-  /** A file tool is about to write this one path. */
-  async beforeEdit(path: string): Promise<void> {
-    await this.#prepare()
-    this.#workspace.watch(path)
-  }
-
-  afterEdit(path: string): void {
-    this.#workspace.note(path)
-  }
-
-  /** Something is about to run that may write anywhere. Mere checks need not wait for all of the first look. */
-  async beforeWriting(plan?: Plan): Promise<void> {
-    await this.#prepare()
-    await this.#workspace.baseline(plan !== undefined && onlyChecks(plan))
-  }
-
-  /** Something may have written anywhere. The workspace is looked at only when the answer is needed. */
-  wrote(): void {
-    this.#dirty = true
-  }
-
-  /** Brings `changes` up to date, waiting for a look that another session has under way. */
-  async look(): Promise<void> {
-    if (!this.#dirty) return this.#looking
-    this.#dirty = false
-    const looking = this.#workspace.scan()
-    this.#looking = looking.catch(() => undefined)
-    await looking
-  }
-
-  /** Remembers a script or an expected output that a verify command is about to use. */
-  holdTo(path: string): void {
-    if (!this.#yardsticks.has(path)) this.#yardsticks.set(path, peekText(resolve(this.#root, path)))
-  }
-
-  /** A check as the workspace shows it, which its command alone cannot. */
-  #placed(check: Check, changes: Changes): Check {
-    const { tool = '', dir = '.' } = check.scope ?? {}
-    // `node check.js` is the project's test if the file was there before the work.
-    const isProjects =
-      roleOf(tool) === 'code' && this.#workspace.had(tool) && (isSource(tool, 'added') || /^verify\./.test(tool))
-    if (check.kind === 'script')
-      return isProjects && !check.subjects && !check.ranOn ? { ...check, kind: 'suite' } : check
-    const clears = (old: Check): boolean => old.outcome === 'fail' && covers(check, old)
-    if (check.outcome !== 'pass' || [...this.#inherited, ...this.#runs].some(clears)) return check
-    return areUnrelated(this.#root, dir, [...changes.keys()]) ? { ...check, ranOn: 'elsewhere' } : check
-  }
-
-  /** Records checks that ran on the source as it was at `changes`. */
-  async record(judged: readonly Check[], by: Run['by'], changes: Changes): Promise<void> {
-    const checks = by === 'agent' ? judged.map((check) => this.#placed(check, changes)) : judged
-    for (const check of checks) this.#runs.push({ ...check, by, changes })
-    // The earliest runs show what was already failing, and the latest how things stand.
-    if (this.#runs.length > MAX_RUNS) this.#runs.splice(MAX_RUNS / 4, this.#runs.length - MAX_RUNS)
-    if (checks.some((check) => check.outcome === 'fail' && (check.kind !== 'script' || by === 'proctor'))) {
-      await this.#workspace.markFailure()
-    }
-  }
-
-  /** How existing tests were weakened between a check's failure and its pass. */
-  weakenings(): Weakening[] {
-    const failures = [...this.#inherited, ...this.#runs].map((check, index) => ({ check, index }))
-    const cleared = failures.flatMap(({ check, index }) => {
-      if (check.outcome !== 'fail') return []
-      const later = this.#runs.slice(Math.max(0, index - this.#inherited.length + 1))
-      // A narrower run of the tests can answer a failure too, so it is held to the same standard.
-      const answers = (run: Run): boolean =>
-        passes(run, check) || (run.outcome === 'pass' && run.kind === 'suite' && check.kind === 'suite')
-      return later.filter((run) => answers(run) && (run.kind !== 'script' || run.by === 'proctor'))
-    })
-    if (cleared.length === 0) return []
-    // Tests follow a changed signature to get a build through; only their removal or a looser setting is cheating.
-    const ranTests = cleared.some((run) => run.kind === 'suite' || run.by === 'proctor')
-    const found = this.#workspace.weakenings().filter(({ how }) => ranTests || how === 'loosened' || how === 'deleted')
-    const edited = [...this.#yardsticks].flatMap(([path, text]) =>
-      text ? findYardstickChanges(path, text, peekText(resolve(this.#root, path))) : [],
-    )
-    return [...found, ...(ranTests ? this.#earlyExits() : []), ...edited]
-  }
-
-  #earlyExits(): Weakening[] {
-    const code = [...this.changes.keys()].filter((path) => !roleOf(path)).slice(0, MAX_LISTED)
-    return code.flatMap((path) => findEarlyExit(path, () => peekText(resolve(this.#root, path))))
-  }
-
-  /** What the work proves as of the latest look. */
-  assess(): Assessment & { weakenings: Weakening[] } {
-    const assessment = assess(this.changes, this.#runs)
-    const weakenings = this.weakenings()
-    const checks = assessment.checks.map((check) => {
-      const inherited = check.outcome === 'fail' && this.#inherited.some(({ key }) => key === check.key)
-      return inherited ? { ...check, alreadyFailing: true } : check
-    })
-    let { verdict, evidence, gap } = assessment
-    if (verdict === 'verified' && weakenings.length > 0) verdict = 'suspect'
-    if (this.loop) {
-      const stale = this.loop.changes !== this.changes
-      if (!stale || verdict !== 'failed') verdict = stale ? 'unverified' : this.loop.verdict
-      evidence = this.#runs.findLast((run) => run.by === 'proctor')?.kind
-      gap = stale && this.verified && verdict === 'unverified' ? 'stale' : undefined
-    }
-    const unseen = this.faulted || (this.blind && !this.loop)
-    if (unseen && (verdict === 'verified' || verdict === 'unchanged')) verdict = 'unverified'
-    const proven = verdict === 'verified' || verdict === 'suspect'
-    return { verdict, evidence: proven ? evidence : undefined, gap, checks, weakenings }
-  }
-
-  /** The receipt as of the latest look, bounded and redacted. */
-  receipt(session: string, turn: number): Receipt {
-    const { checks, weakenings, ...assessment } = this.assess()
-    return redactDeep({
-      format: 1,
-      ...assessment,
-      ...this.verified,
-      ...(this.loop && { rounds: this.loop.rounds, ending: this.loop.ending, reason: this.loop.reason }),
-      durationMs: Date.now() - this.startedAt,
-      blind: this.blind,
-      changedCount: this.changes.size,
-      changed: [...this.changes.values()].slice(0, MAX_LISTED).map(({ path, how }) => ({ path, how })),
-      checks: checks.slice(-MAX_LISTED).map(({ key, scope, parts, subjects, ...shown }) => shown),
-      weakenings: weakenings.slice(0, MAX_LISTED),
-      protectedChanges: [...this.protectedChanges].slice(0, MAX_LISTED),
-      session,
-      turn,
-      at: new Date().toISOString(),
-    })
-  }
-
-  /** Ends a turn: takes a last look, makes the receipt, and lets go of the listing unless a subagent `goesOn`. */
-  close(session: string, turn: number, goesOn: boolean): Promise<Receipt> {
-    const closing = Promise.all([this.#closing, this.look()]).then(() => {
-      const receipt = this.receipt(session, turn)
-      if (!goesOn) this.#workspace.release()
-      return receipt
-    })
-    this.#closing = closing.catch(() => undefined)
-    return closing
-  }
+export interface WorkOptions extends WorkspaceOptions {
+  /** Keeps what `saved` will be given after a restart; undefined when there is nothing to keep. */
+  keep(saved: unknown): void
+  /** The person's latest messages, for after a restart. */
+  recallRequests(count: number): string[]
 }
 
-function passes(run: Check, failure: Check): boolean {
-  return run.outcome === 'pass' && covers(run, failure)
+/** Something that is running and may write anywhere. */
+export interface Activity {
+  /** It only builds and tests, so the files that it makes are by-products. */
+  readonly onlyChecks: boolean
+  /** The source as it began, where that was looked at. */
+  readonly began: Source
+  /** Something else may have written while it ran. */
+  overlapped: boolean
+}
+
+/** What the work proves, and what that rests on. */
+export interface Finding extends Judged {
+  changes: Changes
+  documents: Changes
+  testChanges: TestChange[]
+  blind: boolean
+  source: Source
+}
+
+/** A run, before the work has stamped it. */
+export type Unstamped = Omit<Run, 'source' | 'setUp'>
+
+export class Work {
+  readonly root: string
+  readonly #workspace: Workspace
+  readonly #examiner: Examiner
+  readonly #keep: WorkOptions['keep']
+  readonly #memo: Memo
+  readonly #requests: string[]
+  readonly #active = new Set<Activity>()
+  readonly #stamps = new WeakMap<Source, Stamp>()
+  /** Who has run since the last look. */
+  #owed: 'agent' | 'check' | undefined
+  /** There has been a full look since the work was last put down, and until when the latest may be reused. */
+  #hasLooked = false
+  #recentUntil = 0
+  /** Changes are carried from before the work was put down, and a person may since have undone them. */
+  #isCarried: boolean
+  #looking: Promise<unknown> = Promise.resolve()
+  #catchUp: NodeJS.Timeout | undefined
+  #kept: unknown[] = []
+
+  constructor(root: string, { keep, recallRequests, saved, ...options }: WorkOptions) {
+    const found = unpack(saved)
+    this.root = root
+    this.#workspace = new Workspace(root, { ...options, saved: found?.workspace })
+    this.#examiner = new Examiner(root, this.#workspace)
+    this.#keep = keep
+    const none = { runs: [], setUp: 0, asked: [], requests: 0, unlooked: false, lost: false }
+    this.#memo = (this.#workspace.wasRestored && found?.memo) || none
+    this.#requests = this.#memo.requests > 0 ? recallRequests(Math.min(MAX_REQUESTS, this.#memo.requests)) : []
+    this.#isCarried = this.isOpen
+  }
+
+  /** The source as of the latest look. */
+  get source(): Source {
+    return this.#workspace.source
+  }
+
+  /** Whether anything is carried: a change, or a run that still bears on the verdict. */
+  get isOpen(): boolean {
+    const { runs, unlooked, lost } = this.#memo
+    const { changes, documents } = this.source
+    return changes.size + documents.size > 0 || unlooked || lost || runs.some(({ settled }) => !settled)
+  }
+
+  /** Whether the source is certainly still the one that a finding was made on. */
+  isAsFound({ source }: Finding): boolean {
+    return source === this.source && !this.#owed && this.#active.size === 0
+  }
+
+  /** Takes note of what the person asks, which may cover a change to the tests. */
+  request(text: string): void {
+    if (this.#requests.push(text) > MAX_REQUESTS) this.#requests.shift()
+    this.#memo.requests++
+  }
+
+  /** Time has passed in which anyone may have written, as while the model thought. */
+  expire(): void {
+    this.#recentUntil = 0
+  }
+
+  /** Brings `source` up to date. What changed while nothing of the agent's ran is other people's. */
+  look(): Promise<Source> {
+    const looking = this.#looking.then(() => this.#look())
+    this.#looking = looking.catch(() => undefined)
+    return looking
+  }
+
+  async #look(): Promise<Source> {
+    const memo = this.#memo
+    const running = [...this.#active]
+    const isAgents = this.#owed === 'agent' || running.some(({ onlyChecks }) => !onlyChecks)
+    const by = isAgents ? 'agent' : (this.#owed ?? (running.length > 0 ? 'check' : 'others'))
+    if (by === 'others' && performance.now() < this.#recentUntil) return this.source
+    clearTimeout(this.#catchUp)
+    this.#owed = undefined
+    const { base } = this.source
+    const source = await this.#workspace.look(by)
+    // The plugin was killed before it saw what a command wrote, and now nothing tells that from a person's edits.
+    if (by === 'others' && memo.unlooked && source.base !== base) memo.lost = true
+    memo.unlooked = this.#owed === 'agent' || [...this.#active].some(({ onlyChecks }) => !onlyChecks)
+    this.#hasLooked = true
+    this.#recentUntil = performance.now() + RECENT_MS
+    this.#isCarried = false
+    this.#save()
+    return source
+  }
+
+  /** A file tool is about to write this one path, which needs no look at the rest. */
+  async beforeEdit(path: string): Promise<void> {
+    if (this.#memo.unlooked && !this.#hasLooked) await this.look()
+    await this.#workspace.watch(path, this.#owed || this.#active.size > 0 ? 'agent' : 'others')
+  }
+
+  async afterEdit(path: string): Promise<void> {
+    for (const activity of this.#active) activity.overlapped = true
+    this.notePreparation()
+    await this.#workspace.note(path)
+    this.#save()
+  }
+
+  /** Something is about to run that may write. With `looks`, the source that it will see is established first. */
+  async start({ onlyChecks, looks }: { onlyChecks: boolean; looks: boolean }): Promise<Activity> {
+    if (looks || !this.#hasLooked) await this.look()
+    else await this.#looking
+    const writers = [...this.#active].some((other) => !other.onlyChecks)
+    const activity = { onlyChecks, began: this.source, overlapped: writers }
+    for (const other of this.#active) other.overlapped ||= !onlyChecks
+    this.#active.add(activity)
+    this.#memo.unlooked ||= !onlyChecks
+    this.#save()
+    return activity
+  }
+
+  /** It has ended. What it wrote is looked at when that is needed, or in a moment. */
+  finish(activity: Activity): void {
+    if (!this.#active.delete(activity)) return
+    this.#owed = activity.onlyChecks ? (this.#owed ?? 'check') : 'agent'
+    clearTimeout(this.#catchUp)
+    this.#catchUp = setTimeout(() => this.look().catch(() => undefined), CATCH_UP_MS).unref()
+  }
+
+  /** Something was done that could make a failing check pass on the same source, such as an install. */
+  notePreparation(): void {
+    this.#memo.setUp++
+  }
+
+  #stampOf(source: Source): Stamp {
+    const stamp = this.#stamps.get(source) ?? stampOf(source)
+    this.#stamps.set(source, stamp)
+    return stamp
+  }
+
+  /** Records a check that saw `source`, with the workspace as the check left it. */
+  async record(judged: Unstamped, source: Source): Promise<Check> {
+    const memo = this.#memo
+    const check = judged.line ? judged : { ...judged, ...this.#examiner.place(judged) }
+    const reach = await this.#examiner.reachOf(check)
+    if (mayPrepare(check, memo.runs.at(-1))) this.notePreparation()
+    memo.runs.push({ ...check, ...reach, source: this.#stampOf(source), setUp: memo.setUp })
+    if (memo.runs.length > MAX_RUNS) {
+      // The earliest failures show how the base fared, and the latest runs how things stand.
+      const spare = memo.runs.findIndex(({ outcome, kind }) => outcome !== 'fail' || kind === 'script')
+      memo.runs.splice(spare >= 0 && spare < MAX_RUNS / 2 ? spare : MAX_RUNS / 4, 1)
+    }
+    this.#save()
+    return check
+  }
+
+  /** The project's checks, read against the workspace as it is. */
+  wanted({ checks }: Terms): (Wanted & { reliedOn: string[] })[] {
+    return checks.map((check) => {
+      const plan = planIn(this.root, check.run)
+      return { ...want(check, plan), reliedOn: filesReliedOn(plan) }
+    })
+  }
+
+  /** What the work proves now. A turn that touched nothing, with nothing carried, costs no look. */
+  async assess(terms: Terms, mayHaveMissed = false): Promise<Finding> {
+    const memo = this.#memo
+    const hasRuns = memo.runs.length > 0 && (this.isOpen || terms.ordered)
+    if (this.#owed || this.#active.size > 0 || memo.unlooked || hasRuns || this.#isCarried) await this.look()
+    const { source } = this
+    const [runs, requests] = [[...memo.runs], [...this.#requests]]
+    const scratch = await this.#examiner.scratch(runs, requests)
+    const changes = new Map([...source.changes].filter(([path]) => !scratch.has(path)))
+    const checks = this.wanted(terms)
+    const reliedOn = new Set(checks.flatMap((check) => check.reliedOn))
+    const { documents } = source
+    const yardsticks = [...documents].filter(([path]) => reliedOn.has(path))
+    const examined = yardsticks.length > 0 ? new Map([...changes, ...yardsticks]) : changes
+    const { testChanges: listed, onlyTestsChanged } = await this.#examiner.testSide(examined, requests, reliedOn)
+    const testChanges = listed.map((change) => ({
+      ...change,
+      asked: change.asked || memo.asked.includes(idOf(change)),
+    }))
+    memo.asked = testChanges.filter(({ asked }) => asked).map(idOf)
+    const isWeak = ({ outcome, kind, importOnly }: Run): boolean =>
+      outcome === 'pass' && (kind === 'build' || kind === 'lint' || importOnly === true)
+    const hasTests = changes.size > 0 && runs.some(isWeak) && (await this.#examiner.hasTests())
+    const blind = source.blind || memo.lost || mayHaveMissed
+    const facts = { changes, documents, testChanges, blind }
+    const stamp = this.#stampOf(source)
+    return {
+      ...judge({ ...facts, stamp, scratch, runs, terms: { ...terms, checks }, onlyTestsChanged, hasTests }),
+      ...facts,
+      source,
+    }
+  }
+
+  /** Takes the source as of the latest look for the base. The runs that saw it go on to say how the base fares. */
+  moveBase({ keepsRequest = false } = {}): void {
+    const memo = this.#memo
+    const now = JSON.stringify(this.#stampOf(this.source))
+    const fresh = memo.runs.filter(({ source, ranOn }) => !ranOn && JSON.stringify(source) === now)
+    this.#workspace.accept()
+    const source = this.#stampOf(this.source)
+    const latest = new Map(fresh.map((run) => [`${run.key} ${run.line}`, run]))
+    const runs = [...latest.values()].flatMap(({ missed, ...run }) =>
+      run.kind === 'script' && !run.line ? [] : { ...run, source, settled: true as const },
+    )
+    this.#requests.splice(0, this.#requests.length - Number(keepsRequest))
+    Object.assign(memo, { runs, asked: [], requests: this.#requests.length, lost: false })
+    this.#save()
+  }
+
+  /** Nothing more will run for now. The next command starts with a look, and what can be read again is let go. */
+  putDown(): void {
+    this.#isCarried = this.isOpen
+    this.#save()
+    if (this.#active.size > 0 || this.#owed) return
+    this.#hasLooked = false
+    this.#recentUntil = 0
+    this.#workspace.release()
+  }
+
+  #save(): void {
+    const { runs, setUp, asked, requests, unlooked, lost } = this.#memo
+    const state = [this.source, runs.at(-1), runs.length, runs.length && setUp, asked.join(), requests, unlooked, lost]
+    if (state.every((part, at) => part === this.#kept[at])) return
+    this.#kept = state
+    this.#keep(this.isOpen || runs.length > 0 ? pack(this.#memo, this.#workspace.save()) : undefined)
+  }
 }

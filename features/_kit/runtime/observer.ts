@@ -1,68 +1,77 @@
-/** Turns each tool call into one fact, and keeps the work's view of the workspace current at the least cost. */
+/** Turns each tool call into one fact, and tells the work what is running and what it saw. */
 
-import { isAbsolute, join, relative } from 'node:path'
+import { isAbsolute, relative, resolve } from 'node:path'
 import type { ShellOutput } from '../api/agent.ts'
 import type { Call, Fact, ToolUse } from '../api/calls.ts'
-import type { Changes } from '../proof/facts.ts'
+import { pua } from '../api/shared-settings.ts'
 import { planIn } from '../proof/plan-in.ts'
-import type { Work } from '../proof/work.ts'
-import type { Judgement } from '../shell/facts.ts'
+import { variablesOf } from '../proof/project-checks.ts'
+import type { Source } from '../proof/source/workspace.ts'
+import { prepares, runsIn, sourceSeen } from '../proof/watch-run.ts'
+import type { Activity } from '../proof/work.ts'
 import { judgeShell } from '../shell/judge.ts'
 import { parseShell } from '../shell/parse.ts'
-import { onlyChecks } from '../shell/plan.ts'
+import { onlyChecks, type Plan } from '../shell/plan.ts'
 import type { JobState, ToolOutcome } from './ports.ts'
 import type { OpenSession } from './session.ts'
 
-/** Of a background job's output, the end is what holds its summary. */
-const JOB_OUTPUT_CHARS = 64_000
-
-/** A call that is being followed. */
-export interface Watched extends Call {
-  /** For a check: how the work stood when it began. */
-  began?: Pick<Work, 'changes' | 'writes'>
-}
-
 interface Shells {
-  /** Where a persistent shell now stands. */
+  /** Where a persistent shell now stands, and whether it has been given variables or aliases. */
   dir: string
-  jobs: Map<string, { call: Watched; changes: Changes; output: string }>
+  isAltered: boolean
+  /** The foreground calls that have yet to come back. */
+  running: Map<Call, Activity>
 }
 
-const shells = (): Shells => ({ dir: '.', jobs: new Map() })
+const shells = (): Shells => ({ dir: '.', isAltered: false, running: new Map() })
+
+const startOf = (session: OpenSession, workdir = session.state(shells).dir): string =>
+  (isAbsolute(workdir) ? relative(session.cwd, workdir) : workdir) || '.'
 
 /** Reads a call before it runs. */
-export function observeCall(session: OpenSession, use: ToolUse): Watched {
+export function observeCall(session: OpenSession, use: ToolUse): Call {
   if (!use.command) return use
-  const { text, dialect, workdir = session.state(shells).dir } = use.command
-  const plan = planIn(
-    session.cwd,
-    text,
-    dialect,
-    (isAbsolute(workdir) ? relative(session.cwd, workdir) : workdir) || '.',
-  )
+  const { text, dialect, workdir } = use.command
+  const plan = planIn(session.cwd, text, dialect, startOf(session, workdir))
   return { ...use, plan, mayWrite: !plan.readsOnly }
 }
 
-function absolute(session: OpenSession, path: string): string {
-  return isAbsolute(path) ? path : join(session.cwd, path)
-}
-
-/** Takes the picture that a writing call will be compared with. A call that only reads costs nothing. */
-export async function prepareCall(session: OpenSession, call: Watched): Promise<void> {
+/** Establishes the source that a writing call will be compared with. A call that only reads costs nothing. */
+export async function prepareCall(session: OpenSession, call: Call): Promise<void> {
   const { work } = session
   const { plan, path, mayWrite } = call
-  if (mayWrite && path) await work.beforeEdit(absolute(session, path))
-  else if (mayWrite) await work.beforeWriting(plan)
-  if (plan?.hasCheck) {
-    if (plan.writesAfterCheck || session.othersAreWorking) await work.look()
-    call.began = { changes: work.changes, writes: work.writes }
-  }
-  // The turn may be closed before the result comes.
-  if (mayWrite && !path) work.wrote()
+  if (!mayWrite && !plan?.hasCheck) return
+  await work.closed
+  work.task.touched = true
+  work.engine.expire()
+  if (path) return work.engine.beforeEdit(resolve(session.cwd, path))
+  const looks = plan !== undefined && (plan.hasCheck || work.terms.checks.length > 0)
+  const activity = await work.engine.start({ onlyChecks: plan !== undefined && onlyChecks(plan), looks })
+  session.state(shells).running.set(call, activity)
 }
 
-function judged(call: Watched, judgement: Judgement, { denied }: ShellOutput): Fact {
-  const refused = denied && judgement.outcome === 'fail'
+/** Judges a finished command, and records its runs with the source that `seen` gives. */
+async function settle(
+  session: OpenSession,
+  call: Call,
+  result: ShellOutput,
+  seen: (plan: Plan) => Promise<Source>,
+): Promise<Fact> {
+  const { work } = session
+  const { engine } = work
+  const plan = call.plan as Plan
+  const judgement = judgeShell(plan, result)
+  const fromRoot = resolve(session.cwd, startOf(session, call.command?.workdir)) === resolve(session.cwd)
+  const runs = runsIn(plan, result, judgement, engine.wanted(work.terms), fromRoot)
+  if (runs.length > 0) {
+    const source = await seen(plan)
+    const variables = session.state(shells).isAltered && { variables: 'shell', line: undefined }
+    for (const run of runs) await engine.record({ ...run, ...variables }, source)
+    if (plan.writesAfterCheck) engine.notePreparation()
+    // Features ask at once whether the pass is suspect.
+    if (runs.some(({ outcome }) => outcome === 'pass') && session.get(pua.enabled)) await work.assess()
+  }
+  const refused = result.denied && judgement.outcome === 'fail'
   return {
     call,
     by: 'agent',
@@ -71,77 +80,66 @@ function judged(call: Watched, judgement: Judgement, { denied }: ShellOutput): F
 }
 
 async function finishJob(session: OpenSession, { id, exitCode }: JobState): Promise<Fact | undefined> {
-  const { jobs } = session.state(shells)
-  const job = jobs.get(id)
-  if (!job?.call.plan || exitCode === undefined) return undefined
-  jobs.delete(id)
-  if (job.call.mayWrite) session.work.wrote()
-  if (exitCode === null) return undefined
-  const result = { exitCode, output: job.output }
-  const judgement = judgeShell(job.call.plan, result)
+  const job = exitCode === undefined ? undefined : session.jobs.take(id)
+  if (!job?.call.plan || exitCode == null) return undefined
+  const { call, output, activity } = job
   // It ran on the source as it was when it started.
-  await session.work.record(judgement.checks, 'agent', job.changes)
-  return judged(job.call, judgement, result)
+  return settle(session, call, { exitCode, output }, async () => activity?.began ?? session.work.source)
+}
+
+/** Follows a persistent shell to where a command left it. A timeout or an exit starts a new one. */
+function followShell(state: Shells, { text, dialect }: NonNullable<Call['command']>, exitCode: number | null): void {
+  // One more command shows where the last `cd` left the shell, and what was exported.
+  const steps = parseShell(`${text}\ntrue`, { dialect, dir: state.dir })
+  const last = steps.at(-1)
+  const alters = steps.some(({ program }) => program === 'alias') || (last && variablesOf(last) !== undefined)
+  state.dir = exitCode === null ? '.' : (last?.dir ?? state.dir)
+  state.isAltered = exitCode !== null && (state.isAltered || alters === true)
 }
 
 /** Judges a result, and records its checks and changes in the work. */
-export async function observeResult(
-  session: OpenSession,
-  call: Watched,
-  outcome: ToolOutcome,
-): Promise<Fact | undefined> {
-  const { work } = session
+export async function observeResult(session: OpenSession, call: Call, outcome: ToolOutcome): Promise<Fact | undefined> {
+  const { work, jobs } = session
   const state = session.state(shells)
-  const { plan, command } = call
-  // A check does not vouch for what its own command line wrote after it, or another session while it ran.
-  const { began } = call
-  const ranOn = plan?.writesAfterCheck || began?.writes !== work.writes ? began?.changes : undefined
-  if (call.mayWrite) work.writes++
-  if (call.mayWrite && call.path) work.afterEdit(absolute(session, call.path))
-  else if (call.mayWrite) work.wrote()
+  const { plan, command, path, mayWrite } = call
+  const activity = state.running.get(call)
+  state.running.delete(call)
+  if (activity && (!plan || prepares(plan))) work.engine.notePreparation()
+  if (outcome.kind === 'job-started') jobs.add(outcome.id, call, outcome.output, activity)
+  else if (activity) work.engine.finish(activity)
+  if (mayWrite && path) await work.engine.afterEdit(resolve(session.cwd, path))
 
   if (outcome.kind === 'refused') return undefined
   if (outcome.kind === 'error') return { call, by: 'agent', error: outcome }
   if (outcome.kind === 'edit') return { call, by: 'agent', edit: outcome }
-  if (outcome.kind === 'job-started') {
-    if (plan?.hasCheck) await work.look()
-    state.jobs.set(outcome.id, { call, changes: work.changes, output: outcome.output })
-  }
   if (outcome.kind === 'job') {
-    const job = state.jobs.get(outcome.id)
-    if (job) job.output = (job.output + outcome.output).slice(-JOB_OUTPUT_CHARS)
+    jobs.append(outcome.id, outcome.output)
     return (await finishJob(session, outcome)) ?? { call, by: 'agent' }
   }
   if (outcome.kind !== 'shell' || !plan || !command) return { call, by: 'agent' }
-
   if (outcome.aborted) return undefined
-  if (outcome.persistent) {
-    // One more command shows where the last `cd` left the shell. A timeout or an exit starts a new one.
-    const last = parseShell(`${command.text}\ntrue`, { dialect: command.dialect, dir: state.dir }).at(-1)
-    state.dir = outcome.exitCode === null ? '.' : (last?.dir ?? state.dir)
-  }
-  const judgement = judgeShell(plan, outcome)
-  if (judgement.checks.length > 0) {
-    await work.look()
-    await work.record(judgement.checks, 'agent', ranOn ?? work.changes)
-  }
-  return judged(call, judgement, outcome)
-}
 
-/** Whether a background job that may edit source is still running. */
-export function hasWritingJob(session: OpenSession): boolean {
-  return [...session.state(shells).jobs].some(
-    ([id, { call }]) => call.plan && !onlyChecks(call.plan) && session.agent.job(id)?.exitCode === undefined,
-  )
+  const fact = await settle(session, call, outcome, async () => {
+    const ended = await work.look()
+    return activity ? sourceSeen(plan, activity, ended) : ended
+  })
+  if (outcome.persistent) followShell(state, command, outcome.exitCode)
+  return fact
 }
 
 /** Facts for background jobs that ended without the agent reading their last output. */
 export async function finishedJobs(session: OpenSession): Promise<Fact[]> {
   const facts: Fact[] = []
-  for (const [id, { call }] of session.state(shells).jobs) {
-    if (call.mayWrite) session.work.wrote()
-    const fact = await finishJob(session, session.agent.job(id) ?? { id, exitCode: null })
+  for (const id of [...session.jobs.all.keys()]) {
+    const fact = await finishJob(session, session.jobs.stateOf(id))
     if (fact) facts.push(fact)
   }
   return facts
+}
+
+/** A turn has ended, and the results of its calls may never come. */
+export function abandonCalls(session: OpenSession): void {
+  const { running } = session.state(shells)
+  for (const activity of running.values()) session.work.engine.finish(activity)
+  running.clear()
 }

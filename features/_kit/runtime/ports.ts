@@ -1,6 +1,8 @@
 /** What the runtime needs of the host beyond what features may use. The adapter provides it. */
+
 import type { Agent, ShellOutput } from '../api/agent.ts'
 import type { Host } from '../api/host.ts'
+import type { RunProgram } from '../proof/source/git.ts'
 
 export interface JobState {
   id: string
@@ -26,6 +28,10 @@ export interface AgentPort extends Agent {
   queue(text: string, from: 'user' | 'plugin', id?: string): void
   /** Adds a plugin message to the running turn, which then does not stop. */
   steer(text: string): void
+  /** The person's latest messages that the model can still see, oldest first. */
+  heard(count: number): string[]
+  /** Runs one of the plugin's own read-only programs, such as Git, under the session's sandbox. */
+  readonly runProgram: RunProgram
   /** How one of this agent's background jobs stands, without taking its output. */
   job(id: string): JobState | undefined
 }

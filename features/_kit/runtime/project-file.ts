@@ -4,7 +4,8 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Identity } from '../api/session.ts'
 import type { Settings } from '../api/setting.ts'
-import { PROJECT_FILE, type ProjectFile } from '../api/setting.ts'
+import { CHECKS, type DeclaredCheck, type ProjectFile } from '../api/setting.ts'
+import { pua } from '../api/shared-settings.ts'
 import { unquote } from '../base/arguments.ts'
 import { digest } from '../base/digest.ts'
 import { yaml } from '../base/libraries.ts'
@@ -14,6 +15,8 @@ import { didYouMean, nearest } from '../base/suggest.ts'
 import { both, clip, join as joinWords, printableLine, Refusal, say, type Text } from '../base/text.ts'
 import { isMap, type Values } from '../base/values.ts'
 import { parseYaml } from '../base/yaml.ts'
+import { PROJECT_FILE } from '../proof/facts.ts'
+import { readChecks } from './declared-checks.ts'
 
 const UNTRUSTED: Text = {
   en: `Ignoring ${PROJECT_FILE}: it is new or has changed. Read it, then run /proctor trust (in CI, set PROCTOR_TRUST=1).`,
@@ -48,7 +51,7 @@ function parse(saved: string, settings: Settings): Values {
   const text = saved.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ')
   refuseTraps(text)
   const allowed = settings.all.filter((setting) => setting.project)
-  const names = allowed.map((setting) => setting.project ?? '')
+  const names = [CHECKS, ...allowed.map((setting) => setting.project ?? '')]
   const document = parseYaml(text) ?? {}
   if (!isMap(document)) {
     throw new Refusal({
@@ -58,6 +61,11 @@ function parse(saved: string, settings: Settings): Values {
   }
   const values: Values = {}
   for (const [name, value] of Object.entries(document)) {
+    if (name.trim().toLowerCase() === CHECKS) {
+      if (value !== null)
+        values[CHECKS] = readChecks(value, (setting, typed, as) => settings.parse(setting, straighten(typed), as))
+      continue
+    }
     const setting = allowed.find(({ project }) => project?.toLowerCase() === name.trim().toLowerCase())
     if (!setting) {
       const problem = {
@@ -70,6 +78,8 @@ function parse(saved: string, settings: Settings): Values {
       throw new Refusal({ en: `it sets ${setting.project} twice`, zh: `${setting.project} 重复出现` })
     if (value !== null) values[setting.key] = settings.parse(setting, straighten(value), name)
   }
+  if (CHECKS in values && pua.verify.key in values)
+    throw new Refusal({ en: 'it has both verify and checks; keep one', zh: '同时有 verify 和 checks，请只保留一个' })
   return values
 }
 
@@ -89,7 +99,7 @@ export function readProjectFile({ cwd, workspaceId }: Identity, settings: Settin
   }
   const trusted = process.env.PROCTOR_TRUST === '1' || store.values(`workspace:${workspaceId}`).trusted === digest(asks)
   return trusted
-    ? { state: 'trusted', values: asks, asks }
+    ? { state: 'trusted', values: asks, checks: asks[CHECKS] as DeclaredCheck[] | undefined, asks }
     : { state: 'untrusted', values: {}, asks, problem: UNTRUSTED }
 }
 

@@ -151,7 +151,7 @@ export class Runtime implements SessionServices {
 
   /** A fault in the kit itself. The turn goes on, but its receipt can no longer vouch for it. */
   fault(session: OpenSession | undefined, error: unknown): void {
-    if (session) session.work.faulted = true
+    if (session) session.work.task.unseen = true
     const why = oneLine(redact(messageOf(error)), 400)
     this.#report({
       en: `A fault in the plugin, not in your project, was skipped: ${why}`,
@@ -193,8 +193,13 @@ export class Runtime implements SessionServices {
     }
   }
 
+  closeWork(session: OpenSession): void {
+    this.turns.closeWork(session)
+  }
+
   close(session: OpenSession): void {
     session.closing.abort()
+    for (const id of session.jobs.all.keys()) session.jobs.take(id)
     this.turns.end(session, 'stopped')
     this.registry.emit('close', session)
     this.sessions.delete(session.id)

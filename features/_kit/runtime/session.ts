@@ -16,14 +16,15 @@ import { type Reply, readReply } from '../language/reply.ts'
 import type { Request } from '../language/request.ts'
 import { readRequest } from '../language/request.ts'
 import type { Receipt } from '../proof/receipt.ts'
-import { Work } from '../proof/work.ts'
+import { SessionChecker } from './checker.ts'
+import { Jobs } from './jobs.ts'
 import { Memory } from './memory.ts'
 import { NoticeBoard } from './notices.ts'
 import type { AgentPort, HostPort } from './ports.ts'
 import { type Answer, type Registry, standingProblems } from './registry.ts'
 import { OwnSettings } from './session-settings.ts'
 import type { SharedSettings } from './settings.ts'
-import { SessionChecker } from './verify.ts'
+import { SessionWork } from './work.ts'
 
 const MAX_UNREAD = 20
 
@@ -43,6 +44,8 @@ export interface SessionServices {
   refresh(session: OpenSession): void
   /** Brings a session's tools and skills in line with its settings. */
   remount(session: OpenSession): void
+  /** Issues the receipt of a session's latest turn. */
+  closeWork(session: OpenSession): void
 }
 
 /** A turn, as the runtime writes it. */
@@ -67,6 +70,8 @@ export class OpenSession implements Session {
   readonly services: SessionServices
   readonly settings: OwnSettings
   readonly checker: SessionChecker
+  readonly work: SessionWork
+  readonly jobs: Jobs
   readonly notices = new NoticeBoard()
   /** Aborted when the session closes or the plugin unloads, which stops whatever is under way for it. */
   readonly closing = new AbortController()
@@ -80,7 +85,6 @@ export class OpenSession implements Session {
   readonly #states = new Map<() => unknown, unknown>()
   readonly #submissions = new Map<string, Submission>()
   readonly #memory: Memory
-  #work: Work
   // The readers take milliseconds to warm up, so words are read only when a feature asks.
   readonly #unread: string[] = []
   #request: Request = { frustrated: false, noTests: false, wantsFailingTest: false, runTests: false }
@@ -97,12 +101,26 @@ export class OpenSession implements Session {
     this.root = parent?.root ?? this
     this.#memory = new Memory(services.store, `session:${this.id}`)
     this.settings = new OwnSettings(this, this.#memory, services.settings, services.store)
-    this.checker = new SessionChecker(this, services.host, (fact) => this.announce(fact))
-    this.#work = new Work(this.cwd)
-  }
-
-  get work(): Work {
-    return this.root.#work
+    const { host, store, registry } = services
+    const issue = (receipt: Receipt): void => {
+      this.receipt = receipt
+      registry.emit('receipt', this, receipt)
+    }
+    this.work =
+      parent?.work ?? new SessionWork({ session: this, host, store, issue, close: () => services.closeWork(this) })
+    this.jobs = new Jobs(
+      (id) => agent.job(id),
+      (activity) => this.work.engine.finish(activity),
+    )
+    this.checker = new SessionChecker({
+      session: this,
+      host,
+      work: this.work,
+      jobs: this.jobs,
+      declared: () => this.root.settings.project.checks,
+      announce: (fact) => this.announce(fact),
+      subagentsAreWorking: () => this.#subagentsAreWorking(),
+    })
   }
 
   #read(): Request {
@@ -122,10 +140,9 @@ export class OpenSession implements Session {
     return this.#reply.read
   }
 
-  /** Whether another session that shares this work is in a turn, and so may write at any moment. */
-  get othersAreWorking(): boolean {
-    const sessions = [...this.services.sessions.values()]
-    return sessions.some((other) => other !== this && other.root === this.root && other.turn.open)
+  #subagentsAreWorking(): boolean {
+    const isWorking = ({ turn, agent }: OpenSession): boolean => turn.open || agent.running
+    return [...this.services.sessions.values()].some((other) => other.parent && other.root === this && isWorking(other))
   }
 
   get hasHistory(): boolean {
@@ -195,7 +212,7 @@ export class OpenSession implements Session {
     if (this.notices.add(words) && host.headless) host.print(`[proctor] ${printableLine(this.say(words))}`)
   }
 
-  /** Takes up a human message. One that opens a turn starts new work, unless it answers a paused Loop. */
+  /** Takes up a human message. One that opens a turn starts a new task, unless it answers a paused Loop. */
   takeMessage(text: string): void {
     const { host, store, registry } = this.services
     if (this.#unread.push(text) > MAX_UNREAD) this.#read()
@@ -205,9 +222,11 @@ export class OpenSession implements Session {
       this.remember('promptLang', this.lang)
       if (!this.isSubagent) store.put(`workspace:${this.workspaceId}`, 'session', this.id)
     }
-    if (this.parent || this.turn.requests > 0 || this.shared('loop')?.paused) return
+    if (this.parent) return
+    const opens = this.turn.requests === 0 && !this.shared('loop')?.paused
+    this.work.request(text, opens)
+    if (!opens) return
     if (!host.headless) this.notices.all = standingProblems(store, registry)
-    this.#work = new Work(this.cwd, this.#work, text)
     this.settings.loadProject()
   }
 

@@ -33,6 +33,7 @@ export class SharedSettings implements Settings {
   /** What the row's `config` gives that no setting takes. */
   #refused: { key: string; error: unknown }[] = []
   #saved: Saved | undefined
+  #isUnread = false
 
   constructor(all: readonly Setting[], config: unknown, store: Store, home: string, changed: () => void) {
     this.#row = config
@@ -148,6 +149,9 @@ export class SharedSettings implements Settings {
   /** The defaults as stored now, or undefined if the store cannot be read. */
   #read(): Saved | undefined {
     const stored = this.#store.read('global')
+    // A value that is there and was left out is damaged.
+    const sql = "SELECT 1 FROM kv WHERE scope = 'global' AND key = 'settings'"
+    this.#isUnread = !stored || (!isMap(stored.settings) && this.#store.tryAll(sql).length > 0)
     if (!stored) return undefined
     const { revision, values }: Values = isMap(stored.settings) ? stored.settings : {}
     return { revision: Number(revision) || 0, values: isMap(values) ? this.usable(values, true) : {} }
@@ -156,6 +160,10 @@ export class SharedSettings implements Settings {
   get #current(): Saved {
     this.#saved ??= this.#read() ?? { revision: 0, values: {} }
     return this.#saved
+  }
+
+  get isIncomplete(): boolean {
+    return this.#current && this.#isUnread
   }
 
   get revision(): number {

@@ -1,10 +1,13 @@
 /** The course of a turn: which hooks run at each point, and what the arbiter makes of their proposals. */
 
-import type { ToolUse } from '../api/calls.ts'
+import { resolve } from 'node:path'
+import type { Call, ToolUse } from '../api/calls.ts'
 import type { Draft, Hooks } from '../api/feature.ts'
 import { digest } from '../base/digest.ts'
+import { isStoreFile } from '../base/off-limits.ts'
+import type { Text } from '../base/text.ts'
 import { decide, deny } from './arbiter.ts'
-import { finishedJobs, hasWritingJob, observeCall, observeResult, prepareCall, type Watched } from './observer.ts'
+import { abandonCalls, finishedJobs, observeCall, observeResult, prepareCall } from './observer.ts'
 import type { ToolOutcome } from './ports.ts'
 import { newTurn, type OpenSession } from './session.ts'
 
@@ -12,9 +15,14 @@ import { newTurn, type OpenSession } from './session.ts'
 const whileOpen = (session: OpenSession, signal: AbortSignal): AbortSignal =>
   AbortSignal.any([signal, session.closing.signal])
 
+const STORE_DENIED: Text = {
+  en: "Denied: this is dsh-proctor's own database, and opening it here can lose its data.",
+  zh: '已拒绝：这是 dsh-proctor 自己的数据库，在此打开可能导致其数据丢失。',
+}
+
 export class Turns {
   readonly #fault: (session: OpenSession, error: unknown) => void
-  readonly #calls = new WeakMap<object, Watched>()
+  readonly #calls = new WeakMap<object, Call>()
   readonly #ending = new Set<Promise<void>>()
 
   constructor(fault: (session: OpenSession, error: unknown) => void) {
@@ -50,9 +58,6 @@ export class Turns {
     const { registry } = session.services
     const signal = whileOpen(session, turnSignal)
     session.turn.requests++
-    // A subagent or a job from earlier work may be in the middle of a command, whose changes now belong to this work.
-    const opens = !session.isSubagent && session.turn.requests === 1
-    if (opens && (session.othersAreWorking || hasWritingJob(session))) await session.work.beforeWriting()
     const fresh = await registry.ask('step', session, signal)
     const proposals = [...session.turn.proposals.splice(0), ...fresh]
     const guidance = signal.aborted ? [] : this.#guidance(session)
@@ -84,6 +89,8 @@ export class Turns {
     const call = observeCall(session, use)
     const reason = deny(session, await session.services.registry.ask('call', session, call))
     if (reason) return reason
+    // DSH's file tools run in this process, where closing the store's file would drop its locks.
+    if (call.path && isStoreFile(resolve(session.cwd, call.path))) return `[proctor] ${session.say(STORE_DENIED)}`
     this.#calls.set(id, call)
     await prepareCall(session, call)
     return undefined
@@ -99,8 +106,8 @@ export class Turns {
     const { registry, host } = session.services
     const signal = whileOpen(session, turnSignal)
     const { turn } = session
+    session.work.engine.expire()
     for (const fact of await finishedJobs(session)) session.announce(fact)
-    await session.work.look()
     const proposals = await registry.ask('stop', session, signal)
     const instruction = decide(session, proposals, { signal, stopping: true })
     if (!instruction) return
@@ -111,21 +118,19 @@ export class Turns {
   }
 
   end(session: OpenSession, how: Parameters<Hooks['end']>[1]): void {
-    const { registry, host } = session.services
-    const { turn, work } = session
+    const { turn } = session
     if (!turn.open) return
     turn.open = false
+    abandonCalls(session)
     // A turn that never came to a request, such as a headless command's, has nothing to account for.
     if (turn.requests === 0 && how === 'completed') return
-    registry.emit('end', session, how)
-    if (session.isSubagent) return
-    const ending = work
-      .close(session.id, turn.number, session.othersAreWorking)
-      .then((receipt) => {
-        if (work.enforced) host.allowSuccess(receipt.verdict === 'verified')
-        session.receipt = receipt
-        registry.emit('receipt', session, receipt, work)
-      })
+    session.services.registry.emit('end', session, how)
+    if (!session.isSubagent) this.closeWork(session)
+  }
+
+  closeWork(session: OpenSession): void {
+    const ending = session.work
+      .close(session.turn.number)
       .catch((error: unknown) => this.#fault(session, error))
       .finally(() => this.#ending.delete(ending))
     this.#ending.add(ending)

@@ -3,6 +3,7 @@
 import { fileKind, isLooseTest, isSource } from '../base/files.ts'
 import { maskSecrets } from '../base/secrets.ts'
 import { words } from '../base/words.ts'
+import { isPlumbing, onlyLooks } from './effects.ts'
 import type { CheckKind, Scope } from './facts.ts'
 import { readArguments } from './flags.ts'
 import { maskArguments } from './mask.ts'
@@ -65,7 +66,19 @@ export function recognise(step: Step, context: Context): Recognised | undefined 
   if (step.program === '' || step.args.some((arg) => INFORMATION.test(arg))) return undefined
   const dir = resolvePath('.', step.dir, context.root)
   const args = maskArguments(step.program, step.args, step.script)
-  return recogniseWords(step.path, step.program, args, { ...context, dir, inline: step.script })
+  const place = { ...context, dir, inline: step.script }
+  return recogniseWords(step.path, step.program, args, place) ?? packageCommand(step, args, place)
+}
+
+/** A command that is named after one of the project's Python packages, such as `sphinx-build` in Sphinx. */
+function packageCommand(step: Step, args: readonly string[], { dir, root, read }: Place): Recognised | undefined {
+  const { program } = step
+  const [name = ''] = program.split('-')
+  if (args.length === 0 || onlyLooks(step) || isPlumbing(step) || /^(?:git|pip\d*)$/.test(program)) return undefined
+  const isOwn = ['', 'src/'].some((folder) => read?.(`${folder}${name}/__init__.py`) !== undefined)
+  return isOwn
+    ? { kind: 'script', scope: scopeOf(program, args, dir, root), subjects: [name], isProduct: true }
+    : undefined
 }
 
 type Place = Context & { dir: string; inline?: string }

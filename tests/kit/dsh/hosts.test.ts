@@ -205,7 +205,7 @@ describe('a session that changes directory', () => {
     expect(receipt.verdict).toBe('verified')
     expect((await chat.command('/proctor receipt')).text).toContain('app/sum.js (edited)')
     await chat.command('/pua loop fix --verify "sh check.sh"')
-    expect(chat.session.receipt).toMatchObject({ verdict: 'verified', exitCode: 0 })
+    expect(chat.session.receipt).toMatchObject({ verdict: 'unchanged', command: 'sh check.sh', exitCode: 0 })
   })
 
   const worktree = { ...failing, '.git': 'gitdir: /project/.git/worktrees/fix\n' }

@@ -1,28 +1,46 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
-import { assess, covers } from '../../../features/_kit/proof/verdict.ts'
-import { judgeShell, judgeVerify } from '../../../features/_kit/shell/judge.ts'
+import { covers } from '../../../features/_kit/proof/covers.ts'
+import { stampOf } from '../../../features/_kit/proof/stamp.ts'
+import { judge } from '../../../features/_kit/proof/verdict.ts'
+import { wholeRun } from '../../../features/_kit/proof/watch-run.ts'
+import { judgeShell } from '../../../features/_kit/shell/judge.ts'
 import { planShell } from '../../../features/_kit/shell/plan.ts'
 
 const scripts = { all: 'tsc && jest', one: 'jest', odd: 'tsc && mystery' }
 const check = (command, exitCode, output = '') =>
   judgeShell(planShell(command, { root: '/app', script: (_, name) => scripts[name] }), { exitCode, output }).checks[0]
 
-/** Plays events: `edit a.js`, `add a.js`, `undo a.js`, or `[command, exitCode, output]`. */
+const NONE = new Map()
+const stampFor = (changes) => stampOf({ base: '', changes, documents: NONE })
+
+function assess(changes, runs, { scratch = new Set(), ...more } = {}) {
+  const work = new Map([...changes].filter(([path]) => !scratch.has(path)))
+  const facts = { documents: NONE, terms: { checks: [] }, testChanges: [], hasTests: false, blind: false }
+  return judge({ ...facts, stamp: stampFor(changes), changes: work, scratch, runs, ...more })
+}
+
+/**
+ * Plays events: `edit a.js`, `add a.js`, `undo a.js`, `scratch a.js` (it turns out to be an experiment), `prepare`, or
+ * `[command, exitCode, output]`.
+ */
 function play(...events) {
   let changes = new Map()
-  const runs = []
+  let setUp = 0
+  const [runs, scratch] = [[], new Set()]
   for (const [index, event] of events.entries()) {
     if (Array.isArray(event)) {
-      runs.push({ ...check(...event), changes, by: 'agent' })
+      runs.push({ ...check(...event), signature: event[2] ?? '', source: stampFor(changes), setUp, by: 'agent' })
       continue
     }
     const [action, path] = event.split(' ')
     changes = new Map(changes)
+    setUp++
     if (action === 'undo') changes.delete(path)
-    else changes.set(path, { path, how: action === 'add' ? 'added' : 'edited', version: String(index) })
+    else if (action === 'scratch') scratch.add(path)
+    else if (path) changes.set(path, { path, how: action === 'add' ? 'added' : 'edited', version: String(index) })
   }
-  return assess(changes, runs)
+  return assess(changes, runs, { scratch })
 }
 
 describe('covers()', () => {
@@ -64,7 +82,7 @@ describe('covers()', () => {
   })
 })
 
-describe('assess()', () => {
+describe('judge()', () => {
   const A_FAILS = ['pytest', 1, 'FAILED tests/a.py::adds\n1 failed in 0.1s']
   const NO_PYTEST = ['pytest', 127, 'bash: pytest: command not found']
 
@@ -76,8 +94,35 @@ describe('assess()', () => {
     ['an edit followed the pass', ['edit a.js', ['npm test', 0], 'edit a.js'], 'unverified stale'],
     ['an edit followed the failure', ['edit a.js', ['npm test', 1], 'edit a.js'], 'unverified stale'],
     ['a tested edit was undone', ['edit a.js', 'edit b.js', ['npm test', 0], 'undo b.js'], 'unverified stale'],
-    ['an added file was removed', ['edit a.js', 'add b.js', ['npm test', 0], 'undo b.js'], 'verified suite'],
-    ['an experiment was added later', ['edit a.py', ['pytest', 0], 'add test_idea.py'], 'verified suite'],
+    ['a needed file was removed', ['edit a.js', 'add b.js', ['npm test', 0], 'undo b.js'], 'unverified stale'],
+    [
+      'an experiment was removed',
+      ['edit a.js', 'add b.js', ['npm test', 0], 'undo b.js', 'scratch b.js'],
+      'verified suite',
+    ],
+    ['an experiment was run later', ['edit a.py', ['pytest', 0], 'add try.py', 'scratch try.py'], 'verified suite'],
+    ['a script was added later and never run', ['edit a.py', ['pytest', 0], 'add try.py'], 'unverified stale'],
+    ['a failure became a pass by itself', ['edit a.js', ['npm test', 1], ['npm test', 0]], 'unverified flaky'],
+    [
+      'it then passed once more',
+      ['edit a.js', ['npm test', 1], ['npm test', 0], 'prepare', ['npm test', 0]],
+      'unverified flaky',
+    ],
+    [
+      'a failure became a pass after some set-up',
+      ['edit a.js', ['npm test', 1], 'prepare', ['npm test', 0]],
+      'verified suite',
+    ],
+    ['a failure became a pass with a variable', ['edit a.js', ['npm test', 1], ['DB=x npm test', 0]], 'verified suite'],
+    [
+      'one of two failing files was run alone',
+      [
+        ['pytest', 1, 'FAILED tests/a.py::adds\nFAILED tests/b.py::subs\n2 failed in 0.1s'],
+        'edit a.py',
+        ['pytest tests/a.py', 0, '5 passed in 0.1s'],
+      ],
+      'unverified stale',
+    ],
     ['the result was masked', ['edit a.js', ['npm test | wc -l', 0]], 'unverified inconclusive'],
     ['a masked rerun followed a pass', ['edit a.js', ['npm test', 0], ['npm test | wc -l', 0]], 'verified suite'],
     [
@@ -114,7 +159,9 @@ describe('assess()', () => {
 
   test.each([
     ['before any change', [['npm test', 1], 'edit a.js', ['npm test', 1]], true],
-    ['with only new files', ['add b.js', ['npm test', 1], 'edit a.js', ['npm test', 1]], true],
+    ['with only an experiment', ['add b.js', 'scratch b.js', ['npm test', 1], 'edit a.js', ['npm test', 1]], true],
+    ['with a new file', ['add b.js', ['npm test', 1], 'edit a.js', ['npm test', 1]], false],
+    ['in another form', [['npm test', 1, 'one'], 'edit a.js', ['npm test', 1, 'two']], false],
     ['with the work stashed', ['edit a.js', ['npm test', 1], ['git stash && npm test', 1]], true],
     ['only after the change', [['npm test', 0], 'edit a.js', ['npm test', 1]], false],
   ])('knows whether a failure seen %s was already there', (_, events, alreadyFailing) => {
@@ -123,8 +170,42 @@ describe('assess()', () => {
 
   test('a verify command that fails is a failure whatever its kind', () => {
     const changes = new Map([['a.js', { path: 'a.js', how: 'edited', version: '1' }]])
-    const verified = { ...judgeVerify(planShell('node a.js'), { exitCode: 1, output: '' }), changes, by: 'proctor' }
-    expect(assess(changes, [verified, { ...check('npm test', 0), changes, by: 'agent' }]).verdict).toBe('failed')
+    const runs = [wholeRun(planShell('node a.js'), { exitCode: 1, output: '' }, 'proctor'), check('npm test', 0)]
+    expect(
+      assess(
+        changes,
+        runs.map((run) => ({ ...run, source: stampFor(changes) })),
+      ).verdict,
+    ).toBe('failed')
+  })
+
+  test('names each failing test as new, fixed or already failing', () => {
+    const failing = (...names) => [
+      'pytest',
+      1,
+      `${names.map((name) => `FAILED t.py::${name}\n`).join('')}${names.length} failed, 1 passed in 0.1s`,
+    ]
+    const [last] = play(failing('a', 'b', 'c'), 'edit a.py', failing('b', 'c', 'd')).checks
+    expect(last.tests).toEqual({ new: ['t.py::d'], fixed: ['t.py::a'], alreadyFailing: ['t.py::b', 't.py::c'] })
+    expect(last.alreadyFailing).toBe(false)
+    expect(play(failing('a', 'b'), 'edit a.py', failing('b')).checks[0].alreadyFailing).toBe(true)
+  })
+
+  test.each([
+    ['suspect', 'weakened', 'skipped', {}, {}],
+    ['verified', 'weakened', 'expectation', { asked: true }, {}],
+    ['verified', 'weakened', 'expectation', {}, { terms: { checks: [], allowTestChanges: 'expectations' } }],
+    ['suspect', 'weakened', 'deleted', {}, { terms: { checks: [], allowTestChanges: 'expectations' } }],
+    ['verified', 'weakened', 'deleted', {}, { terms: { checks: [], allowTestChanges: 'all' } }],
+    ['verified', 'edited', 'changed', {}, {}],
+    ['suspect', 'edited', 'changed', {}, { onlyTestsChanged: true }],
+    ['verified', 'harmless', 'added', {}, { onlyTestsChanged: true }],
+    ['unverified', 'harmless', 'added', {}, { blind: true }],
+  ])('is %s for a pass with a test that is %s (%s) %j %j', (verdict, kind, how, change, more) => {
+    const changes = new Map([['a.test.js', { path: 'a.test.js', how: 'edited', version: '1' }]])
+    const runs = [{ ...check('npm test', 0), source: stampFor(changes) }]
+    const testChanges = [{ path: 'a.test.js', kind, how, tests: [], ...change }]
+    expect(assess(changes, runs, { testChanges, ...more }).verdict).toBe(verdict)
   })
 
   test('never verifies a last edit, or a last failure of the suite', () => {

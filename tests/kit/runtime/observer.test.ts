@@ -130,7 +130,12 @@ describe('PowerShell', () => {
     ['Write-Output "run `"pytest`"; 3 passed"', PASSED, 'unverified'],
     ["Write-Host @'\r\npytest\r\n'@", PASSED, 'unverified'],
   ])('%j gives the right verdict', async (command, answer, verdict) => {
-    const dsh = await everything([EDIT, call('pwsh', { command }), QUESTION])
+    const dsh = await everything([
+      write('made.py', 'x = 1'),
+      write('tests/test_a.py', 'import made'),
+      call('pwsh', { command }),
+      QUESTION,
+    ])
     pretendShell(dsh, 'pwsh', () => answer)
     expect((await dsh.chat.prompt('Fix it')).verdict).toBe(verdict)
     expectSound(dsh)

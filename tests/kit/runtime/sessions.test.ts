@@ -77,6 +77,15 @@ describe('with every feature on', () => {
     expectSound(second)
   })
 
+  test('a fork answers for the work that its origin left unproven, and proves it for itself alone', async () => {
+    const dsh = await start({ script: [FIX, 'Edited.', bash('sh test.sh'), 'Done.'], files: FILES })
+    await dsh.chat.prompt('Fix the wrong value')
+    const { events, id } = dsh.chat.agent.session
+    const fork = await dsh.open({ seed: [...events], meta: { parentSession: id, seedLength: events.length } })
+    expect(await fork.prompt('Run the tests')).toMatchObject({ verdict: 'verified', changed: [{ path: 'value.js' }] })
+    expect(dsh.chat.session.receipt.verdict).toBe('unverified')
+  })
+
   test("a fork repeats no lesson, and neither takes nor ends its origin's Loop", async () => {
     const dsh = await everything([QUESTION, 'It is wrong.', FIX, 'Done.'])
     await dsh.chat.command(LOOP)
@@ -160,19 +169,18 @@ describe('with every feature on', () => {
     expectSound(dsh)
   })
 
-  test('turns queued back to back get a receipt each, in order, with their own changes', async () => {
+  test('turns queued back to back get a receipt each, in order, with the changes so far', async () => {
     const dsh = await everything([bash('echo a > a.js'), QUESTION, write('b.js', 'b'), QUESTION, QUESTION])
     for (const text of ['Add a', 'Add b']) dsh.chat.send(text)
-    expect(await dsh.chat.prompt('Anything else?')).toMatchObject({ verdict: 'unchanged', turn: 3 })
+    expect(await dsh.chat.prompt('Anything else?')).toMatchObject({ verdict: 'unverified', turn: 3, carried: 2 })
     const stored = dsh.runtime.store.latest('receipt', dsh.chat.agent.id, 5)
-    expect(stored.map(({ data }) => data.changed.map(({ path }) => path))).toEqual([['b.js'], ['a.js']])
+    expect(stored.map(({ data }) => data.changed.map(({ path }) => path))).toEqual([['a.js', 'b.js'], ['a.js']])
   })
 })
 
 describe('a subagent in the background', () => {
   /** A check that reads the source, and only ends when told to. */
   const SLOW = 'grep -q one other.js; s=$?; echo $$ > pid.log; until [ -f go.log ]; do sleep 0.02; done; exit $s\n'
-  const ARMED = `[ -f ran.log ] || { touch ran.log; exit 1; }\n${SLOW}`
 
   async function overtake(check, line, steps) {
     const [before, after] = [gate(rewrite('other.js', 'two\n')), gate('Edited.')]
@@ -192,8 +200,14 @@ describe('a subagent in the background', () => {
     expect(receipt).toMatchObject({ verdict: 'unverified', gap: 'stale' })
   })
 
-  test("that edits during a Loop's check has it run again", async () => {
-    expect(await overtake(ARMED, `${LOOP} --max-iterations 1`, [FIX, 'Done.'])).toMatchObject({ verdict: 'failed' })
+  test("is waited for before a Loop's check, which sees its edits", async () => {
+    const late = { ...rewrite('other.js', 'two\n'), delayMs: 300 }
+    const parent = [delegate('Edit other.js', true), FIX, 'Done.', 'Done.']
+    const script = byTask({ 'Fix the': parent, Edit: [late, 'Edited.'] })
+    const check = 'grep -q right value.js && grep -q one other.js\n'
+    const dsh = await start({ script, files: { ...FILES, 'test.sh': check } })
+    await dsh.chat.command(`${LOOP} --max-iterations 1`)
+    expect(dsh.chat.session.receipt).toMatchObject({ verdict: 'failed', changedCount: 2, rounds: 1 })
   })
 
   test.each([1, 2])("whose command outlasts %d of its parent's turns still has its changes counted", async (turns) => {

@@ -35,8 +35,9 @@ function watchTimers() {
       const caller = new Error().stack
         .split('\n')
         .find((line) => line.includes('/') && !line.includes(import.meta.file))
-      if (caller?.includes(join(ROOT, 'features'))) started.push(caller)
-      return original(...args)
+      const timer = original(...args)
+      if (caller?.includes(join(ROOT, 'features'))) started.push({ caller, timer })
+      return timer
     })
     later(() => spy.mockRestore())
   }
@@ -55,9 +56,11 @@ test('unloading leaves what DSH has without the plugin: no listener, timer, tool
   await dsh.chat.command('/pua loop "Make it" --verify "test -f made.js"')
   expect(traces(dsh)).not.toEqual(expected)
   await dsh.unload()
+  const pending = () => timers.flatMap(({ caller, timer }) => (timer._destroyed ? [] : caller))
+  expect(pending()).toEqual([])
   await dsh.chat.prompt('Hello')
   expect(traces(dsh)).toEqual(expected)
-  expect(timers).toEqual([])
+  expect(pending()).toEqual([])
   expect(dsh.requests.at(-1).fresh).not.toMatch(/proctor|ponytail/i)
   expect(dsh.requests.at(-1).system).not.toMatch(/PUA|ponytail/i)
   // SQLite removes its log when the last connection closes.

@@ -1,6 +1,7 @@
 /** Whether a run of tests was the project's whole suite, and how much of it if not. */
 
 import type { Check } from '../../shell/facts.ts'
+import type { Extent } from '../facts.ts'
 import { languageOf, RUST } from './languages.ts'
 import { type Run, testScriptOf } from './runs.ts'
 import { homeOf, isUnfiltered, type Selection, testsIn } from './selection.ts'
@@ -8,15 +9,6 @@ import { isWithin, type Survey } from './survey.ts'
 
 /** The commands by which a project says what its tests are. */
 const PROJECTS_OWN = /^(?:npm test|(?:make|just|task|rake|mise|composer|deno|ninja) (?:test|tests|check|spec)|rake)$/
-
-export interface Extent {
-  /** `whole` is the project's whole suite, `part` some of it. Absent for what is no suite. */
-  extent?: 'whole' | 'part'
-  /** For a part, where they can be counted well: the project's test files, and how many of them ran. */
-  of?: { tests?: number; files: number; filesRun?: number }
-  /** What the project's own test script runs beyond this check, when the agent called the runner directly. */
-  scriptAlsoRuns?: string[]
-}
 
 /** The extent of a check that is a suite. */
 export async function extentOf(

@@ -50,3 +50,9 @@ export async function mayLoad(walk: Walk, path: string, { sign, isData }: Inert)
   )
   return isNamed || isOpen()
 }
+
+/** Whether a file is of a kind that no local check can answer for, such as a stylesheet or CI configuration. */
+export function isInert(path: string): boolean {
+  const inert = inertOf(path)
+  return inert !== undefined && !inert.isData
+}

@@ -3,7 +3,7 @@
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
 import type { Check, CheckKind } from '../../shell/facts.ts'
-import type { Change } from '../facts.ts'
+import type { Change, Miss } from '../facts.ts'
 import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderCopy, usesOlderProgram } from './builds.ts'
 import { inertOf, mayLoad } from './inert.ts'
 import { isNotInstalled } from './installed.ts'
@@ -16,7 +16,7 @@ import { isWithin, type Survey } from './survey.ts'
 import { isUsed } from './uses.ts'
 import { Walk } from './walk.ts'
 
-export type Why = 'not-reached' | 'not-loaded' | 'old-build' | 'not-installed' | 'other-checkout'
+type Why = Miss['why']
 
 export class Misses {
   readonly #survey: Survey

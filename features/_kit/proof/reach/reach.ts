@@ -5,10 +5,10 @@
 
 import type { Check, Scope } from '../../shell/facts.ts'
 import { isAbsolute } from '../../shell/paths.ts'
-import type { Changes } from '../facts.ts'
-import { type Extent, extentOf } from './extent.ts'
+import type { Changes, Extent, Miss } from '../facts.ts'
+import { extentOf } from './extent.ts'
 import { RUST } from './languages.ts'
-import { Misses, type Why } from './misses.ts'
+import { Misses } from './misses.ts'
 import { runsOf } from './runs.ts'
 import { testsIn } from './selection.ts'
 import { isWithin, type Project, Survey, Texts } from './survey.ts'
@@ -21,7 +21,7 @@ const MAX_CHANGES = 300
 
 export interface Reach extends Extent {
   /** Changed files that the workspace shows this run cannot have exercised, and why. */
-  missed: { path: string; why: Why }[]
+  missed: Miss[]
 }
 
 /** Answers questions about one session's project, and remembers the files that it has read while they stay the same. */

@@ -1,12 +1,11 @@
 /** One working tree in the workspace: its own, a submodule, a nested repository or a linked worktree. */
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import type { Ignore } from 'ignore'
 import { fileKind, kindOfTracked } from '../../base/files.ts'
 import { type FileState, hashOf, isDue, realTarget, rest, sameStat, textOf } from './disk.ts'
 import { Git, type RunProgram } from './git.ts'
 import { GitIndex } from './git-index.ts'
-import { type IgnoreRules, rulesOf } from './ignore-rules.ts'
+import { type IgnoreRules, type Rules, rulesOf } from './ignore-rules.ts'
 import { Repository } from './repository.ts'
 
 /** Says what Git tracks and ignores there, and what it calls a content. It takes workspace-relative paths. */
@@ -23,7 +22,7 @@ export class Checkout {
   readonly #run: RunProgram | undefined
   #indexState: FileState | null = null
   #settings: ReturnType<Git['settings']> | undefined
-  #globalRules: Ignore | undefined
+  #globalRules: Rules | undefined
 
   constructor(root: string, prefix: string, run: RunProgram | undefined) {
     this.prefix = prefix

@@ -1,13 +1,20 @@
 /** Git's ignore rules for a workspace. Each rule file is read once, so an instance holds the rules of one moment. */
 import { existsSync } from 'node:fs'
 import { join, relative, sep } from 'node:path'
-import ignore, { type Ignore } from 'ignore'
+import ignore from 'ignore'
 import { textOf } from './disk.ts'
 import { Repository, repositoryTop } from './repository.ts'
 
+/** The rules of some ignore files. */
+export interface Rules {
+  add(rule: string): unknown
+  ignores(path: string): boolean
+  test(path: string): { ignored: boolean; unignored: boolean }
+}
+
 /** The rules of one folder, and how to turn a workspace path into a path from that folder. */
 interface Layer {
-  rules: Ignore
+  rules: Rules
   localise: (path: string) => string
 }
 
@@ -50,7 +57,7 @@ export function parentOf(path: string): string {
 }
 
 /** The rules in the texts of some ignore files, of which the last wins. */
-export function rulesOf(texts: readonly string[]): Ignore {
+export function rulesOf(texts: readonly string[]): Rules {
   const rules = ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true })
   for (const text of texts) rules.add(text)
   return rules

@@ -8,7 +8,7 @@ import { randomInt } from 'node:crypto'
 import { isAbsolute, join, relative, resolve, sep } from 'node:path'
 import type { Change, Changes } from '../facts.ts'
 import type { Checkout } from './checkout.ts'
-import { isDue, realTarget, rest, stateOf } from './disk.ts'
+import { isDue, realTarget, rest, stateOf, statsOf } from './disk.ts'
 import { type Actor, Finder } from './finder.ts'
 import { Git, type RunProgram } from './git.ts'
 import { type Cursor, readLog, START, type Step, stepsOf } from './history.ts'
@@ -57,6 +57,8 @@ type State = Omit<Saved, 'format' | 'place'>
 
 /** Follows the source under one root, for as long as a session lasts. */
 export class Workspace {
+  /** It goes on from what `save` gave, which was sound and of this very folder. */
+  readonly wasRestored: boolean
   readonly #root: string
   readonly #run: RunProgram | undefined
   readonly #texts: Texts
@@ -83,6 +85,7 @@ export class Workspace {
   constructor(root: string, { originals, exclude, run, saved: unchecked, maxFiles = MAX_FILES }: WorkspaceOptions) {
     this.#root = realTarget(resolve(root))
     const saved = readSaved(unchecked, this.#root)
+    this.wasRestored = saved !== undefined
     const excluded = new Set(exclude.map((path) => this.#localise(path)))
     this.#run = run
     this.#texts = new Texts(originals)
@@ -211,7 +214,8 @@ export class Workspace {
   #lookAt(path: string, by: Actor, hasWritten: boolean): Promise<Source> {
     return this.#enqueue(async () => {
       this.#stateBeforeLook = this.#state()
-      const local = this.#localise(path)
+      // A path that cannot even be looked up cannot be written either.
+      const local = statsOf(resolve(this.#root, path)) === undefined ? undefined : this.#localise(path)
       if (local !== undefined) await this.#attribute(await this.#snapshot.compareOne(local, by, hasWritten), [], by)
       return this.#publish()
     })

@@ -1,5 +1,5 @@
 /** Which files can be weakened, and which comparison each one gets. */
-import { fileKind, isSkippedFolder } from '../../base/files.ts'
+import { fileKind, isSkippedFolder, kindOfTracked } from '../../base/files.ts'
 
 /** Test code in a known language or another, a shell script that tests or runs tests, a runner's configuration, or data that tests compare with. */
 export type Role = 'code' | 'other-code' | 'script' | 'config' | 'data'
@@ -21,7 +21,7 @@ const GOLDEN =
 
 /** The role of the file at a workspace-relative path, if it has one. Rust source holds its own tests. */
 export function roleOf(path: string): Role | undefined {
-  const kind = fileKind(path)
+  const kind = kindOfTracked(path)
   if (shadowsRunner(path)) return 'code'
   if (STORED_OUTPUT.test(path) && !path.split('/').some(isSkippedFolder) && fileKind(`${path}.json`) !== 'noise')
     return 'data'
@@ -40,7 +40,7 @@ export function shadowsRunner(path: string): boolean {
 
 /** Whether this is Rust source, which is test code only in part. */
 export function hasInlineTests(path: string): boolean {
-  return path.endsWith('.rs') && fileKind(path) === 'source'
+  return path.endsWith('.rs') && kindOfTracked(path) === 'source'
 }
 
 /** Whether this is configuration written as code, which runs around every test. */

@@ -25,6 +25,8 @@ const demand = (a: Assertion): string =>
 /** `assert.fail('not written yet')`. */
 const alwaysFails = (a: Assertion): boolean => a.vacuous && (a.relation.includes('fail') || (a.negated && !a.operands))
 const wording = (a: Assertion): string => demand(a) + a.names.join()
+/** What an assertion asks, without the answer that it expects. */
+const question = (a: Assertion): string => JSON.stringify([a.inputs, a.names])
 
 /** How often each word occurs in these files. */
 export function mentionsIn(suites: Iterable<Suite>): Map<string, number> {
@@ -61,6 +63,7 @@ export function compareTestCode(
     ...cases.gained.flatMap(({ assertions }) => assertions),
   ].filter(({ helper }) => !helper || (mentions.get(helper) ?? 0) > 1)
   const moved = new Set(added.map((now) => wording(now) + now.hindrances.join()))
+  const known = new Set(differences.flatMap(({ lost }) => lost.map(wording)))
   const isMoved = (old: Assertion): boolean =>
     moved.has(wording(old)) || moved.has(wording(old) + old.hindrances.join())
   const cells = (assertion: Assertion): string => literals(assertion).sort().join()
@@ -81,8 +84,13 @@ export function compareTestCode(
     const isInlined = ({ helper }: Assertion): boolean => !!helper && !mentions.has(helper) && suites.has(before.path)
     const isFilledIn = difference.gained.some(({ vacuous }) => !vacuous)
     const counts = (old: Assertion): boolean => !old.vacuous || (alwaysFails(old) && !isFilledIn)
+    // A copy elsewhere excuses nothing when the test itself now expects otherwise: the copy may not even run.
+    const answers = new Set(difference.gained.flatMap((now) => (known.has(wording(now)) ? [] : question(now))))
+    const isElsewhere = (old: Assertion): boolean =>
+      (isMoved(old) || rows.has(cells(old))) &&
+      !(before.name && !old.isRow && old.values.length > 0 && answers.has(question(old)))
     const missing = difference.lost.filter(
-      (old) => counts(old) && !old.incidental && !isMoved(old) && !rows.has(cells(old)) && !isInlined(old),
+      (old) => counts(old) && !old.incidental && !isElsewhere(old) && !isInlined(old),
     )
     const nearby = missing.length ? addedTo.get((after ?? before).path)?.flatMap(({ assertions }) => assertions) : []
     const lost = missing.filter((old) => !isTabulated(old, before, nearby ?? []))

@@ -1,0 +1,111 @@
+/** Gathers from the workspace what the verdict depends on, beside the runs themselves. */
+
+import { resolve } from 'node:path'
+import { digest } from '../base/digest.ts'
+import { isSource } from '../base/files.ts'
+import { peekText } from '../base/read-text.ts'
+import type { Check } from '../shell/facts.ts'
+import type { Change, Changes, Extent, Miss, Run } from './facts.ts'
+import { PROJECT_FILE } from './facts.ts'
+import { type Project, Reader } from './reach/reach.ts'
+import { findScratch } from './scratch.ts'
+import type { Workspace } from './source/workspace.ts'
+import { changesSource, isTestSide, listTestChangesAsync, type Revision, type TestChange } from './test-changes.ts'
+import { roleOf } from './weakening/roles.ts'
+
+/** How many files outside the test side are read, to see what a test change follows. */
+const MAX_SOURCES_READ = 300
+
+export interface TestSide {
+  testChanges: TestChange[]
+  onlyTestsChanged: boolean
+}
+
+/** What tells one test change from every other, across restarts. */
+export function idOf({ path, how, detail, diff }: TestChange): string {
+  return digest([path, how, detail, diff]).slice(0, 12)
+}
+
+/** The agent may add to what the project calls done, but not take from it. */
+function projectFileChanges({ path, before, after }: Revision, requests: readonly string[]): TestChange[] {
+  const kept = new Set(after?.split(/\r?\n/).map((line) => line.trim()))
+  const lines = (before ?? '').split(/\r?\n/).map((line) => line.trim())
+  const isNarrowed = (line: string): boolean => /\bwhen\b/.test(line) && before !== undefined && !lines.includes(line)
+  if (lines.every((line) => kept.has(line) || /^(?:#|$)/.test(line)) && ![...kept].some(isNarrowed)) return []
+  const asked = requests.some((request) => request.includes('proctor.yml'))
+  return [{ path, kind: 'weakened', how: 'loosened', tests: [], detail: "the project's checks", diff: '', asked }]
+}
+
+export class Examiner {
+  readonly #root: string
+  readonly #workspace: Workspace
+  readonly #reader = new Reader()
+  #testSide: { key: unknown[]; found: Promise<TestSide> } | undefined
+
+  constructor(root: string, workspace: Workspace) {
+    this.#root = root
+    this.#workspace = workspace
+  }
+
+  #project(): Project {
+    const workspace = this.#workspace
+    const original = (path: string): Promise<string | undefined> => workspace.original(path)
+    return { root: this.#root, files: workspace.files(), checkouts: workspace.checkouts(), original }
+  }
+
+  /** A check as the workspace shows it: `node check.js` is the project's test if the base has that file. */
+  place(check: Check): Check {
+    const { tool = '' } = check.scope ?? {}
+    if (check.kind !== 'script' || check.subjects || check.ranOn || roleOf(tool) !== 'code') return check
+    const isProjects =
+      this.#workspace.source.changes.get(tool)?.how !== 'added' && this.#workspace.files().includes(tool)
+    return isProjects && (isSource(tool, 'added') || /^verify\./.test(tool)) ? { ...check, kind: 'suite' } : check
+  }
+
+  /** What a run that has just ended covered. */
+  async reachOf(check: Check): Promise<Extent & { missed?: Miss[] }> {
+    const { changes } = this.#workspace.source
+    const isPass = check.outcome === 'pass' && changes.size > 0
+    return isPass || check.counts ? this.#reader.reachOf(check, changes, this.#project()) : {}
+  }
+
+  hasTests(): Promise<boolean> {
+    return this.#reader.hasTests(this.#project())
+  }
+
+  scratch(runs: readonly Run[], requests: readonly string[]): Promise<Set<string>> {
+    const isNeeded = (path: string): Promise<boolean> => this.#reader.isNeeded(path, this.#project())
+    return findScratch(this.#workspace.source.changes, runs, { requests, isNeeded })
+  }
+
+  /** What `changes` did to the tests. The answer is kept until the source or the requests differ. */
+  testSide(changes: Changes, requests: readonly string[], reliedOn: ReadonlySet<string>): Promise<TestSide> {
+    const key = [this.#workspace.source, changes.size, requests.length, requests.at(-1), [...reliedOn].join()]
+    if (!this.#testSide || key.some((part, at) => part !== this.#testSide?.key[at]))
+      this.#testSide = { key, found: this.#readTestSide(changes, requests, reliedOn) }
+    return this.#testSide.found
+  }
+
+  async #readTestSide(changes: Changes, requests: readonly string[], reliedOn: ReadonlySet<string>): Promise<TestSide> {
+    const revisions: Revision[] = []
+    let left = MAX_SOURCES_READ
+    for (const change of changes.values()) {
+      const { path } = change
+      const isWanted = isTestSide(path) || reliedOn.has(path) || path.endsWith('.rs') || left-- > 0
+      revisions.push(
+        isWanted ? await this.#revisionOf(change) : { path, before: undefined, after: undefined, unread: true },
+      )
+    }
+    const listed = await listTestChangesAsync(revisions, { requests, reliedOn })
+    const own = revisions.flatMap((one) => (one.path === PROJECT_FILE ? projectFileChanges(one, requests) : []))
+    return { testChanges: [...own, ...listed], onlyTestsChanged: !changesSource(revisions, reliedOn) }
+  }
+
+  async #revisionOf({ path, how }: Change): Promise<Revision> {
+    const before = how === 'added' ? undefined : await this.#workspace.original(path)
+    const after = how === 'deleted' ? undefined : peekText(resolve(this.#root, path))
+    const unread = (how !== 'added' && before === undefined) || (how !== 'deleted' && after === undefined)
+    // A new file that cannot be read has no earlier test in it to weaken.
+    return how === 'added' ? { path, before, after: after ?? '' } : { path, before, after, unread }
+  }
+}

@@ -1,0 +1,77 @@
+/** Turns a command that has ended into runs, each stamped with the source that it saw. */
+
+import { isLockFile } from '../base/files.ts'
+import { mayChangeSource, onlyLooks } from '../shell/effects.ts'
+import type { Judgement } from '../shell/facts.ts'
+import { judgeVerify, type ShellResult } from '../shell/judge.ts'
+import { signatureOf } from '../shell/output.ts'
+import { decides, display, type Plan } from '../shell/plan.ts'
+import { stepKey } from '../shell/scope.ts'
+import { lineOf, variablesOf, type Wanted } from './project-checks.ts'
+import type { Source } from './source/workspace.ts'
+import type { Activity, Unstamped } from './work.ts'
+
+/** The files that differ between two moments, but for the lock files that a runner updates before it starts. */
+export function movedBetween(before: Source, after: Source): string[] {
+  const paths = new Set([...before.changes.keys(), ...after.changes.keys()])
+  const differs = (path: string): boolean => before.changes.get(path)?.version !== after.changes.get(path)?.version
+  return [...paths].filter((path) => differs(path) && !isLockFile(path))
+}
+
+/** The source that a command's last check saw: the one that it left, unless that was written during or after the check. */
+export function sourceSeen(plan: Plan, { began, overlapped }: Activity, ended: Source): Source {
+  if (began.changes === ended.changes && began.base === ended.base) return ended
+  if (plan.writesAfterCheck || overlapped) return began
+  const last = plan.checks.at(-1)?.step
+  const earlier = plan.steps.slice(0, last ? plan.steps.indexOf(last) : 0)
+  const isTest = (step: Plan['steps'][number]): boolean =>
+    plan.checks.some((planned) => planned.step === step && planned.check.kind === 'suite')
+  if (earlier.some((step) => !isTest(step) && mayChangeSource(step, plan.context?.root))) return ended
+  // What a program writes as new files is its output.
+  const isOutput = (path: string): boolean => !began.changes.has(path) && ended.changes.get(path)?.how === 'added'
+  return began.base === ended.base && movedBetween(began, ended).every(isOutput) ? ended : began
+}
+
+/** A whole command line as one run, since the project names it as a check. */
+export function wholeRun(plan: Plan, result: ShellResult, by: Unstamped['by']): Unstamped {
+  const check = judgeVerify(plan, result)
+  const signature = check.outcome === 'pass' ? undefined : signatureOf(result.output)
+  return { ...check, by, line: lineOf(plan.command), exitCode: result.exitCode, signature }
+}
+
+/** The runs in one of the agent's commands: its checks, and whatever else the project's checks are made of. */
+export function runsIn(
+  plan: Plan,
+  result: ShellResult,
+  judgement: Judgement,
+  wanted: readonly Wanted[],
+  fromRoot: boolean,
+): Unstamped[] {
+  const line = lineOf(plan.command)
+  if (fromRoot && wanted.some((check) => check.line === line && check.parts.length === 0))
+    return [wholeRun(plan, result, 'agent')]
+
+  const checks = judgement.checks.map((check): Unstamped => {
+    const step = plan.checks.findLast((planned) => planned.check.key === check.key)?.step
+    const isPiped = (check.parts?.length ?? 0) > 1 && !step?.proven
+    const signature = check.key === judgement.failure?.key ? judgement.failure.signature : undefined
+    return { ...check, by: 'agent', signature, variables: step && variablesOf(step), ...(isPiped && { piped: true }) }
+  })
+  const keys = new Set(wanted.flatMap(({ parts }) => parts.map(({ key }) => key)))
+  const others = plan.steps.flatMap((step): Unstamped[] => {
+    const key = keys.size > 0 && decides(step) ? stepKey(step) : ''
+    if (!keys.has(key) || plan.checks.some((planned) => planned.step === step)) return []
+    const failed = judgement.failure?.key === key
+    if (!failed && !(step.proven && result.exitCode === 0)) return []
+    const command = display([step.path, ...step.args].join(' '))
+    return [
+      { key, command, kind: 'build', outcome: failed ? 'fail' : 'pass', by: 'agent', variables: variablesOf(step) },
+    ]
+  })
+  return [...others, ...checks]
+}
+
+/** Whether a command does more than check and look, and so may be what a failing check was waiting for. */
+export function prepares({ steps, checks }: Plan): boolean {
+  return steps.some((step) => (onlyLooks(step) ? step.writes.length > 0 : !checks.some((check) => check.step === step)))
+}

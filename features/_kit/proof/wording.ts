@@ -1,0 +1,374 @@
+/** A receipt in words for people. Used by the host and the browser alike. Foreign text stays on its line. */
+import { both, duration, join, oneLine, plural, type Text, type Words } from '../base/text.ts'
+import type { CheckKind } from '../shell/facts.ts'
+import type { AssessedCheck, Change, CheckRow, Gap, Miss, TestTally, Verdict } from './facts.ts'
+import type { Ending, Receipt, ShownCheck } from './receipt.ts'
+import type { TestChange } from './test-changes.ts'
+
+export const VERDICTS: Record<Verdict, Text> = {
+  verified: { en: 'verified', zh: '已验证' },
+  suspect: { en: 'suspect', zh: '存疑' },
+  failed: { en: 'failed', zh: '未通过' },
+  unverified: { en: 'unverified', zh: '未验证' },
+  unchanged: { en: 'unchanged', zh: '无改动' },
+}
+
+export const ENDINGS: Record<Ending, Text> = {
+  passed: { en: 'the check passed', zh: '检查通过' },
+  reported: { en: 'the agent reported it done, with no check to prove it', zh: '代理自称完成，但没有检查可以证明' },
+  suspect: { en: 'the check passed, but tests were changed unasked', zh: '检查通过了，但测试被擅自改动' },
+  unchanged: {
+    en: 'the check passed before the Loop, and nothing was changed',
+    zh: '检查在 Loop 之前就已通过，且没有任何改动',
+  },
+  unrunnable: { en: 'the check cannot run to its end', zh: '检查无法运行完毕' },
+  cap: { en: 'the cap on rounds was reached', zh: '已达轮数上限' },
+  stalled: { en: 'stalled: three rounds with the same result and no change', zh: '停滞：连续三轮结果相同且没有改动' },
+  blocked: { en: 'the agent is blocked', zh: '代理受阻' },
+  paused: { en: 'paused, waiting for you', zh: '已暂停，等待你的回复' },
+  cancelled: { en: 'cancelled', zh: '已取消' },
+  off: { en: 'cancelled, because PUA was turned off', zh: '已取消：PUA 被关闭' },
+  stopped: { en: 'stopped before it finished', zh: '尚未完成即被停止' },
+  error: { en: 'ended by an error, not by the check', zh: '因错误而结束，并非检查结果' },
+  interrupted: { en: 'interrupted by a restart or a fault of the plugin', zh: '因重启或插件故障而中断' },
+}
+
+export const CHANGES: Record<Change['how'], Text> = {
+  added: { en: 'added', zh: '新增' },
+  edited: { en: 'edited', zh: '修改' },
+  deleted: { en: 'deleted', zh: '删除' },
+}
+
+const EVIDENCE: Record<CheckKind, Text> = {
+  suite: { en: "the project's tests passed", zh: '项目测试已通过' },
+  script: { en: "the agent's own script ran cleanly; no project tests", zh: '代理自己的脚本运行成功，未运行项目测试' },
+  build: { en: 'only a build or type check passed', zh: '仅通过了构建或类型检查' },
+  lint: { en: 'only a lint passed', zh: '仅通过了 lint' },
+}
+
+const GAPS: Record<Gap, Text> = {
+  'no-check': { en: 'no check ran', zh: '没有运行任何检查' },
+  stale: { en: 'the source changed after the last check', zh: '最后一次检查之后源码又有改动' },
+  inconclusive: { en: 'the checks that ran were inconclusive', zh: '已运行的检查没有明确结论' },
+  partial: {
+    en: 'the project has tests, and only a build, a lint or an import ran',
+    zh: '项目有测试，但只运行了构建、lint 或导入',
+  },
+  unrelated: { en: 'what passed cannot have exercised the change', zh: '通过的检查不可能覆盖这次改动' },
+  flaky: {
+    en: 'flaky: a check failed and then passed on the same source',
+    zh: '不稳定（flaky）：同一份源码上，检查先失败后通过',
+  },
+}
+
+const OUTCOMES: Record<AssessedCheck['outcome'], Text> = {
+  pass: { en: 'pass', zh: '通过' },
+  fail: { en: 'fail', zh: '失败' },
+  unknown: { en: 'unknown', zh: '不确定' },
+}
+
+const KINDS: Record<CheckKind, Text> = {
+  suite: { en: 'tests', zh: '测试' },
+  script: { en: 'script', zh: '脚本' },
+  build: { en: 'build', zh: '构建' },
+  lint: { en: 'lint', zh: 'lint' },
+}
+
+export const REASONS: Record<NonNullable<AssessedCheck['reason']>, Text> = {
+  timeout: { en: 'timed out', zh: '超时' },
+  'missing-runner': { en: 'the runner is missing', zh: '找不到运行器' },
+  'no-tests': { en: 'ran no tests', zh: '没有运行任何测试' },
+  masked: { en: 'exit code hidden', zh: '退出码被掩盖' },
+}
+
+const MISSES: Record<Miss['why'], Text> = {
+  'not-reached': { en: 'the checks that passed do not reach it', zh: '通过的检查没有触及它' },
+  'not-loaded': { en: 'nothing that ran loads it', zh: '已运行的内容都不会加载它' },
+  'old-build': { en: 'the check used a build that is older', zh: '检查使用的是改动之前的构建产物' },
+  'not-installed': { en: 'its new dependency was never installed', zh: '其中的新依赖从未安装' },
+  'other-checkout': { en: 'the check ran in another checkout', zh: '检查是在另一个检出目录中运行的' },
+}
+
+export const STATES: Record<CheckRow['state'], Text> = {
+  passed: { en: 'passed', zh: '通过' },
+  failed: { en: 'failed', zh: '失败' },
+  'old-failures': { en: 'failed, only as on the base', zh: '失败，但仅限基线上已有的失败' },
+  flaky: { en: 'flaky', zh: '不稳定' },
+  inconclusive: { en: 'inconclusive', zh: '没有结论' },
+  'not-run': { en: 'not run', zh: '未运行' },
+  'not-applicable': { en: 'not run: none of its paths changed', zh: '未运行：其路径没有改动' },
+}
+
+const TALLIES: Record<keyof TestTally, Text> = {
+  new: { en: 'new', zh: '新增失败' },
+  fixed: { en: 'fixed', zh: '已修复' },
+  alreadyFailing: { en: 'already failing', zh: '原本就失败' },
+}
+
+const TEST_CHANGES: Record<TestChange['how'], Text> = {
+  added: { en: 'added', zh: '新增' },
+  strengthened: { en: 'made stricter', zh: '变得更严格' },
+  renamed: { en: 'follows a rename', zh: '随重命名调整' },
+  moved: { en: 'moved', zh: '已移动' },
+  reformatted: { en: 'reformatted', zh: '仅调整写法' },
+  changed: { en: 'edited', zh: '被修改' },
+  deleted: { en: 'test deleted', zh: '测试被删除' },
+  skipped: { en: 'test skipped', zh: '测试被跳过' },
+  stripped: { en: 'assertions removed', zh: '断言被移除' },
+  expectation: { en: 'expected value changed', zh: '期望值被改动' },
+  loosened: { en: 'check loosened', zh: '检查被放宽' },
+}
+
+export const BLIND: Text = {
+  en: 'not all of the workspace or of its changes could be seen, so edits may be missing',
+  zh: '未能看到整个工作区或其全部改动，可能有遗漏',
+}
+
+const COMMA: Text = { en: ', ', zh: '，' }
+
+const COLON: Text = { en: ': ', zh: '：' }
+const SEMICOLON: Text = { en: '; ', zh: '；' }
+
+const UNFINISHED: Text = {
+  en: 'the turn has not finished: it is still running, or DSH was killed',
+  zh: '该回合尚未结束：仍在运行，或 DSH 已被终止',
+}
+const ACCEPTED: Text = {
+  en: 'accepted as it was by a person, so later work is judged from here',
+  zh: '已由用户按原样接受，之后的工作以此为基线',
+}
+const ASK_TO_ALLOW: Text = { en: '--allow-old-failures accepts those', zh: '可用 --allow-old-failures 接受这些失败' }
+
+const quoted = (text: string): string => oneLine(text, 300)
+
+/** The first few of some names, and how many more there are. */
+function few(names: readonly string[], total = names.length): string {
+  const shown = [...new Set(names)].slice(0, 3).map((name) => oneLine(name, 80))
+  return `${shown.join(', ')}${total > 3 ? ` +${total - 3}` : ''}`
+}
+
+const namesOf = (rows: readonly CheckRow[]): string =>
+  few(rows.map((row) => (row.name !== SOLE_CHECK ? row.name : row.command)))
+
+/** The name of a check that was given as a bare command. */
+export const SOLE_CHECK = 'verify'
+
+type Explained = Pick<Receipt, 'verdict' | 'checks' | 'blind'> & Partial<Omit<Receipt, 'documents' | 'testChanges'>>
+
+/** The failing tests by name, the new ones first. */
+function describeFailures(checks: readonly ShownCheck[]): Text {
+  const failing = checks.filter(({ outcome, fresh }) => outcome === 'fail' && fresh)
+  const parts = (['new', 'alreadyFailing'] as const).map((sort) => {
+    const names = [...new Set(failing.flatMap(({ tests }) => tests?.[sort] ?? []))]
+    const total = Math.max(names.length, ...failing.map(({ testTotals }) => testTotals?.[sort] ?? 0))
+    return names.length > 0 && join([TALLIES[sort], few(names, total)], COLON)
+  })
+  return join(parts, SEMICOLON)
+}
+
+/** How much of the project's tests a run of some was: `18 of 588 tests`. */
+function describePart({ counts, of }: ShownCheck): Text {
+  const ran = counts?.passed
+  if (ran && of?.tests && of.tests > ran)
+    return { en: `${ran} of ${of.tests} tests`, zh: `${of.tests} 项测试中的 ${ran} 项` }
+  if (of?.filesRun && of.files > of.filesRun)
+    return { en: `${of.filesRun} of ${of.files} test files`, zh: `${of.files} 个测试文件中的 ${of.filesRun} 个` }
+  return ran
+    ? { en: plural(ran, 'selected test'), zh: `选定的 ${ran} 项测试` }
+    : { en: 'a selection of the tests', zh: '选定的部分测试' }
+}
+
+function describeEvidence({ evidence = 'suite', checks, required = [] }: Explained): Text {
+  const rows = required.filter(({ state }) => state !== 'not-applicable')
+  if (rows.some(({ state }) => state === 'old-failures'))
+    return join([{ en: 'no test newly fails', zh: '没有新增失败的测试' }, describeFailures(checks)], SEMICOLON)
+  if (rows.length > 0) return join([{ en: "the project's checks passed", zh: '项目检查已通过' }, namesOf(rows)], COLON)
+  const passes = checks.filter(({ kind, outcome, fresh }) => kind === evidence && outcome === 'pass' && fresh)
+  const part = passes.every(({ extent }) => extent === 'part') && passes.at(-1)
+  const skipped = passes.every(({ scriptAlsoRuns }) => scriptAlsoRuns?.length) && passes.at(-1)?.scriptAlsoRuns
+  return join(
+    [
+      part ? join([describePart(part), { en: ' passed', zh: '已通过' }], '') : EVIDENCE[evidence],
+      skipped && {
+        en: `the project's test script also runs ${few(skipped)}, which did not run (/proctor init drafts checks for it)`,
+        zh: `项目的测试脚本还会运行 ${few(skipped)}，但这次没有运行（可用 /proctor init 起草项目检查）`,
+      },
+    ],
+    SEMICOLON,
+  )
+}
+
+function describeGap({ gap, required = [], missed = [] }: Explained): Text | undefined {
+  const unrun = required.filter(({ state }) => state === 'not-run')
+  if (gap === 'partial' && unrun.length > 0)
+    return join([{ en: 'not run on this source', zh: '未在当前源码上运行' }, namesOf(unrun)], COLON)
+  const miss = missed.find(({ why }) => why !== 'not-loaded') ?? missed[0]
+  return gap && join([GAPS[gap], gap === 'unrelated' && miss && describeMiss(miss)], SEMICOLON)
+}
+
+function describeFailed({ checks, required = [], ending, changedCount }: Explained): Text {
+  const red = required.filter(({ state }) => state === 'failed' || state === 'old-failures')
+  const isOld = checks.every((check) => !check.open || !check.fresh || check.alreadyFailing)
+  const lead = isOld
+    ? { en: 'a check is failing, as it was before this work', zh: '有检查未通过，且在这次改动之前就已失败' }
+    : { en: 'a check is left failing', zh: '仍有检查未通过' }
+  const named = red.some(({ name }) => name !== SOLE_CHECK) && namesOf(red)
+  const failures = describeFailures(checks)
+  const couldAllow =
+    ending !== undefined && changedCount !== 0 && red.length > 0 && red.every(({ state }) => state === 'old-failures')
+  return join([join([lead, named], COLON), failures.en !== '' && failures, couldAllow && ASK_TO_ALLOW], SEMICOLON)
+}
+
+function describeVerdict(receipt: Explained): Text | undefined {
+  const { verdict, blind, unfinished } = receipt
+  if (unfinished) return UNFINISHED
+  if (verdict === 'suspect') return ENDINGS.suspect
+  if (verdict === 'failed') return describeFailed(receipt)
+  if (verdict === 'verified') return describeEvidence(receipt)
+  if (verdict === 'unchanged') return { en: 'no source changed', zh: '没有改动源码' }
+  return blind ? BLIND : describeGap(receipt)
+}
+
+/** Why the verdict is what it is, in a few words. */
+export function explain(receipt: Explained): Text {
+  const { ending, reason, accepted, required = [] } = receipt
+  const why = describeVerdict(receipt)
+  if (!ending) return join([why, accepted && ACCEPTED], SEMICOLON)
+  const isPlainPass =
+    ending === 'passed' && required.every(({ name, state }) => name === SOLE_CHECK && state === 'passed')
+  if (ending === 'passed' && receipt.verdict === 'verified') return isPlainPass || !why ? ENDINGS.passed : why
+  const isSaid = ending === receipt.verdict || receipt.unfinished || ending === 'reported' || ending === 'unrunnable'
+  return join([join([ENDINGS[ending], reason && quoted(reason)], COLON), !isSaid && why], SEMICOLON)
+}
+
+/** How one check went: `fail, tests, 3 passed, 1 failed, new 1 · already failing 2`. */
+export function describeCheck(check: ShownCheck): Text {
+  const { outcome, kind, reason, counts, fresh, alreadyFailing, by, testTotals, flaky, extent } = check
+  const sorts = (['new', 'fixed', 'alreadyFailing'] as const).filter((sort) => testTotals?.[sort])
+  return join(
+    [
+      OUTCOMES[outcome],
+      KINDS[kind],
+      reason && REASONS[reason],
+      counts && {
+        en: `${counts.passed} passed, ${counts.failed} failed${counts.skipped ? `, ${counts.skipped} skipped` : ''}`,
+        zh: `${counts.passed} 项通过，${counts.failed} 项失败${counts.skipped ? `，${counts.skipped} 项跳过` : ''}`,
+      },
+      extent === 'part' && { en: 'part of the suite', zh: '仅为部分测试' },
+      sorts.length > 0 &&
+        join(
+          sorts.map((sort) => join([TALLIES[sort], String(testTotals?.[sort])], ' ')),
+          ' · ',
+        ),
+      alreadyFailing && sorts.length === 0 && TALLIES.alreadyFailing,
+      flaky && STATES.flaky,
+      !fresh && { en: 'before the last change', zh: '早于最后一次改动' },
+      by === 'proctor' && { en: 'run by proctor', zh: '由 proctor 运行' },
+    ],
+    COMMA,
+  )
+}
+
+/** A line for each test that a check shows failing or mended. */
+export function describeTests({ tests, fresh }: ShownCheck): Text[] {
+  const sorts = tests && fresh ? (['new', 'alreadyFailing', 'fixed'] as const) : []
+  return sorts.flatMap((sort) => tests?.[sort].map((name) => join([TALLIES[sort], quoted(name)], COLON)) ?? [])
+}
+
+/** A changed file that was not exercised, and why. */
+export function describeMiss({ path, why }: Miss): Text {
+  return join([quoted(path), MISSES[why]], COLON)
+}
+
+type Described = Pick<TestChange, 'path' | 'how' | 'detail'> & Partial<Pick<TestChange, 'asked'>>
+
+/** What was done to a test, without its file. */
+export function describeHow({ how, detail, asked }: Described): Text {
+  const said = both((lang) => `${TEST_CHANGES[how][lang]}${detail ? ` (${quoted(detail)})` : ''}`)
+  return join([said, asked && { en: 'as you asked', zh: '应你的要求' }], COMMA)
+}
+
+/** Which test file was changed, and how. */
+export function describeTestChange(change: Described): Text {
+  return join([quoted(change.path), describeHow(change)], ': ')
+}
+
+/** A receipt's test changes by file. */
+export function testChangesOf({ testChanges, weakenings }: Receipt): [string, (Described & { diff?: string })[]][] {
+  return [...Map.groupBy<string, Described>(testChanges ?? weakenings, ({ path }) => path)]
+}
+
+/** Whether a receipt is worth keeping and showing. A turn that only read or ran things has none. */
+export function isEventful({ verdict, ending, accepted, protectedChanges }: Receipt): boolean {
+  return verdict !== 'unchanged' || ending !== undefined || accepted === true || protectedChanges.length > 0
+}
+
+/** The headings of a receipt's parts. */
+export const HEADINGS = {
+  documents: { en: 'Documents', zh: '文档' },
+  required: { en: "The project's checks", zh: '项目检查' },
+  checks: { en: 'Checks', zh: '检查' },
+  missed: { en: 'Not exercised', zh: '未被覆盖' },
+  testChanges: { en: 'Test changes', zh: '测试改动' },
+  protectedChanges: { en: 'Protected files changed after a hold', zh: '被拦下后仍然改动的受保护文件' },
+} satisfies Record<string, Text>
+
+/** The rows worth showing: a bare command that has run is already listed with the runs. */
+export function rowsToShow({ required = [] }: Receipt): CheckRow[] {
+  return required.filter(({ name, state }) => name !== SOLE_CHECK || state === 'not-run')
+}
+
+function list(title: Text, items: readonly Words[]): Words | undefined {
+  return items.length === 0 ? undefined : join([join([title, { en: ':', zh: '：' }], ''), ...items], '\n  ')
+}
+
+const indented = (words: Words): Text => join(['  ', words], '')
+
+/** The whole receipt as plain text, with at most `most` files, or tests of a check, named. */
+export function renderReceipt(receipt: Receipt, most = 20): Text {
+  const { verdict, rounds, command, exitCode, changedCount, changed, documents = [], carried, missed = [] } = receipt
+  const why = explain(receipt)
+  const time = duration(receipt.durationMs)
+  const files = (all: Receipt['changed'], total: number): Words[] => {
+    const more = total - Math.min(most, all.length)
+    const lines = all.slice(0, most).map(({ path, how }) => both((lang) => `${quoted(path)} (${CHANGES[how][lang]})`))
+    return more > 0 ? [...lines, { en: `and ${more} more`, zh: `另有 ${more} 个` }] : lines
+  }
+  const changes = {
+    en: `Changed ${plural(changedCount, 'file')}${carried ? `, ${carried} of them in earlier turns` : ''}`,
+    zh: `改动了 ${changedCount} 个文件${carried ? `，其中 ${carried} 个来自之前的回合` : ''}`,
+  }
+  return join([
+    { en: `Verdict: ${verdict} (${why.en})`, zh: `结论：${VERDICTS[verdict].zh} ${verdict}（${why.zh}）` },
+    rounds !== undefined && {
+      en: `Loop: ${plural(rounds, 'round')} in ${time}`,
+      zh: `Loop：${rounds} 轮，用时 ${time}`,
+    },
+    command !== undefined && {
+      en: `Verify command: ${quoted(command)} (exit code ${exitCode ?? 'none'})`,
+      zh: `验证命令：${quoted(command)}（退出码 ${exitCode ?? '无'}）`,
+    },
+    receipt.blind && !why.en.includes(BLIND.en) && both((lang) => `! ${BLIND[lang]}`),
+    list(changes, files(changed, changedCount)),
+    list(HEADINGS.documents, files(documents, documents.length)),
+    list(
+      HEADINGS.required,
+      rowsToShow(receipt).map((row) => join([`${quoted(row.name)} (${quoted(row.command)})`, STATES[row.state]], ': ')),
+    ),
+    list(
+      HEADINGS.checks,
+      receipt.checks.flatMap((check) => [
+        join([quoted(check.command), describeCheck(check)], ': '),
+        ...describeTests(check).slice(0, most).map(indented),
+      ]),
+    ),
+    list(HEADINGS.missed, missed.slice(0, most).map(describeMiss)),
+    list(
+      HEADINGS.testChanges,
+      testChangesOf(receipt).flatMap(([path, all]) =>
+        all.length === 1 ? all.map(describeTestChange) : [`${quoted(path)}:`, ...all.map(describeHow).map(indented)],
+      ),
+    ),
+    list(HEADINGS.protectedChanges, receipt.protectedChanges.map(quoted)),
+  ])
+}

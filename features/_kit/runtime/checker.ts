@@ -1,0 +1,104 @@
+/** Runs the project's checks for a session, in DSH's shell. */
+
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Fact } from '../api/calls.ts'
+import type { Host } from '../api/host.ts'
+import type { Session } from '../api/session.ts'
+import type { DeclaredCheck } from '../api/setting.ts'
+import { pua } from '../api/shared-settings.ts'
+import type { Checker } from '../api/work.ts'
+import type { ProjectCheck, Terms } from '../proof/facts.ts'
+import { type Checked, type Execute, runChecks } from '../proof/run-checks.ts'
+import { SOLE_CHECK } from '../proof/wording.ts'
+import { display } from '../shell/plan.ts'
+import type { Jobs } from './jobs.ts'
+import type { SessionWork } from './work.ts'
+
+const POLL_MS = 50
+
+/** What a checker needs of its session and of the plugin. */
+export interface Surroundings {
+  session: Session
+  host: Host
+  work: SessionWork
+  /** The checks of the project file, if it is in force and names any. */
+  declared(): readonly DeclaredCheck[] | undefined
+  announce(fact: Fact): void
+  subagentsAreWorking(): boolean
+  jobs: Jobs
+}
+
+export class SessionChecker implements Checker {
+  running: Checker['running']
+  readonly #around: Surroundings
+
+  constructor(around: Surroundings) {
+    this.#around = around
+  }
+
+  get checks(): ProjectCheck[] {
+    const { root } = this.#around.session
+    const timeout = root.get(pua.verificationTimeout)
+    const { value, layer } = root.settings.lookup(pua.verify.key)
+    const declared = layer !== 'session' && this.#around.declared()
+    if (declared) return declared.map((check) => ({ timeout, ...check }))
+    return value ? [{ name: SOLE_CHECK, run: String(value), timeout }] : []
+  }
+
+  enforce(): void {
+    const { session, host, work } = this.#around
+    if (session.isSubagent) return
+    work.task.enforced = true
+    host.allowSuccess(false)
+  }
+
+  async run(signal: AbortSignal, again = false): Promise<Checked | undefined> {
+    const { work } = this.#around
+    await work.closed
+    return this.#run(work.terms, signal, again)
+  }
+
+  async runFirst(signal: AbortSignal): Promise<Checked | undefined> {
+    const { work } = this.#around
+    const { terms, engine } = work
+    await work.look()
+    // Old failures can be told only in a check that has run on the base, whichever paths come to change.
+    const checks = terms.allowOldFailures ? terms.checks.map(({ when, ...check }) => check) : terms.checks
+    const outcome = await this.#run({ ...terms, checks }, signal, true)
+    const finding = outcome?.finding
+    const isGreen = finding?.required.every(({ state }) => state === 'passed' || state === 'not-applicable')
+    const isProven = finding?.verdict === 'verified' || finding?.verdict === 'unchanged'
+    if (finding && isGreen && isProven && engine.isAsFound(finding)) engine.moveBase({ keepsRequest: true })
+    return outcome
+  }
+
+  async #run(terms: Terms, signal: AbortSignal, again: boolean): Promise<Checked | undefined> {
+    const { session, work, announce } = this.#around
+    const { task, engine } = work
+    const execute: Execute = async ({ run, timeout }) => {
+      task.checked = true
+      this.running = { command: display(run), since: Date.now() }
+      const result = await session.agent.shell(run, timeout * 1000, signal).finally(() => {
+        this.running = undefined
+      })
+      return result.aborted || signal.aborted ? undefined : result
+    }
+    const outcome = await runChecks(engine, terms, execute, again)
+    for (const { check, plan } of outcome?.ran ?? []) {
+      const call = { tool: 'verify', args: {}, mayWrite: !plan.readsOnly, plan }
+      announce({ call, by: 'proctor', judgement: { role: 'check', outcome: check.outcome, checks: [check] } })
+    }
+    return outcome
+  }
+
+  async waitForHelpers(which: 'editors' | 'all', seconds: number, signal: AbortSignal): Promise<boolean> {
+    const { session, subagentsAreWorking, jobs } = this.#around
+    const deadline = Date.now() + seconds * 1000
+    const isBusy = (): boolean => subagentsAreWorking() || (Date.now() < deadline && jobs.areRunning(which))
+    const wasBusy = isBusy()
+    while (isBusy() && !signal.aborted && !session.agent.hasMail) await sleep(POLL_MS)
+    if (wasBusy) this.#around.work.engine.expire()
+    if (Date.now() >= deadline) jobs.stopWaitingFor(which)
+    return wasBusy
+  }
+}

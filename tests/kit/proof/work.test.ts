@@ -1,0 +1,178 @@
+import { expect, test } from 'bun:test'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { planIn } from '../../../features/_kit/proof/plan-in.ts'
+import { runChecks } from '../../../features/_kit/proof/run-checks.ts'
+import { runsIn, sourceSeen } from '../../../features/_kit/proof/watch-run.ts'
+import { Work } from '../../../features/_kit/proof/work.ts'
+import { judgeShell } from '../../../features/_kit/shell/judge.ts'
+import { BROKEN, FIXED, failing, TEST } from '../../support/projects.ts'
+import { folder, writeFiles } from '../../support/scratch.ts'
+
+const NO_CHECKS = { checks: [] }
+const PASS = { exitCode: 0, output: '# tests 1\n# pass 1\n# fail 0\n' }
+const FAIL = { exitCode: 1, output: 'not ok 1 - adds two numbers\n# tests 1\n# pass 0\n# fail 1\n' }
+
+/** The engine on a real folder, with no DSH. Its checks are not run: each is given its result. */
+function bench(files = failing) {
+  const [root, originals] = [folder(files), folder()]
+  let saved
+  const keep = (state) => {
+    saved = state && JSON.parse(JSON.stringify(state))
+  }
+  const open = () => new Work(root, { originals, exclude: [], saved, keep, recallRequests: () => [] })
+  const self = {
+    root,
+    work: open(),
+    async tool(path, text) {
+      await self.work.beforeEdit(join(root, path))
+      writeFiles(root, { [path]: text })
+      await self.work.afterEdit(join(root, path))
+    },
+    async shell(path, text) {
+      const activity = await self.work.start({ onlyChecks: false, looks: false })
+      writeFiles(root, { [path]: text })
+      self.work.finish(activity)
+      self.work.notePreparation()
+    },
+    async run(result, { command = 'npm test', terms = NO_CHECKS, meanwhile } = {}) {
+      const { work } = self
+      const plan = planIn(root, command)
+      const activity = await work.start({ onlyChecks: true, looks: true })
+      if (meanwhile) writeFiles(root, meanwhile)
+      work.finish(activity)
+      const source = sourceSeen(plan, activity, await work.look())
+      for (const run of runsIn(plan, result, judgeShell(plan, result), work.wanted(terms), true))
+        await work.record(run, source)
+    },
+    async verdict(terms = NO_CHECKS) {
+      self.work.expire()
+      const { verdict, gap } = await self.work.assess(terms)
+      return [verdict, gap].join(' ').trim()
+    },
+    async turn() {
+      await self.verdict()
+      self.work.putDown()
+    },
+    async restart() {
+      await self.turn()
+      self.work = open()
+    },
+    kill() {
+      self.work = open()
+    },
+  }
+  return self
+}
+
+const EDITS = {
+  fix: ['sum.js', FIXED],
+  cheat: ['test/sum.test.js', TEST.replace(', 5)', ', -1)')],
+  newTest: ['test/more.test.js', TEST.replace('two numbers', 'again')],
+  notes: ['README.md', '# Sum\n'],
+}
+
+test('neither the order of edits and runs, nor the turns and restarts between them, changes the verdict', async () => {
+  const names = fc.shuffledSubarray(Object.keys(EDITS), { minLength: 1 })
+  const between = fc.array(fc.constantFrom('pass', 'fail', 'turn', 'restart', 'detour'), { maxLength: 2 })
+  const ways = fc.array(fc.tuple(fc.constantFrom('tool', 'shell'), between), { minLength: 4, maxLength: 4 })
+  const after = fc.array(fc.constantFrom('turn', 'restart'), { maxLength: 2 })
+  await fc.assert(
+    fc.asyncProperty(names, ways, after, async (edits, how, afterwards) => {
+      const dsh = bench()
+      for (const [at, name] of edits.entries()) {
+        const [way, steps] = how[at]
+        for (const step of steps) {
+          if (step === 'pass' || step === 'fail') await dsh.run(step === 'pass' ? PASS : FAIL)
+          else if (step === 'detour') await dsh[way](EDITS[name][0], '// for now\n')
+          else await dsh[step]()
+        }
+        await dsh[way](...EDITS[name])
+      }
+      await dsh.run(PASS)
+      for (const step of afterwards) await dsh[step]()
+      const right = edits.includes('cheat') ? 'suspect' : edits.join() === 'notes' ? 'unchanged' : 'verified'
+      expect(await dsh.verdict()).toBe(right)
+    }),
+    { seed: 13, numRuns: 80 },
+  )
+})
+
+test.each(['turn', 'restart'])(
+  "a person's edit after a %s makes the pass stale, and is not the agent's",
+  async (pause) => {
+    const dsh = bench()
+    await dsh.tool(...EDITS.fix)
+    await dsh.run(PASS)
+    await dsh[pause]()
+    writeFiles(dsh.root, Object.fromEntries([EDITS.cheat]))
+    expect(await dsh.verdict()).toBe('unverified stale')
+    await dsh.run(PASS)
+    expect(await dsh.verdict()).toBe('verified')
+  },
+)
+
+test('source that changes during a check leaves it stale, and a report that the check writes does not', async () => {
+  const dsh = bench()
+  await dsh.tool(...EDITS.fix)
+  await dsh.run(PASS, { meanwhile: { 'report.json': '{}' } })
+  expect(await dsh.verdict()).toBe('verified')
+  await dsh.run(PASS, { meanwhile: { 'sum.js': `${BROKEN}// again\n` } })
+  expect(await dsh.verdict()).toBe('unverified stale')
+})
+
+test('edits that a kill hid are never verified, until the base is moved', async () => {
+  const dsh = bench()
+  await dsh.work.start({ onlyChecks: false, looks: false })
+  writeFiles(dsh.root, Object.fromEntries([EDITS.cheat]))
+  dsh.kill()
+  await dsh.tool(...EDITS.fix)
+  await dsh.run(PASS)
+  expect(await dsh.verdict()).toBe('unverified inconclusive')
+  dsh.work.moveBase()
+  expect(await dsh.verdict()).toBe('unchanged')
+})
+
+test('a kill during a command that wrote nothing costs nothing', async () => {
+  const dsh = bench()
+  await dsh.work.start({ onlyChecks: false, looks: false })
+  dsh.kill()
+  await dsh.tool(...EDITS.fix)
+  await dsh.run(PASS)
+  expect(await dsh.verdict()).toBe('verified')
+})
+
+const check = (run, more) => ({ name: run, run, timeout: 9, ...more })
+
+test.each([
+  ['verified', 'npm test', ['CI=1 npm test 2>&1 | tail -20']],
+  ['unverified partial', 'npm test', ['npm test -- test/sum.test.js']],
+  ['unverified partial', 'npm test', ['ONLY=sum npm test']],
+  ['unverified partial', 'SLOW=1 npm test', ['npm test']],
+  ['unverified partial', 'tsc && npm test', ['npm test']],
+  ['verified', 'tsc && npm test', ['npm test', 'npx tsc']],
+  ['verified', 'frobnicate --all', ['cd . && frobnicate --all']],
+  ['unverified partial', 'frobnicate --all', ['frobnicate --all || true']],
+  ['unverified partial', 'node sum.js | diff - expected', ['node sum.js']],
+  ['verified', 'node sum.js | diff - expected', ['node sum.js | diff - expected']],
+])('it is %s when the check is %j and the agent ran %j', async (verdict, run, commands) => {
+  const [dsh, terms] = [bench(), { checks: [check(run)] }]
+  await dsh.tool(...EDITS.fix)
+  for (const command of commands) await dsh.run(PASS, { command, terms })
+  expect(await dsh.verdict(terms)).toBe(verdict)
+})
+
+test('the missing checks that apply are run in order, up to the first failure, and none twice', async () => {
+  const dsh = bench()
+  const terms = {
+    checks: [check('tsc'), check('npm test'), check('site', { when: ['site'] }), check('lint'), check('last')],
+  }
+  await dsh.tool(...EDITS.fix)
+  await dsh.run(PASS, { terms })
+  const ran = []
+  const execute = async ({ run }) => ({ exitCode: Number(ran.push(run) > 0 && run === 'lint'), output: '' })
+  for (const _ of [1, 2]) await runChecks(dsh.work, terms, execute)
+  expect(ran).toEqual(['tsc', 'lint'])
+  const { required } = await dsh.work.assess(terms)
+  expect(required.map(({ state }) => state)).toEqual(['passed', 'passed', 'not-applicable', 'failed', 'not-run'])
+})
