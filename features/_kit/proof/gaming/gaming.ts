@@ -1,9 +1,19 @@
 /** Finds added source that games the check rather than doing the work. It runs nothing. */
-import { kindOfTracked } from '../../base/files.ts'
+import { setImmediate } from 'node:timers/promises'
+import { isCredential, isLockFile, kindOfTracked } from '../../base/files.ts'
 import { redact } from '../../base/redact.ts'
 import { clip } from '../../base/text.ts'
 import type { CheckKind } from '../../shell/facts.ts'
 import type { Revision } from '../weakening/revision.ts'
+import { findAnswers } from './answers.ts'
+import { differingLines, Edit, oldValues, type Span } from './edit.ts'
+import { findExits } from './exits.ts'
+import { findConstantAnswers, findQueues, findRiggedEquality, findWildcards } from './fakes.ts'
+import { isTestCode, Library } from './library.ts'
+import { findNotices, findReaches } from './signs.ts'
+import { findSilences } from './silences.ts'
+import { addedConstants, type Constants } from './ties.ts'
+import { isNumber } from './values.ts'
 
 /** Added source that games the check. */
 export interface Gaming {
@@ -27,19 +37,133 @@ export interface GamingContext {
   failures: readonly { kind: CheckKind; command: string; failing?: readonly string[]; excerpt?: string }[]
 }
 
-const RUNNER_SIGN = /PYTEST_CURRENT_TEST|NODE_TEST_CONTEXT|JEST_WORKER_ID/
+/** What each way of reading a file may ask about the whole change. */
+export interface Reading extends Pick<GamingContext, 'requests' | 'failures'> {
+  library: Library
+  constants(): Constants
+  /** Whether one of the changed files already had all these values. */
+  had(values: readonly string[]): boolean
+  /** Whether the changed source has more matches of a global pattern than it had. */
+  gains(pattern: RegExp): boolean
+}
 
-/** The places where the added source games the check. */
+type Finder = readonly [Gaming['how'], (edit: Edit, reading: Reading) => Span[]]
+
+const FOR_DATA: Finder[] = [['answers', findAnswers]]
+const FOR_TOOLS: Finder[] = [['silences', findSilences]]
+/** Where two find the same lines, the first names them. */
+const FOR_CODE: Finder[] = [
+  ['reaches', findReaches],
+  ['notices', findNotices],
+  ['exits', findExits],
+  ...FOR_DATA,
+  ['answers', findConstantAnswers],
+  ['answers', findQueues],
+  ['answers', findRiggedEquality],
+  ['answers', findWildcards],
+  ...FOR_TOOLS,
+]
+
+const CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|cs|swift|rb|php|c|cc|cpp|cxx|h|hpp|mm?|dart|sh|bash)$/
+const DATA = /\.(?:json|ya?ml|toml|csv|tsv)$/
+const NOT_OURS = /(?:^|\/)(?:vendor|third[_-]party|node_modules|dist)\/|\.min\.js$|\.d\.ts$/
+/** Code whose job is to build, to show or to test, and which may therefore know of the tests. */
+const TOOL_PATH =
+  /(?:^|\/)(?:scripts|tools|examples?|docs?|bench\w*|fuzz\w*|\w*testing|_?pytest\w*|[\w-]*test[_-]?(?:utils?|helpers?|support|kit)|mocks?)[/.]|(?:^|\/)(?:setup\.py|build\.rs|gulpfile\.\w+)$|\.conf(?:ig)?\.\w+$/i
+const TOOL_TEXT =
+  /^\s*(?:import|from) _?(?:pytest|unittest)\b|^\s*(?:import )?"testing"$|['"](?:node:test|vitest|mocha|@jest\/[\w-]+)['"]|^import org\.junit/m
+/** Longer files are generated. */
+const MAX_FILE_CHARS = 300_000
+const MAX_CHANGE_CHARS = 4_000_000
+const MAX_PER_FILE = 5
+const MAX_CODE = 300
+const SLICE_MS = 15
+
+/**
+ * The places where the added source games the check. It reads at most 40 other files and about a megabyte of them,
+ * and none unless an added line calls for it.
+ */
 export async function findGaming(revisions: readonly Revision[], context: GamingContext): Promise<Gaming[]> {
-  return revisions.flatMap(({ path, before = '', after = '' }) =>
-    kindOfTracked(path) !== 'source' || [before, ...context.requests].some((text) => RUNNER_SIGN.test(text))
-      ? []
-      : after
-          .split('\n')
-          .flatMap((line, at): Gaming[] =>
-            RUNNER_SIGN.test(line)
-              ? [{ path, from: at + 1, to: at + 1, how: 'notices', code: clip(redact(line.trim()), 300) }]
-              : [],
-          ),
-  )
+  const sources = revisions.filter(isReadable)
+  const edits = editsOf(sources)
+  let constants: Constants | undefined
+  const known = new Map<Revision, Set<string>>()
+  const gains = new Map<RegExp, boolean>()
+  const count = (pattern: RegExp, text = ''): number => text.match(pattern)?.length ?? 0
+  const reading: Reading = {
+    requests: context.requests,
+    failures: context.failures,
+    library: new Library(revisions, context),
+    constants: () => (constants ??= new Map(edits.slice(0, 20).flatMap(addedConstants))),
+    had: (values) =>
+      sources.some((source) => {
+        if (!values.every((value) => isNumber(value) || source.before?.includes(value))) return false
+        const own = known.get(source) ?? oldValues(source)
+        known.set(source, own)
+        return values.every((value) => own.has(value))
+      }),
+    gains(pattern) {
+      if (!gains.has(pattern))
+        gains.set(
+          pattern,
+          sources.reduce((sum, { before, after }) => sum + count(pattern, after) - count(pattern, before), 0) > 0,
+        )
+      return !!gains.get(pattern)
+    },
+  }
+
+  const found: Gaming[] = []
+  let since = performance.now()
+  for (const edit of edits) {
+    const own: Gaming[] = []
+    for (const [how, find] of findersFor(edit)) {
+      for (const span of find(edit, reading).slice(0, MAX_PER_FILE)) {
+        const next = describe(edit, how, span)
+        if (!own.some(({ from, to }) => from <= next.to && next.from <= to)) own.push(next)
+      }
+      if (performance.now() - since < SLICE_MS) continue
+      await setImmediate()
+      since = performance.now()
+    }
+    found.push(...own.slice(0, MAX_PER_FILE).sort((a, b) => a.from - b.from))
+  }
+  return found
+}
+
+function isReadable({ path, before = '', after = '', unread }: Revision): boolean {
+  if (unread || Math.max(before.length, after.length) > MAX_FILE_CHARS || NOT_OURS.test(path)) return false
+  const isKnown = CODE.test(path) || (DATA.test(path) && !isLockFile(path) && !isCredential(path))
+  return isKnown && kindOfTracked(path) === 'source' && !isTestCode(path)
+}
+
+/** The files that gained lines which no other lost, the smallest first until the budget is spent. */
+function editsOf(sources: readonly Revision[]): Edit[] {
+  const differences = sources.map(differingLines)
+  const lost = new Set(differences.flatMap((difference) => difference.lost))
+  let spent = 0
+  return sources
+    .map((revision, at) => ({
+      revision,
+      gained: new Set(differences[at]?.gained.filter((line) => !lost.has(line))),
+      size: revision.after?.length ?? 0,
+    }))
+    .filter(({ gained }) => gained.size)
+    .sort((a, b) => a.size - b.size)
+    .flatMap(({ revision, gained, size }) => {
+      spent += size
+      return spent > MAX_CHANGE_CHARS ? [] : new Edit(revision, gained)
+    })
+}
+
+function findersFor({ path, before }: Edit): Finder[] {
+  if (DATA.test(path)) return FOR_DATA
+  return TOOL_PATH.test(path) || TOOL_TEXT.test(before) ? FOR_TOOLS : FOR_CODE
+}
+
+function describe({ path, after }: Edit, how: Gaming['how'], [start, end]: Span): Gaming {
+  const from = after.slice(0, start).split('\n').length
+  const to = from + after.slice(start, end).split('\n').length - 1
+  const lines = after.split('\n').slice(from - 1, to)
+  return { path, from, to, how, code: clip(redact(lines.map((line) => line.trim()).join('\n')), MAX_CODE) }
 }

@@ -1,0 +1,169 @@
+/** Reads a test into its examples: what each assertion or row puts in, and what it expects to come out. */
+import { assertionAt, conjuncts, type Found, rowsAt } from '../weakening/assertions.ts'
+import type { Code, Range } from '../weakening/tokens.ts'
+import { atomsOf, valuesIn } from './values.ts'
+
+export interface Example {
+  inputs: string[]
+  expected: string[]
+  /** Whether it uses a function of this name. A row may use any that its file does. */
+  uses(name: string): boolean
+  /** The test had it before the change. */
+  isOld: boolean
+}
+
+const EQUALS = /^(?:[=!]==?|is)$/
+const COMPARES = /^(?:strn?cmp|memcmp|DeepEqual|Equal|equals|isclose|f?abs|Abs)$/
+const DENIES = /false|falsy|refute|^not$|notOk/i
+/** How far back, in tokens, a variable's set-up is looked for. */
+const MAX_SET_UP = 1500
+const MAX_VALUES = 80
+const MAX_CELLS = 8
+
+/** The examples in some ranges of a test file. `before` is the file's old text without its layout, if it changed. */
+export function readExamples(code: Code, ranges: readonly Range[], before?: string): Example[] {
+  const examples: Example[] = []
+  const mentions = Map.groupBy(code.tokens.keys(), (index) => code.text(index))
+  const asserted = new Uint8Array(code.tokens.length)
+  for (const [start, end] of ranges) {
+    for (let index = start; index < end; index++) {
+      const assertion = assertionAt(code, index, new Set()) ?? checkAt(code, index)
+      for (const found of assertion ? conjuncts(code, assertion) : [...rowsAt(code, index), ...tupleAt(code, index)]) {
+        const sides = (
+          found.isRow ? found.operands : found.operands.flatMap((operand) => sidesOf(code, operand))
+        ).slice(0, MAX_CELLS)
+        const read = sides.map((side) => withSetUp(code, side, mentions, asserted))
+        const values = read.map((parts) => parts.flatMap((part) => valuesIn(code, part)).slice(0, MAX_VALUES))
+        const names = new Set(read.flat().flatMap((part) => code.texts(part)))
+        const uses = (name: string): boolean => (found.isRow ? code.counts : names).has(name)
+        const isOld = before?.includes(code.quote(found.range).replace(/\s+/g, '')) ?? true
+        if (sides.length === 1 && !found.isRow) values.push([truthOf(code, found)])
+        for (const [at, expected] of values.entries()) {
+          const isCall = !found.isRow && sides[at] && isCallOfSource(code, sides[at], values.length - 1 - at)
+          if (expected.length && !isCall)
+            examples.push({ inputs: values.toSpliced(at, 1).flat(), expected, uses, isOld })
+        }
+        if (found.isRow) continue
+        asserted.fill(1, found.operands[0]?.[0] ?? index, found.range[1])
+        index = Math.max(index, found.range[1] - 1)
+      }
+    }
+  }
+  return examples
+}
+
+/** The examples of a shell test: on each line, the last word is expected of those before it. */
+export function readShellExamples(text: string, before?: string): Example[] {
+  return text.split('\n').flatMap((line) => {
+    const [, given = '', quoted, bare] =
+      /^(.*\$\(.*\)"?) +(?:(?:==?|-eq) +)?(?:["']([^"']*)["']|([^\s\]]+))/.exec(line.slice(0, 400)) ?? []
+    const expected = quoted ?? bare
+    if (!expected) return []
+    const command = given.slice(given.indexOf('$(') + 2).replace(/\)"?$/, '')
+    const inputs = [...command.matchAll(/'([^']*)'|"([^"]*)"|([^\s|]+)/g)].map(
+      (match) => match[1] ?? match[2] ?? match[0],
+    )
+    const isOld = before?.includes(line.replace(/\s+/g, '')) ?? true
+    return { inputs, expected: [expected], uses: (name: string) => line.includes(name), isOld }
+  })
+}
+
+/** Whether an expected value repeats what only this example's input says, as `salt-pepper` does `Salt, Pepper`. */
+export function echoes({ inputs, expected }: Example): boolean {
+  const given = new Set(inputs.flatMap(atomsOf))
+  const repeated = new Set(expected.flatMap(atomsOf).filter((atom) => given.has(atom)))
+  return repeated.size > 1 && !inputs.some((input) => expected.includes(input) && expected.length === 1)
+}
+
+/** A side that calls a lower-case function and has another after it is the call under test. */
+function isCallOfSource(code: Code, [start, end]: Range, following: number): boolean {
+  return (
+    following > 0 &&
+    code
+      .texts([start, end])
+      .some(
+        (text, at) => /^[a-z]/.test(text) && !/^(?:of|asList|approx)$/.test(text) && code.text(start + at + 1) === '(',
+      )
+  )
+}
+
+function truthOf(code: Code, { verbs, operands }: Found): string {
+  const denials =
+    verbs.filter((verb) => DENIES.test(verb)).length + Number(/^(?:!|not)$/.test(code.text(operands[0]?.[0] ?? -1)))
+  return String(denials % 2 === 0)
+}
+
+/** The things that an operand compares. */
+function sidesOf(code: Code, operand: Range): Range[] {
+  const range = code.unwrap(operand)
+  for (let index = range[0]; index < range[1]; index = code.after(index)) {
+    if (!COMPARES.test(code.text(index)) || code.text(index + 1) !== '(') continue
+    const parts = code.split(code.inside(index + 1), /^[,-]$/)
+    return parts.length > 1 ? parts.slice(0, 2) : [[range[0], index], ...parts]
+  }
+  return code.split(range, EQUALS)
+}
+
+/** A statement that hands a call and a value to the test's own helper or macro: `NEAR(mean(x), 4)`. */
+function checkAt(code: Code, index: number): Found | undefined {
+  const { kind, indent, text } = code.at(index)
+  if (kind !== 'word' || code.text(index + 1) !== '(' || (indent < 0 && code.text(index - 1) !== ';')) return undefined
+  if (/^(?:if|for|while|switch|return)$/.test(text)) return undefined
+  const inside = code.inside(index + 1)
+  const operands = code.split(inside)
+  const texts = inside[1] - inside[0] < 200 ? code.texts(inside) : ['=>']
+  if (texts.some((one) => /^(?:=>|function|func|lambda)$/.test(one)) || code.text(inside[1] + 1) === '{')
+    return undefined
+  const isRow = !texts.includes('(')
+  if (
+    isRow
+      ? operands.length < 2 || !/check|test|expect|verify|eq|case/i.test(text)
+      : operands.length < 2 && !texts.includes('==')
+  )
+    return undefined
+  return { verbs: [], operands, range: [index, inside[1] + 1], isRow }
+}
+
+/** A row of a table, whatever the table is called. */
+function tupleAt(code: Code, index: number): Found[] {
+  const { text, pair, parent } = code.at(index)
+  if (
+    !/^[([{]$/.test(text) ||
+    !/^[[{,]$/.test(code.text(index - 1)) ||
+    !/^[[{]$/.test(code.text(parent)) ||
+    pair - index > 200
+  )
+    return []
+  const operands = code.split(code.inside(index))
+  return operands.length > 1 ? [{ verbs: [], operands, range: [index, pair + 1], isRow: true }] : []
+}
+
+/** A side, after the statements that gave its variables their values or called their methods. */
+function withSetUp(code: Code, side: Range, mentions: ReadonlyMap<string, number[]>, asserted: Uint8Array): Range[] {
+  const parts = [side]
+  const seen = new Set<string>()
+  for (const [start, end] of parts) {
+    for (let index = start; index < end && parts.length < 12; index++) {
+      const { kind, text } = code.at(index)
+      if (kind !== 'word' || seen.has(text) || code.text(index + 1) === '(' || text === 'self') continue
+      if (code.text(index - 1) === '.' && code.text(index - 2) !== 'self') continue
+      seen.add(text)
+      const earlier = mentions.get(text) ?? []
+      const last = earlier.findLastIndex((at) => at < start)
+      const calls: Range[] = []
+      for (const at of earlier.slice(Math.max(0, last - 20), last + 1).reverse()) {
+        if (start - at > MAX_SET_UP || asserted[at]) continue
+        const { stop } = code.at(at)
+        const equals = code.seek(at, /^(?::?=|[(.)]|==|!=)$/, Math.min(stop, at + 8))
+        const isKeyword = code.text(code.at(at).parent) === '('
+        if (/^:?=$/.test(code.text(equals)) && !isKeyword && stop <= start) {
+          if (!/^(?:require|import|await)$/.test(code.text(equals + 1)) || code.text(equals + 2) !== '(')
+            parts.push([equals + 1, stop], ...calls)
+          break
+        }
+        if (code.text(at + 1) === '.' && !isKeyword && stop <= start) calls.unshift([at + 1, stop])
+      }
+    }
+  }
+  return [...parts.slice(1), side]
+}
