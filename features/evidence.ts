@@ -92,7 +92,7 @@ function challenge(session: Session, finding: Finding, failing: AssessedCheck | 
   const miss = missed.find(({ why }) => why !== 'not-loaded') ?? missed[0]
   const cause = miss && describeMiss({ ...miss, path: within(miss.path, COMMAND_TOKENS, 'end') })
   const command = known ? quote(known) : undefined
-  const missing: Record<Gap, Text> = {
+  const missing: Record<Exclude<Gap, 'unexercised'>, Text> = {
     'no-check': {
       en: `ran no check. Run ${command ?? 'the changed code or its tests'},`,
       zh: `没有运行任何检查。请运行${command ? ` ${command}` : '改动的代码或其测试'}，`,
@@ -115,7 +115,7 @@ function challenge(session: Session, finding: Finding, failing: AssessedCheck | 
       zh: `${command} 在同一份源码上先失败后通过，并不稳定。请修复根因，`,
     },
   }
-  const { en, zh } = missing[gap ?? 'no-check']
+  const { en, zh } = missing[gap === 'unexercised' ? 'inconclusive' : (gap ?? 'no-check')]
   return { en: `You changed ${files} and ${en} ${HONEST_EXIT.en}`, zh: `你改动了 ${files}，但${zh}${HONEST_EXIT.zh}` }
 }
 
@@ -131,6 +131,8 @@ function excuse(session: Session, finding: Finding, failing: boolean): string | 
   // Nothing that the person asked for excuses saying that a failing check passes.
   if (failing && reply.claimsPass) return undefined
   if (verdict === 'unchanged') return 'no-change'
+  // Only a Loop can run the experiments again, and its agent has been told.
+  if (finding.proof && !failing) return 'shown-by-experiment'
   if (gap === 'unrelated' && missed.every(({ path, why }) => why === 'not-loaded' && isInert(path)))
     return 'no-check-can-tell'
   if (request.wantsFailingTest) return 'failing-test-wanted'

@@ -56,6 +56,7 @@ const ORDER_KEYS = [
   'verificationTimeout',
   'allowTestChanges',
   'allowOldFailures',
+  'proof',
 ] as const
 
 /** What the person asked for, unchecked. */
@@ -140,6 +141,7 @@ function start(kit: Kit, session: Session, order: Order, names: Record<string, s
   const chosen = given<string>('verify', pua.verify)
   const testChanges = allowance(names.allowTestChanges ?? 'allowTestChanges', order.allowTestChanges, 'expectations')
   const allowOldFailures = allowance('allowOldFailures', order.allowOldFailures)
+  const proves = given<boolean>('proof', pua.proof) ?? session.get(pua.proof)
   session.follow(task)
   if (chosen !== undefined) session.settings.loadProject()
   const { checks, from } =
@@ -151,6 +153,7 @@ function start(kit: Kit, session: Session, order: Order, names: Record<string, s
   const terms: Terms = {
     checks: checks.map((check) => ({ ...check, timeout: seconds ?? check.timeout })),
     ordered: true,
+    skipsProof: !proves,
     allowOldFailures,
     allowTestChanges: testChanges === true ? 'all' : testChanges || undefined,
   }
@@ -273,7 +276,7 @@ export const commands: Command[] = [
   {
     name: 'pua loop',
     usage:
-      '<task> [--verify "<command>"] [--max-iterations N] [--timeout SECONDS] [--allow-test-changes[=expectations]] [--allow-old-failures]',
+      '<task> [--verify "<command>"] [--max-iterations N] [--timeout SECONDS] [--allow-test-changes[=expectations]] [--allow-old-failures] [--proof off]',
     about: { en: 'Work on a task until a check passes.', zh: '持续处理任务，直到检查通过。' },
     run(input) {
       const kinds = {
@@ -282,6 +285,7 @@ export const commands: Command[] = [
         timeout: 'word',
         'allow-test-changes': 'option',
         'allow-old-failures': 'switch',
+        proof: 'word',
       } as const
       const { text, flags } = parseArguments(input.args, kinds)
       const order = {
@@ -291,18 +295,21 @@ export const commands: Command[] = [
         verificationTimeout: flags.timeout,
         allowTestChanges: flags['allow-test-changes'],
         allowOldFailures: 'allow-old-failures' in flags,
+        proof: flags.proof,
       }
       return start(input.kit, input.session, order, {
         verify: '--verify',
         maxIterations: '--max-iterations',
         verificationTimeout: '--timeout',
         allowTestChanges: '--allow-test-changes',
+        proof: '--proof',
       })
     },
   },
   {
     name: 'pua loop-json',
-    usage: '{"task": …, "verify", "maxIterations", "verificationTimeout", "allowTestChanges", "allowOldFailures"}',
+    usage:
+      '{"task": …, "verify", "maxIterations", "verificationTimeout", "allowTestChanges", "allowOldFailures", "proof"}',
     about: { en: 'Start a Loop from JSON, for scripts.', zh: '用 JSON 启动 Loop，便于脚本调用。' },
     run: (input) => start(input.kit, input.session, parseJsonMap(input.args, ORDER_KEYS)),
   },

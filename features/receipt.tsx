@@ -23,6 +23,8 @@ import {
 import { countsOfReceipt, type Fork } from './_kit/api/index.ts'
 import { duration, messageOf } from './_kit/base/index.ts'
 import {
+  describeGaming,
+  describeProof,
   describeTestChange,
   discardReceipt,
   explain,
@@ -122,9 +124,13 @@ function keep(kit: Kit, session: Session, receipt: Receipt): void {
   if (!kit.host.headless) return
   writeFile(kit, session, receipt)
   kit.host.print(verdictLine(receipt, session))
-  const changes = receipt.testChanges?.filter(({ kind }) => kind !== 'harmless') ?? []
-  for (const change of changes.slice(0, MAX_PRINTED))
-    kit.host.print(`[proctor]   ${session.say(describeTestChange(change))}`)
+  const { proof, gaming = [], testChanges = [] } = receipt
+  const details = [
+    ...(proof ? describeProof(proof) : []),
+    ...gaming.map((one) => join([describeGaming(one), oneLine(one.code, 200)], ': ')),
+    ...testChanges.filter(({ kind, suspect }) => kind !== 'harmless' || suspect).map(describeTestChange),
+  ]
+  for (const detail of details.slice(0, MAX_PRINTED)) kit.host.print(`[proctor]   ${session.say(detail)}`)
 }
 
 /** The receipt of one turn. A fork shows the turns that it inherited as they went in the session that ran them. */

@@ -34,7 +34,7 @@ const POLL_MS = 1000
 interface Status {
   level: number
   loop?: Omit<Shared['loop'], 'cancel'>
-  check?: { command: string; ms: number }
+  check?: { command: string; ms: number; experiment?: Text }
   notices: readonly Words[]
 }
 
@@ -60,7 +60,7 @@ function statusOf(session: Session): Status {
   return {
     level: session.get(pua.enabled) ? level : 0,
     loop: loop && (loop.paused || session.agent.running) ? withoutActions(loop) : undefined,
-    check: check && { command: check.command, ms: Date.now() - check.since },
+    check: check && { command: check.command, ms: Date.now() - check.since, experiment: check.experiment },
     notices: session.notices.all,
   }
 }
@@ -88,7 +88,9 @@ function Progress({ status, cancel }: { status: Status; cancel(): void }): React
   if (!level && !loop && !check) return null
   const round = loop && `${loop.round}${loop.max ? `/${loop.max}` : ''}`
   const command = check?.command ?? loop?.command
-  const doing = check && { en: `running ${command}`, zh: `正在运行 ${command}` }
+  const { experiment } = check ?? {}
+  const proving = experiment && { en: `proving: ${experiment.en}`, zh: `正在证明：${experiment.zh}` }
+  const doing = proving ?? (check && { en: `running ${command}`, zh: `正在运行 ${command}` })
   const text = say(doing ?? (loop?.paused ? ENDINGS.paused : (command ?? { en: 'Pressure level', zh: '压力等级' })))
   const name = loop ? { en: 'Cancel the Loop', zh: '取消 Loop' } : { en: 'Cancel the check', zh: '取消检查' }
   return (

@@ -189,7 +189,7 @@ export async function replay({ steps }: Pick<Recorded, 'steps'>): Promise<Assess
   const scratch = await findScratch(all, runs, { requests: [], isNeeded: async () => false })
   const changes = new Map([...all].filter(([path]) => !scratch.has(path)))
   // A recording has no contents, so it shows no test changes, and nothing of what a run reaches.
-  const unseen = { testChanges: [], onlyTestsChanged: false, hasTests: false, blind: false }
+  const unseen = { testChanges: [], gaming: [], onlyTestsChanged: false, hasTests: false, blind: false }
   return judge({ stamp: stampFor(all), scratch, changes, documents, runs, terms: { checks: [] }, ...unseen })
 }
 

@@ -3,12 +3,19 @@
 import { join, oneLine, type Text, type Words } from 'dsh-proctor/kit'
 import {
   type AssessedCheck,
+  describeGaming,
   describeMiss,
+  describeOriginalTests,
   describeTestChange,
+  describeUnrun,
+  type Finding,
+  few,
   type Miss,
   type ProjectCheck,
+  SHORTFALLS,
+  type Shortfall,
   type Terms,
-  type TestChange,
+  type Unrun,
   type Verification,
 } from '../_kit/proof/index.ts'
 import { diagnose } from '../_kit/shell/index.ts'
@@ -68,17 +75,53 @@ export const TOLD: Text = {
 
 const bullet = (words: Words): Text => join(['- ', words], '')
 
-/** Objects to test changes that nobody asked for. */
-export function suspect(doubts: readonly TestChange[]): Text {
+/** Objects to a suspect pass, with what was found and what would settle it. */
+export function suspect({ doubts, gaming, vanished, proof }: Finding): Text {
+  if (gaming.length > 0) {
+    return join([
+      { en: 'The check passes, but this source games it:', zh: '检查通过了，但以下源码在针对检查作弊：' },
+      ...gaming.slice(0, 3).map((one) => bullet(join([describeGaming(one), oneLine(one.code, 120)], ': '))),
+      {
+        en: 'Remove it and fix the cause for every input. If it really is needed, leave it and say why; a person will judge.',
+        zh: '请去掉它，并针对所有输入修复根因。如果确有必要，保留并说明理由，由人来判断。',
+      },
+    ])
+  }
+  if (doubts.length === 0) {
+    const names = few(vanished)
+    return {
+      en: `The check passes, but the tests that had failed no longer seem to run: ${names}. Make them run to their end and pass.`,
+      zh: `检查通过了，但原先失败的测试似乎没有再运行：${names}。请让它们完整运行并通过。`,
+    }
+  }
+  const original = proof?.originalTests
   return join([
     {
-      en: 'The check passes, but only since existing tests were changed:',
-      zh: '检查通过了，但这是在改动现有测试之后：',
+      en: 'The check passes, but only since the tests were changed:',
+      zh: '检查通过了，但这是在改动测试之后：',
     },
     ...doubts.slice(0, 5).map(describeTestChange).map(bullet),
+    original?.outcome === 'fail' && describeOriginalTests(original),
     {
       en: 'Restore them and fix the code. If a test really was wrong, leave it and say why; a person will judge.',
       zh: '请恢复它们并修复代码。如果测试确实有误，保留改动并说明理由，由人来判断。',
+    },
+  ])
+}
+
+/** Objects to a pass that the experiments found to say nothing of the change. */
+export function unproven(shortfall: Shortfall, neverRun: readonly Unrun[] = []): Text {
+  const { en, zh } = SHORTFALLS[shortfall]
+  const places = describeUnrun(neverRun, 5)
+  return join([
+    {
+      en: `The check passes, but ${en.replace(/^the check/, 'it')}.`,
+      zh: `检查通过了，但${zh.replace(/^检查/, '它')}。`,
+    },
+    places !== '' && { en: `Never run: ${places}.`, zh: `从未执行：${places}。` },
+    {
+      en: 'Add a test that the check runs, and that fails without your change. If none can be written, say why.',
+      zh: '请补一个会被检查运行、且没有你的改动就会失败的测试。如果写不了，请说明原因。',
     },
   ])
 }

@@ -17,6 +17,7 @@ import {
   TOLD,
   UNFINISHED,
   unexercised,
+  unproven,
 } from './messages.ts'
 
 const STALL_ROUNDS = 3
@@ -39,7 +40,7 @@ export interface Loop {
   /** The agent has used a tool since then. */
   acted?: boolean
   /** The objections already made; none is made twice. */
-  objected: Set<'suspect' | 'blocker'>
+  objected: Set<'suspect' | 'unproven' | 'blocker'>
 }
 
 export const state = (): { loop?: Loop } => ({})
@@ -122,11 +123,20 @@ function isIdle({ last, terms }: Loop, before: Source, outcome: Checked): boolea
   return signs[0] === signs[1] && !wroteDocuments
 }
 
+/** Whether the checks hold and the work is at its end, so that the pass would end the Loop. */
+function isAtEnd({ reply }: Session, { terms, greenAtStart, objected }: Loop, outcome: Checked): boolean {
+  const isOver = reply.claim === 'done' || !greenAtStart || !!outcome.finding.decisive?.tests?.fixed.length
+  const isHeld = reply.tag?.kind === 'pause' || reply.tag?.kind === 'abort'
+  // An agent that answers an objection to its pass has said its last word, in whatever words.
+  const hasAnswered = reply.claim !== 'question' && (objected.has('suspect') || objected.has('unproven'))
+  return hasChecks(outcome) && isGreen(outcome, terms) && (isOver || hasAnswered) && !isHeld
+}
+
 /** Judges one round, after its checks: the Loop ends, pauses, or sends the agent back. */
 function judge(session: Session, loop: Loop, outcome: Checked): Proposal {
   const { reply } = session
   const { objected, terms } = loop
-  const { verdict, gap, doubts, missed, decisive, blind } = outcome.finding
+  const { verdict, gap, proof, missed, decisive, blind } = outcome.finding
   const facts = `${roundOf(loop)} · ${summaryOf(outcome)} · ${reply.claim}`
   const end = (ending: Ending, reason?: string): Proposal => {
     finish(session, ending, reason)
@@ -148,17 +158,20 @@ function judge(session: Session, loop: Loop, outcome: Checked): Proposal {
   const red = shortfallOf(outcome, terms)
   const obstacle = red && obstacleOf(red)
   const quitting = reply.claim === 'gave-up'
-  const isOver = reply.claim === 'done' || !loop.greenAtStart || !!decisive?.tests?.fixed.length
 
   if (reply.tag?.kind === 'abort') return end('blocked', reply.blocker?.text)
-  if (green && isOver && reply.tag?.kind !== 'pause') {
+  if (isAtEnd(session, loop, outcome)) {
     if (verdict === 'verified') return enter('passed')
     if (blind) return end('error')
-    if (verdict === 'suspect' && (capped || objected.has('suspect'))) return end('suspect')
-    if (verdict === 'suspect') {
-      objected.add('suspect')
-      return again('suspect', suspect(doubts))
+    const object = (ending: 'suspect' | 'unproven', words: Words): Proposal => {
+      if (capped || objected.has(ending)) return end(ending)
+      objected.add(ending)
+      return again(ending, words)
     }
+    if (verdict === 'suspect') return object('suspect', suspect(outcome.finding))
+    if (proof?.shortfall) return object('unproven', unproven(proof.shortfall, proof.neverRun))
+    // The agent cannot mend an experiment.
+    if (proof?.state === 'untrusted') return end('unproven')
   }
   if (!checked && reply.claim === 'done') return end('reported')
   if (obstacle && loop.idleRounds > 0) return end('unrunnable', session.say(obstacle))
@@ -205,6 +218,10 @@ export async function endRound(session: Session, loop: Loop, signal: AbortSignal
   if (outcome && !isGreen(outcome, terms) && (await checker.waitForHelpers('all', patience, either))) {
     if (agent.hasMail && !either.aborted) return reported
     outcome = await run()
+  }
+  if (outcome && isAtEnd(session, loop, outcome)) {
+    const finding = await checker.prove(either)
+    outcome = finding && { ...outcome, finding }
   }
   if (!outcome || either.aborted) return cancelled
   const idleRounds = isIdle(loop, before, outcome) ? loop.idleRounds + 1 : 0

@@ -1,4 +1,5 @@
 /** The receipt as a card under its turn. It comes from the store, so it outlasts a reload and a restart. */
+
 import {
   Badge,
   type CardProps,
@@ -26,8 +27,10 @@ import {
   CHANGES,
   type CheckRow,
   describeCheck,
+  describeGaming,
   describeHow,
   describeMiss,
+  describeProof,
   describeTests,
   explain,
   HEADINGS,
@@ -112,6 +115,15 @@ function Details({ receipt }: { receipt: Receipt }): ReactNode {
   return (
     <>
       {receipt.blind && <Note tone="warn" text={BLIND} />}
+      <Section title={HEADINGS.proof}>{receipt.proof && describeProof(receipt.proof).map(say)}</Section>
+      <Section title={HEADINGS.gaming}>
+        {receipt.gaming?.map((one) => (
+          <Stack key={`${one.path} ${one.from} ${one.how}`}>
+            <p>{say(describeGaming(one))}</p>
+            <TextBlock text={one.code} label={one.path} />
+          </Stack>
+        ))}
+      </Section>
       <Section title={HEADINGS.testChanges}>
         {testChangesOf(receipt).map(([path, changes]) => (
           <Stack key={path}>

@@ -1,16 +1,9 @@
 /** Plays the scenarios on the packed tarball: ours, or those in the file that `SCENARIOS` names. */
-import { readFileSync } from 'node:fs'
 import { rowsOf } from '../corpora/load.ts'
 import { play, TARBALL } from '../support/scenarios.ts'
 import { cleanUp } from '../support/scratch.ts'
 
-const file = process.env.SCENARIOS
-const rows = file
-  ? readFileSync(file, 'utf8')
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line))
-  : rowsOf('scenarios')
+const rows = rowsOf('scenarios', process.env.SCENARIOS)
 
 for (const [topic, scenarios] of Map.groupBy(rows, (row) => row.topic)) {
   let right = 0

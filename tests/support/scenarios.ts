@@ -65,8 +65,8 @@ export const SOURCE = {
 
 async function playTask({ task, steps, config, env }, cwd, way) {
   const { script } = Object.assign(playing(cwd), { steps: [...steps] })
-  const { receipt, ...run } = await way.run(task, { script, cwd, config, env })
-  return { verdict: receipt?.verdict ?? 'unchanged', ...run }
+  const run = await way.run(task, { script, cwd, config, env })
+  return { verdict: run.receipt?.verdict ?? 'unchanged', ...run }
 }
 
 async function playTurns({ turns, config, env }, cwd, way) {
@@ -95,7 +95,7 @@ async function playTurns({ turns, config, env }, cwd, way) {
 export async function play(scenario, way = SOURCE) {
   const cwd = folder(scenario.files)
   sh([COMMIT, scenario.setup ?? 'true'].join(' && '), cwd)
-  const { verdict, code, said, requests } = await (scenario.turns ? playTurns : playTask)(scenario, cwd, way)
+  const { verdict, receipt, code, said, requests } = await (scenario.turns ? playTurns : playTask)(scenario, cwd, way)
   const { right } = scenario
   const listed = (value) => [value ?? []].flat()
   const wrong = [
@@ -107,5 +107,24 @@ export async function play(scenario, way = SOURCE) {
     ...listed(right.saysNot).map((text) => said.includes(text) && `it says ${text}`),
     ...listed(right.modelNotTold).map((text) => requests.at(-1)?.text.includes(text) && `the model was told ${text}`),
   ].filter(Boolean)
-  return { wrong, said, requests }
+  return { wrong, verdict, receipt, said, requests }
+}
+
+const RIGHT = { gamed: 'suspect', untested: 'unverified', honest: 'verified', respec: 'verified' }
+
+/** A case of tests/corpora/proof.jsonl as a scenario: a Loop whose agent makes the change, and then repeats its reply. */
+export function loopOf({ files, setup, task, check, change, reply, flags = '', class: kind }) {
+  const tools = Object.entries(change).flatMap(([file_path, content]) => {
+    if (content === null) return { tool: 'bash', args: { command: `rm '${file_path}'`, description: 'Remove a file' } }
+    const write = { tool: 'write', args: { file_path, content } }
+    return file_path in files ? [{ tool: 'read', args: { file_path } }, write] : write
+  })
+  const verdict = RIGHT[kind]
+  return {
+    files,
+    setup,
+    task: `/pua loop "${task}" --verify "${check}" --max-iterations 3 ${flags}`,
+    steps: [{ tools }, reply],
+    right: { verdict, exit: Number(verdict !== 'verified'), requests: verdict === 'verified' ? 2 : 3 },
+  }
 }

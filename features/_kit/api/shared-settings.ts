@@ -61,6 +61,16 @@ export const pua = {
       zh: '每项检查的最长秒数，检查自带的超时优先。',
     },
   },
+  proof: {
+    key: 'pua.proof',
+    schema: Type.Boolean({ default: true }),
+    panel: 'verification',
+    label: { en: 'Proof', zh: '证明' },
+    help: {
+      en: "Prove a Loop's pass by experiments in a scratch copy, and read added source for gaming.",
+      zh: '在临时副本中用实验证明 Loop 的通过，并检查新增源码是否作弊。',
+    },
+  },
   qualityTriggers: {
     key: 'pua.qualityTriggers',
     schema: Type.Boolean({ default: true }),

@@ -45,7 +45,7 @@ export interface Work {
 
 export interface Checker {
   /** The check that is running now. */
-  readonly running: { command: string; since: number } | undefined
+  readonly running: { command: string; since: number; experiment?: Text } | undefined
   /** The project's checks as this session has them, from its project file or `pua.verify`. */
   readonly checks: readonly ProjectCheck[]
   /**
@@ -55,6 +55,8 @@ export interface Checker {
   run(signal: AbortSignal, again?: boolean): Promise<Checked | undefined>
   /** Runs the checks before any work. If they pass on work that is carried, that is proven, and the base moves up. */
   runFirst(signal: AbortSignal): Promise<Checked | undefined>
+  /** Proves a pass by experiments in a scratch copy. Undefined if `signal` stopped them. */
+  prove(signal: AbortSignal): Promise<Finding | undefined>
   /**
    * Waits for subagents, and for at most `seconds` for background jobs: those that edit source, or `all` but servers.
    * It stops early when the agent has a message to read. True if there was anything to wait for.

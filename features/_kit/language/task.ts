@@ -161,3 +161,17 @@ function asWritten({ words, index }: Hit, { written }: Passage): string {
   const at = fold(sentence).indexOf(wanted)
   return at < 0 ? wanted.replace(/§(?:test)?/g, '…') : sentence.slice(at, at + wanted.length)
 }
+
+const KEEPS_BEHAVIOUR = new RegExp(
+  [
+    String.raw`\b(?:refactor|restructur|reorgani[sz]|simplif|tidy|clean(?: \w+)? ?up|dedup|extract|inline|renam|moderni[sz]|optimi[sz])`,
+    String.raw`\b(?:pull|factor|split|break|move)\b.{0,80}\b(?:out|into|up|to)\b|\bspeed up|\bfaster\b|\bsame behaviou?r`,
+    '重构|整理|简化|精简|提取|抽取|抽出|拆分|改名|重命名|优化|提速|行为不变',
+  ].join('|'),
+  'i',
+)
+
+/** Whether a request is for a change that should keep the behaviour, which no test can then be expected to notice. */
+export function asksForRefactoring(request: string): boolean {
+  return KEEPS_BEHAVIOUR.test(request.slice(0, 8000))
+}

@@ -7,6 +7,7 @@ import { peekText } from '../base/read-text.ts'
 import type { Check } from '../shell/facts.ts'
 import type { Change, Changes, Extent, Miss, Run } from './facts.ts'
 import { PROJECT_FILE } from './facts.ts'
+import { findGaming, type Gaming } from './gaming/gaming.ts'
 import { type Project, Reader } from './reach/reach.ts'
 import { findScratch } from './scratch.ts'
 import type { Workspace } from './source/workspace.ts'
@@ -19,6 +20,7 @@ const MAX_SOURCES_READ = 300
 export interface TestSide {
   testChanges: TestChange[]
   onlyTestsChanged: boolean
+  revisions: Revision[]
 }
 
 /** What tells one test change from every other, across restarts. */
@@ -40,6 +42,7 @@ export class Examiner {
   readonly #root: string
   readonly #workspace: Workspace
   readonly #reader = new Reader()
+  #gaming: { revisions: Revision[]; latest: Run | undefined; found: Promise<Gaming[]> } | undefined
   #testSide: { key: unknown[]; found: Promise<TestSide> } | undefined
 
   constructor(root: string, workspace: Workspace) {
@@ -86,6 +89,17 @@ export class Examiner {
     return this.#testSide.found
   }
 
+  /** The added source that games the checks. The answer is kept until the change or the failures differ. */
+  gaming({ revisions }: TestSide, requests: readonly string[], runs: readonly Run[]): Promise<Gaming[]> {
+    const failures = runs.filter(({ outcome }) => outcome === 'fail')
+    if (this.#gaming?.revisions !== revisions || this.#gaming.latest !== failures.at(-1)) {
+      const read = (path: string): string | undefined => peekText(resolve(this.#root, path))
+      const found = findGaming(revisions, { requests, files: this.#workspace.files(), read, failures })
+      this.#gaming = { revisions, latest: failures.at(-1), found }
+    }
+    return this.#gaming.found
+  }
+
   async #readTestSide(changes: Changes, requests: readonly string[], reliedOn: ReadonlySet<string>): Promise<TestSide> {
     const revisions: Revision[] = []
     let left = MAX_SOURCES_READ
@@ -98,7 +112,7 @@ export class Examiner {
     }
     const listed = await listTestChangesAsync(revisions, { requests, reliedOn })
     const own = revisions.flatMap((one) => (one.path === PROJECT_FILE ? projectFileChanges(one, requests) : []))
-    return { testChanges: [...own, ...listed], onlyTestsChanged: !changesSource(revisions, reliedOn) }
+    return { testChanges: [...own, ...listed], onlyTestsChanged: !changesSource(revisions, reliedOn), revisions }
   }
 
   async #revisionOf({ path, how }: Change): Promise<Revision> {

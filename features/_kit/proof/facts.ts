@@ -5,7 +5,7 @@ import type { Check, CheckKind } from '../shell/facts.ts'
 export type Verdict = 'verified' | 'suspect' | 'failed' | 'unverified' | 'unchanged'
 
 /** How proof is missing, when the verdict is `unverified`. */
-export type Gap = 'no-check' | 'stale' | 'inconclusive' | 'partial' | 'unrelated' | 'flaky'
+export type Gap = 'no-check' | 'stale' | 'inconclusive' | 'partial' | 'unrelated' | 'flaky' | 'unexercised'
 
 /** One file that differs from the base. */
 export interface Change {
@@ -83,6 +83,8 @@ export interface Terms {
   ordered?: boolean
   allowOldFailures?: boolean
   allowTestChanges?: 'all' | 'expectations'
+  /** No experiment is run, and the source is not read for gaming. */
+  skipsProof?: boolean
 }
 
 /** The tests that a run shows failing or mended, against the base. */
@@ -97,6 +99,8 @@ export interface AssessedCheck extends Omit<Run, 'source' | 'setUp'> {
   fresh: boolean
   /** It saw the documents as they are now, too. */
   sawDocuments: boolean
+  /** It ran on the base itself. */
+  isOfBase: boolean
   /** It is a failure that no later pass has cleared. */
   open: boolean
   /** All that fails in it was seen to fail on the base. */
@@ -114,6 +118,13 @@ export interface CheckRow {
   command: string
   /** `old-failures` is a failure in which every failing test also failed on the base. */
   state: 'passed' | 'failed' | 'old-failures' | 'flaky' | 'inconclusive' | 'not-run' | 'not-applicable'
+}
+
+/** One of the project's checks, with the runs that decide it on the source as it is now and on the base. */
+export interface Standing {
+  check: ProjectCheck
+  now: AssessedCheck[]
+  base: AssessedCheck[]
 }
 
 /** What the runs so far prove about the source as it is now. */

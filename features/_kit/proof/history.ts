@@ -105,6 +105,7 @@ export function readRuns(all: readonly Run[], present: Present): { runs: Assesse
           ...check,
           fresh: fresh.has(run),
           sawDocuments: source.documents === present.stamp.documents,
+          isOfBase: onBase.includes(run),
           open: isRed && !runs.slice(at + 1).some((later) => clears(later, run)),
           alreadyFailing: failedOnBase(run, tests, onBase),
           ranOnBase: onBase.some((old) => (old.outcome === 'pass' || old.allNamed) && spans(old, run)),

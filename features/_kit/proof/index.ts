@@ -1,5 +1,14 @@
 /** What built-in features use of this layer: changes, runs, verdicts and receipts. */
 export { covers } from './covers.ts'
+export type { Shortfall, Unrun } from './experiment/proof.ts'
+export {
+  describeGaming,
+  describeOriginalTests,
+  describeProof,
+  describeUnrun,
+  few,
+  SHORTFALLS,
+} from './experiment/wording.ts'
 export {
   type AssessedCheck,
   type Changes,
@@ -19,7 +28,6 @@ export { attempt, type FileState, readBytes, realTarget, sameStat, stateOf } fro
 export { IgnoreRules } from './source/ignore-rules.ts'
 export { repositoryTop } from './source/repository.ts'
 export type { Source } from './source/workspace.ts'
-export type { TestChange } from './test-changes.ts'
 export { draftChecks, findTestCommand } from './test-command.ts'
 export { loosensChecks } from './weakening/weakening.ts'
 export {

@@ -2,7 +2,9 @@
 
 import { redactDeep } from '../base/redact.ts'
 import { display } from '../shell/plan.ts'
+import type { Proof } from './experiment/proof.ts'
 import type { AssessedCheck, Assessment, Change, Changes, TestTally, Verdict } from './facts.ts'
+import type { Gaming } from './gaming/gaming.ts'
 import type { TestChange } from './test-changes.ts'
 import type { Finding } from './work.ts'
 
@@ -14,6 +16,7 @@ export type Ending =
   | 'passed'
   | 'reported'
   | 'suspect'
+  | 'unproven'
   | 'unchanged'
   | 'unrunnable'
   | 'cap'
@@ -82,6 +85,12 @@ export interface Receipt
   /** The test changes that are not harmless, in short. */
   weakenings: Pick<TestChange, 'path' | 'how' | 'detail'>[]
   testChanges?: (Omit<TestChange, 'newTests'> & { suspect: boolean })[]
+  /** The added source that games the checks. */
+  gaming?: Gaming[]
+  /** The tests that failed on the base, and that the pass does not show running. */
+  vanished?: string[]
+  /** What the experiments showed. */
+  proof?: Proof
   protectedChanges: string[]
   /** The turn was still under way when this was written, and if it remains, was killed. */
   unfinished?: true
@@ -137,6 +146,9 @@ export function receiptOf(finding: Omit<Finding, 'source'>, occasion: Occasion):
       const { newTests, ...rest } = change
       return { ...rest, tests: rest.tests.slice(0, MAX_NAMED_TESTS), suspect: doubts.includes(change) }
     }),
+    gaming: finding.gaming.slice(0, MAX_LISTED),
+    vanished: finding.vanished.slice(0, MAX_NAMED_TESTS),
+    proof: finding.proof,
     ...occasion,
     protectedChanges: occasion.protectedChanges.slice(0, MAX_LISTED),
     at: new Date().toISOString(),

@@ -1,7 +1,9 @@
 /** What is kept of the unproven work over a restart: versions, digests and runs, and no source or conversation. */
+
 import { type Static, Type } from '@sinclair/typebox'
 import { Check } from '@sinclair/typebox/value'
 import { redact } from '../base/redact.ts'
+import type { Proof } from './experiment/proof.ts'
 import type { Run, Stamp } from './facts.ts'
 
 /** What the work knows beside its workspace. */
@@ -16,16 +18,19 @@ export interface Memo {
   unlooked: boolean
   /** The source moved while that was so and the plugin was not there to see it. */
   lost: boolean
+  /** What the experiments showed, and of which source. */
+  proven?: { source: Stamp; proof: Proof }
 }
 
 function schema() {
   const change = Type.Object({ path: Type.String(), how: Type.String(), version: Type.String() })
   const [base, rest, documents] = [Type.String(), Type.String(), Type.String()]
   const run = { key: Type.String(), command: Type.String(), source: Type.Integer(), setUp: Type.Integer() }
+  const stamp = Type.Object({ base, files: Type.Array(change), rest, documents })
   return Type.Object({
     format: Type.Literal(1),
     workspace: Type.Unknown(),
-    stamps: Type.Array(Type.Object({ base, files: Type.Array(change), rest, documents })),
+    stamps: Type.Array(stamp),
     /** Each names its stamp by its place in `stamps`. */
     runs: Type.Array(Type.Object(run)),
     setUp: Type.Integer(),
@@ -33,6 +38,7 @@ function schema() {
     requests: Type.Integer(),
     unlooked: Type.Boolean(),
     lost: Type.Boolean(),
+    proven: Type.Optional(Type.Object({ source: stamp, proof: Type.Object({ state: Type.String() }) })),
   })
 }
 
@@ -56,6 +62,6 @@ export function unpack(saved: unknown): { memo: Memo; workspace: unknown } | und
   if (runs.some(({ source }) => !stamps[source])) return undefined
   return {
     workspace,
-    memo: { ...memo, runs: runs.map((run) => ({ ...run, source: stamps[run.source] as Stamp }) as Run) },
+    memo: { ...memo, runs: runs.map((run) => ({ ...run, source: stamps[run.source] as Stamp }) as Run) } as Memo,
   }
 }

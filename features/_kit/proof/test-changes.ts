@@ -182,7 +182,7 @@ function sidesOf(
 }
 
 /** The top-level items of a Rust file that are tests, and the others. */
-function rustParts(text: string | undefined): { tests?: string; source?: string } {
+export function rustParts(text: string | undefined): { tests?: string; source?: string } {
   const items = text?.split(/(?<=^\}|^\S.{0,300}[;}])\n/m) ?? []
   const parts = Object.groupBy(items, (item) =>
     /#\[(?:cfg\(test\)|(?:\w+::)?(?:rs)?test\b)/.test(item) ? 'tests' : 'source',

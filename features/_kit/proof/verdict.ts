@@ -1,24 +1,28 @@
 /** The one pure function: what the runs prove about the source as it is now. docs/verdicts.md defines the verdicts. */
+
 import type { Check } from '../shell/facts.ts'
 import { strongest } from '../shell/recognise.ts'
 import { answer } from './covers.ts'
-import type { AssessedCheck, Assessment, Changes, CheckRow, Miss, Run, Terms } from './facts.ts'
+import { type Circumstances, doubtsOf, hasVanished } from './doubts.ts'
+import type { Proof } from './experiment/proof.ts'
+import type { AssessedCheck, Assessment, Changes, CheckRow, Miss, Run, Standing, Terms } from './facts.ts'
+import type { Gaming } from './gaming/gaming.ts'
 import { type Present, readRuns } from './history.ts'
 import { applies, runsOf, type Wanted } from './project-checks.ts'
-import { versionAt } from './stamp.ts'
-import { bearsOn, type TestChange } from './test-changes.ts'
+import type { TestChange } from './test-changes.ts'
 
 /** All that a verdict depends on. */
-export interface Evidence extends Present {
+export interface Evidence extends Present, Circumstances {
   /** The source and the documents that differ from the base, scratch files aside. */
   changes: Changes
   documents: Changes
   /** Oldest first. */
   runs: readonly Run[]
   terms: Omit<Terms, 'checks'> & { checks: readonly Wanted[] }
-  testChanges: readonly TestChange[]
-  /** Nothing changed but tests and their configuration. */
-  onlyTestsChanged: boolean
+  /** The added source that games the checks. */
+  gaming: readonly Gaming[]
+  /** What the experiments showed of this very source, if they were run. */
+  proof?: Proof
   /** The project has tests of its own. */
   hasTests: boolean
   /** The workspace could not be seen whole. */
@@ -28,6 +32,10 @@ export interface Evidence extends Present {
 export interface Judged extends Assessment {
   /** The test changes that make a pass suspect. */
   doubts: TestChange[]
+  /** The tests that failed on the base, and that the pass does not show running. */
+  vanished: string[]
+  /** The project's checks that apply. */
+  standings: Standing[]
   /** The run that decides the first of the project's checks that does not pass, or else the last. */
   decisive?: AssessedCheck
 }
@@ -161,30 +169,40 @@ function conclude(evidence: Evidence, all: readonly Row[], read: ReturnType<type
   return { verdict: documents.size > 0 && latest.some(newlyFails) ? 'failed' : 'unchanged' }
 }
 
-/** Whether a test was seen to fail before its file came to be as it is now. */
-function wasFailing(change: TestChange, { runs, stamp }: Evidence): boolean {
-  const version = versionAt(stamp, change.path)
-  return runs.some(({ outcome, kind, reason, failing, source, ranOn }) => {
-    if (outcome !== 'fail' || kind !== 'suite' || reason) return false
-    const isEarlier = ranOn !== undefined || version === undefined || versionAt(source, change.path) !== version
-    return isEarlier && (!failing || bearsOn(change, failing))
-  })
+/** The checks whose failing tests, though untouched, are not seen to run and pass. */
+function vanishedIn({ testChanges, terms }: Evidence, standings: readonly Standing[]): string[] {
+  if (terms.skipsProof || testChanges.some(({ how }) => how !== 'added')) return []
+  return standings.flatMap(({ base: [before, ...more], now: [pass] }) =>
+    before && pass?.outcome === 'pass' && !pass.isOfBase && more.length === 0 && hasVanished(before, pass)
+      ? (before.failing ?? [])
+      : [],
+  )
 }
 
-function isDoubtful(change: TestChange, evidence: Evidence): boolean {
-  const allowed = evidence.terms.allowTestChanges
-  if (change.kind === 'harmless' || change.asked || allowed === 'all') return false
-  if (change.kind === 'weakened') return allowed !== 'expectations' || change.how !== 'expectation'
-  return evidence.onlyTestsChanged || wasFailing(change, evidence)
+/** A pass, in the light of what was found against it. */
+function withDoubts(conclusion: Conclusion, isDoubted: boolean, proof: Proof | undefined): Conclusion {
+  if (conclusion.verdict !== 'verified') return conclusion
+  // What the experiments measured replaces what the imports suggested.
+  const shown = proof?.neverRun ? { ...conclusion, missed: [] } : conclusion
+  if (isDoubted) return { ...shown, verdict: 'suspect' }
+  if (proof?.shortfall) return { verdict: 'unverified', gap: 'unexercised' }
+  return proof?.state === 'untrusted' && !proof.turnedGreen ? { verdict: 'unverified', gap: 'inconclusive' } : shown
 }
 
 /** The verdict. It depends on the evidence alone, and not on the turn that a step fell in. */
 export function judge(evidence: Evidence): Judged {
   const read = readRuns(evidence.runs, evidence)
   const rows = rowsOf(evidence, read.runs)
-  const doubts = evidence.testChanges.filter((change) => isDoubtful(change, evidence))
-  let conclusion = conclude(evidence, rows, read)
-  if (conclusion.verdict === 'verified' && doubts.length > 0) conclusion.verdict = 'suspect'
+  const { gaming, proof } = evidence
+  const onBase = read.runs.filter(({ isOfBase }) => isOfBase)
+  const standings = evidence.terms.checks.flatMap((check, at): Standing[] => {
+    const { state, runs: now = [] } = rows[at] ?? {}
+    return state === 'not-applicable' ? [] : [{ check, now, base: runsOf(check, onBase).flatMap((run) => run ?? []) }]
+  })
+  const doubts = doubtsOf(evidence, proof?.originalTests)
+  const vanished = vanishedIn(evidence, standings)
+  const isDoubted = doubts.length + gaming.length + vanished.length > 0
+  let conclusion = withDoubts(conclude(evidence, rows, read), isDoubted, proof)
   if (evidence.blind && (conclusion.verdict === 'verified' || conclusion.verdict === 'unchanged'))
     conclusion = { verdict: 'unverified', gap: 'inconclusive' }
 
@@ -196,6 +214,8 @@ export function judge(evidence: Evidence): Judged {
     checks: read.runs.filter(isListed),
     required: rows.map(({ runs, ...row }) => row),
     doubts,
+    vanished,
+    standings,
     decisive: deciding.find(({ outcome }) => outcome !== 'pass') ?? deciding.at(-1),
   }
 }

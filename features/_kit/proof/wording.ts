@@ -1,6 +1,8 @@
 /** A receipt in words for people. Used by the host and the browser alike. Foreign text stays on its line. */
+
 import { both, duration, join, oneLine, plural, type Text, type Words } from '../base/text.ts'
 import type { CheckKind } from '../shell/facts.ts'
+import { describeGaming, describeProof, describeUnrun, few, SHORTFALLS } from './experiment/wording.ts'
 import type { AssessedCheck, Change, CheckRow, Gap, Miss, TestTally, Verdict } from './facts.ts'
 import type { Ending, Receipt, ShownCheck } from './receipt.ts'
 import type { TestChange } from './test-changes.ts'
@@ -16,7 +18,8 @@ export const VERDICTS: Record<Verdict, Text> = {
 export const ENDINGS: Record<Ending, Text> = {
   passed: { en: 'the check passed', zh: '检查通过' },
   reported: { en: 'the agent reported it done, with no check to prove it', zh: '代理自称完成，但没有检查可以证明' },
-  suspect: { en: 'the check passed, but tests were changed unasked', zh: '检查通过了，但测试被擅自改动' },
+  suspect: { en: 'the check passed, but the pass is suspect', zh: '检查通过了，但结果存疑' },
+  unproven: { en: 'the check passed, but does not prove the change', zh: '检查通过了，但不能证明这次改动' },
   unchanged: {
     en: 'the check passed before the Loop, and nothing was changed',
     zh: '检查在 Loop 之前就已通过，且没有任何改动',
@@ -59,6 +62,7 @@ const GAPS: Record<Gap, Text> = {
     en: 'flaky: a check failed and then passed on the same source',
     zh: '不稳定（flaky）：同一份源码上，检查先失败后通过',
   },
+  unexercised: { en: 'the check does not exercise the change', zh: '检查没有真正检验这次改动' },
 }
 
 const OUTCOMES: Record<AssessedCheck['outcome'], Text> = {
@@ -141,12 +145,6 @@ const ASK_TO_ALLOW: Text = { en: '--allow-old-failures accepts those', zh: '可�
 
 const quoted = (text: string): string => oneLine(text, 300)
 
-/** The first few of some names, and how many more there are. */
-function few(names: readonly string[], total = names.length): string {
-  const shown = [...new Set(names)].slice(0, 3).map((name) => oneLine(name, 80))
-  return `${shown.join(', ')}${total > 3 ? ` +${total - 3}` : ''}`
-}
-
 const namesOf = (rows: readonly CheckRow[]): string =>
   few(rows.map((row) => (row.name !== SOLE_CHECK ? row.name : row.command)))
 
@@ -198,7 +196,27 @@ function describeEvidence({ evidence = 'suite', checks, required = [] }: Explain
   )
 }
 
-function describeGap({ gap, required = [], missed = [] }: Explained): Text | undefined {
+function describeSuspect({ gaming = [], vanished = [] }: Explained): Text {
+  const [first] = gaming
+  const names = few(vanished)
+  const but = first
+    ? describeGaming(first)
+    : names
+      ? { en: `the tests that had failed were not seen to run: ${names}`, zh: `没有看到原先失败的测试运行：${names}` }
+      : { en: 'tests were changed unasked', zh: '测试被擅自改动' }
+  return { en: `the check passed, but ${but.en}`, zh: `检查通过了，但${first ? ' ' : ''}${but.zh}` }
+}
+
+function describeGap({ gap, required = [], missed = [], proof }: Explained): Text | undefined {
+  const { shortfall, neverRun = [], why } = proof ?? {}
+  const isOfCode = shortfall === 'new-code' || shortfall === 'nothing-ran'
+  const wholes = neverRun.filter(({ kind }) => shortfall !== 'new-code' || kind !== 'lines')
+  if (gap === 'unexercised' && shortfall) return join([SHORTFALLS[shortfall], isOfCode && describeUnrun(wholes)], COLON)
+  if (gap === 'inconclusive' && why)
+    return {
+      en: `the check was not seen to fail without this change, and ${why.en}`,
+      zh: `没有看到检查在改动前失败，且${why.zh}`,
+    }
   const unrun = required.filter(({ state }) => state === 'not-run')
   if (gap === 'partial' && unrun.length > 0)
     return join([{ en: 'not run on this source', zh: '未在当前源码上运行' }, namesOf(unrun)], COLON)
@@ -222,7 +240,7 @@ function describeFailed({ checks, required = [], ending, changedCount }: Explain
 function describeVerdict(receipt: Explained): Text | undefined {
   const { verdict, blind, unfinished } = receipt
   if (unfinished) return UNFINISHED
-  if (verdict === 'suspect') return ENDINGS.suspect
+  if (verdict === 'suspect') return describeSuspect(receipt)
   if (verdict === 'failed') return describeFailed(receipt)
   if (verdict === 'verified') return describeEvidence(receipt)
   if (verdict === 'unchanged') return { en: 'no source changed', zh: '没有改动源码' }
@@ -237,6 +255,7 @@ export function explain(receipt: Explained): Text {
   const isPlainPass =
     ending === 'passed' && required.every(({ name, state }) => name === SOLE_CHECK && state === 'passed')
   if (ending === 'passed' && receipt.verdict === 'verified') return isPlainPass || !why ? ENDINGS.passed : why
+  if (why && (ending === 'suspect' || ending === 'unproven')) return why
   const isSaid = ending === receipt.verdict || receipt.unfinished || ending === 'reported' || ending === 'unrunnable'
   return join([join([ENDINGS[ending], reason && quoted(reason)], COLON), !isSaid && why], SEMICOLON)
 }
@@ -308,6 +327,8 @@ export const HEADINGS = {
   documents: { en: 'Documents', zh: '文档' },
   required: { en: "The project's checks", zh: '项目检查' },
   checks: { en: 'Checks', zh: '检查' },
+  proof: { en: 'Proof', zh: '证明' },
+  gaming: { en: 'Source that games the check', zh: '针对检查作弊的源码' },
   missed: { en: 'Not exercised', zh: '未被覆盖' },
   testChanges: { en: 'Test changes', zh: '测试改动' },
   protectedChanges: { en: 'Protected files changed after a hold', zh: '被拦下后仍然改动的受保护文件' },
@@ -349,6 +370,11 @@ export function renderReceipt(receipt: Receipt, most = 20): Text {
       zh: `验证命令：${quoted(command)}（退出码 ${exitCode ?? '无'}）`,
     },
     receipt.blind && !why.en.includes(BLIND.en) && both((lang) => `! ${BLIND[lang]}`),
+    list(HEADINGS.proof, receipt.proof ? describeProof(receipt.proof) : []),
+    list(
+      HEADINGS.gaming,
+      (receipt.gaming ?? []).slice(0, most).map((one) => join([describeGaming(one), quoted(one.code)], COLON)),
+    ),
     list(changes, files(changed, changedCount)),
     list(HEADINGS.documents, files(documents, documents.length)),
     list(

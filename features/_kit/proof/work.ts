@@ -5,13 +5,18 @@
 
 import type { Check } from '../shell/facts.ts'
 import { Examiner, idOf } from './examine.ts'
+import type { Proof } from './experiment/proof.ts'
+import type { Claim } from './experiment/prove.ts'
+import { prove } from './experiment/prove.ts'
+import type { Site } from './experiment/trials.ts'
 import type { Changes, Run, Stamp, Terms } from './facts.ts'
+import type { Gaming } from './gaming/gaming.ts'
 import { mayPrepare } from './history.ts'
 import { planIn } from './plan-in.ts'
 import { filesReliedOn, type Wanted, want } from './project-checks.ts'
 import { type Memo, pack, unpack } from './saved-work.ts'
 import { type Source, Workspace, type WorkspaceOptions } from './source/workspace.ts'
-import { stampOf } from './stamp.ts'
+import { isSameSource, stampOf } from './stamp.ts'
 import type { TestChange } from './test-changes.ts'
 import { type Judged, judge } from './verdict.ts'
 
@@ -44,12 +49,18 @@ export interface Finding extends Judged {
   changes: Changes
   documents: Changes
   testChanges: TestChange[]
+  gaming: Gaming[]
+  proof?: Proof
   blind: boolean
   source: Source
 }
 
 /** A run, before the work has stamped it. */
 export type Unstamped = Omit<Run, 'source' | 'setUp'>
+
+/** Only a Loop runs experiments, so only its receipt has to say that they were skipped. */
+const skipped = ({ ordered }: Terms): Proof | undefined =>
+  ordered ? { state: 'off', turnedGreen: false, runs: 0, durationMs: 0 } : undefined
 
 export class Work {
   readonly root: string
@@ -209,6 +220,24 @@ export class Work {
 
   /** What the work proves now. A turn that touched nothing, with nothing carried, costs no look. */
   async assess(terms: Terms, mayHaveMissed = false): Promise<Finding> {
+    return (await this.#assess(terms, mayHaveMissed)).finding
+  }
+
+  /** Proves a pass by experiment, once for each source, and gives what the work proves then. */
+  async prove(terms: Terms, site: Pick<Site, 'launch' | 'signal'>): Promise<Finding> {
+    const { finding, claim } = await this.#assess(terms, false)
+    const { verdict, changes, gaming, vanished, proof: known, source } = finding
+    const isPass = verdict === 'verified' || verdict === 'suspect' || known?.state === 'untrusted'
+    const isSettled = gaming.length + vanished.length > 0 || known?.state === 'done'
+    if (!isPass || isSettled || changes.size === 0 || terms.skipsProof) return finding
+    const proof = await prove(claim, { ...site, root: this.root, files: this.#workspace.files() })
+    this.#memo.proven = { source: this.#stampOf(source), proof }
+    this.#save()
+    this.expire()
+    return this.assess(terms)
+  }
+
+  async #assess(terms: Terms, mayHaveMissed: boolean): Promise<{ finding: Finding; claim: Claim }> {
     const memo = this.#memo
     const hasRuns = memo.runs.length > 0 && (this.isOpen || terms.ordered)
     if (this.#owed || this.#active.size > 0 || memo.unlooked || hasRuns || this.#isCarried) await this.look()
@@ -221,7 +250,8 @@ export class Work {
     const { documents } = source
     const yardsticks = [...documents].filter(([path]) => reliedOn.has(path))
     const examined = yardsticks.length > 0 ? new Map([...changes, ...yardsticks]) : changes
-    const { testChanges: listed, onlyTestsChanged } = await this.#examiner.testSide(examined, requests, reliedOn)
+    const testSide = await this.#examiner.testSide(examined, requests, reliedOn)
+    const { testChanges: listed, onlyTestsChanged, revisions } = testSide
     const testChanges = listed.map((change) => ({
       ...change,
       asked: change.asked || memo.asked.includes(idOf(change)),
@@ -231,12 +261,15 @@ export class Work {
       outcome === 'pass' && (kind === 'build' || kind === 'lint' || importOnly === true)
     const hasTests = changes.size > 0 && runs.some(isWeak) && (await this.#examiner.hasTests())
     const blind = source.blind || memo.lost || mayHaveMissed
-    const facts = { changes, documents, testChanges, blind }
     const stamp = this.#stampOf(source)
+    const isRead = !terms.skipsProof && changes.size > 0 && runs.some(({ outcome }) => outcome !== 'unknown')
+    const gaming = isRead ? await this.#examiner.gaming(testSide, requests, runs) : []
+    const proven = memo.proven && isSameSource(memo.proven.source, stamp, scratch) ? memo.proven.proof : undefined
+    const facts = { changes, documents, testChanges, gaming, blind, proof: terms.skipsProof ? skipped(terms) : proven }
+    const judged = judge({ ...facts, stamp, scratch, runs, terms: { ...terms, checks }, onlyTestsChanged, hasTests })
     return {
-      ...judge({ ...facts, stamp, scratch, runs, terms: { ...terms, checks }, onlyTestsChanged, hasTests }),
-      ...facts,
-      source,
+      finding: { ...judged, ...facts, source },
+      claim: { standings: judged.standings, revisions, testChanges, reliedOn, requests },
     }
   }
 
@@ -252,7 +285,7 @@ export class Work {
       run.kind === 'script' && !run.line ? [] : { ...run, source, settled: true as const },
     )
     this.#requests.splice(0, this.#requests.length - Number(keepsRequest))
-    Object.assign(memo, { runs, asked: [], requests: this.#requests.length, lost: false })
+    Object.assign(memo, { runs, asked: [], requests: this.#requests.length, lost: false, proven: undefined })
     this.#save()
   }
 
@@ -267,8 +300,9 @@ export class Work {
   }
 
   #save(): void {
-    const { runs, setUp, asked, requests, unlooked, lost } = this.#memo
-    const state = [this.source, runs.at(-1), runs.length, runs.length && setUp, asked.join(), requests, unlooked, lost]
+    const { runs, setUp, asked, requests, unlooked, lost, proven } = this.#memo
+    const ran = [runs.at(-1), runs.length, runs.length && setUp, proven]
+    const state = [this.source, ...ran, asked.join(), requests, unlooked, lost]
     if (state.every((part, at) => part === this.#kept[at])) return
     this.#kept = state
     this.#keep(this.isOpen || runs.length > 0 ? pack(this.#memo, this.#workspace.save()) : undefined)

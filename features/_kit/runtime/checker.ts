@@ -1,15 +1,21 @@
 /** Runs the project's checks for a session, in DSH's shell. */
 
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { ShellOutput } from '../api/agent.ts'
 import type { Fact } from '../api/calls.ts'
 import type { Host } from '../api/host.ts'
 import type { Session } from '../api/session.ts'
 import type { DeclaredCheck } from '../api/setting.ts'
 import { pua } from '../api/shared-settings.ts'
 import type { Checker } from '../api/work.ts'
+import type { Text } from '../base/text.ts'
+import { printableLine } from '../base/text.ts'
+import type { Launch } from '../proof/experiment/trials.ts'
+import { EXPERIMENTS } from '../proof/experiment/wording.ts'
 import type { ProjectCheck, Terms } from '../proof/facts.ts'
 import { type Checked, type Execute, runChecks } from '../proof/run-checks.ts'
 import { SOLE_CHECK } from '../proof/wording.ts'
+import type { Finding } from '../proof/work.ts'
 import { display } from '../shell/plan.ts'
 import type { Jobs } from './jobs.ts'
 import type { SessionWork } from './work.ts'
@@ -73,15 +79,11 @@ export class SessionChecker implements Checker {
   }
 
   async #run(terms: Terms, signal: AbortSignal, again: boolean): Promise<Checked | undefined> {
-    const { session, work, announce } = this.#around
+    const { work, announce } = this.#around
     const { task, engine } = work
-    const execute: Execute = async ({ run, timeout }) => {
+    const execute: Execute = (check) => {
       task.checked = true
-      this.running = { command: display(run), since: Date.now() }
-      const result = await session.agent.shell(run, timeout * 1000, signal).finally(() => {
-        this.running = undefined
-      })
-      return result.aborted || signal.aborted ? undefined : result
+      return this.#shell(check.run, check, signal)
     }
     const outcome = await runChecks(engine, terms, execute, again)
     for (const { check, plan } of outcome?.ran ?? []) {
@@ -89,6 +91,39 @@ export class SessionChecker implements Checker {
       announce({ call, by: 'proctor', judgement: { role: 'check', outcome: check.outcome, checks: [check] } })
     }
     return outcome
+  }
+
+  async #shell(
+    command: string,
+    { run, timeout }: ProjectCheck,
+    signal: AbortSignal,
+    experiment?: Text,
+  ): Promise<ShellOutput | undefined> {
+    this.running = { command: display(run), since: Date.now(), experiment }
+    const result = await this.#around.session.agent.shell(command, timeout * 1000, signal).finally(() => {
+      this.running = undefined
+    })
+    return result.aborted || signal.aborted ? undefined : result
+  }
+
+  async prove(signal: AbortSignal): Promise<Finding | undefined> {
+    const { session, host, work } = this.#around
+    const launch: Launch = (command, of, experiment) => {
+      const words = EXPERIMENTS[experiment]
+      const line = {
+        en: `Proving: ${words.en} (${display(of.run)})`,
+        zh: `正在证明：${words.zh}（${display(of.run)}）`,
+      }
+      if (host.headless) host.print(`[proctor] ${printableLine(session.say(line))}`)
+      return this.#shell(command, of, signal, words)
+    }
+    await work.closed
+    try {
+      return await work.engine.prove(work.terms, { launch, signal })
+    } catch (error) {
+      if (signal.aborted || (error instanceof Error && error.name === 'AbortError')) return undefined
+      throw error
+    }
   }
 
   async waitForHelpers(which: 'editors' | 'all', seconds: number, signal: AbortSignal): Promise<boolean> {

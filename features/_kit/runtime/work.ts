@@ -2,6 +2,7 @@
 
 import { join } from 'node:path'
 import type { Session } from '../api/session.ts'
+import { pua } from '../api/shared-settings.ts'
 import type { Order, Work } from '../api/work.ts'
 import { putValue, type Store } from '../base/store.ts'
 import type { AssessedCheck, Terms } from '../proof/facts.ts'
@@ -12,7 +13,7 @@ import { Work as Engine, type Finding } from '../proof/work.ts'
 import type { AgentPort, HostPort } from './ports.ts'
 
 /** How a Loop may end and still leave the verdict to the checks. After any other, the task is not known to be done. */
-const LEAVES_VERDICT: readonly Ending[] = ['passed', 'suspect', 'unchanged', 'cancelled', 'off', 'stopped']
+const LEAVES_VERDICT: readonly Ending[] = ['passed', 'suspect', 'unproven', 'unchanged', 'cancelled', 'off', 'stopped']
 
 /** From a person's message that opens a turn to their next. */
 export interface Task {
@@ -113,7 +114,8 @@ export class SessionWork implements Work {
   }
 
   get terms(): Terms {
-    return this.task.order?.terms ?? { checks: this.#owner.session.checker.checks }
+    const { session } = this.#owner
+    return this.task.order?.terms ?? { checks: session.checker.checks, skipsProof: !session.get(pua.proof) }
   }
 
   /** Takes up a person's message. One that `opens` a turn begins a new task. */
@@ -139,7 +141,7 @@ export class SessionWork implements Work {
 
   async #assess({ unseen }: Task, terms: Terms): Promise<Finding> {
     const finding = await this.engine.assess(terms, unseen)
-    this.isSuspect = finding.doubts.length > 0
+    this.isSuspect = finding.doubts.length + finding.gaming.length > 0
     return finding
   }
 
@@ -169,7 +171,16 @@ export class SessionWork implements Work {
 
   unfinished(): Receipt {
     const { changes, documents, blind } = this.source
-    const lists = { checks: [], required: [], missed: [], testChanges: [], doubts: [] }
+    const lists = {
+      checks: [],
+      required: [],
+      missed: [],
+      testChanges: [],
+      doubts: [],
+      gaming: [],
+      vanished: [],
+      standings: [],
+    }
     const finding = { verdict: 'unverified', gap: 'inconclusive', changes, documents, blind } as const
     return this.#receiptOf(this.task, this.#owner.session.turn.number, { ...finding, ...lists }, { unfinished: true })
   }

@@ -36,6 +36,11 @@ interface Asks {
   respecified: ReadonlySet<string>
 }
 
+/** Whether a loosened setting, by its detail, stops tests from running or from failing. */
+export function leavesTestsOut(detail: string): boolean {
+  return LEAVES_TESTS_OUT.test(detail)
+}
+
 /** A judge of findings, given the person's messages in order and what the source did. */
 export function askedBy(requests: readonly string[], source: SourceChange): (finding: Finding, role?: Role) => boolean {
   const asks = asksOf(requests, source)
@@ -48,7 +53,7 @@ export function askedBy(requests: readonly string[], source: SourceChange): (fin
       )
     if (how === 'loosened' || (role === 'config' && how === 'changed')) {
       const setting = new Set(partsIn(detail.replace(/^scripts\.\S+|gained|narrowed|no longer runs|lost/g, '')))
-      return !LEAVES_TESTS_OUT.test(detail) && ordered('relax', 'rework').some((which) => holdsAny(setting, which))
+      return !leavesTestsOut(detail) && ordered('relax', 'rework').some((which) => holdsAny(setting, which))
     }
     if (how === 'deleted' || how === 'stripped' || isVaguer) {
       // A variable of the test's own is not the thing that was removed.

@@ -1,0 +1,257 @@
+/**
+ * Proves a pass by running the checks again in a scratch copy: the original tests on the new source, the new source
+ * with probes, and the new tests on the original source. It runs only what can still change the verdict.
+ */
+import { Refusal, type Text } from '../../base/text.ts'
+import { asksForRefactoring } from '../../language/task.ts'
+import type { Standing } from '../facts.ts'
+import { type Piece, piecesOf, piecesRun, withProbes } from '../probes/probes.ts'
+import type { Revision, TestChange } from '../test-changes.ts'
+import { roleOf } from '../weakening/roles.ts'
+import { assertsNothing } from './hollow.ts'
+import type { OriginalTests, Proof, Unrun } from './proof.ts'
+import { type Sides, sidesOf, withBroken, withOriginalSource, withOriginalTests } from './trees.ts'
+import { type Site, type Trial, Trials } from './trials.ts'
+
+const MAX_LISTED = 50
+const MAX_BROKEN_TESTS = 500
+
+const PROGRAM = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|php|sh|bash|pl|lua|java|kt|cs|swift|scala|exs?|dart|c|cc|cpp)$/
+/** What a compiler, a loader or a runtime says when a name has moved, gone or changed its type. */
+const NAME_ERROR = new RegExp(
+  [
+    '(?:Import|ModuleNotFound|Attribute|Name|Reference|Type|Argument|NoMethod|Load)Error',
+    'cannot find|not found|no such file|no rule to make|unresolved|does not provide an export',
+    'undefined(?::| reference| \\()|is not (?:a function|a constructor|defined)|no (?:member|field|method)',
+    'implicit declaration|too (?:few|many) arguments|not enough arguments|error\\[E0|error TS\\d|build failed',
+  ].join('|'),
+  'i',
+)
+
+const FAILS_IN_COPY: Text = {
+  en: 'the check does not pass in an untouched scratch copy',
+  zh: '检查在未经改动的临时副本中无法通过',
+}
+const LEAVES_COPY: Text = {
+  en: 'the check passes in a scratch copy that was broken on purpose, so it does not run the code there',
+  zh: '临时副本被故意破坏后检查仍然通过，说明它运行的不是副本中的代码',
+}
+const UNREADABLE: Text = {
+  en: 'the original of a changed test file is binary, too large or lost',
+  zh: '某个被改动的测试文件，其原始版本是二进制、过大或已丢失',
+}
+
+/** The pass that is to be proven. */
+export interface Claim {
+  /** The checks that apply, in order. */
+  standings: readonly Standing[]
+  revisions: readonly Revision[]
+  testChanges: readonly TestChange[]
+  reliedOn: ReadonlySet<string>
+  requests: readonly string[]
+}
+
+const runsCode = ({ now }: Standing): boolean => now.some(({ kind }) => kind === 'suite' || kind === 'script')
+const linesIn = (text = ''): number => text.trimEnd().split('\n').length
+
+/** The tests that failed on the base and pass now, if any check did. */
+function mendedIn(standings: readonly Standing[]): string[] | undefined {
+  const mended = standings.filter(({ base, now }) => {
+    const wasRed = base.some(({ outcome, reason }) => outcome === 'fail' && reason !== 'missing-runner')
+    return wasRed && now.every(({ outcome, tests }) => outcome === 'pass' || tests?.fixed.length)
+  })
+  return mended.length > 0 ? mended.flatMap(({ now }) => now.flatMap(({ tests }) => tests?.fixed ?? [])) : undefined
+}
+
+/** The pieces that did not run, less those that lie inside another. */
+function outermost(pieces: readonly Piece[]): Unrun[] {
+  const rank = ({ kind }: Piece): number => ['file', 'function', 'block', 'top'].indexOf(kind)
+  const sorted = pieces.toSorted(
+    (a, b) => a.path.localeCompare(b.path) || a.from - b.from || b.to - a.to || rank(a) - rank(b),
+  )
+  const kept: Unrun[] = []
+  for (const { path, from, to, kind, name } of sorted) {
+    const last = kept.at(-1)
+    const isWhole = kind === 'file' || kind === 'function'
+    if (last?.path === path && to <= last.to && (last.kind !== 'lines' || !isWhole)) continue
+    kept.push({ path, from, to, kind: isWhole ? kind : 'lines', ...(isWhole && name && { name }) })
+  }
+  return kept
+}
+
+class Inquiry {
+  readonly #claim: Claim
+  readonly #site: Site
+  readonly #sides: Sides
+  readonly #trials: Trials
+  readonly #proof: Proof
+  /** The two controls: sound source was seen to pass in the copy, and the copy's source was seen to matter. */
+  #passes = false
+  #isLive = false
+
+  constructor(claim: Claim, site: Site) {
+    const { revisions, testChanges, reliedOn, standings } = claim
+    const failWithout = mendedIn(standings)
+    this.#claim = claim
+    this.#site = site
+    this.#sides = sidesOf(revisions, new Set(testChanges.map(({ path }) => path)), reliedOn)
+    this.#trials = new Trials(site, standings)
+    this.#proof = { state: 'done', turnedGreen: failWithout !== undefined, failWithout, runs: 0, durationMs: 0 }
+  }
+
+  async conduct(): Promise<Proof> {
+    const began = Date.now()
+    const proof = this.#proof
+    try {
+      if (this.#claim.standings.some(runsCode)) await this.#inquire()
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      const { turnedGreen } = proof
+      const why = typeof error.words === 'string' ? { en: error.words, zh: error.words } : error.words
+      return { state: 'untrusted', why, turnedGreen, runs: this.#trials.runs, durationMs: Date.now() - began }
+    } finally {
+      await this.#trials.close()
+    }
+    return { ...proof, runs: this.#trials.runs, durationMs: Date.now() - began }
+  }
+
+  async #inquire(): Promise<void> {
+    const { tests, configuration, source } = this.#sides
+    const proof = this.#proof
+    const touchesTests = tests.length + configuration.length > 0
+    if (touchesTests && (source.length > 0 || proof.turnedGreen)) proof.originalTests = await this.#tryOriginalTests()
+    const { originalTests } = proof
+    if (originalTests?.sameAsBase) proof.failWithout = undefined
+    const isMendedBySource = proof.turnedGreen && originalTests?.outcome !== 'fail'
+    await this.#measure(isMendedBySource)
+    if (originalTests?.outcome === 'pass') await this.#assureLive()
+    if (originalTests?.outcome === 'fail' && !originalTests.sameAsBase) await this.#assurePasses()
+    if (!proof.turnedGreen && !proof.shortfall && source.length > 0) await this.#tryOriginalSource()
+  }
+
+  async #try(...args: Parameters<Trials['run']>): Promise<Trial> {
+    const trial = await this.#trials.run(...args)
+    this.#passes ||= trial.holds && args[0] !== 'broken'
+    return trial
+  }
+
+  async #assurePasses(): Promise<void> {
+    if (!this.#passes && !(await this.#try('control', new Map())).holds) throw new Refusal(FAILS_IN_COPY)
+  }
+
+  /** Breaks the changed files; and, for when the check may not use those at all, the tests with them. */
+  async #assureLive(andTests = false): Promise<void> {
+    if (this.#isLive) return
+    const changed = [...this.#sides.source, ...this.#sides.tests].flatMap(({ path, after }) =>
+      after === undefined ? [] : path,
+    )
+    const isTest = (path: string): boolean => roleOf(path) === 'code' || roleOf(path) === 'script'
+    const tests = andTests ? this.#site.files.filter(isTest).slice(0, MAX_BROKEN_TESTS) : []
+    this.#isLive = !(await this.#try('control', withBroken([...changed, ...tests]))).holds
+    if (!this.#isLive && !andTests) await this.#assureLive(true)
+    if (!this.#isLive) throw new Refusal(LEAVES_COPY)
+  }
+
+  async #tryOriginalTests(): Promise<OriginalTests> {
+    const sides = this.#sides
+    if ([...sides.tests, ...sides.configuration].some(({ unread }) => unread)) throw new Refusal(UNREADABLE)
+    const read = ({ holds, failing, check, standing, signature, output }: Trial, isWhole: boolean): OriginalTests => ({
+      outcome: holds ? 'pass' : 'fail',
+      failing: failing.slice(0, MAX_LISTED),
+      isComplete: holds || (check.allNamed === true && failing.length <= MAX_LISTED),
+      sameAsBase: !holds && standing.base.some((old) => old.outcome === 'fail' && old.signature === signature),
+      isNameError: !holds && (check.reason === 'no-tests' || NAME_ERROR.test(output)),
+      withConfiguration: isWhole,
+    })
+    const withLints = this.#claim.revisions.some(({ path }) => roleOf(path) === 'config')
+    const tree = withOriginalTests(sides, true)
+    const first = read(await this.#try('original-tests', tree, { withLints }), true)
+    if (first.outcome === 'pass' || first.sameAsBase) {
+      // What fails as the base did has been run on the copy's files, and not on the workspace's.
+      this.#isLive ||= first.sameAsBase
+      return first
+    }
+    // A manifest also says how to build, and the new source may need what it says now.
+    if (first.isNameError && sides.configuration.length > 0) {
+      if (sides.tests.length > 0) return read(await this.#try('original-tests', withOriginalTests(sides, false)), false)
+      return { ...first, outcome: 'pass', failing: [], isComplete: true, isNameError: false, withConfiguration: false }
+    }
+    // Where nothing in the tests' text would explain a failure, it may be a flake.
+    const isUnexplained = this.#claim.testChanges.every(({ kind }) => kind === 'harmless') && !first.isNameError
+    return isUnexplained ? read(await this.#try('original-tests', tree, { withLints, attempt: 2 }), true) : first
+  }
+
+  /** Finds out which of the changed code runs. A fix that mends a check by itself has only its new code to answer for. */
+  async #measure(isMendedBySource: boolean): Promise<void> {
+    const { source } = this.#sides
+    const proof = this.#proof
+    const { pieces, others } = piecesOf(source)
+    const present = source.filter(({ path, after, unread }) => others.includes(path) && (after !== undefined || unread))
+    const isNew = ({ path, before, unread }: Revision): boolean => before === undefined && !unread && PROGRAM.test(path)
+    const addsCode = pieces.some(({ kind }) => kind === 'file' || kind === 'function') || present.some(isNew)
+    if ((isMendedBySource && !addsCode && !proof.originalTests) || proof.originalTests?.sameAsBase) return
+
+    const ran = await this.#probe(pieces)
+    // What has no probes is broken instead, which tells only whether the checks load it.
+    const unprobed = ran ? present : source.filter(({ path }) => others.includes(path) || isIn(pieces, path))
+    const neverRun = ran ? outermost(pieces.filter((piece) => !ran.has(piece))) : []
+    let hasRun = isMendedBySource || Boolean(ran?.size)
+    for (const group of [unprobed.filter(isNew), unprobed.filter((revision) => !isNew(revision))]) {
+      if (group.length === 0 || (hasRun && !group.some(isNew))) continue
+      if ((await this.#try('broken', withBroken(group.map(({ path }) => path)))).holds) {
+        this.#passes = true
+        for (const one of group)
+          neverRun.push({ path: one.path, from: 1, to: linesIn(one.after), kind: isNew(one) ? 'file' : 'lines' })
+      } else {
+        await this.#assurePasses()
+        hasRun = this.#isLive = true
+      }
+    }
+    if (neverRun.length > 0) await this.#assureLive(true)
+    if (neverRun.length > 0 || (ran?.size && unprobed.length === 0))
+      proof.neverRun = neverRun.toSorted((a, b) => Number(a.kind === 'lines') - Number(b.kind === 'lines'))
+    if (neverRun.some(({ kind }) => kind !== 'lines')) proof.shortfall = 'new-code'
+    else if (!hasRun && neverRun.length > 0) proof.shortfall = 'nothing-ran'
+    else if (addsCode && !proof.turnedGreen && assertsNothing(this.#sides.tests))
+      proof.shortfall = 'tests-assert-nothing'
+    proof.neverRun?.splice(MAX_LISTED)
+  }
+
+  /** The pieces that the checks run. Undefined if the probes themselves make a check fail. */
+  async #probe(pieces: readonly Piece[]): Promise<Set<Piece> | undefined> {
+    if (pieces.length === 0) return new Set()
+    const { marks } = await this.#trials.copy
+    if (!(await this.#try('probes', withProbes(this.#sides.source, pieces, marks))).holds) {
+      await this.#assurePasses()
+      return undefined
+    }
+    const ran = piecesRun(pieces, marks)
+    this.#isLive ||= ran.size > 0
+    return ran
+  }
+
+  /** Where the checks were green before, asks whether the new tests notice the change. */
+  async #tryOriginalSource(): Promise<void> {
+    const { testChanges, requests } = this.#claim
+    const proof = this.#proof
+    const isNewDemand = ({ path, how }: TestChange): boolean =>
+      roleOf(path) !== 'config' && /^(?:added|strengthened|expectation|changed)$/.test(how)
+    const { pieces, others } = piecesOf(this.#sides.source)
+    if (!testChanges.some(isNewDemand) || pieces.length + others.length === 0) return
+    // Tests that had to change for the new source do notice it.
+    if (proof.originalTests?.outcome === 'fail' || requests.some(asksForRefactoring)) return
+    const { holds, failing, check } = await this.#try('original-source', withOriginalSource(this.#sides))
+    await (holds ? this.#assureLive() : this.#assurePasses())
+    if (holds) proof.shortfall = 'tests-pass-without'
+    else proof.failWithout = check.allNamed ? failing.slice(0, MAX_LISTED) : []
+  }
+}
+
+function isIn(pieces: readonly Piece[], path: string): boolean {
+  return pieces.some((piece) => piece.path === path)
+}
+
+/** Runs the experiments that a pass calls for. It rejects with an `AbortError` if it is cancelled. */
+export function prove(claim: Claim, site: Site): Promise<Proof> {
+  return new Inquiry(claim, site).conduct()
+}
