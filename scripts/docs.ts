@@ -41,15 +41,22 @@ parent's settings; a fork starts from the defaults. A value that looks like a se
 
 \`\`\`yaml
 # .dsh/proctor.yml
-verify: npm test
+checks: # they run in this order
+  build: npm run build
+  test: { run: npm test, timeout: 1800 }
+  site: { run: npm run e2e, when: [site/**] }
 verificationTimeout: 300
 protect: [eval/**]
 hidden: [eval/answers/**]
 \`\`\`
 
-It may set only these four keys, and is read from the workspace's root when a task starts. A clone or the agent can write
-this file, so a new one, or one whose values have changed, is ignored until you run \`/proctor trust\`. In CI, set
-\`PROCTOR_TRUST=1\`.`
+\`verify: <command>\` is the form for one check, in place of \`checks\`. A check's \`timeout\` is in seconds. With \`when\`, it
+applies only if a changed path matches one of the globs; one that starts with \`!\` excludes. A session's own \`pua.verify\`
+replaces them all. \`/proctor init\` drafts the file from the project's scripts.
+
+It may set only these keys, and is read from the workspace's root when a task starts. A clone or the agent can write
+this file, so a new one, or one whose values have changed, is ignored until you run \`/proctor trust\` or accept the web
+UI's offer. In CI, set \`PROCTOR_TRUST=1\`.`
 
 const code = (text: string): string => `\`${text}\``
 const row = (...cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`
