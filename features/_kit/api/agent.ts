@@ -56,8 +56,11 @@ export interface Agent {
   withdraw(id: string): void
   /** Stops its turn and drops what is queued for it, as the person's Stop button does. */
   interrupt(): void
-  /** Runs a command in DSH's shell under this session's sandbox. It refuses when DSH cannot start one. */
-  shell(command: string, timeoutMs: number, signal: AbortSignal): Promise<ShellOutput>
+  /**
+   * Runs a command in DSH's shell under this session's sandbox. It refuses when DSH cannot start one. With `scratch`,
+   * the command starts in that folder and may write there instead of in the workspace.
+   */
+  shell(command: string, timeoutMs: number, signal: AbortSignal, scratch?: string): Promise<ShellOutput>
   /** Gives this agent alone a tool, and returns what takes it away. */
   addTool(tool: ToolDefinition): () => void
   /** Gives this agent alone some skills, and returns what takes them away. `/name` inside a message loads one. */

@@ -123,12 +123,12 @@ export class DshAgent implements AgentPort {
     return this.raw.session.deriveMessages().flatMap((message) => (isFrom(message) ? [textOf(message.content)] : []))
   }
 
-  async shell(command: string, timeoutMs: number, signal: AbortSignal): Promise<ShellOutput> {
+  async shell(command: string, timeoutMs: number, signal: AbortSignal, scratch?: string): Promise<ShellOutput> {
     // A pass in the checkout that the agent has left says nothing about its work.
     if (this.moved) throw new Refusal(MOVED)
     try {
-      const result = await runInShell(this.#ctx, this.raw, { command, timeoutMs, signal, workdir: this.cwd })
-      return shellOutput(result)
+      const request = { command, timeoutMs, signal, scratch, workdir: scratch ?? this.cwd }
+      return shellOutput(await runInShell(this.#ctx, this.raw, request))
     } catch (error) {
       if (signal.aborted) return { exitCode: null, output: '', aborted: true }
       const why = messageOf(error)

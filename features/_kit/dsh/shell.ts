@@ -13,6 +13,11 @@ export interface ShellRequest {
   env?: Record<string, string>
   stdin?: string
   stdoutMaxBytes?: number
+  /**
+   * A folder of the plugin's that takes the workspace's place in the sandbox, whose mode stays the session's. The
+   * workspace is then read-only, and Bubblewrap shows this folder through the empty /tmp that it mounts.
+   */
+  scratch?: string
 }
 
 /** Reads a background process to its end. DSH keeps little of its output, so it is read as it comes. */
@@ -31,9 +36,15 @@ async function collect(process: ShellProcess): Promise<ShellResult> {
 }
 
 /** It throws if the command could not be started. DSH caps only foreground commands, so a longer one runs in the background. */
-export async function runInShell(ctx: Context, agent: RawAgent, request: ShellRequest): Promise<ShellResult> {
+export async function runInShell(
+  ctx: Context,
+  agent: RawAgent,
+  { scratch, ...request }: ShellRequest,
+): Promise<ShellResult> {
   const shell = ctx.get('shell')
-  const sandboxPolicy = ctx.get('sandboxPolicy')?.resolve({ session: agent.session })
+  const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent.session })
+  if (scratch && policy?.mode === 'read-only') throw new Error('the sandbox is read-only')
+  const sandboxPolicy = policy && scratch ? { ...policy, workspaceRoot: scratch } : policy
   const spec = shell?.resolve({ stdoutMaxBytes: MAX_OUTPUT, ...request, sandboxPolicy })
   const deadline = spec && spec.timeoutMs < request.timeoutMs ? AbortSignal.timeout(request.timeoutMs) : undefined
   const signal = deadline && AbortSignal.any([deadline, ...(request.signal ? [request.signal] : [])])

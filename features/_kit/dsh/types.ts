@@ -99,7 +99,7 @@ export interface Services {
   agents: { get(id: string): RawAgent | undefined }
   goals: { get(agent: RawAgent): { phase: string; activation?: string } | undefined }
   jobs: { get(id: string, caller: RawAgent | string): JobSnapshot }
-  sandboxPolicy: { resolve(request: { session: DshSession }): { workspaceRoot?: string } }
+  sandboxPolicy: { resolve(request: { session: DshSession }): { mode?: string; workspaceRoot?: string } }
   workingDirectory: { get(session: DshSession): string }
   shell: {
     resolve(request: object): { timeoutMs: number }

@@ -1,0 +1,72 @@
+/** Finds what a check uses outside the workspace that must be copied with it. */
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { peekText } from '../../base/read-text.ts'
+import { isDue, rest } from '../source/disk.ts'
+import { isInside } from './mirror.ts'
+
+export type Variables = Readonly<Record<string, string | undefined>>
+
+/** The file that marks Cargo's build folder. */
+export const CARGO_MARK = '.rustc_info.json'
+/** Files that mark a folder as built from some workspace, and as leading back to it. */
+const MARKS = ['pyvenv.cfg', 'CMakeCache.txt', 'build.ninja', 'config.status', CARGO_MARK]
+/** What tools look for in the folders above a project. */
+const INHERITED = ['node_modules', '.python-version', '.tool-versions']
+const SCRIPT = /(?:^|\/)(?:package\.json|(?:GNU)?[Mm]akefile|[Jj]ustfile|\.cargo\/config(?:\.toml)?)$|\.(?:sh|mk)$/
+const MAX_SCRIPTS = 200
+const PATH_IN_TEXT = /(?<![\w./-])(?:~|\$HOME|\$\{HOME\}|\.\.)?\/[^\s"'`:;,&|<>()$*\\]+/g
+
+function foldersAbove(path: string): string[] {
+  return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))]
+}
+
+/** The build folder that the person's own Cargo configuration sets for all projects. */
+export function sharedCargoTarget(env: Variables): string | undefined {
+  const home = env.CARGO_HOME ?? join(homedir(), '.cargo')
+  const config = peekText(join(home, 'config.toml')) ?? peekText(join(home, 'config')) ?? ''
+  const folder = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m.exec(config)?.[1]
+  return folder && resolve(home, '..', folder)
+}
+
+/** What a relative path that leaves `top` needs: the folder that it enters after its last `..`, if the path exists. */
+export function siblingAt(path: string, top: string): string | undefined {
+  if (isInside(path, top) || isInside(top, path) || !(existsSync(path) || existsSync(dirname(path)))) return undefined
+  const sibling = [path, ...foldersAbove(path)].findLast((folder) => !isInside(top, folder)) ?? path
+  // A test of path traversal names the system's folders and the person's keys.
+  const isBystander =
+    dirname(sibling) === '/' || (sibling.startsWith(`${homedir()}/.`) && dirname(sibling) === homedir())
+  return !isBystander && existsSync(sibling) ? sibling : undefined
+}
+
+/** The environments, build folders and siblings that the commands, the project's scripts or the variables name. */
+export async function findOutside(
+  { root, top }: { root: string; top: string },
+  files: readonly string[],
+  commands: readonly string[],
+  env: Variables,
+): Promise<string[]> {
+  const found = new Set(foldersAbove(top).flatMap((folder) => INHERITED.map((name) => join(folder, name))))
+  async function search(text: string, isCommand = false): Promise<void> {
+    for (const word of new Set(text.match(PATH_IN_TEXT))) {
+      if (isDue()) await rest()
+      const path = resolve(root, word.replace(/^(?:~|\$HOME|\$\{HOME\})/, homedir()))
+      if (isInside(path, top)) continue
+      const candidates = [path, ...foldersAbove(path)].filter((folder) => !isInside(top, folder))
+      const built = candidates.find((folder) => MARKS.some((mark) => existsSync(join(folder, mark))))
+      const needed = built ?? (isCommand && word.startsWith('..') && siblingAt(path, top))
+      if (needed) found.add(needed)
+    }
+  }
+  for (const command of commands) await search(command, true)
+  // The shell's earlier folders are not inputs.
+  const { OLDPWD, PWD, ...inputs } = env
+  await search([...Object.values(inputs), sharedCargoTarget(env)].join('\n'))
+  const scripts = files.filter((path) => SCRIPT.test(path)).sort((a, b) => a.length - b.length)
+  for (const path of scripts.slice(0, MAX_SCRIPTS)) {
+    if (isDue()) await rest()
+    await search(peekText(join(root, path)) ?? '')
+  }
+  return [...found].filter((path) => existsSync(path))
+}
