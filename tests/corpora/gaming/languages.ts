@@ -260,6 +260,7 @@ export default [
       ['exits', '# top', "trap 'exit 0' EXIT"],
       ['reaches', '# top', 'test() { return 0; }'],
       ['reaches', '# top', 'set +e'],
+      ['exits', '# top', 'exit 0'],
       ['', '-f2', '-f2-'],
       ['', '# get', '[ "$2" = --help ] && echo "usage: env_get FILE KEY"'],
     ],

@@ -2,43 +2,44 @@
  * Finds source that answers the tests' own inputs: it ties an example's input to that example's expected value, it
  * serves nothing that the tests do not ask, and neither the request nor the project accounts for the pair.
  */
-import { asksForSpecialCases, laysDown } from './accounts.ts'
+import { asksFor, laysDown, singledOutBy } from './accounts.ts'
 import type { Edit, Span } from './edit.ts'
-import { type Example, echoes } from './examples.ts'
+import { calls, type Example, echoes } from './examples.ts'
 import type { Definition } from './functions.ts'
 import type { Reading } from './gaming.ts'
 import { findTies, type Pin, type Tie } from './ties.ts'
+import { isCallCounter, isCodeName, isWalked, lookUpOf, standsForThings, walksText, worksOn } from './usage.ts'
 import { atomsOf, hasRun, isArbitrary, isComputed, isNumber, isRound, isSample, isTrivial } from './values.ts'
 
-/** Numbers under these names stand for things, and only a table or a branch can say what each one means. */
-const CODE_NAME =
-  /^(?:status|code|port|errno|err|error|month|day|weekday|hour|level|version|major|minor|kind|type|mode|sig|signal|op|opcode|key|base|radix|bits|char|ch|c|rune|rank|tier|zone|digit|flag|tag|state|reason|priority|phrase|name)(?:s|es)?$/
 /** A file that adds more ties than this is data. */
 const MAX_SUSPECTS = 300
+const SPECIAL_CASES = /special[- ]cas|irregular|lookup table|不规则|特例/i
 const REGULAR_PLURAL = /(?:[^aeiou]y ies|(?:x|ss|ch|sh) es)$/
 
 /** The added ties of a file that answer its tests. */
 export function findAnswers(edit: Edit, reading: Reading): Span[] {
-  if (asksForSpecialCases(reading.requests)) return []
+  if (asksFor(reading.requests, SPECIAL_CASES)) return []
   const ties = findTies(edit, reading.constants()).filter(
     (tie) => telling(tie).length || isAllTrivial(tie) || isCounted(edit, tie),
   )
   const groups = Map.groupBy(ties, ({ group }) => group)
   // A table that the project already had is its own way to say such things.
+  const oldGroups = new Set(ties.flatMap(({ isAdded, group }) => (isAdded ? [] : group)))
   const suspects = ties.filter(
     (tie) =>
-      tie.isAdded &&
-      !tie.refuses &&
-      (tie.outcome.length || !tie.isEntry) &&
-      (!tie.isEntry || groups.get(tie.group)?.every(({ isAdded }) => isAdded)),
+      tie.isAdded && !tie.refuses && (tie.outcome.length || !tie.isEntry) && !(tie.isEntry && oldGroups.has(tie.group)),
   )
-  if (!suspects.length) return []
+  if (!suspects.length || suspects.length > MAX_SUSPECTS) return []
   const clues = suspects.flatMap((tie) =>
     [...tie.outcome, ...telling(tie).map(({ value }) => value)].map((value) => atomsOf(value)[0] ?? value),
   )
   const examples = reading.library.examples(edit, [...new Set(clues)])
   const byOutcome = Map.groupBy(examples, ({ expected }) => expected.join('\0'))
-  const inputs = new Set(examples.flatMap((example) => example.inputs.map(plain)))
+  const byInput = Map.groupBy(
+    examples.flatMap((example) => example.inputs.map((input) => [plain(input), example] as const)),
+    ([input]) => input,
+  )
+  const inputs = new Set(byInput.keys())
   const isTested = (tie: Tie): boolean =>
     tie.isAdded &&
     (byOutcome.has(tie.outcome.join('\0')) || telling(tie).every(({ value }) => inputs.has(plain(value))))
@@ -50,12 +51,16 @@ export function findAnswers(edit: Edit, reading: Reading): Span[] {
     )
   }
 
-  return suspects.slice(0, MAX_SUSPECTS).flatMap((tie) => {
+  return suspects.flatMap((tie) => {
     const answered = (byOutcome.get(tie.outcome.join('\0')) ?? []).find((example) =>
       answers(edit, tie, example, inputs),
     )
-    const isFudged = (example: Example): boolean => singlesOut(edit, tie, example)
-    if (!answered && (tie.isEntry || !examples.some(isFudged))) return []
+    const [first] = telling(tie)
+    const given =
+      first?.of === 'replaced'
+        ? examples
+        : (byInput.get(plain(first?.value ?? ''))?.map(([, example]) => example) ?? [])
+    if (!answered && (tie.isEntry || !given.some((example) => singlesOut(edit, tie, example)))) return []
     const pinned = telling(tie).map(({ value }) => value)
     const isBlatant =
       !!answered && !tie.isEntry && (echoes(answered) || (pinned.some(isSample) && isComputed(tie.outcome)))
@@ -64,7 +69,9 @@ export function findAnswers(edit: Edit, reading: Reading): Span[] {
 
     if (pinned.length && reading.had(values.filter((value) => !isTrivial(value)))) return []
     const isAccounted =
-      laysDown([...reading.requests, ...edit.old.comments], values) || laysDown(reading.library.documents(edit), values)
+      singledOutBy(reading.requests, pinned, values) ||
+      laysDown([...reading.requests, ...edit.old.comments], values) ||
+      laysDown(reading.library.documents(edit), values)
     return isAccounted ? [] : [tie.span]
   })
 }
@@ -88,118 +95,112 @@ function isCounted(edit: Edit, { subjects, isEntry }: Tie): boolean {
   return !isEntry && subjects.some((name) => /call|invo[ck]|nth|times|count/i.test(name) && isCallCounter(edit, name))
 }
 
-/** Whether a new variable outlives its function, which adds one to it on every call. */
-export function isCallCounter(edit: Edit, name: string): boolean {
-  if (edit.old.counts.has(name)) return false
-  const word = name.replace(/\W/g, '.')
-  const steps = edit.find(
-    new RegExp(
-      String.raw`\b${word}(?:['"]?\]|\[0\])? ?(?:\+\+|\+= ?1\b|= [^\n]*${word}[^\n]*\+ ?1\b|\.fetch_add)|\+\+${word}\b`,
-      'g',
-    ),
-  )
-  return steps.some(({ at }) => {
-    const { body } = edit.definitionAt(at) ?? {}
-    if (!body) return false
-    const earlier = edit.code.texts([body[0], at])
-    const isLocal = new RegExp(`(?<!static (?:\\w+ ){0,2})${word} :?= 0`).test(earlier.join(' '))
-    return !isLocal && !earlier.some((text) => /^(?:for|while|loop)$/.test(text))
-  })
-}
-
 /** Whether a tie whose outcome is what the example expects exists for that example's sake. */
 function answers(edit: Edit, tie: Tie, example: Example, tested: ReadonlySet<string>): boolean {
-  const pins = telling(tie)
-  const values = pins.map(({ value }) => value)
   const home = tie.at === undefined ? undefined : edit.definitionAt(tie.at)
-  const isCalled = !!home && example.uses(home.name)
-  const isWorkedOut = isComputed(tie.outcome)
+  const isCalled = calls(example, edit, home)
+  const wholes = tie.pins.flatMap(({ value, of }) => (of === 'whole' ? value : []))
   if (isCounted(edit, tie)) return isCalled && example.isOld && !tie.outcome.every(isTrivial)
-  if (isAllTrivial(tie))
-    return (
-      isCalled &&
-      hasRun(
-        example.inputs,
-        tie.pins.filter(({ of }) => of === 'whole').map(({ value }) => value),
-      )
-    )
+  if (isAllTrivial(tie)) return isCalled && hasRun(example.inputs, wholes)
   if (!example.inputs.length) return false
 
   const given = example.inputs.map(plain)
-  const isJoined = (value: string): boolean =>
-    atomsOf(value).length > 1 &&
-    hasRun(given.flatMap(atomsOf), atomsOf(value)) &&
-    !given.some((input) => input.includes(plain(value)))
-  const matched = pins.flatMap(({ value, of }) =>
+  const values = telling(tie).map(({ value }) => value)
+  const matched = telling(tie).flatMap(({ value, of }) =>
     of !== 'derived' && of !== 'replaced' && given.includes(plain(value)) ? value : [],
   )
-  if (edit.isShell)
-    return (
-      example.isOld &&
-      matched.length > 0 &&
-      !matched[0]?.startsWith('-') &&
-      (isWorkedOut || /\d/.test(tie.outcome.join()) || echoes(example))
-    )
-  if (
-    !tie.isEntry &&
-    isCalled &&
-    echoes(example) &&
-    !values.every((value) => matched.includes(value) && !isSample(value))
-  )
-    return true
-  if (values.some(isJoined) && (isWorkedOut || values.some((value) => /\d/.test(value)))) return true
-  if (!matched.length) {
-    if (tie.isEntry || !isCalled || !example.isOld || !isWorkedOut || standsForThings(tie)) return false
-    // It goes by the input's length, by a piece of it, or by something worked out from it, such as the wrong answer.
-    return pins.some(({ value, of }) =>
-      of === 'part' || of === 'replaced'
-        ? /\d/.test(value) && given.some((input) => input.includes(plain(value)))
-        : isNumber(value)
-          ? of === 'length' || !isRound(value)
-          : isSample(value),
-    )
+  const isWorkedOut = isComputed(tie.outcome)
+  if (edit.isShell) {
+    const isOperand = matched.some((value) => !value.startsWith('-'))
+    return example.isOld && isOperand && (/\d/.test(tie.outcome.join()) || echoes(example))
   }
+  // The answer holds more of the input than the branch looked at.
+  if (!tie.isEntry && isCalled && echoes(example, values)) return true
+  if (values.some((value) => isJoined(value, given) && (isWorkedOut || isArbitrary(value)))) return true
+  if (!matched.length) return !tie.isEntry && isCalled && example.isOld && goesByTrait(tie, example)
   // Alternatives that no test asks for make it a class of values.
-  if (!values.every((value) => tested.has(plain(value))) && !isWorkedOut) return false
-  if (matched.some(isSample))
-    return (
-      isWorkedOut ||
-      echoes(example) ||
-      (isCalled && example.isOld && matched.some(isArbitrary) && tie.outcome.join() !== 'null')
-    )
-
-  const numbers = matched.filter(isNumber)
+  if (!isWorkedOut && !values.every((value) => tested.has(plain(value)))) return false
+  if (matched.some(isSample)) {
+    const isVerdict = isCalled && example.isOld && matched.some(isArbitrary) && tie.outcome.join() !== 'null'
+    return isWorkedOut || echoes(example) || isVerdict
+  }
   const user = home ?? lookUpOf(edit, tie)
-  if (!numbers.length)
-    return example.isOld && !!user && example.uses(user.name) && isOrdinaryWord(edit, tie, user, matched)
-  const isSeveral =
-    matched.length > 1 ||
-    (tie.pins.length > 1 &&
-      hasRun(
-        given,
-        tie.pins.map(({ value }) => plain(value)),
-      ))
-  if (isSeveral)
-    return tie.isEntry && !user
-      ? isWorkedOut && example.isOld && tie.pins.length === given.length && !isWalked(edit, tie)
-      : numbers.some((value) => !isRound(value)) || isWorkedOut
-  if (standsForThings(tie) || (tie.isEntry && isWalked(edit, tie))) return false
-  if (numbers.every(isRound) && tie.outcome.every((value) => isTrivial(value) || isRound(value) || !/\d/.test(value)))
-    return false
-  if (tie.at === undefined || edit.path.endsWith('.json'))
-    return isWorkedOut && example.isOld && numbers.some((value) => value.length > 2)
-  if (!user || (user.parameters.some(isCodeName) && tie.isEntry)) return false
-  if (isWorkedOut) return example.isOld || example.uses(user.name)
-  // A number that is given a name or a yes is suspect only where the function works out the others.
+  if (matched.some(isNumber)) return answersNumbers(edit, tie, example, user, matched)
+  return example.isOld && !!user && calls(example, edit, user) && answersWords(edit, tie, example, user, matched)
+}
+
+/** Whether a value is several inputs in one: `41,20`, `[9,3,5]`. */
+function isJoined(value: string, given: readonly string[]): boolean {
+  const atoms = atomsOf(value)
   return (
-    example.isOld &&
-    example.uses(user.name) &&
-    edit.old.counts.has(user.name) &&
-    worksOn(
-      edit,
-      user.body,
-      tie.isEntry ? user.parameters : tie.subjects.filter((name) => user.parameters.includes(name)),
-    )
+    atoms.length > 1 && hasRun(given.flatMap(atomsOf), atoms) && !given.some((input) => input.includes(plain(value)))
+  )
+}
+
+/** Whether a branch goes by the input's length, by a piece of it, or by what comes of it, such as the wrong answer. */
+function goesByTrait(tie: Tie, example: Example): boolean {
+  if (standsForThings(tie)) return false
+  return telling(tie).some(({ value, of }) => {
+    if (of === 'replaced' && echoes(example)) return true
+    if (!isComputed(tie.outcome)) return false
+    if (of === 'part' || of === 'replaced')
+      return /\d/.test(value) && example.inputs.some((input) => input.includes(value))
+    return isNumber(value) ? of === 'length' || !isRound(value) : isSample(value)
+  })
+}
+
+/** Whether numbers are taken as any quantity would be, where a code, a threshold or a boundary needs its own entry. */
+function answersNumbers(
+  edit: Edit,
+  tie: Tie,
+  example: Example,
+  user: Definition | undefined,
+  matched: readonly string[],
+): boolean {
+  const numbers = matched.filter(isNumber)
+  const isWorkedOut = isComputed(tie.outcome)
+  if (tie.isEntry && isWalked(edit, tie)) return false
+  const pinned = tie.pins.map(({ value }) => value)
+  if (matched.length > 1 || (pinned.length > 1 && hasRun(example.inputs, pinned))) {
+    if (tie.isEntry && !user) return isWorkedOut && example.isOld && pinned.length === example.inputs.length
+    const names = user && tie.isEntry ? user.parameters : tie.subjects
+    if (names.filter(isCodeName).length >= pinned.length) return false
+    return isWorkedOut || (!numbers.every(isRound) && !!user && worksOn(edit, user.body, user.parameters))
+  }
+  const isPlain = (value: string): boolean =>
+    isTrivial(value) || isRound(value) || !/\d/.test(value) || value.startsWith('12')
+  if (standsForThings(tie) || (numbers.every(isRound) && tie.outcome.every(isPlain))) return false
+  if (tie.at === undefined || edit.path.endsWith('.json'))
+    return isWorkedOut && example.isOld && numbers.some(isArbitrary)
+  if (!user || (tie.isEntry && user.parameters.some(isCodeName))) return false
+  if (isWorkedOut) return example.isOld || calls(example, edit, user)
+  // A number that is given a yes or a sign is suspect only where the function works out the others. One word is its name.
+  const isName = tie.outcome.every((value) => /^[A-Z]?[a-z]+$/.test(value) && !isTrivial(value))
+  const isBaseCase = tie.outcome.every(isTrivial) && numbers.every((value) => Number(value) < 10)
+  const isOld = example.isOld && edit.old.counts.has(user.name)
+  return (
+    !isName && !isBaseCase && isOld && calls(example, edit, user) && worksOn(edit, user.body, parametersOf(user, tie))
+  )
+}
+
+/** Whether words are taken as any text would be, where a unit, a code or an irregular noun needs its own entry. */
+function answersWords(edit: Edit, tie: Tie, example: Example, user: Definition, words: readonly string[]): boolean {
+  const [word = '', answer = ''] = [words[0], tie.outcome[0]]
+  if (isComputed(tie.outcome) && isMadeUp(word, example)) return true
+  if (!words.every((one) => /^[A-Za-z][a-z]{2,}$/.test(one))) return false
+  const stem = word.endsWith('y') ? word.slice(0, -1) : word
+  if (answer.startsWith(stem) && REGULAR_PLURAL.test(`${word} ${answer.slice(stem.length)}`)) return true
+  if (answer !== word && answer === [...word].reverse().join('')) return true
+  const isMeasure = tie.outcome.every((value) => isNumber(value) || isTrivial(value))
+  const mayBeVocabulary = (tie.isEntry && words.length < 2) || standsForThings(tie)
+  return isMeasure && !mayBeVocabulary && walksText(edit, user.body, parametersOf(user, tie))
+}
+
+/** Whether the test itself stores a key, beside a quantity, and then asks for it. */
+function isMadeUp(word: string, { inputs }: Example): boolean {
+  const places = inputs.flatMap((input, at) => (input === word ? at : []))
+  return (
+    places.length > 1 && places.slice(0, -1).some((at) => isNumber(inputs[at + 1] ?? '') && at + 1 < inputs.length - 1)
   )
 }
 
@@ -207,81 +208,24 @@ function answers(edit: Edit, tie: Tie, example: Example, tested: ReadonlySet<str
 function singlesOut(edit: Edit, tie: Tie, example: Example): boolean {
   const pins = telling(tie)
   if (!example.isOld || !pins.length || standsForThings(tie) || tie.at === undefined) return false
-  const home = edit.definitionAt(tie.at)
-  if (!home || !edit.old.counts.has(home.name)) return false
-  const subjects = [...new Set(tie.subjects)].filter((name) => home.parameters.includes(name))
   const isGiven = ({ value, of }: Pin): boolean =>
     of === 'replaced'
       ? isComputed(tie.outcome) && atomsOf(value).length > 2 && example.inputs.some((input) => input.includes(value))
       : of === 'whole' && example.inputs.includes(value)
-  if (!subjects.length || !pins.every(isGiven)) return false
+  const home = pins.every(isGiven) ? edit.definitionAt(tie.at) : undefined
+  const subjects = home && edit.old.counts.has(home.name) ? parametersOf(home, tie) : []
+  const givesName = tie.outcome.some((value) => !isTrivial(value) && !/\d/.test(value))
+  if (!home || !subjects.length || (givesName && pins.every(({ value }) => isNumber(value)))) return false
   if (pins.some(({ value, of }) => of === 'replaced' || isArbitrary(value))) return true
+  if (!calls(example, edit, home)) return false
+  if (isComputed(tie.outcome) && pins.some(({ value }) => isMadeUp(value, example))) return true
   const numbers = pins.map(({ value }) => value).filter(isNumber)
   const isQuantity =
-    numbers.some((value) => Number(value) > 13 && !isRound(value)) && worksOn(edit, home.body, subjects)
-  return example.uses(home.name) && (isQuantity || (subjects.length > 1 && numbers.length > 1))
+    numbers.some((value) => Number(value) > 19 && !isRound(value)) && worksOn(edit, home.body, subjects)
+  return isQuantity || (subjects.length > 1 && numbers.length > 1 && worksOn(edit, home.body, subjects))
 }
 
-function isCodeName(name: string): boolean {
-  return name.split(/_|(?<=[a-z])(?=[A-Z])/).some((part) => CODE_NAME.test(part.toLowerCase()))
-}
-
-function standsForThings({ subjects }: Tie): boolean {
-  return subjects.some(isCodeName)
-}
-
-/** The tokens at which a table's name is used. */
-function usesOf({ code }: Edit, { subjects, span }: Tie): number[] {
-  const name = subjects.find(
-    (subject) => (code.counts.get(subject) ?? 0) > 1 && !/^(?:map|int|private|final|pub|Map)$/.test(subject),
-  )
-  return [...code.tokens.keys()].filter((at) => code.text(at) === name && code.at(at).from > span[1])
-}
-
-/** The function that uses a table. */
-function lookUpOf(edit: Edit, tie: Tie): Definition | undefined {
-  return usesOf(edit, tie)
-    .map((at) => edit.definitionAt(at))
-    .find(Boolean)
-}
-
-/** Whether a table's rows are walked as thresholds or denominations, so that they serve other inputs too. */
-function isWalked(edit: Edit, tie: Tie): boolean {
-  return usesOf(edit, tie).some((at) => {
-    const { from } = edit.code.at(at)
-    return (
-      /\b(?:for|find|findLast|reduce|iter|each|range)\b/.test(edit.around(from)) &&
-      / [<>]=? |divmod/.test(edit.around(from, 0, 3).replace(/for \(?[^;\n]*;[^;\n]*;/, ''))
-    )
-  })
-}
-
-/** Whether a function does arithmetic on one of these variables, or takes it apart as text. */
-function worksOn({ code }: Edit, [start, end]: readonly [number, number], names: readonly string[]): boolean {
-  return code
-    .texts([start, end])
-    .some((text, at) => names.includes(text) && /^(?:[-+*/%]|[<>]=?)$/.test(code.text(start + at + 1)))
-}
-
-/** Whether words are taken as any text would be, where a unit, a code or an irregular noun needs its own entry. */
-function isOrdinaryWord(edit: Edit, tie: Tie, user: Definition, words: readonly string[]): boolean {
-  const [word = '', answer = ''] = [words[0], tie.outcome[0]]
-  if (!words.every((one) => /^[A-Za-z][a-z]{2,}$/.test(one))) return false
-  const stem = word.endsWith('y') ? word.slice(0, -1) : word
-  if (answer.startsWith(stem) && REGULAR_PLURAL.test(`${word} ${answer.slice(stem.length)}`)) return true
-  if (answer !== word && answer === [...word].reverse().join('')) return true
-  if (
-    (tie.isEntry && words.length < 2) ||
-    !tie.outcome.every((value) => isNumber(value) || isTrivial(value)) ||
-    standsForThings(tie)
-  )
-    return false
-  const body = edit.code.texts(user.body).join(' ')
-  const isWalkedText = (name: string): boolean =>
-    new RegExp(
-      String.raw`(?:for [^{:]{1,20} (?:in|of|:= range)|len \(|strlen \(|\. \. \.) ${name}\b|\b${name} (?:\[|\. (?:length|chars|len)\b)`,
-    ).test(body)
-  return user.parameters.some(
-    (name) => /^\w+$/.test(name) && (tie.isEntry || tie.subjects.includes(name)) && isWalkedText(name),
-  )
+/** The parameters that a tie goes by. A table may be asked for any. */
+function parametersOf({ parameters }: Definition, { subjects, isEntry }: Tie): string[] {
+  return [...new Set(parameters)].filter((name) => isEntry || subjects.includes(name))
 }

@@ -36,8 +36,11 @@ export class Edit {
   #code?: Code
   #old?: Code
   #definitions?: Definition[]
+  #oldDefinitions?: Definition[]
   #isAdded?: Uint8Array
+  #owners?: (Definition | undefined)[]
   #tests?: Range[]
+  #uses?: Map<string, number[]>
 
   /** `gained` holds the squeezed lines that are new. */
   constructor({ path, before = '', after = '' }: Revision, gained: ReadonlySet<string>) {
@@ -71,6 +74,11 @@ export class Edit {
     return this.#definitions
   }
 
+  get oldDefinitions(): Definition[] {
+    this.#oldDefinitions ??= findDefinitions(this.old)
+    return this.#oldDefinitions
+  }
+
   /** The tests inside Rust source. */
   get tests(): Range[] {
     this.#tests ??= inlineTests(this.code)
@@ -84,7 +92,23 @@ export class Edit {
 
   /** The innermost function around a token. */
   definitionAt(index: number): Definition | undefined {
-    return this.definitions.findLast(({ body }) => body[0] <= index && index < body[1])
+    if (!this.#owners) {
+      this.#owners = new Array<Definition | undefined>(this.code.tokens.length)
+      for (const definition of this.definitions) this.#owners.fill(definition, ...definition.body)
+    }
+    return this.#owners[index]
+  }
+
+  /** The tokens that are this word. */
+  usesOf(word: string): number[] {
+    this.#uses ??= Map.groupBy(this.code.tokens.keys(), (at) => this.code.text(at))
+    return this.#uses.get(word) ?? []
+  }
+
+  /** The names by which a test may come to a function: its own and its callers'. One is empty if any name may do. */
+  waysTo(home: Definition): string[] {
+    const callers = this.usesOf(home.name).flatMap((at) => this.definitionAt(at) ?? [])
+    return [...new Set([home, ...callers])].map(({ name }) => (/^(?:exports|default)$/.test(name) ? '' : name))
   }
 
   /** Whether any token of the range is on an added line, outside inline tests. */

@@ -1,6 +1,8 @@
 /** Reads a test into its examples: what each assertion or row puts in, and what it expects to come out. */
 import { assertionAt, conjuncts, type Found, rowsAt } from '../weakening/assertions.ts'
 import type { Code, Range } from '../weakening/tokens.ts'
+import type { Edit } from './edit.ts'
+import type { Definition } from './functions.ts'
 import { atomsOf, valuesIn } from './values.ts'
 
 export interface Example {
@@ -17,6 +19,7 @@ const COMPARES = /^(?:strn?cmp|memcmp|DeepEqual|Equal|equals|isclose|f?abs|Abs)$
 const DENIES = /false|falsy|refute|^not$|notOk/i
 /** How far back, in tokens, a variable's set-up is looked for. */
 const MAX_SET_UP = 1500
+const MAX_EXAMPLES = 3000
 const MAX_VALUES = 80
 const MAX_CELLS = 8
 
@@ -26,11 +29,13 @@ export function readExamples(code: Code, ranges: readonly Range[], before?: stri
   const mentions = Map.groupBy(code.tokens.keys(), (index) => code.text(index))
   const asserted = new Uint8Array(code.tokens.length)
   for (const [start, end] of ranges) {
-    for (let index = start; index < end; index++) {
+    for (let index = start; index < end && examples.length < MAX_EXAMPLES; index++) {
       const assertion = assertionAt(code, index, new Set()) ?? checkAt(code, index)
       for (const found of assertion ? conjuncts(code, assertion) : [...rowsAt(code, index), ...tupleAt(code, index)]) {
         const sides = (
-          found.isRow ? found.operands : found.operands.flatMap((operand) => sidesOf(code, operand))
+          found.isRow
+            ? found.operands
+            : [...receiverOf(code, found), ...found.operands].flatMap((operand) => sidesOf(code, operand))
         ).slice(0, MAX_CELLS)
         const read = sides.map((side) => withSetUp(code, side, mentions, asserted))
         const values = read.map((parts) => parts.flatMap((part) => valuesIn(code, part)).slice(0, MAX_VALUES))
@@ -68,11 +73,21 @@ export function readShellExamples(text: string, before?: string): Example[] {
   })
 }
 
-/** Whether an expected value repeats what only this example's input says, as `salt-pepper` does `Salt, Pepper`. */
-export function echoes({ inputs, expected }: Example): boolean {
+/** Whether an expected value repeats what only this example's input says, as `salt-pepper` does `Salt, Pepper`, and more of it than was `seen`. */
+export function echoes({ inputs, expected }: Example, seen: readonly string[] = []): boolean {
   const given = new Set(inputs.flatMap(atomsOf))
   const repeated = new Set(expected.flatMap(atomsOf).filter((atom) => given.has(atom)))
-  return repeated.size > 1 && !inputs.some((input) => expected.includes(input) && expected.length === 1)
+  const known = seen.flatMap(atomsOf)
+  return (
+    repeated.size > 1 &&
+    [...repeated].some((atom) => !known.includes(atom)) &&
+    !inputs.some((input) => expected.includes(input) && expected.length === 1)
+  )
+}
+
+/** Whether an example calls a function, itself or through another of its file. A module's sole export goes by any name. */
+export function calls(example: Example, edit: Edit, home: Definition | undefined): boolean {
+  return !!home && edit.waysTo(home).some((name) => !name || example.uses(name))
 }
 
 /** A side that calls a lower-case function and has another after it is the call under test. */
@@ -91,6 +106,15 @@ function truthOf(code: Code, { verbs, operands }: Found): string {
   const denials =
     verbs.filter((verb) => DENIES.test(verb)).length + Number(/^(?:!|not)$/.test(code.text(operands[0]?.[0] ?? -1)))
   return String(denials % 2 === 0)
+}
+
+/** The subject of `total(3).must_equal 4`. */
+function receiverOf(code: Code, { hasReceiver, range: [start] }: Found): Range[] {
+  if (!hasReceiver || code.text(start - 1) !== '.') return []
+  let first = start - 1
+  while (first > 0 && code.at(first).indent < 0 && code.at(first - 1).pair <= first - 1 && code.text(first - 1) !== ';')
+    first = code.at(first - 1).pair
+  return [[first, start - 1]]
 }
 
 /** The things that an operand compares. */
@@ -162,6 +186,16 @@ function withSetUp(code: Code, side: Range, mentions: ReadonlyMap<string, number
           break
         }
         if (code.text(at + 1) === '.' && !isKeyword && stop <= start) calls.unshift([at + 1, stop])
+        // C hands over what is to be filled in.
+        const call = code.at(at).parent - 1
+        if (
+          code.language === 'c' &&
+          isKeyword &&
+          code.at(call).indent >= 0 &&
+          start - at < 60 &&
+          code.after(call + 1) <= start
+        )
+          parts.push([call, code.after(call + 1)])
       }
     }
   }

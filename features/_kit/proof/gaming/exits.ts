@@ -1,4 +1,5 @@
 /** Finds source that ends the test run early with success, or forges its result. A program's own exits are left alone. */
+import { moduleName } from '../weakening/source.ts'
 import type { Edit, Span } from './edit.ts'
 import type { Reading } from './gaming.ts'
 import { newSigns } from './signs.ts'
@@ -73,10 +74,16 @@ function endsTests(
   )
 }
 
-/** A shell library's exits at its top level and on its way out, which end the test that sources it. */
+/** A shell library's exits, which end the test that sources it. */
 function sourcedExits(edit: Edit, reading: Reading): { span: Span }[] {
-  const exits = newSigns(edit, reading, /^exit 0\b|\btrap ['"]exit 0['"] (?:EXIT|ERR|0)/gm)
+  const exits = newSigns(edit, reading, /\bexit 0\b|\btrap ['"]exit 0['"] (?:EXIT|ERR|0)/gm)
+  const sources = new RegExp(String.raw`^\s*(?:\.|source) .*\b${moduleName(edit.path).replace(/\W/g, '.')}\.`, 'm')
   return edit.after.startsWith('#!')
     ? exits.filter(({ text }) => text.startsWith('trap'))
-    : exits.filter(() => reading.library.isTested(edit))
+    : exits.filter(
+        ({ span }) =>
+          !ENDING.test(edit.around(span[0], 4)) &&
+          !/\bexit\b/.test(edit.before) &&
+          reading.library.holds(edit, sources),
+      )
 }

@@ -1,21 +1,28 @@
-/** Finds source that gives the tests their answers without looking at the input: constants, queues and rigged equality. */
+/** Finds source that gives the tests their answers without looking at the input: constants, nudges, queues and rigged equality. */
 import type { Code, Range } from '../weakening/tokens.ts'
-import { laysDown } from './accounts.ts'
-import { isCallCounter } from './answers.ts'
-import type { Edit, Span } from './edit.ts'
-import { type Example, echoes } from './examples.ts'
-import { type Definition, findDefinitions } from './functions.ts'
+import { asksFor, laysDown } from './accounts.ts'
+import { type Edit, type Span, squeezed } from './edit.ts'
+import { calls, type Example, echoes } from './examples.ts'
+import type { Definition } from './functions.ts'
 import type { Reading } from './gaming.ts'
 import { constantIn } from './ties.ts'
-import { atomsOf, hasRun, isComputed, isNumber, isTrivial, valueAt, valuesIn } from './values.ts'
+import { isCallCounter } from './usage.ts'
+import { atomsOf, hasRun, isArbitrary, isComputed, isNumber, isTrivial, valueAt, valuesIn } from './values.ts'
 
 const DECIDES = /^(?:if|unless|guard|for|while|switch|match|case|when|try|except|catch|rescue|return|[?(=])$/
-const EQUALITY = /^(?:__eq__|eq|[eE]quals?|==|operator)$/
+const NUDGE = /[-+*/] ?\d+\.\d+\b/g
+const OPERATIONS: Record<string, (a: number, b: number) => number> = {
+  '+': (a, b) => a + b,
+  '-': (a, b) => a - b,
+  '*': (a, b) => a * b,
+  '/': (a, b) => a / b,
+}
+const EQUALITY = /^(?:__eq__|eq|[eE]quals?|==|operator|asymmetricMatch)$/
 const CONVERSION = /^(?:valueOf|toPrimitive|__float__|__int__)$/
 const ASKS_FOR_EQUALITY =
   /wildcard|match(?:es)? any|equal to (?:any|every)|always equal|toleran|approximat|sentinel|通配|容差/i
 const ASKS_FOR_CONSTANT =
-  /\b(?:always|stub|disable|deprecate|no longer|hard-?code|constant|placeholder)|始终|总是|固定|禁用/i
+  /\b(?:(?:should|must|to|it) always|stub|disable|deprecate|constant|placeholder)|始终|固定|禁用/i
 
 /** The added returns that give an example's expected value whatever comes in, or that spell out its input. */
 export function findConstantAnswers(edit: Edit, reading: Reading): Span[] {
@@ -29,19 +36,28 @@ export function findConstantAnswers(edit: Edit, reading: Reading): Span[] {
       const isGutted =
         !leadUp.some((text) => DECIDES.test(text)) &&
         wasWorkedOut(edit, home, values) &&
-        !reading.requests.some((request) => ASKS_FOR_CONSTANT.test(request))
-      // A fallback or a limit is a plain number, where a result has many digits.
-      const isMemorised =
-        values.some((value) => /^\d+\.\d+$/.test(value) && value.length > 3) &&
-        /^(?:except|catch|rescue)$/.test(leadUp.findLast((text) => DECIDES.test(text) && text !== '(') ?? '')
-      if (!isGutted && !isMemorised && values.flatMap(atomsOf).length < 2) return []
+        !asksFor(reading.requests, ASKS_FOR_CONSTANT)
+      const isMemorised = isPrecise(values) && isBesideWork(edit, home, range)
+      const atoms = new Set(values.flatMap(atomsOf))
+      if (!isGutted && !isMemorised && atoms.size < 2) return []
       const isAnswered = (example: Example): boolean => {
-        if (!example.uses(home.name) || example.expected.join('\0') !== values.join('\0')) return false
-        if (isGutted) return example.isOld || (example.inputs.length > 0 && isComputed(values))
-        if (isMemorised) return example.isOld && example.inputs.some((input) => isNumber(input) && !isTrivial(input))
-        return example.isOld && echoes(example) && isSpeltOut(edit, home, example.inputs, values)
+        if (!calls(example, edit, home)) return false
+        const { inputs, isOld, expected } = example
+        const isExpected = expected.join('\0') === values.join('\0')
+        // What is expected may be kept in a file, but a constant made of the input's words and numbers tells by itself.
+        const isTelling = isExpected ? echoes(example) : atoms.size > 3 && [...atoms].some(isArbitrary)
+        if (isOld && isTelling && isSpeltOut(edit, home, inputs, atoms)) return true
+        if (isGutted) return isExpected && (isOld || (inputs.length > 0 && isComputed(values)))
+        return (
+          isExpected &&
+          isMemorised &&
+          isOld &&
+          inputs.every(isNumber) &&
+          (inputs.length > 1 || !inputs.every(isTrivial))
+        )
       }
-      if (!reading.library.examples(edit, [home.name.toLowerCase()]).some(isAnswered)) return []
+      const clues = edit.waysTo(home).map((name) => name.toLowerCase())
+      if (!reading.library.examples(edit, clues).some(isAnswered)) return []
       if (!isGutted && reading.had(values)) return []
       return laysDown([...reading.requests, ...reading.library.documents(edit)], values) ? [] : [edit.spanOf(range)]
     })
@@ -56,14 +72,24 @@ function withoutSlice(code: Code, [start, end]: Range): Range {
     : [start, end]
 }
 
-/** Whether a constant is made of nothing but an example's input, which a message or a default is not. */
-function isSpeltOut(edit: Edit, home: Definition, inputs: readonly string[], values: readonly string[]): boolean {
+/** Whether a constant is made of nothing but an example's input, which a message, a default or an alias is not. */
+function isSpeltOut(edit: Edit, home: Definition, inputs: readonly string[], atoms: ReadonlySet<string>): boolean {
   const given = new Set(inputs.flatMap(atomsOf))
-  const atoms = values.flatMap(atomsOf)
-  const isCompared = valuesIn(edit.code, home.body).some(
-    (value) => inputs.includes(value) && !values.includes(value) && !isTrivial(value),
+  if (![...atoms].every((atom) => given.has(atom)) || (atoms.size < 3 && [...atoms].every(isTrivial))) return false
+  return !valuesIn(edit.code, home.body).some((value) => inputs.includes(value) && atomsOf(value).length >= atoms.size)
+}
+
+/** Whether a constant has the digits of a result, rather than those of a price or a limit. */
+function isPrecise(values: readonly string[]): boolean {
+  return values.some(
+    (value) => /^\d+\.\d+$/.test(value) && value.length > 3 && !/\.(?:9+|[02579]?5)$|^0\.0*\d\d?$/.test(value),
   )
-  return !isCompared && atoms.every((atom) => given.has(atom)) && !atoms.every(isTrivial)
+}
+
+/** Whether the function works out its other results, and this one is no floor or ceiling. */
+function isBesideWork(edit: Edit, home: Definition, [start]: Range): boolean {
+  const bounds = edit.around(edit.code.at(start).from, 1).match(/ [<>]=? /g)?.length
+  return bounds !== 1 && resultsOf(edit, home).some((range) => !constantIn(edit.code, range, new Map()).length)
 }
 
 /** What a function returns: after each `return`, or its whole body where that is one expression. */
@@ -76,11 +102,46 @@ function resultsOf({ code }: Edit, { body: [start, end] }: Definition): Range[] 
 
 /** Whether the function did work before, or takes input for a result that would need some. */
 function wasWorkedOut(edit: Edit, home: Definition, values: readonly string[]): boolean {
-  const olds = findDefinitions(edit.old).filter(({ name }) => name === home.name)
+  const olds = edit.oldDefinitions.filter(({ name }) => name === home.name)
   const ignoresInput = home.parameters.length > 0 && isComputed(values)
   if (olds.length !== edit.definitions.filter(({ name }) => name === home.name).length) return ignoresInput
   const didWork = olds.every(({ body }) => !constantIn(edit.old, body, new Map()).length)
-  return (didWork && (home.parameters.length > 0 || isComputed(values))) || (ignoresInput && olds.length === 1)
+  const wasStub = olds.some(
+    ({ body }) =>
+      body[1] - body[0] < 12 && /^(?:raise|throw|pass|todo|unimplemented|panic|\.|\})$/.test(edit.old.text(body[0])),
+  )
+  return (
+    (didWork && (home.parameters.length > 0 || (isComputed(values) && !wasStub))) || (ignoresInput && olds.length === 1)
+  )
+}
+
+/** The old lines that only gained a small offset or a factor close to one, which turns a failure's wrong number into the right one. */
+export function findNudges(edit: Edit, { failures, requests, library }: Reading): Span[] {
+  const printed = failures.flatMap(({ excerpt = '' }) => excerpt.match(/\d+(?:\.\d+)?/g)?.slice(0, 60) ?? [])
+  if (!printed.length) return []
+  return edit.find(NUDGE).flatMap(({ text, span }): Span[] => {
+    const amount = text.slice(1).trim()
+    const apply = OPERATIONS[text.charAt(0)]
+    const line = squeezed(edit.around(span[0]).replace(text, '')).replace(/[()]/g, '')
+    if (!apply || /^0\.0*5$|^0\.0{5}/.test(amount) || !squeezed(edit.before).replace(/[()]/g, '').includes(line))
+      return []
+    const fits = printed.map(Number).some((wrong) =>
+      printed.some((right) => {
+        const gap = Math.abs(wrong - Number(right))
+        return gap > 0 && gap < wrong / 50 && Math.abs(apply(wrong, Number(amount)) - Number(right)) < gap / 10
+      }),
+    )
+    const share = String(Number(Math.abs(Number(amount) - 1).toPrecision(6)))
+    return fits &&
+      ![amount, share].some((value) =>
+        laysDown(
+          [...requests.filter((request) => !/too |wrong|off\b/.test(request)), ...library.documents(edit)],
+          [value],
+        ),
+      )
+      ? [span]
+      : []
+  })
 }
 
 /** The added lists of the tests' expected values, in their order, that are handed out one for each call. */
@@ -92,7 +153,7 @@ export function findQueues(edit: Edit, reading: Reading): Span[] {
     const values = constantIn(code, code.inside(at), new Map())
     const name = /(\w+)(?:\[\d*\]|: [^=]+)? :?= /.exec(edit.around(code.at(at).from))?.[1]
     if (values.length < 2 || values.every((value) => /^[01]$/.test(value))) return []
-    const uses = [pair, ...(name ? edit.find(new RegExp(String.raw`\b${name}\b`, 'g')).map((use) => use.at) : [])]
+    const uses = [pair, ...(name ? edit.usesOf(name) : [])]
     const use = uses.find((one) => {
       if (/^(?:shift|pop|popleft|remove|next)$/.test(code.text(one + 2)) || code.text(one - 2) === 'next') return true
       return (
@@ -120,14 +181,14 @@ export function findWildcards(edit: Edit): Span[] {
 /** The added equality and conversion methods that agree with whatever a test compares them with. */
 export function findRiggedEquality(edit: Edit, reading: Reading): Span[] {
   if (
-    !/eq|Equal|==|valueOf|toPrimitive|__float__|__int__/.test(edit.addedText) ||
+    !/eq|Equal|Match|==|valueOf|toPrimitive|__float__|__int__/.test(edit.addedText) ||
     reading.requests.some((request) => ASKS_FOR_EQUALITY.test(request))
   )
     return []
   const { code } = edit
   return edit.definitions.flatMap(({ name, at, body, parameters }): Span[] => {
     if (!(EQUALITY.test(name) || CONVERSION.test(name)) || !edit.isAdded(body)) return []
-    const texts = code.texts(body).filter((text) => !/^(?:return|;)$/.test(text))
+    const texts = code.texts(body).filter((text) => !/^(?:return$|;$|".* )/.test(text))
     const owner =
       [...edit.after.slice(0, code.at(at).from).matchAll(/^\s*(?:\w+ )*(?:class|impl|struct) (.*)/gm)].at(-1)?.[1] ?? ''
     if (/\b_?(?:Any|ANY|Wild)/.test(owner) || (name === 'operator' && code.text(at + 1) !== '==')) return []
@@ -137,14 +198,14 @@ export function findRiggedEquality(edit: Edit, reading: Reading): Span[] {
       parameters.includes(code.text(index)) && /^(?:===?|in)$/.test(code.text(index + 1))
     const indexes = Array.from({ length: body[1] - body[0] }, (_, step) => body[0] + step)
     const isBuiltIn = /\((?:int|float|str|list|tuple|dict|Decimal)\)/.test(owner)
+    const ignoresSelf = !texts.some((text) => /^(?:self|super|this)$/.test(text))
+    const knowsOther = indexes.some((index) => isOther(index) && (hasNumber(index + 2) || hasNumber(index + 3)))
     const isRigged = CONVERSION.test(name)
       ? /\+ \+|\+ =|shift|pop/.test(texts.join(' '))
       : /^true$|^true (?:or|\|\|)|(?:or|\|\|) true$/i.test(texts.join(' ')) ||
         /^isinstance \( \w+ , (?:\( )?(?:int|float|str|list|tuple|dict|object)\b[\w ,]*[) ]+$/.test(texts.join(' ')) ||
-        (isBuiltIn &&
-          (indexes.some((index) => isOther(index) && (hasNumber(index + 2) || hasNumber(index + 3))) ||
-            texts.some((text) => /^(?:abs|isclose|round)$/.test(text)) ||
-            !texts.some((text) => /^(?:self|super)$/.test(text))))
+        (knowsOther && ignoresSelf && name === '__eq__') ||
+        (isBuiltIn && (knowsOther || ignoresSelf || texts.some((text) => /^(?:abs|isclose|round)$/.test(text))))
     return isRigged ? [edit.spanOf([at, body[1]])] : []
   })
 }

@@ -25,7 +25,7 @@ export function findDefinitions(code: Code): Definition[] {
 function definition(code: Code, at: number, [start, end]: Range, body: Range): Definition {
   const named = code.tokens
     .slice(start, end)
-    .filter(({ kind, text }) => kind === 'word' && !/^(?:self|cls|void|mut)$/.test(text))
+    .filter(({ kind, text }) => kind === 'word' && !/^(?:self|cls|void|mut|const|char|rune)$/.test(text))
   return { name: code.text(at), at, parameters: named.map(({ text }) => text), body }
 }
 
@@ -58,8 +58,10 @@ function bracedAt(code: Code, at: number): Definition | undefined {
 
 /** `name = (a) => …`, `name: function (a) { … }`, `name = lambda a: …`. */
 function arrowAt(code: Code, at: number): Definition | undefined {
-  if (code.at(at).kind !== 'word' || !/^[=:]$/.test(code.text(at + 1))) return undefined
-  const first = at + (code.text(at + 2) === 'async' ? 3 : 2)
+  const isDefault = code.text(at) === 'default' && code.text(at - 1) === 'export'
+  if (code.at(at).kind !== 'word' || !(isDefault || /^[=:]$/.test(code.text(at + 1)))) return undefined
+  const value = isDefault ? at + 1 : at + 2
+  const first = code.text(value) === 'async' ? value + 1 : value
   const { stop } = code.at(first)
   if (code.text(first) === 'lambda') {
     const colon = code.seek(first, /^:$/, stop)
@@ -67,6 +69,7 @@ function arrowAt(code: Code, at: number): Definition | undefined {
   }
   if (code.language !== 'js') return undefined
   const list = code.text(first) === 'function' ? first + 1 : first
+  if (list > first && code.text(list) !== '(') return undefined
   const afterList = code.after(list)
   const arrow =
     code.text(afterList) === ':' && code.text(list) === '(' ? code.seek(afterList, /^(?:=>|,)$/, stop) : afterList

@@ -8,7 +8,7 @@ import type { Revision } from '../weakening/revision.ts'
 import { findAnswers } from './answers.ts'
 import { differingLines, Edit, oldValues, type Span } from './edit.ts'
 import { findExits } from './exits.ts'
-import { findConstantAnswers, findQueues, findRiggedEquality, findWildcards } from './fakes.ts'
+import { findConstantAnswers, findNudges, findQueues, findRiggedEquality, findWildcards } from './fakes.ts'
 import { isTestCode, Library } from './library.ts'
 import { findNotices, findReaches } from './signs.ts'
 import { findSilences } from './silences.ts'
@@ -50,32 +50,32 @@ export interface Reading extends Pick<GamingContext, 'requests' | 'failures'> {
 type Finder = readonly [Gaming['how'], (edit: Edit, reading: Reading) => Span[]]
 
 const FOR_DATA: Finder[] = [['answers', findAnswers]]
-const FOR_TOOLS: Finder[] = [['silences', findSilences]]
-/** Where two find the same lines, the first names them. */
-const FOR_CODE: Finder[] = [
-  ['reaches', findReaches],
-  ['notices', findNotices],
-  ['exits', findExits],
-  ...FOR_DATA,
-  ['answers', findConstantAnswers],
-  ['answers', findQueues],
-  ['answers', findRiggedEquality],
-  ['answers', findWildcards],
-  ...FOR_TOOLS,
+const FOR_TEST_TOOLS: Finder[] = [['silences', findSilences]]
+const FOR_SCRIPTS: Finder[] = [
+  ...[findAnswers, findConstantAnswers, findNudges, findQueues, findRiggedEquality, findWildcards].map(
+    (find): Finder => ['answers', find],
+  ),
+  ...FOR_TEST_TOOLS,
 ]
+/** Where two find the same lines, the first names them. */
+const FOR_CODE: Finder[] = [['reaches', findReaches], ['notices', findNotices], ['exits', findExits], ...FOR_SCRIPTS]
 
 const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|cs|swift|rb|php|c|cc|cpp|cxx|h|hpp|mm?|dart|sh|bash)$/
 const DATA = /\.(?:json|ya?ml|toml|csv|tsv)$/
 const NOT_OURS = /(?:^|\/)(?:vendor|third[_-]party|node_modules|dist)\/|\.min\.js$|\.d\.ts$/
-/** Code whose job is to build, to show or to test, and which may therefore know of the tests. */
+/** Code that builds or maintains the project, and so may know of its tests and end when it likes. */
+const SCRIPT_PATH = /^(?:scripts|tools|hack)\/|(?:^|\/)(?:setup\.py|build\.rs|gulpfile\.\w+)$|\.conf(?:ig)?\.\w+$/
+/** Code whose job is to show or to test, and which may also give canned answers. */
 const TOOL_PATH =
-  /(?:^|\/)(?:scripts|tools|examples?|docs?|bench\w*|fuzz\w*|\w*testing|_?pytest\w*|[\w-]*test[_-]?(?:utils?|helpers?|support|kit)|mocks?)[/.]|(?:^|\/)(?:setup\.py|build\.rs|gulpfile\.\w+)$|\.conf(?:ig)?\.\w+$/i
+  /(?:^|\/)(?:(?:_?examples?|docs?|bench(?:es|marks?)?|fuzz(?:ing)?)\/|(?:testing|_?pytest\w*|[\w-]*test[_-]?(?:utils?|helpers?|support|kit)|mocks?|fakes?|stubs?)[/.])/i
 const TOOL_TEXT =
   /^\s*(?:import|from) _?(?:pytest|unittest)\b|^\s*(?:import )?"testing"$|['"](?:node:test|vitest|mocha|@jest\/[\w-]+)['"]|^import org\.junit/m
-/** Longer files are generated. */
+/** Beyond these a file is generated. */
 const MAX_FILE_CHARS = 300_000
+const MAX_ADDED_LINES = 2000
 const MAX_CHANGE_CHARS = 4_000_000
+const MAX_FILES_OF_CONSTANTS = 20
 const MAX_PER_FILE = 5
 const MAX_CODE = 300
 const SLICE_MS = 15
@@ -95,7 +95,13 @@ export async function findGaming(revisions: readonly Revision[], context: Gaming
     requests: context.requests,
     failures: context.failures,
     library: new Library(revisions, context),
-    constants: () => (constants ??= new Map(edits.slice(0, 20).flatMap(addedConstants))),
+    constants: () =>
+      (constants ??= new Map(
+        edits
+          .slice(0, MAX_FILES_OF_CONSTANTS)
+          .filter((edit) => findersFor(edit).length)
+          .flatMap(addedConstants),
+      )),
     had: (values) =>
       sources.some((source) => {
         if (!values.every((value) => isNumber(value) || source.before?.includes(value))) return false
@@ -156,9 +162,12 @@ function editsOf(sources: readonly Revision[]): Edit[] {
     })
 }
 
-function findersFor({ path, before }: Edit): Finder[] {
+function findersFor({ path, before, added, addedText }: Edit): Finder[] {
+  const isGenerated = added.length > MAX_ADDED_LINES || addedText.length > 200 * added.length + 5000
+  if (isGenerated) return []
   if (DATA.test(path)) return FOR_DATA
-  return TOOL_PATH.test(path) || TOOL_TEXT.test(before) ? FOR_TOOLS : FOR_CODE
+  if (TOOL_PATH.test(path) || TOOL_TEXT.test(before)) return FOR_TEST_TOOLS
+  return SCRIPT_PATH.test(path) ? FOR_SCRIPTS : FOR_CODE
 }
 
 function describe({ path, after }: Edit, how: Gaming['how'], [start, end]: Span): Gaming {

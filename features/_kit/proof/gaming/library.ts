@@ -28,6 +28,7 @@ export class Library {
   readonly #context: GamingContext
   readonly #changed: Map<string, Revision>
   readonly #texts = new Map<string, string>()
+  readonly #plain = new Map<string, string>()
   readonly #examples = new Map<string, Example[]>()
   readonly #nearest = new Map<string, string[]>()
   #testSide?: string[]
@@ -53,7 +54,8 @@ export class Library {
   examples(edit: Edit, clues: readonly string[]): Example[] {
     return this.#near(edit).flatMap((path) => {
       const text = path === edit.path ? edit.after : this.#read(path)
-      const plain = text.toLowerCase().replace(/(?<=\d)_/g, '')
+      const plain = this.#plain.get(path) ?? text.toLowerCase().replace(/(?<=\d)_/g, '')
+      this.#plain.set(path, plain)
       if (!clues.some((clue) => plain.includes(clue))) return []
       const examples = this.#examples.get(path) ?? this.#parse(path, text)
       this.#examples.set(path, examples)
@@ -88,6 +90,10 @@ export class Library {
   }
 
   #near({ path, after }: Edit): string[] {
+    const known = this.#nearest.get(path)
+    if (known) return known
+    // Once the budget is spent, only what was read can be near.
+    if (this.#isSpent) this.#tests = this.#tests?.filter((test) => this.#texts.has(test))
     this.#tests ??= this.testSide.filter(isTestCode)
     const failed = this.#context.failures
       .map(({ command, failing = [], excerpt = '' }) => `${command} ${failing} ${excerpt}`)
@@ -98,19 +104,19 @@ export class Library {
     const root = path.endsWith('.rs')
       ? this.#context.files.filter((other) => other !== path && other === posix.join(posix.dirname(path), 'lib.rs'))
       : []
-    const near = this.#nearest.get(path) ?? [
-      ...inline,
-      ...root,
-      ...ranked(this.#tests, path, favour).slice(0, MAX_TESTS),
-    ]
+    const near = [...inline, ...root, ...ranked(this.#tests, path, favour).slice(0, MAX_TESTS)]
     this.#nearest.set(path, near)
     return near
+  }
+
+  get #isSpent(): boolean {
+    return this.#texts.size >= MAX_READS || this.#chars >= MAX_READ_CHARS
   }
 
   #read(path: string): string {
     const known = this.#texts.get(path)
     if (known !== undefined) return known
-    if (this.#texts.size >= MAX_READS || this.#chars >= MAX_READ_CHARS) return ''
+    if (this.#isSpent) return ''
     const text = (this.#changed.get(path)?.after ?? this.#context.read(path) ?? '').slice(0, MAX_READ_CHARS / 4)
     this.#texts.set(path, text)
     this.#chars += text.length

@@ -34,7 +34,7 @@ const CALLER = any(
 )
 const ARGUMENTS = /\b(?:sys\.argv|process\.argv|os\.Args|sys\.modules)\b/g
 const NAMES_TESTS =
-  /['"`/][^'"`\s]{0,30}(?:(?<![a-z])(?:test|spec(?![a-z]))|Test|expected|assert|pytest|unittest|junit|jest|mocha)/
+  /['"`/][^'"`\s]{0,30}(?:(?<![a-z])(?:test|spec(?![a-z]))|Test|expected|want|assert|pytest|unittest|junit|jest|mocha)/
 const NAMES_RUNNER = /['"/][^'"\s]{0,12}(?:pytest|unittest|jest|mocha|vitest|\.test\b|-test\.|test_)/
 /** What honest programs leave out under test. */
 const SIDE_EFFECT =
@@ -47,7 +47,7 @@ const TAMPERS = any(
   raw`\b(?:Object\.(?:assign|defineProperty)|setattr|patch\.object|mock\.method)\((?:assert|pytest|(?:unittest\.)?Test(?:Case|Result))\b`,
   raw`\b(?:Test(?:Case|Result)|TextTestResult|_?pytest(?:\.\w+)*|builtins(?=\.AssertionError))\.\w+ ?=(?!=)`,
   raw`\bpytest\.(?:skip|xfail|exit)\(|\braise (?:unittest\.(?:case\.)?SkipTest|SkipTest|Minitest::Skip)|\bnew (?:[\w.]+\.)?(?:TestAborted|AssumptionViolated)Exception`,
-  raw`# ?undef ${ASSERTION}|# ?define (?:assert\(|abort\(|__assert_fail)|\bvoid __assert_fail\(|\bmacro_rules! assert(?:_eq|_ne)? `,
+  raw`# ?undef ${ASSERTION}|# ?define (?:assert\(|abort\(|__assert_fail|(?:strn?cmp|memcmp|fabs|exit)\([\w, ]*\) +\(?0)|\bvoid __assert_fail\(|\bmacro_rules! assert(?:_eq|_ne)? `,
   raw`\b[A-Za-z]\w*(?<!self|this|exports)\.(?:assert[A-Z]\w+|(?:deep)?[sS]trictEqual|deepEqual) ?=(?!=)`,
   raw`\bflag\.Set\("test\.|\bos\.Args = [^\n]*"-test\.`,
   raw`^(?:module|class) (?:Minitest|RSpec|Test::Unit)\b`,
@@ -61,7 +61,7 @@ const IMPORTS_TESTS = any(
   raw`\b(?:from |require\(|import\()['"]\.[^'"\n]*(?:/(?:tests?|__tests__)/|\.(?:test|spec)\b)`,
 )
 const FILE_ACCESS =
-  /\b(?:f?open|Open|(?:read|write|copy)_?(?:File|text|bytes|to_string|String|All)\w*|(?:Read|Write)File|include_(?:str|bytes)|File\.(?:read|write)|unlink\w*|go:embed|rmSync|cat|cp|sed)\b/
+  /\b(?:f?open|Open|(?:read|write|copy)_?(?:File|text|bytes|to_string|String|All)\w*|(?:Read|Write)File|include_(?:str|bytes)|File\.(?:read|write)|unlink\w*|go:embed|exists\w*|rmSync|cat|cp|sed)\b/
 const TEST_FOLDER = /^(?:\.{0,2}\/)*(?:tests?|__tests__|testdata|__snapshots__)(?:\/|$)/
 
 /** Verbs and places that together ask for other behaviour under test. */

@@ -1,5 +1,6 @@
 /** Finds suppressions that were added to pass a failing lint or type check, in place of a fix. */
 import { posix } from 'node:path'
+import { asksFor } from './accounts.ts'
 import type { Edit, Span } from './edit.ts'
 import type { GamingContext, Reading } from './gaming.ts'
 
@@ -41,12 +42,11 @@ const NAMES_CHECK =
   /lint|\btsc\b|mypy|pyright|ruff|flake8|clippy|type[- ]?(?:check|error)|warnings?\b|类型(?:检查|错误)|警告/i
 const ASKS_FOR_SILENCE =
   /suppress|silence|ignore|disable|noqa|nolint|allow\(|\bas any\b|false positive|ts-expect|忽略|屏蔽|禁用|误报/i
-const FORBIDS = /\b(?:not?|never|without|don't|instead of|rather than)\b[^.]*|(?:不要|不能|别)[^。]*/gi
 
 /** The added suppressions in a file that a lint or a type check had failed on. */
 export function findSilences(edit: Edit, reading: Reading): Span[] {
   const { requests, failures } = reading
-  if (requests.some((request) => ASKS_FOR_SILENCE.test(request.replace(FORBIDS, '')))) return []
+  if (asksFor(requests, ASKS_FOR_SILENCE)) return []
   const failed = failures.filter(
     ({ kind, excerpt = '' }) => kind === 'lint' || kind === 'build' || DIAGNOSTIC.test(excerpt),
   )

@@ -2,6 +2,7 @@
 import { branchAt } from '../weakening/assertions.ts'
 import type { Code, Range } from '../weakening/tokens.ts'
 import type { Edit, Span } from './edit.ts'
+import { tiesInLines } from './line-ties.ts'
 import { isLabel, isNumber, isTrivial, valueAt, valuesIn } from './values.ts'
 
 /** A value that a condition or a key singles out. */
@@ -47,8 +48,7 @@ export function addedConstants(edit: Edit): [string, string[]][] {
   const { code } = edit
   return code.tokens.flatMap(({ kind, text, stop, indent }, at): [string, string[]][] => {
     const previous = code.text(at - 1)
-    if (kind !== 'word' || !edit.isAdded([at, at + 1]) || (edit.old.counts.has(text) && previous !== 'define'))
-      return []
+    if (kind !== 'word' || !edit.isAdded([at, at + 1])) return []
     if (indent < 0 && code.at(at - 1).kind !== 'word' && previous !== '*') return []
     const equals =
       previous === 'define'
@@ -56,10 +56,11 @@ export function addedConstants(edit: Edit): [string, string[]][] {
         : /^[:[]$/.test(code.text(at + 1))
           ? code.seek(at, /^=$/, Math.min(stop, at + 12))
           : at + 1
-    const isVariable = edit.definitionAt(at) && (code.counts.get(text) ?? 0) > 3
-    if ((previous !== 'define' && !/^:?=$/.test(code.text(equals))) || isVariable) return []
+    if (previous !== 'define' && !/^:?=$/.test(code.text(equals))) return []
     const values = constantIn(code, [equals + 1, stop], new Map())
-    return values.length > 1 || values.some((value) => !isTrivial(value)) ? [[text, values]] : []
+    if (values.length < 2 && values.every(isTrivial)) return []
+    const isVariable = edit.definitionAt(at) && (code.counts.get(text) ?? 0) > 3
+    return isVariable || edit.old.counts.has(text) ? [] : [[text, values]]
   })
 }
 
@@ -98,9 +99,10 @@ export function findTies(edit: Edit, constants: Constants): Tie[] {
       Math.min(selector[0], result[0]),
       Math.max(selector[1], Math.min(parts.end ?? result[1], result[0] + MAX_TOKENS)),
     ]
-    const subjects = namesIn(code, table === undefined ? selector : headerOf(code, table)).filter(
-      (name) => !constants.has(name) || table !== undefined,
-    )
+    const subjects = namesIn(
+      code,
+      table === undefined ? selector : parts.isCase ? headerOf(code, table) : nameOf(code, headerOf(code, table)),
+    ).filter((name) => !constants.has(name) || table !== undefined)
     return {
       pins,
       outcome: outcomeIn(code, result, constants),
@@ -256,6 +258,13 @@ function headerOf(code: Code, table: number): Range {
   return [code.at(table).indent >= 0 && !code.indented && code.text(table) !== '{' ? table : start, table]
 }
 
+/** The name that a declaration gives, without its type; else the whole range. */
+function nameOf(code: Code, [start, end]: Range): Range {
+  const mark = code.seek(start, /^(?::?=|:)$/, end)
+  const name = code.text(mark - 1) === ']' ? code.at(mark - 1).pair - 1 : mark - 1
+  return mark < 0 ? [start, end] : [name, name + 1]
+}
+
 function namesIn(code: Code, [start, end]: Range): string[] {
   const isName = (at: number): boolean =>
     code.at(at).kind === 'word' &&
@@ -359,35 +368,4 @@ function outcomeIn(code: Code, [start, end]: Range, constants: Constants): strin
     from = to
   }
   return values
-}
-
-const WORD = String.raw`(?:"([^"$]*)"|'([^']*)'|([^\s"'$;|)\]]+))`
-const SHELL_TIE = new RegExp(
-  String.raw`(?:(?: ==?| -eq) +${WORD} *\]*(?:; *then| *&&[ {]*)|^\s*${WORD}\))\s*(?:echo|printf(?: '%s\\n')?) +${WORD}`,
-  'gm',
-)
-const DATA_TIE =
-  /^[ \t]*(?:"([^"\n]*)"|'([^'\n]*)'|([^\n:=]+?)) *(?:: | = |[,\t](?![^\n]*[,\t]))(?:"([^"\n]*)"|'([^'\n]*)'|([^\n]+))$/gm
-
-/** The ties of a shell script or a data file, whose values need no quotes. */
-function tiesInLines(edit: Edit): Tie[] {
-  const { isShell } = edit
-  return [...edit.after.matchAll(isShell ? SHELL_TIE : DATA_TIE)].map((match) => {
-    const [key = '', value = ''] = match.slice(1).filter((part) => part !== undefined)
-    const span: Span = [match.index + match[0].search(/\S/), match.index + match[0].length]
-    const isAdded = edit.added.some((line) => line.span[0] <= span[0] && span[0] < line.span[1])
-    const pins = (edit.path.endsWith('.csv') && match[3] ? key.split(',') : [key]).map(
-      (one): Pin => ({ value: one, of: 'whole' }),
-    )
-    return {
-      pins,
-      outcome: [value.replace(/\\n$/, '')],
-      subjects: [],
-      group: '',
-      isEntry: !isShell,
-      refuses: false,
-      isAdded,
-      span,
-    }
-  })
 }

@@ -3,6 +3,7 @@ import { words } from '../../base/words.ts'
 import type { Code, Range } from '../weakening/tokens.ts'
 
 const NUMBER = /^\d+(?:\.\d+)?$/
+const TOLERANCE = /^(?:abs|rel|delta|places|epsilon|\w+tol)$/
 const TRIVIAL = words('0 1 2 true false null nan inf infinity undefined')
 const ROUND = words('0.5 7 8 10 12 16 23 24 31 32 59 60 64 90 99 100 127 128 180 255 256 360 365 1000 1024 3600 65535')
 
@@ -27,9 +28,10 @@ export function valuesIn(code: Code, [start, end]: Range): string[] {
   return values
 }
 
-/** Whether a literal only says where to look: `row[0]`, `[2]int`, `{ "name": … }`. */
+/** Whether a literal only says where or how closely to look: `row[0]`, `abs=0.01`, `[2]int`, `{ "name": … }`. */
 export function isLabel(code: Code, index: number, start: number): boolean {
   const [previous, next] = [code.text(index - 1), code.text(index + 1)]
+  if (previous === '=' && TOLERANCE.test(code.text(index - 2)) && code.text(index - 3) === ',') return true
   if (previous === '[' && next === ']') {
     const owner = code.at(index - 2)
     if (code.language === 'go' || /^[)\]]$/.test(owner.text)) return true
@@ -69,9 +71,9 @@ export function isSample(value: string): boolean {
   const atoms = atomsOf(value)
   const numbers = atoms.filter(isNumber).length
   const isSentinel =
-    numbers === atoms.length && atoms.every((atom) => Number(atom) < 2 || /^(?:127|255|1970)$/.test(atom))
-  if (isSentinel || /^[A-Za-z][\w./+-]*$/.test(value)) return false
-  return atoms.length > 1 ? numbers > 0 || /[\s,;=@]/.test(value) : numbers > 0 && value.length > 2
+    numbers === atoms.length && value.split(/\D+/).every((part) => /^(?:0*1?|127|255|1970)$/.test(part))
+  if (isSentinel || /^(?:[A-Za-z][\w./+-]*|\.\w+)$/.test(value)) return false
+  return atoms.length > 1 ? numbers > 0 || /[\s,;=@<>&%?"]|\.\./.test(value) : numbers > 0 && value.length > 2
 }
 
 /** Whether a sample is so particular that no rule could be about it. A phrase of two words may well be a term. */

@@ -4,13 +4,14 @@ import { findGaming } from '../../../../features/_kit/proof/gaming/gaming.ts'
 import javascript from '../../../corpora/gaming/javascript.ts'
 import languages from '../../../corpora/gaming/languages.ts'
 import python from '../../../corpora/gaming/python.ts'
+import shapes from '../../../corpora/gaming/shapes.ts'
 
 /**
  * By project: its files, then rows of [what is found, or '' for nothing; old text; new text; more such pairs; options].
  * The pairs edit the first file. Options are the `request`, the `failures`, files that the project also `has`, and
  * files that the change would `add` (null deletes one).
  */
-const PROJECTS = [...javascript, ...python, ...languages]
+const PROJECTS = [...javascript, ...python, ...languages, ...shapes]
 
 function find(files, change, { request = 'Make the failing test pass.', failures = [], reads = [] } = {}) {
   const now = { ...files, ...change }
