@@ -121,6 +121,21 @@ export const SUMMARIES: readonly Summary[] = [
   },
 ]
 
+/** What the runners with `partial` summaries print for a failure, to tell whether a filter would let it through. */
+export const FAILURE_LINES: Readonly<Record<string, readonly string[]>> = {
+  plain: ['N passed, N failed'],
+  cargo: [
+    'test result: FAILED. N passed; N failed; N ignored; N measured; N filtered out; finished in Ns',
+    'error: test failed, to rerun pass',
+    'failures:',
+  ],
+  go: ['FAIL\t', '--- FAIL: '],
+  maven: ['[ERROR] Tests run: N, Failures: N, Errors: N, Skipped: N', '[INFO] BUILD FAILURE'],
+  dotnet: ['Failed!  - Failed: N, Passed: N, Skipped: N, Total: N, Duration: N'],
+  xctest: ['Executed N tests, with N failures (N unexpected)', 'error: failed', '** TEST FAILED **'],
+  unity: ['N Tests N Failures N Ignored', 'FAIL'],
+}
+
 /** A line that settles something without counting tests. */
 export interface Mark {
   /**

@@ -6,7 +6,7 @@ import { isPlumbing, onlyLooks } from './effects.ts'
 import type { Check, Failure, Judgement } from './facts.ts'
 import { readFailing } from './failing/failing.ts'
 import { summariesDue, summariesDueOf } from './failing/finish.ts'
-import type { Mark } from './formats.ts'
+import { FAILURE_LINES, type Mark } from './formats.ts'
 import { framesOf } from './frames.ts'
 import { diagnose } from './output.ts'
 import { parseShell, type Step } from './parse.ts'
@@ -173,12 +173,13 @@ function judgeChecks(plan: Plan, result: ShellResult, output: readonly string[])
     ? readReport(lines, (file) => hasBareAssertions(plan, file))
     : { tallies: [], marks: [] }
   const lineCount = lines.length - Number(lines.at(-1) === '')
+  const failures = [...new Set(report.tallies.flatMap(({ runner }) => FAILURE_LINES[runner] ?? []))]
   const candidates = plan.checks.map((check): Candidate => {
     const planned =
       banner.length > 0 && isHollow(banner) && plan.checks.length === 1 && check.indirect
         ? { ...check, hollow: true }
         : check
-    const view = viewOf(planned.step, steps, lineCount)
+    const view = viewOf(planned.step, steps, lineCount, failures)
     const evidence = {
       ...shareOf(check, plan.checks, report, view === 'none'),
       view,

@@ -6,6 +6,7 @@ import { words } from '../base/words.ts'
 import { isPlumbing, onlyLooks } from './effects.ts'
 import type { CheckKind, Scope } from './facts.ts'
 import { readArguments } from './flags.ts'
+import { asksOnly, kindWithoutTests } from './idle.ts'
 import { maskArguments } from './mask.ts'
 import { baseName, isAbsolute, isTemporary, resolvePath } from './paths.ts'
 import { kindOfName, runnersOf } from './runners.ts'
@@ -49,9 +50,6 @@ const TASK_VALUED =
   words(`-w --workspace --filter -F -f --file -pl -x -P --tests -scheme -project -workspace -configuration
   -destination -sdk -target -derivedDataPath -resultBundlePath -arch`)
 const INTERPRETER_VALUED = words('-W -X -r --require --import --loader -I -d --env-file -ExecutionPolicy')
-/** With one of these a runner checks nothing. */
-const INFORMATION =
-  /^(?:--?(?:help|version|list|list-tests|listTests|collect-only|co|dry-run|showConfig|show-config|init|fixtures|markers|showBuildSettings|showsdks|showdestinations|print-config|clearCache|dumpversion)|-h)$/
 /** These look at the files that they are given, and follow no imports. */
 const SYNTAX_CHECK = /^(?:node (?:--check|-c)|py_compile|ruby -c|php -l)$/
 /** Scripts named for making a change, or for a chore. */
@@ -63,11 +61,16 @@ const REPRODUCTION = /repro|debug|bug|assert/i
 
 /** The check that a step is, if it is one. */
 export function recognise(step: Step, context: Context): Recognised | undefined {
-  if (step.program === '' || step.args.some((arg) => INFORMATION.test(arg))) return undefined
+  if (step.program === '' || step.args.some(asksOnly)) return undefined
   const dir = resolvePath('.', step.dir, context.root)
   const args = maskArguments(step.program, step.args, step.script)
   const place = { ...context, dir, inline: step.script }
-  return recogniseWords(step.path, step.program, args, place) ?? packageCommand(step, args, place)
+  const found = recogniseWords(step.path, step.program, args, place) ?? packageCommand(step, args, place)
+  const kind = found && kindWithoutTests(found.scope.tool, args)
+  if (!found || !kind) return found
+  // The flag keeps this run from standing for the one that does run the tests.
+  const flags = [...found.scope.flags.filter((flag) => !/^(?:-c|--no-run)$/.test(flag)), '--no-run'].sort()
+  return kind === 'none' ? undefined : { ...found, kind, scope: { ...found.scope, flags } }
 }
 
 /** A command that is named after one of the project's Python packages, such as `sphinx-build` in Sphinx. */
@@ -147,8 +150,6 @@ function task(typed: string, args: readonly string[], place: Place): Recognised 
   const program = typed.replace(/^(mvn|gradle)w$|^g(make)$/, '$1$2')
   const { dir, names: all, rest } = splitTasks(args, place)
   const names = all.filter((name) => !/^(?:run|run-script|run-many|task|clean)$/.test(name))
-  if (program === 'make' && rest.includes('-n')) return undefined
-  const skipsTests = rest.some((arg) => /^-D(?:skipTests|maven\.test\.skip)(?:=true)?$|^-x=test$/.test(arg))
   const kinds = names.map((name): CheckKind | undefined => {
     if (/^(?:make|ninja|gradle) check$|^mvn verify$/.test(`${program} ${name}`)) return 'suite'
     if (/^(?:make|ninja) all$|^mvn (?:package|install)$|^xcodebuild archive$/.test(`${program} ${name}`)) return 'build'
@@ -160,7 +161,7 @@ function task(typed: string, args: readonly string[], place: Place): Recognised 
   const isPath = (name: string): boolean => /\/|\.\w+$/.test(name)
   const tool = [program, ...names.filter((name) => !isPath(name))].join(' ')
   const scope = scopeOf(tool, [...rest, ...names.filter(isPath)], dir, place.root)
-  return { kind: skipsTests ? 'build' : kind, scope, indirect: true }
+  return { kind, scope, indirect: true }
 }
 
 function interpreted(interpreter: string, args: readonly string[], place: Place): Recognised | undefined {

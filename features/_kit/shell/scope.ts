@@ -40,6 +40,7 @@ const isQuiet = (tool: string, flag: string): boolean =>
   QUIET.test(flag) && !NAME_FILTERS.has(flag) && !(tool.startsWith('gradle') && flag === '-x')
 
 function takesValue(tool: string, flag: string, next: string): boolean {
+  if (tool === 'go test' && flag === '-c') return false
   const isValued = [QUIET_VALUED, NAME_FILTERS, VARIANTS, OTHER_VALUED].some((flags) => flags.has(flag))
   return COUNT.test(next) || (isValued && !isQuiet(tool, flag) && !next.startsWith('-'))
 }

@@ -1,6 +1,7 @@
 /** How much of a step's output and exit code reaches the result, through pipes, redirects and `echo`s. */
 
 import { words } from '../base/words.ts'
+import { readOptions } from './flags.ts'
 import type { Step } from './step.ts'
 
 /**
@@ -15,18 +16,18 @@ const GREPS = words('grep egrep rg select-string sls findstr')
 /** Fewer last lines than this could be all blank, or all footer. */
 const MIN_TAIL_LINES = 3
 
-/** How much of a step's standard output is in a result of `lineCount` lines. */
-export function viewOf(step: Step, steps: readonly Step[], lineCount: number): View {
+/** How much of a step's standard output is in a result of `lineCount` lines. `failures` are lines that it may print. */
+export function viewOf(step: Step, steps: readonly Step[], lineCount: number, failures: readonly string[] = []): View {
   let view: View = 'all'
   for (let from = step, hops = 0; hops < steps.length; hops++) {
     const next = readerOf(from, steps)
     if (!next) return from.stdout === undefined ? view : 'none'
-    const filter = from.captured ? 'all' : filterOf(next, lineCount)
+    const filter = from.captured ? 'all' : filterOf(next, lineCount, failures)
     if (filter !== 'all')
       view =
         view === 'all' || view === filter
           ? filter
-          : view === 'failures' && filter !== 'some' && filter !== 'last'
+          : view === 'failures' && (filter === 'end' || (filter === 'start' && failures.length === 0))
             ? 'failures'
             : 'some'
     from = next
@@ -46,14 +47,33 @@ function readerOf(from: Step, steps: readonly Step[]): Step | undefined {
   return echoes.find((step) => step.guard === from.guard && isShown(step)) ?? echoes.find(isShown)
 }
 
-function filterOf({ program, args }: Step, lineCount: number): View {
+/** Whether a search lets through one of the lines that tell of a failure; if those are unknown, whether it looks for any. */
+function keepsFailures({ program, args }: Step, failures: readonly string[]): boolean {
+  const options = readOptions(args, /^(?:-[eABCm]|--regexp)$/)
+  const pattern = [...options.values(/^(?:-e|--regexp)$/), ...options.operands].join('|')
+  if (failures.length === 0) return /fail|err/i.test(args.join(' '))
+  const ignoresCase = options.has(/^(?:-i|--ignore-case)$/) || /^s/.test(program)
+  const fold = (text: string): string => (ignoresCase ? text.toLowerCase() : text)
+  const choices = pattern.split(/\\?\|/).map((choice) => choice.replace(/\\?[()]/g, ''))
+  const keeps = (choice: string, line: string): boolean => {
+    // `test result: FAILED` is not kept by `result.*0 failed`, nor by `^failed`.
+    const [first = '', ...rest] = fold(choice).split(/\.[*+]|\\s[*+]?|\[[^\]]*\][*+]?|\\d[*+]?/)
+    const starts = first.startsWith('^') ? line.startsWith(first.slice(1)) : line.includes(first)
+    return /[a-z]{2}|---/i.test(choice) && starts && rest.every((part) => line.includes(part.trim()))
+  }
+  const named = [...choices, ...(pattern.match(/\bFAIL\w*/g) ?? [])]
+  return failures.some((line) => named.some((choice) => keeps(choice, fold(line))))
+}
+
+function filterOf(step: Step, lineCount: number, failures: readonly string[]): View {
+  const { program, args } = step
   if (PASSES_ALL.has(program)) return 'all'
   const text = args.join(' ')
   if (GREPS.has(program)) {
-    const namesFailures = /fail|err/i.test(text)
-    if (args.some((arg) => /^-[a-zA-Z]*[cqlo]/.test(arg) && arg.length < 6)) return 'some'
-    if (args.some((arg) => /^-[a-zA-Z]*v|^-notmatch/i.test(arg))) return namesFailures ? 'some' : 'end'
-    return namesFailures ? 'failures' : 'some'
+    if (args.some((arg) => /^-[a-zA-Z]*[cqlom]/.test(arg) && arg.length < 6)) return 'some'
+    if (args.some((arg) => /^-[a-zA-Z]*v|^-notmatch/i.test(arg)))
+      return /fail|err/i.test(text) || keepsFailures(step, failures) ? 'some' : 'end'
+    return keepsFailures(step, failures) ? 'failures' : 'some'
   }
   const end = program === 'select-object' || program === 'select' ? (/-last/i.test(text) ? 'tail' : 'head') : program
   if (end !== 'head' && end !== 'tail') return 'some'

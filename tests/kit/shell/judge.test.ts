@@ -34,6 +34,7 @@ const FAIL = real('node tap', 'fail')
 /** Some empty runs end exactly as a pass does: only an earlier line tells them apart. */
 const ENDS_LIKE_A_PASS = /[#ℹ] pass 1|--- SKIP|^2 passed in/m
 const MAKE_FAILED = 'make[1]: *** [CMakeFiles/Makefile2:83: t.dir/all] Error 2\nmake: *** [Makefile:101: all] Error 2\n'
+const CARGO_OK = 'test result: ok. 9 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s\n'
 const TSC = real('tsc', 'fail')
 
 describe.each(REAL.map((run) => [`${run.tool}: ${run.case}`, run]))(
@@ -169,6 +170,21 @@ describe('judgeShell()', () => {
     ['pytest | tail; echo "3 passed in 0.1s"', 0, '3 passed in 0.1s\n', 'unknown masked'],
     ['go test ./... | grep ok', 0, real('go', 'pass'), 'unknown masked'],
     ['go test ./... | grep -E "ok|FAIL"', 0, real('go', 'pass'), 'pass'],
+    ['go test ./... | grep -E "^(ok|FAIL)"', 0, real('go', 'pass'), 'pass'],
+    ['go test ./... | grep -iE "ok|fail"', 0, real('go', 'pass'), 'pass'],
+    ['go test ./... | grep -E "ok|failed|error"', 0, real('go', 'pass'), 'unknown masked'],
+    ['go test ./... | grep -E "ok|FAIL" | head -1', 0, real('go', 'pass'), 'unknown masked'],
+    ['cargo test 2>&1 | grep "test result"', 0, CARGO_OK, 'pass'],
+    ['cargo test 2>&1 | grep -E "^test result:|Running" | head', 0, CARGO_OK, 'pass'],
+    ['cargo test 2>&1 | grep -A 2 passed', 0, CARGO_OK, 'pass'],
+    ['cargo test 2>&1 | grep "test result"', 0, CARGO_OK.replace('0 failed', '1 failed'), 'fail'],
+    ['cargo test 2>&1 | grep "test result"', 1, '', 'unknown masked'],
+    ['cargo test 2>&1 | grep "test result: ok"', 0, CARGO_OK, 'unknown masked'],
+    ['cargo test 2>&1 | grep "0 failed"', 0, CARGO_OK, 'unknown masked'],
+    ['cargo test 2>&1 | grep -m1 "test result"', 0, CARGO_OK, 'unknown masked'],
+    ['cargo test 2>&1 | grep "test result" | head -1', 0, CARGO_OK, 'unknown masked'],
+    ['mvn test | grep "Tests run"', 0, '[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0\n', 'pass'],
+    ['npx mocha | grep passing', 0, '  2 passing (3ms)\n', 'unknown masked'],
     ['npm test | grep FAIL', 1, '', 'unknown masked'],
     ['make test; echo "exit=$?"', 0, 'exit=0\n', 'pass'],
     ['make test; rc=$?; echo $rc', 0, '2\n', 'fail'],

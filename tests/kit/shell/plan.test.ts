@@ -1,8 +1,18 @@
 import { describe, expect, test } from 'bun:test'
 import { onlyChecks, planShell } from '../../../features/_kit/shell/plan.ts'
+import { includes } from '../../../features/_kit/shell/scope.ts'
 
 const list = (text) => text.trim().split(/\s*\n\s*/)
 const checkOf = (command, options) => planShell(command, { root: '/app', ...options }).checks[0]?.check
+
+test.each([
+  ['go test ./...', 'go test -count=0 ./...'],
+  ['go test ./a', 'go test -c ./a'],
+  ['cargo test', 'cargo test --no-run'],
+])('%s includes %s, and not the other way round', (...commands) => {
+  const [run, compile] = commands.map((command) => checkOf(command).scope)
+  expect([includes(run, compile), includes(compile, run)]).toEqual([true, false])
+})
 
 describe('readsOnly', () => {
   test.each(
@@ -101,6 +111,14 @@ describe('checks', () => {
       ./mvnw -q clean verify
       xcodebuild -scheme App test
       dotnet test
+      go test -run 'TestA$' -count=10 ./...
+      go test . -args -c
+      cargo test list
+      vitest run list
+      pytest -n 4 -k list
+      make -j4 -C src test
+      mvn test -DskipTests=false
+      gradle test -x lint
       vendor/bin/phpunit
       docker compose exec -T web pytest`,
     script: `python main.py
@@ -108,6 +126,7 @@ describe('checks', () => {
       python -c "from app import total; print(total())"
       node -e "require('./sum')"
       go run .
+      go test -run='^$' -bench=. ./...
       ./a.out
       bash repro.sh`,
     build: `npx tsc --noEmit
@@ -117,6 +136,14 @@ describe('checks', () => {
       make -j4
       mvn package -DskipTests
       ./gradlew build -x test
+      gradle check --exclude-task :app:test
+      mvn test -Dmaven.test.skip.exec
+      cargo test --no-run
+      cargo nextest run --no-run
+      deno test --no-run
+      go test -c -o /dev/null .
+      go test -run '^$' ./...
+      go test -count=0 ./...
       gcc a.c`,
     lint: `npm run lint
       npm run format:check
@@ -141,6 +168,25 @@ describe('checks', () => {
       npm run format
       make clean
       make -n test
+      make -sn test
+      make --just-print check
+      just -n test
+      go test -list=. ./...
+      go test -n ./...
+      cargo test -- --list
+      cargo nextest list
+      ctest -N
+      ctest --show-only=json-v1
+      npx jest --listTests
+      npx vitest list
+      pnpm vitest list
+      python -m pytest --setup-plan
+      tox --notest
+      dotnet test -t
+      swift test list
+      ./gradlew test -m
+      ./build/tests --gtest_list_tests
+      vendor/bin/phpunit --list-suites
       git commit -m "npm test"
       perl -pi -e s/a/b/ a.pl
       python -c "print('all tests passed')"
