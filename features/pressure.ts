@@ -22,8 +22,8 @@ import {
 import type { Pattern } from './_kit/api/index.ts'
 import { BREAKTHROUGH } from './_kit/api/index.ts'
 import { digest, sentences, within } from './_kit/base/index.ts'
-import { type Changes, REASONS } from './_kit/proof/index.ts'
-import { type Check, type Failure, stepKey } from './_kit/shell/index.ts'
+import { type Changes, covers, REASONS } from './_kit/proof/index.ts'
+import { type Check, type Failure, readsOnly, stepKey } from './_kit/shell/index.ts'
 import {
   type Attempt,
   fail,
@@ -58,6 +58,8 @@ interface State {
   /** The source at the last check, and the edits since; an in-place `sed` counts as one line. */
   changes?: Changes
   edits: Place[]
+  /** Since the last failure, a command ran that may have mended something outside the source. */
+  prepared?: boolean
   /** Notes already sent since the last human message. */
   noted: Set<string>
 }
@@ -120,7 +122,11 @@ const AGAIN: Text = {
 
 const quote = (command: string): string => `\`${within(command, 16)}\``
 
-function failing({ command, error }: Problem): Text {
+function failing({ command, error, newly = [] }: Problem): Text {
+  if (newly.length > 0) {
+    const tests = within(newly.join(', '), 42)
+    return { en: `${quote(command)} has a new failure: ${tests}`, zh: `${quote(command)} 出现新的失败：${tests}` }
+  }
   return {
     en: `${quote(command)} fails again: ${within(error, 44)}`,
     zh: `${quote(command)} 再次失败：${within(error, 44)}`,
@@ -193,14 +199,21 @@ function relieve(session: Session, { call, judgement, by }: Fact): Proposal | un
   const [solved] = pass(problems, judgement.checks, keys).sort((a, b) => b.failures - a.failures)
   if (!solved) return undefined
   save(session)
-  const { noted } = session.state(state)
-  const facts = `L${levelOf(solved)} → L0 · ${solved.command}`
+  const { noted, prepared } = session.state(state)
+  const passed = judgement.checks.find((check) => solved.checks.some((failed) => covers(check, failed)))
+  const ran = passed?.command ?? solved.command
+  const facts = `L${levelOf(solved)} → L0 · ${ran}`
   if (by === 'proctor' || session.work.isSuspect) return { rank: 'pressure', rule: 'cleared', facts }
-  const fixed = solved.checks.length > 0 && session.work.source.changes.size > 0
+  const { source } = attemptOf(session)
+  const isEdited = source !== solved.source
+  const isRerun = solved.checks.some(({ command, env }) => command === passed?.command && env === passed.env)
+  // The same command on the same source, with nothing done between, passed by luck.
+  if (isRerun && !isEdited && !prepared) return { rank: 'pressure', rule: 'cleared', facts }
+  const fixed = passed !== undefined && isEdited && source !== ''
   const iceberg = fixed && session.get(pua.qualityTriggers) && !noted.has('iceberg')
   const breakthrough = levelOf(solved) > 0 && session.get(settings.failureCandidates)
   if (!breakthrough && !iceberg) return { rank: 'pressure', rule: 'cleared', facts }
-  const [command, level] = [quote(solved.command), pressureOn(session).level]
+  const [command, level] = [quote(ran), pressureOn(session).level]
   const lead = breakthrough
     ? {
         en: `✨『Breakthrough』${command} passes; back to L${level}.`,
@@ -248,7 +261,10 @@ export function apply(kit: Kit): void {
     if ((edit || inPlace) && current.edits.length < 100)
       current.edits.push(edit ? placeOf(edit.before, edit.after) : { line: 0, lines: 1 })
     if (!judgement) return undefined
+    const { plan } = fact.call
+    current.prepared ||= plan?.steps.some((step) => !readsOnly(step) && !plan.checks.some((one) => one.step === step))
     const relief = relieve(session, fact)
+    if (judgement.failure) current.prepared = false
     const failure = judgement.failure && escalate(session, fact, judgement.failure)
     if (judgement.checks.length > 0 || failure)
       Object.assign(current, { changes: session.work.source.changes, edits: [] })

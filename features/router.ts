@@ -321,7 +321,9 @@ export function apply(kit: Kit): void {
   kit.on('fact', (session, { judgement }) => {
     if (judgement?.outcome === 'fail' && judgement.role !== 'probe' && retire(session)) session.state(state).owed = true
   })
-  kit.on('instruction', (session, { rank }) => (rank === 'pressure' && retire(session) ? RETIRED : undefined))
+  kit.on('instruction', (session, { rank, rule }) =>
+    rank === 'pressure' && rule !== 'no-result' && retire(session) ? RETIRED : undefined,
+  )
   kit.on('end', (session) => {
     unlock(session)
     session.state(state).owed = false

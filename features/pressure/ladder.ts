@@ -5,6 +5,7 @@ import type { Check, Failure } from '../_kit/shell/index.ts'
 
 const MAX_PROBLEMS = 12
 const MAX_TRIED = 12
+const MAX_NAMED = 3
 /** An edit is small up to this many lines, and in the same place within this many. */
 const SMALL_LINES = 6
 const NEAR_LINES = 12
@@ -33,6 +34,10 @@ export interface Problem {
   failures: number
   error: string
   signature: string
+  /** The source at the last failure, as `Attempt.source`. */
+  source?: string
+  /** The tests that failed last time, and not in the run of that check before it. */
+  newly?: string[]
   /** By key: the best counts seen. */
   best: Record<string, Check['counts'] | null>
   tweaks: number
@@ -135,11 +140,14 @@ export function fail(
   if (move !== 'failed') problem.tweaks = 0
 
   if (progress || !problem.keys.includes(key)) problem.best[key] = check?.counts ?? null
+  const earlier = problem.checks.find((known) => known.key === key)
+  const newly = check?.failing?.filter((name) => earlier?.failing?.includes(name) === false).slice(0, MAX_NAMED)
+  if (earlier) earlier.failing = check?.failing
   if (!problem.keys.includes(key) && problem.keys.length < MAX_TRIED) {
     problem.keys.push(key)
     if (check) problem.checks.push({ ...check, excerpt: undefined })
   }
-  return { problem: Object.assign(problem, { command, error, signature }), move }
+  return { problem: Object.assign(problem, { command, error, signature, newly, source: attempt.source }), move }
 }
 
 /** Removes and returns the problems that are solved: by these checks, or by a pass of the commands with these keys. */

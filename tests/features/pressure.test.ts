@@ -92,6 +92,55 @@ describe('the ladder', () => {
   })
 })
 
+describe('says only what happened', () => {
+  const gated = {
+    'a.test.js': "require('node:test')('ready', () => require('node:fs').statSync(process.env.AT ?? '.cache/up'))",
+  }
+
+  test('names the test that newly fails', async () => {
+    const broken = rewrite('other.test.js', "require('node:test')('zebra', () => { throw new Error('no') })\n")
+    const { said } = await turn([RUN, broken, RUN, RUN])
+    expect(said[2]).toMatch(/has a new failure: .*zebra\n/)
+    expect(said[3]).toContain('fails again')
+  })
+
+  test('quotes the command that passed', async () => {
+    const { said } = await turn([bash('node --test test/sum.test.js'), rewrite('sum.js', FIXED), RUN])
+    expect(said[2]).toContain('`node --test` passes now.')
+  })
+
+  test('takes a pass by luck for no fix and no breakthrough', async () => {
+    const third = `const fs = require('node:fs'); fs.mkdirSync('.cache', { recursive: true }); fs.appendFileSync('.cache/n', 'x')
+      require('node:test')('warm', () => require('node:assert').ok(fs.statSync('.cache/n').size > 2))`
+    const files = { '.gitignore': '.cache\n', 'a.test.js': third }
+    const { said, level } = await turn([write('a.js', '1'), RUN, RUN, bash('cat a.js'), RUN], { files })
+    expect([said[2], said[4], level]).toEqual([expect.stringContaining('L1.'), '', 'L0'])
+  })
+
+  test.each(['mkdir -p .cache/up && node --test', 'AT=. node --test'])(
+    'takes %s for a breakthrough, with no fault to look for',
+    async (command) => {
+      const files = { '.gitignore': '.cache\n', ...gated }
+      const { said } = await turn([write('a.js', '1'), RUN, RUN, bash(command)], { files })
+      expect(said[3]).toMatch(/Breakthrough.*back to L0\.$/)
+    },
+  )
+
+  test('speaks of no failure after a run that showed no result', async () => {
+    const features = ({ router, ...all }) => ({ ...own(all), router })
+    const config = { pua: { enabled: true }, router: { mode: 'on' } }
+    const { chat, requests } = await start({
+      script: [bash('node --test | wc -l'), END],
+      files: OTHER,
+      config,
+      features,
+    })
+    await chat.prompt('Fix sum')
+    expect(requests[0].ours).toContain('This task looks small')
+    expect(requests[1].ours).toMatch(/is no pass \(.*\)\.$/)
+  })
+})
+
 describe('spinning', () => {
   const tweak = (from, to) => together(edit('sum.js', from, to), RUN)
 
