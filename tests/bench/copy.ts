@@ -5,7 +5,7 @@ import { folder, writeFiles } from '../support/scratch.ts'
 import { median, table } from './report.ts'
 
 const FILES = 20_000
-const ROUNDS = 5
+const ROUNDS = 3
 
 const root = folder()
 Bun.spawnSync(['cp', '-a', join(ROOT, 'tests/dsh/node_modules/.'), join(root, 'node_modules')])

@@ -84,7 +84,7 @@ async function build(home: string, real: string, top: string, options: CopyOptio
     home,
     root,
     marks,
-    command: await prepareShell(home, root, mirror, env, tree.mesonBuilds),
+    command: await prepareShell(home, real, mirror, env, tree.mesonBuilds),
     restore: (output) => output.replaceAll(root, () => options.root).replaceAll(mirror.prefix, ''),
     async set(replaced) {
       const byPath = new Map([...replaced].map(([path, content]) => [join(real, path), content]))

@@ -3,7 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { attempt, textOf } from '../source/disk.ts'
 import type { Mirror } from './mirror.ts'
-import { sharedCargoTarget, type Variables } from './outside.ts'
+import { managedEnvironment, sharedCargoTarget, type Variables } from './outside.ts'
 
 /** Turns Python to the copy wherever an editable install, in any interpreter, leads it to the real workspace. */
 function siteCustomize({ prefix, folders }: Mirror): string {
@@ -46,14 +46,14 @@ function configureMeson(build: string): string[] {
 /** Writes the copy's start-up files in `home`, and returns what turns a check into a command line for the copy. */
 export async function prepareShell(
   home: string,
-  root: string,
+  real: string,
   mirror: Mirror,
   env: Variables,
   mesonBuilds: readonly string[],
 ): Promise<(run: string) => string> {
   const [temporary, python, script] = [join(home, 'tmp'), join(home, 'python'), join(home, 'enter.sh')]
-  const shared = sharedCargoTarget(env)
-  const target = env.CARGO_TARGET_DIR || env.CARGO_BUILD_TARGET_DIR || shared
+  const venv = managedEnvironment(real, env)
+  const target = env.CARGO_TARGET_DIR || env.CARGO_BUILD_TARGET_DIR || sharedCargoTarget(env)
   const fixed = {
     TMPDIR: temporary,
     GOCACHE: join(home, 'go-build'),
@@ -64,6 +64,7 @@ export async function prepareShell(
     UV_NO_SYNC: '1',
     npm_config_verify_deps_before_run: 'false',
     pnpm_config_verify_deps_before_run: 'false',
+    ...(venv && { VIRTUAL_ENV: mirror.relocate(venv) }),
     ...(target?.startsWith('/') && {
       CARGO_TARGET_DIR: mirror.relocate(target) === target ? join(home, 'target') : mirror.relocate(target),
     }),
@@ -81,7 +82,7 @@ export async function prepareShell(
     `export PYTHONPATH=${quote(python)}\${PYTHONPATH:+:$PYTHONPATH}`,
     ...mesonBuilds.flatMap((build) => configureMeson(mirror.prefix + build)),
     // Twice, so that `cd -` stays in the copy.
-    `cd ${quote(root)} && cd .`,
+    `cd ${quote(mirror.prefix + real)} && cd .`,
   ]
   await Promise.all([mkdir(temporary), mkdir(python)])
   await writeFile(join(python, 'sitecustomize.py'), siteCustomize(mirror))

@@ -61,8 +61,8 @@ export class Mirror {
   relocate(text: string): string {
     return text.replace(this.#pattern, (_, spelling: string, next: string) => {
       const real = this.#spellings.get(spelling) ?? spelling
-      // In a workspace at /app, "/app/login" is more likely a route than a file.
-      return spelling.lastIndexOf('/') === 0 && !existsSync(real + next) ? spelling : this.prefix + real
+      // "/app/login" may be a route, and "~/app/login" a bundler's alias.
+      return /^~?\/[^/]*$/.test(spelling) && !existsSync(real + next) ? spelling : this.prefix + real
     })
   }
 

@@ -1,9 +1,10 @@
 /** Finds what a check uses outside the workspace that must be copied with it. */
+import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { peekText } from '../../base/read-text.ts'
-import { isDue, rest } from '../source/disk.ts'
+import { entriesOf, isDue, rest } from '../source/disk.ts'
 import { isInside } from './mirror.ts'
 
 export type Variables = Readonly<Record<string, string | undefined>>
@@ -28,6 +29,22 @@ export function sharedCargoTarget(env: Variables): string | undefined {
   const config = peekText(join(home, 'config.toml')) ?? peekText(join(home, 'config')) ?? ''
   const folder = /^\s*(?:build\.)?target-dir\s*=\s*["']([^"']+)/m.exec(config)?.[1]
   return folder && resolve(home, '..', folder)
+}
+
+/** The environment that Poetry or Pipenv keeps for this project. They find it by the project's path, which a copy lacks. */
+export function managedEnvironment(root: string, env: Variables): string | undefined {
+  if (env.VIRTUAL_ENV || existsSync(join(root, '.venv'))) return undefined
+  const home = homedir()
+  const caches = [env.XDG_CACHE_HOME ?? join(home, '.cache'), join(home, 'Library/Caches')]
+  const stores = [
+    env.POETRY_VIRTUALENVS_PATH,
+    ...caches.map((cache) => join(env.POETRY_CACHE_DIR ?? join(cache, 'pypoetry'), 'virtualenvs')),
+    env.WORKON_HOME ?? join(home, '.local/share/virtualenvs'),
+  ]
+  const hash = createHash('sha256').update(root).digest('base64url').slice(0, 8)
+  return stores
+    .flatMap((store) => (store ? (entriesOf(store) ?? []).map(({ name }) => join(store, name)) : []))
+    .findLast((folder) => folder.includes(`-${hash}-py`) || peekText(join(folder, '.project'))?.trim() === root)
 }
 
 /** What a relative path that leaves `top` needs: the folder that it enters after its last `..`, if the path exists. */
@@ -62,7 +79,7 @@ export async function findOutside(
   for (const command of commands) await search(command, true)
   // The shell's earlier folders are not inputs.
   const { OLDPWD, PWD, ...inputs } = env
-  await search([...Object.values(inputs), sharedCargoTarget(env)].join('\n'))
+  await search([...Object.values(inputs), sharedCargoTarget(env), managedEnvironment(root, env)].join('\n'))
   const scripts = files.filter((path) => SCRIPT.test(path)).sort((a, b) => a.length - b.length)
   for (const path of scripts.slice(0, MAX_SCRIPTS)) {
     if (isDue()) await rest()

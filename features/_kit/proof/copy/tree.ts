@@ -119,6 +119,11 @@ export class Tree {
     return onDisk(this.#mirror.prefix + path)
   }
 
+  /** Whatever an experiment has replaced is source too, even a document. */
+  #isSource(path: string): boolean {
+    return this.#options.sources.has(path) || this.#replaced.has(path)
+  }
+
   async #rest(): Promise<void> {
     await rest()
     this.#options.signal.throwIfAborted()
@@ -257,7 +262,7 @@ export class Tree {
   }
 
   async #copyFile(path: string, stats: fs.Stats, now: number, isProject: boolean): Promise<void> {
-    const isSource = this.#options.sources.has(path)
+    const isSource = this.#isSource(path)
     const time = isSource ? now : Math.min(stats.mtimeMs, this.#opened - TICK_MS)
     const bytes = stats.size > SMALL_BYTES ? await readLarge(path) : this.#readSmall(path)
     if (bytes === undefined) {
@@ -309,7 +314,7 @@ export class Tree {
   async #restore(path: string, ctime: number, now: number): Promise<void> {
     const stats = statsOf(path)
     const isSame = stats?.ctimeMs === ctime
-    if (!isSame && this.#options.sources.has(path)) throw changedSince(path)
+    if (!isSame && this.#isSource(path)) throw changedSince(path)
     if (stats?.isFile() && !this.#forbidden.has(identityOf(path))) await this.#copyFile(path, stats, now, false)
   }
 

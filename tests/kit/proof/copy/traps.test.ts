@@ -197,6 +197,14 @@ sys.meta_path.append(Finder)`
     })
   })
 
+  test('an environment that its manager finds by the project’s path is handed to it', () => {
+    const made = project('store/app-x')
+    writeFiles(made.venv, { '.project': made.root })
+    const check = `own=$(grep -lx "$PWD" "$WORKON_HOME"/*/.project); "\${VIRTUAL_ENV:-\${own%/*}}/bin/python" test.py`
+    const env = { WORKON_HOME: join(made.top, 'store'), VIRTUAL_ENV: '' }
+    return expectIsolated({ ...made, check, env })
+  })
+
   test('the project’s own sitecustomize still runs', () => {
     const top = folder({ 'lib/sitecustomize.py': 'VALUE = 1' })
     const check = 'python3 -c "import sitecustomize; assert sitecustomize.VALUE == 1"'
@@ -233,6 +241,19 @@ describe.skipIf(lacks('cc', 'make'))('C', () => {
 })
 
 describe.skipIf(lacks('cargo'))('Cargo', () => {
+  const MANIFEST = '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"'
+
+  test('a document that is compiled in', () => {
+    const main = 'fn main() { assert!(include_str!("../README.md") == "good") }'
+    const top = folder({ 'Cargo.toml': MANIFEST, 'src/main.rs': main, 'README.md': 'good' })
+    return expectIsolated({
+      top,
+      files: ['src/main.rs'],
+      check: 'cargo run --offline',
+      broken: { 'README.md': 'evil' },
+    })
+  })
+
   test.each([
     ['its own target', () => ({})],
     ['a shared target in a variable', (shared) => ({ env: { CARGO_TARGET_DIR: shared } })],
@@ -240,7 +261,7 @@ describe.skipIf(lacks('cargo'))('Cargo', () => {
     ['a shared target in the person’s configuration', (shared) => ({ env: { CARGO_HOME: `${shared}/../../home` } })],
   ])('%s', async (_name, choose) => {
     const base = folder({
-      'work/app/Cargo.toml': '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"',
+      'work/app/Cargo.toml': MANIFEST,
       'work/app/src/main.rs': 'fn main() { assert!(1 == 1) }',
       'work/shared/.keep': '',
       'home/config.toml': '[build]\ntarget-dir = "work/shared"',
