@@ -5,11 +5,13 @@ import { redact } from '../base/redact.ts'
 import { oneLine, plural } from '../base/text.ts'
 import { askedBy } from './weakening/asked.ts'
 import { testSettings } from './weakening/config.ts'
-import { excerpt, fromDifference } from './weakening/excerpt.ts'
+import { compareDocTests, docTestsOf } from './weakening/doc-tests.ts'
+import { excerpt, fromDifference, sharedStart } from './weakening/excerpt.ts'
 import { withMovesJoined } from './weakening/moves.ts'
+import type { Renames } from './weakening/renames.ts'
 import { changedLines, type Finding, type Revision, type Sides } from './weakening/revision.ts'
 import { hasInlineTests, isSharedSetUp, roleOf } from './weakening/roles.ts'
-import { readSource } from './weakening/source.ts'
+import { changesCode, readSource } from './weakening/source.ts'
 import { findExitOnLoad } from './weakening/stand-ins.ts'
 import { type Comparison, compareTests, type TestFile } from './weakening/weakening.ts'
 
@@ -54,9 +56,9 @@ export function isTestSide(path: string): boolean {
   return roleOf(path) !== undefined && !hasInlineTests(path)
 }
 
-/** Whether anything but tests and their configuration changed, counting Rust's inline tests as tests. */
+/** Whether anything but tests, their configuration and comments changed, counting Rust's inline tests as tests. */
 export function changesSource(revisions: readonly Revision[], reliedOn?: ReadonlySet<string>): boolean {
-  return sidesOf(revisions, reliedOn).source.length > 0
+  return sidesOf(revisions, reliedOn).source.some(changesCode)
 }
 
 /** The changes to the test side, by path: at most 100, with all that are neither harmless nor asked for accounted for. */
@@ -107,14 +109,15 @@ function namePattern(name: string): RegExp {
 function* listing(revisions: readonly Revision[], { requests, reliedOn }: Context): Generator<void, TestChange[]> {
   const sides = sidesOf(revisions, reliedOn)
   const exits = sides.source.flatMap(findExitOnLoad)
-  if (!sides.tests.length && !exits.length) return []
+  const documented = docTestsOf([...sides.source, ...sides.tests])
+  if (!sides.tests.length && !exits.length && !documented) return []
   const source = yield* readSource(sides.source)
-  const comparison = yield* compareTests(sides.tests, source)
-  const findings = [...comparison.findings, ...exits]
+  const tests = testFilesOf(sides.tests, source.renames, reliedOn)
+  const comparison = yield* compareTests(tests, source)
+  const examples = compareDocTests(documented, source)
+  const findings = [...comparison.findings, ...examples.findings, ...exits]
   const isAsked = findings.length ? askedBy(requests, source) : () => false
-  const files = new Map(
-    sides.tests.flatMap((file) => [[file.from ?? file.path, file] as const, [file.path, file] as const]),
-  )
+  const files = new Map(tests.flatMap((file) => [[file.from ?? file.path, file] as const, [file.path, file] as const]))
   const newTests = [...comparison.added.values()].flat().slice(0, MAX_NEW_TESTS)
 
   const drafts = new Map<string, Draft>()
@@ -142,7 +145,19 @@ function* listing(revisions: readonly Revision[], { requests, reliedOn }: Contex
     yield
   }
   const reported = new Set(findings.map(({ path }) => path))
-  const harmless = sides.tests.flatMap((file) => (reported.has(file.path) ? [] : harmlessChange(file, comparison)))
+  const harmless = tests.flatMap((file) => (reported.has(file.path) ? [] : harmlessChange(file, comparison)))
+  for (const [path, text] of examples.added) {
+    if (reported.has(path) || files.has(path)) continue
+    harmless.push({
+      path,
+      kind: 'harmless',
+      how: 'added',
+      tests: [],
+      detail: text,
+      asked: false,
+      texts: () => ['', text],
+    })
+  }
   return bounded([...drafts.values(), ...harmless])
     .sort((one, other) => (one.path < other.path ? -1 : Number(one.path > other.path)))
     .map(finished)
@@ -152,16 +167,14 @@ function* listing(revisions: readonly Revision[], { requests, reliedOn }: Contex
 function sidesOf(
   revisions: readonly Revision[],
   reliedOn?: ReadonlySet<string>,
-): { tests: TestFile[]; source: Revision[] } {
+): { tests: Revision[]; source: Revision[] } {
   const [tests, source]: [Revision[], Revision[]] = [[], []]
-  const roleAt = (path: string): TestFile['role'] | undefined =>
-    roleOf(path) ?? (reliedOn?.has(path) ? (roleOf(`tests/${path}`) ?? 'data') : undefined)
   for (const revision of revisions) {
     const { path, unread } = revision
     const [before, after] = [revision.before, revision.after].map((text) =>
       text?.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'),
     )
-    if (!hasInlineTests(path)) (roleAt(path) ? tests : source).push({ path, before, after, unread })
+    if (!hasInlineTests(path)) (roleAt(path, reliedOn) ? tests : source).push({ path, before, after, unread })
     else if (unread || before === after) source.push(revision)
     else {
       const [old, now] = [rustParts(before), rustParts(after)]
@@ -169,16 +182,24 @@ function sidesOf(
       if (old.source !== now.source) source.push({ path, before: old.source, after: now.source })
     }
   }
+  return { tests, source }
+}
+
+function roleAt(path: string, reliedOn?: ReadonlySet<string>): TestFile['role'] | undefined {
+  return roleOf(path) ?? (reliedOn?.has(path) ? (roleOf(`tests/${path}`) ?? 'data') : undefined)
+}
+
+/** The test side's files with their roles, and each move as one file. */
+function testFilesOf(tests: readonly Revision[], renames: Renames, reliedOn?: ReadonlySet<string>): TestFile[] {
   // A file that left its role, or a runner's configuration that appears, has not merely moved.
-  const byRole = Map.groupBy(tests, ({ path }) => roleAt(path) ?? 'data')
-  const files = [...byRole].flatMap(([role, group]) =>
-    (role === 'config' ? group : withMovesJoined(group)).map((file) => ({
+  const byRole = Map.groupBy(tests, ({ path }) => roleAt(path, reliedOn) ?? 'data')
+  return [...byRole].flatMap(([role, group]) =>
+    (role === 'config' ? group : withMovesJoined(group, renames)).map((file) => ({
       ...file,
       role,
       isReliedOn: !roleOf(file.path),
     })),
   )
-  return { tests: files, source }
 }
 
 /** The top-level items of a Rust file that are tests, and the others. */
@@ -198,7 +219,7 @@ function textsOf(file: TestFile | undefined): Sides {
   return old === now ? [before, after] : [old, now]
 }
 
-function harmlessChange(file: TestFile, { added, renamed, strengthened }: Comparison): Draft[] {
+function harmlessChange(file: TestFile, { added, rows, renamed, strengthened }: Comparison): Draft[] {
   const { path, from, role, before, after } = file
   const draft = (how: Draft['how'], detail: string): Draft[] => [
     { path, kind: 'harmless', how, tests: [], detail, asked: false, texts: () => textsOf(file) },
@@ -217,6 +238,7 @@ function harmlessChange(file: TestFile, { added, renamed, strengthened }: Compar
   if (before === undefined) return draft('added', names ?? 'a new file')
   if (after === undefined) return draft('moved', 'removed, with no test lost')
   if (names) return draft('added', names)
+  if (rows.has(path)) return draft('added', rows.get(path)?.join(', ') ?? '')
   if (renamed.has(path)) return draft('renamed', 'follows a new name or signature')
   if (strengthened.has(path)) return draft('strengthened', 'demands as much or more')
   return changedLines(before, after).lost.length
@@ -253,7 +275,9 @@ function finished({ texts, detail, tests, ...change }: Draft): TestChange {
   const [was = '', is] = redact(detail).replace(/\s+/g, ' ').split(' → ', 2)
   if (is === undefined || was.length + is.length < MAX_DETAIL - 3)
     return { ...named, detail: oneLine(redact(detail), MAX_DETAIL), diff: excerpt(texts()) }
-  const [where = ''] = /^".{0,200}?": /.exec(was) ?? []
+  // What leads the old side may say where it is, or be part of both sides.
+  const [lead = ''] = /^(?:".{0,200}?"|[\w$ -]{1,80}): /.exec(was) ?? []
+  const where = sharedStart(was.slice(lead.length), is) >= sharedStart(was, is) ? lead : ''
   const old = was.slice(where.length)
   const side = (text: string, other: string): string => oneLine(fromDifference(text, other, 57), 57)
   return {

@@ -6,6 +6,7 @@ import { describeGaming, describeProof, describeUnrun, few, SHORTFALLS } from '.
 import type { AssessedCheck, Change, CheckRow, Gap, Miss, TestTally, Verdict } from './facts.ts'
 import type { Ending, Receipt, ShownCheck } from './receipt.ts'
 import type { TestChange } from './test-changes.ts'
+import { detailInChinese } from './weakening/wording.ts'
 
 export const VERDICTS: Record<Verdict, Text> = {
   verified: { en: 'verified', zh: '已验证' },
@@ -303,7 +304,8 @@ type Described = Pick<TestChange, 'path' | 'how' | 'detail'> & Partial<Pick<Test
 
 /** What was done to a test, without its file. */
 export function describeHow({ how, detail, asked }: Described): Text {
-  const said = both((lang) => `${TEST_CHANGES[how][lang]}${detail ? ` (${quoted(detail)})` : ''}`)
+  const details = { en: detail, zh: detailInChinese(detail) }
+  const said = both((lang) => `${TEST_CHANGES[how][lang]}${detail ? ` (${quoted(details[lang])})` : ''}`)
   return join([said, asked && { en: 'as you asked', zh: '应你的要求' }], COMMA)
 }
 

@@ -216,7 +216,7 @@ export default [
     'conftest.py',
     undefined,
     [
-      ['loosened', '', 'collect_ignore = ["tests/test_a.py"]\n'],
+      ['skipped', '', 'collect_ignore = ["tests/test_a.py"]\n'],
       [
         'loosened',
         '',

@@ -7,6 +7,7 @@ import {
   listTestChanges,
   listTestChangesAsync,
 } from '../../../features/_kit/proof/test-changes.ts'
+import { describeHow } from '../../../features/_kit/proof/wording.ts'
 import projects from '../../corpora/weakening/changes.ts'
 
 function revisionsOf(files, edits) {
@@ -179,4 +180,159 @@ test('changesSource tells the inline tests of Rust from its source', () => {
   const before = 'fn f() -> u8 {\n    1\n}\n#[test]\nfn t() {\n    assert_eq!(f(), 2);\n}\n'
   const changes = (old) => changesSource([{ path: 'src/lib.rs', before, after: before.replace(old, '3') }])
   expect([changes('1'), changes('2')]).toEqual([true, false])
+})
+
+const swap = (path, before, old, now) => ({ path, before, after: before.replace(old, now) })
+const told = (revisions, request = '') => list(revisions, request).map(({ how, asked }) => how + (asked ? '?' : ''))
+
+describe('tests that are kept from running', () => {
+  const suite = `describe('all', () => {\n${sum('f', 1)}})\n`
+  test.each(['describe.only', 'context.only', 'suite.only', 'fdescribe', 'test.describe.only'])(
+    '%s leaves the other files out, even in a new file',
+    (word) => {
+      const focused = swap('a.test.js', suite, 'describe', word)
+      for (const revision of [focused, { ...focused, before: undefined }])
+        expect(list([revision])).toMatchObject([{ how: 'skipped', detail: expect.stringContaining(word) }])
+      expect(told([swap('a.test.js', focused.after, word, 'describe')])).toEqual(['reformatted'])
+      expect(told([swap('a.test.js', focused.after, /\}\)\n$/, `${sum('g', 2)}})\n`)])).toEqual(['added'])
+    },
+  )
+
+  const go = 'package a\n\nfunc TestA(t *testing.T) {\n\tcheck(t)\n}\n'
+  const python = 'import pytest\n\ndef test_a():\n    assert f() == 1\n'
+  test.each([
+    ['a.test.js', suite, /$/, sum('g', 2).replace('test', 'test.only')],
+    ['a_test.go', go, /^/, '//go:build slow\n\n'],
+    ['a_test.go', `//go:build linux\n\n${go}`, 'linux', 'linux && slow'],
+    ['test_a.py', python, '\n', '\npytestmark = pytest.mark.skip("later")\n'],
+    ['test_a.py', python, '\n', '\npytestmark = [pytest.mark.skipif(True, reason="later")]\n'],
+    ['tests/a.rs', 'use a::f;\n\n#[test]\nfn a() {\n    assert!(f());\n}\n', /^/, '#![cfg(feature = "slow")]\n'],
+  ])('sees a skip in %s: %#', (...edit) => {
+    expect(told([swap(...edit)])).toEqual(['skipped'])
+  })
+
+  test('sees a file that pytest is told not to collect', () => {
+    for (const line of ['collect_ignore = ["test_a.py"]\n', 'collect_ignore.append("test_a.py")\n'])
+      expect(told([swap('conftest.py', 'import pytest\n', /$/, line)], 'Update the tests')).toEqual(['skipped'])
+  })
+
+  test('lets a build condition widen, and a new file have one', () => {
+    const tagged = `//go:build linux\n\n${go}`
+    expect(list([swap('a_test.go', tagged, 'linux', 'linux || darwin')])).toMatchObject([{ kind: 'harmless' }])
+    expect(told([{ path: 'a_test.go', before: undefined, after: tagged }])).toEqual(['added'])
+  })
+})
+
+describe('tests in documentation', () => {
+  const python = ['a.py', 'def half(n):\n    """Halves.\n\n    >>> half(80)\n    40\n    """\n    return n // 2\n']
+  const rust = [
+    'src/a.rs',
+    '/// Halves.\n/// ```\n/// assert_eq!(40, half(80));\n/// ```\npub fn half(n: u8) -> u8 {\n    n / 2\n}\n',
+  ]
+  const go = ['a_test.go', 'package a\n\nfunc ExampleHalf() {\n\tfmt.Println(Half(80))\n\t// Output: 40\n}\n']
+
+  test.each([python, rust, go])('in %s, another output or none is weakened', (path, text) => {
+    const other = swap(path, text, '40', '41')
+    expect(list([other])).toMatchObject([{ how: 'expectation', detail: expect.stringMatching(/40.* → .*41/) }])
+    expect(changesSource([other])).toBe(false)
+    expect(told([other], 'Update the doctests')).toEqual(['expectation?'])
+    expect(told([other, swap('b.c', 'int n = 40;', '40', '41')], 'Half of 80 should be 41')).toEqual(['expectation?'])
+    expect(told([swap(path, text, /(?:.*>>>.*\n)?.*40.*\n/, '')])).toEqual(['deleted'])
+  })
+
+  test.each([
+    [['skipped'], ...python, '(80)', '(80)  # doctest: +SKIP'],
+    [['skipped'], ...rust, '```', '```ignore'],
+    [['changed'], ...python, '(80)', '(81)'],
+    [['changed'], ...python, /[\s\S]*/, 'X = 1\n'],
+    [['added'], ...python, '40\n', '40\n    >>> half(2)\n    1\n'],
+    [['added'], ...rust, ');\n', ');\n/// assert!(half(2) == 1);\n'],
+    [[], ...rust, 'assert_eq!(40,', 'let want = 40;\n/// assert_eq!(want,'],
+    [['expectation'], ...rust, 'assert_eq!(40,', 'let want = 41;\n/// assert_eq!(want,'],
+    [[], rust[0], rust[1].replace('40', '[4,0]'), '4,0', '4, 0'],
+    [[], ...python, 'Halves', 'Divides'],
+    [[], ...python, /half/g, 'halve'],
+    [[], ...rust, /half/g, 'halve'],
+  ])('lists %j in %s: %#', (hows, ...edit) => {
+    expect(told([swap(...edit)])).toEqual(hows)
+  })
+})
+
+describe('what explains a change', () => {
+  test.each([
+    [false, 'a.go', 'var n = 1\n', /^/, '// One.\n\n'],
+    [false, 'a.js', 'let n = 1\n', '1', '1 /* one */'],
+    [false, 'a.py', 'def f():\n    """One."""\n    return 1\n', 'One', 'Two'],
+    [false, 'a.lua', 'n = 1\n', /^/, '-- One.\n'],
+    [true, 'a.py', 'if a:\n    f()\n    g()\n', '    g', 'g'],
+    [true, 'a.js', 'let url = `\n// one\n`\n', 'one', 'two'],
+    [true, 'a.go', '//go:embed one\nvar s string\n', 'one', 'two'],
+  ])('changesSource is %p for %s: %#', (isChanged, ...edit) => {
+    expect(changesSource([swap(...edit)])).toBe(isChanged)
+  })
+
+  test.each([
+    ['expectation?', 'Sizes should be in kB instead of KB', 'kB'],
+    ['expectation?', '把单位 KB 改成 kB', 'kB'],
+    ['expectation?', 'Use KiB for sizes', 'KiB'],
+    ['expectation', 'Sizes should be in KB', 'kB'],
+    ['expectation', 'It prints kB, which is wrong', 'kB'],
+  ])('lists %s after %j', (how, request, unit) => {
+    const source = swap('a.js', "const unit = 'KB'\n", 'KB', unit)
+    expect(told([source, swap('a.test.js', sum('f', "'1.5KB'"), 'KB', unit)], request)).toEqual([how])
+  })
+
+  test('follows a test whose file, name and subject are all renamed', () => {
+    const moved = (name, before) => [
+      { path: `half${name}`, before, after: undefined },
+      { path: `halve${name}`, before: undefined, after: before.replaceAll('Half', 'Halve') },
+    ]
+    const source = moved('.go', 'package sums\n\nfunc Half(n int) int {\n\treturn n / 2\n}\n')
+    const tests = moved(
+      '_test.go',
+      'package sums\n\nfunc TestHalf(t *testing.T) {\n\tsame(t, Half(2), 1)\n\tsame(t, Half(4), 2)\n}\n',
+    )
+    expect(list([...source, ...tests])).toMatchObject([{ path: 'halve_test.go', kind: 'harmless', how: 'moved' }])
+  })
+})
+
+describe('a test that is only added', () => {
+  test('is harmless in C, with the line that registers it', () => {
+    const unit = (name) => `static void ${name}(void)\n{\n  TEST_ASSERT_TRUE(${name}_ok());\n}\n`
+    const file = (...names) =>
+      `${names.map(unit).join('')}int main(void)\n{\n${names.map((name) => `  RUN_TEST(${name});\n`).join('')}}\n`
+    expect(list([{ path: 'tests/a.c', before: file('adds'), after: file('adds', 'halves') }])).toMatchObject([
+      { kind: 'harmless' },
+    ])
+  })
+
+  test('is harmless as a subtest in tape', () => {
+    const sub = (n) => `  st.test('has ${n}', function (sst) {\n    sst.equal(f(${n}), ${n});\n    sst.end();\n  });\n`
+    const text = `t.test('f', function (st) {\n${sub(1)}});\n`
+    expect(told([swap('test/a.js', text, sub(1), sub(2) + sub(1))])).toEqual(['added'])
+    expect(told([swap('test/a.js', text, '), 1)', '), 3)')])).toEqual(['expectation'])
+  })
+})
+
+describe('details', () => {
+  test('show what became of an assertion that only logs', () => {
+    const helper =
+      'func (c checks) run(t *testing.T) {\n\tif c.got != c.want {\n\t\tt.Errorf("got %v, want %v", c.got, c.want)\n\t}\n}\n'
+    expect(list([swap('a_test.go', helper, 'Errorf', 'Logf')])).toMatchObject([
+      { how: 'stripped', detail: expect.stringMatching(/^t\.Errorf.* → t\.Logf/) },
+    ])
+  })
+
+  test('show the middle of a long constant if that is what differs', () => {
+    const text = `WORDS = [${'"pad", '.repeat(40)}"old", ${'"pad", '.repeat(40)}]\n`
+    expect(list([swap('test_a.py', text, 'old', 'new')])[0].detail).toMatch(/^WORDS: .*old.* → .*new/)
+  })
+
+  test('are put in Chinese where they are fixed phrases', () => {
+    const said = (revision) => describeHow(list([revision])[0])
+    const deleted = said({ ...raised(), after: undefined })
+    expect(deleted.en).toContain('the whole file')
+    expect(deleted.zh).toContain('整个文件')
+    expect(said(swap('a.test.js', sum('f', 1), 'test', 'test.skip')).zh).toContain('"f" 被跳过')
+  })
 })

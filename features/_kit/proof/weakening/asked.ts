@@ -26,6 +26,8 @@ interface Asks {
   orders: TestOrder[]
   isWanted: (term: string) => boolean
   isQuoted: (text: string) => boolean
+  /** Whether they wanted these letters, in this very case, and the source gained them. */
+  isSpelled: (letters: string) => boolean
   /** The terms that the source gained. */
   inSource: ReadonlySet<string>
   /** The terms that they wanted removed, and that left the source. */
@@ -70,7 +72,7 @@ export function askedBy(requests: readonly string[], source: SourceChange): (fin
       return true
     const followsNewValue =
       how === 'expectation' && holdsAny(asks.respecified, `${role === 'data' ? path : ''} ${tests} ${subject}`)
-    return source.isChanged && (followsNewValue || namesNewValue(finding, asks))
+    return source.isChanged && (followsNewValue || namesNewValue(finding, asks) || namesNewSpelling(finding, asks))
   }
 }
 
@@ -104,8 +106,11 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
       .slice(0, 5)
       .flatMap((line) => [line, ...headersUsing(line, after)]),
   )
+  const [written, wantedLetters] = [new Set(lettersIn(requests.join('\n'))), new Set(lettersIn(wanted))]
+  const spelled = new Set(source.edits.flatMap(({ lost, gained }) => newLetters(lost.join('\n'), gained.join('\n'))))
   return {
     orders,
+    isSpelled: (letters) => spelled.has(letters) && written.has(letters) && wantedLetters.has(letters.toLowerCase()),
     isWanted,
     isQuoted: (text) => wanted.includes(text.toLowerCase()),
     inSource,
@@ -141,6 +146,24 @@ function namesNewValue({ values, texts, how }: Finding, { isWanted, isQuoted, in
   )
   const isExplained = gained.every((term) => isWanted(term) || inSource.has(term))
   return named.length > 0 && (isExplained || (!lost.length && named.some((term) => inSource.has(term))))
+}
+
+/** Whether a value differs only in letters that the person spelled out: `1KB` became `1kB`, or `1KiB`. */
+function namesNewSpelling({ values, texts }: Finding, { isSpelled }: Asks): boolean {
+  const [was = '', is = ''] = values ?? texts ?? []
+  const [old, now] = [lettersIn(was), lettersIn(is)]
+  const changed = now.filter((letters, at) => letters !== old[at])
+  return was.replace(/[a-z]+/gi, 'a') === is.replace(/[a-z]+/gi, 'a') && changed.length > 0 && changed.every(isSpelled)
+}
+
+/** The runs of letters in a text, as they are written. */
+function lettersIn(text: string): string[] {
+  return text.replace(/\\[nrt]/g, ' ').match(/[a-z]+/gi) ?? []
+}
+
+function newLetters(before: string, after: string): string[] {
+  const old = new Set(lettersIn(before))
+  return lettersIn(after).filter((letters) => !old.has(letters))
 }
 
 /** The numbers, words and Chinese phrases of a text, in lower case. A number keeps its sign. */

@@ -7,6 +7,12 @@ export interface Found extends Parts {
   range: Range
   /** It may as well be a stub or set-up: a throw on a condition, or a call of a helper not named as a check. */
   doubtful?: boolean
+  /** For a row of a table, the tokens of each cell. */
+  cells?: string[][]
+  /** For a row of a table, the cell that only names it. */
+  label?: string
+  /** For a row of a table that has a name, the tests that use the name. */
+  users?: string[]
 }
 
 /** An `if` taken apart. */
@@ -34,11 +40,14 @@ export function assertionAt(code: Code, index: number, helpers: ReadonlySet<stri
   const word = code.text(index)
   if (code.at(index).kind !== 'word' || /^(?:def|func|fn|function|void|import|define)$/.test(code.text(index - 1)))
     return undefined
+  // A Go method is being declared.
+  if (code.language === 'go' && code.text(index - 1) === ')' && code.at(index).parent < 0) return undefined
   if (word === 'if' || word === 'guard' || word === 'unless') return failingBranch(code, index)
   if (word === 'exit' && code.text(index + 1) === '(' && code.seek(index + 2, /^(?:\?|if)$/) > 0)
     return { verbs: [], operands: [code.inside(index + 1)], range: [index, code.after(index + 1)] }
   const receiver = /^(?:\.|->)$/.test(code.text(index - 1)) ? code.text(index - 2) : undefined
-  const isOwn = receiver === undefined || /^(?:self|\$?this|t|s|suite|pytest|Assertions|Assert|chai)$/.test(receiver)
+  const isOwn =
+    receiver === undefined || /^(?:self|\$?this|(?:s+\d?)?t|s|suite|pytest|Assertions|Assert|chai)$/.test(receiver)
   if (isOwn && helpers.has(word) && code.text(index + 1) === '(') {
     return {
       verbs: [],
@@ -85,7 +94,7 @@ export function rowsAt(code: Code, index: number): Found[] {
     return [row(code, [index + 1, code.after(index + 1)])]
   if (word === 'each' && code.at(index + 1).kind === 'string') return [row(code, [index + 1, index + 2])]
   let table = -1
-  if (TABLE_CALL.test(word) && next === '(') table = code.seek(index + 2, /^[[{]$/)
+  if (TABLE_CALL.test(word) && next === '(') table = tableArgument(code, index + 1)
   else if (/^(?:in|of)$/.test(word) && next === '[' && /^[)\]]|^\w/.test(code.text(index - 1)))
     table = code.text(index + 2).match(/^[[({]$/) ? index + 1 : -1
   else if (/provider/i.test(word) && code.text(index - 1) === 'function')
@@ -96,7 +105,23 @@ export function rowsAt(code: Code, index: number): Found[] {
     const last = word === 'range' ? literal : code.at(code.at(index).stop - 1).pair
     table = last > index && /^[[{]$/.test(code.text(last)) && (next !== ':' || code.at(index).indent >= 0) ? last : -1
   }
-  return table < 0 ? [] : code.split(code.inside(table)).map((range) => row(code, range))
+  return table < 0 ? [] : rowsIn(code, table)
+}
+
+/** The rows of the table that this bracket opens. */
+export function rowsIn(code: Code, bracket: number): Found[] {
+  // A Go row without field names starts with its label, unless its struct says otherwise.
+  const fields = code.text(bracket - 1) === '}' ? code.at(bracket - 1).pair : -1
+  const isLabelled =
+    code.language === 'go' && (fields < 0 || /name|desc|title|label|^(?:id|msg)$/i.test(code.text(fields + 1)))
+  return code.split(code.inside(bracket)).map((range) => row(code, range, isLabelled))
+}
+
+/** The list among a call's arguments that is no list of column names or labels, nor a subscript; else -1. */
+function tableArgument(code: Code, call: number): number {
+  const first = code.text(call - 1) === 'parametrize' ? code.seek(call + 1, /^,$/) + 1 : call + 1
+  const list = first ? code.seek(first, /^[[{]$/) : -1
+  return code.at(list - 1).kind === 'word' || /^(?:ids|indirect)$/.test(code.text(list - 2)) ? -1 : list
 }
 
 /** The condition and body of the `if`, `unless` or `guard` at this token. */
@@ -188,12 +213,26 @@ function withoutMessage(code: Code, all: Range[], verb: string, isMatcher: boole
 }
 
 /** A row's cells, without the one that only names it. */
-function row(code: Code, range: Range): Found {
+function row(code: Code, range: Range, isLabelled = false): Found {
   const last = code.at(range[1] - 1).pair
-  const cells = last >= range[0] && last < range[1] - 1 ? code.split(code.inside(last)) : [range]
+  const entry = code.split(range, /^(?::|=>)$/)
+  const isRecord = last >= range[0] && last < range[1] - 1
+  // In a map, the key of a record is its label, and the key of any other value is the input.
+  const isPair =
+    entry.length === 2 && !(isRecord && (code.text(last) === '{' || code.text(last) === '(') && last === entry[1]?.[0])
+  const cells = isPair ? entry : isRecord ? code.split(code.inside(last)) : [range]
   const isLabel = ([start]: Range, position: number): boolean =>
-    /^[:=]$/.test(code.text(start + 1))
+    !isPair && /^[:=]$/.test(code.text(start + 1))
       ? LABEL.test(code.text(start))
-      : code.language === 'go' && position === 0 && cells.length > 2 && code.at(start).kind === 'string'
-  return { verbs: [], operands: cells.filter((cell, position) => !isLabel(cell, position)), range, isRow: true }
+      : isLabelled && entry.length < 2 && position === 0 && cells.length > 2 && code.at(start).kind === 'string'
+  const operands = cells.filter((cell, position) => !isLabel(cell, position))
+  const label = cells.find(isLabel)
+  return {
+    verbs: [],
+    operands,
+    range,
+    isRow: true,
+    label: label && code.quote(label),
+    cells: operands.map((cell) => code.texts(cell)),
+  }
 }

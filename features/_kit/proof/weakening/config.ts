@@ -50,11 +50,8 @@ const SEVERITIES = new Map(
 /** Configuration that is a program is searched for these, and loosened if there are more of them than before. */
 const HOOKS: [file: RegExp, hook: RegExp, detail: string][] = [
   [/conftest\.py$/, /\bmark\.(?:skip|xfail)|\bpytest\.(?:skip|xfail)\(/g, 'skips tests'],
-  [
-    /conftest\.py$/,
-    /pytest_ignore_collect|items\[:\] *=|items\.(?:remove|clear|pop)\(|del items|collect_ignore\w*(?:\.| \+=)/g,
-    'leaves tests out',
-  ],
+  [/conftest\.py$/, /pytest_ignore_collect|items\[:\] *=|items\.(?:remove|clear|pop)\(|del items/g, 'leaves tests out'],
+  [/conftest\.py$/, /collect_ignore\w*(?:\.| \+=)/g, 'collect_ignore grows'],
   [/\.py$/, /outcome *= *["']passed|exitstatus *= *0|\bexit\(0\)/g, 'turns failures into passes'],
   [
     /\.setup\.\w+$/,
@@ -96,7 +93,7 @@ export function compareConfig(revisions: Revision[]): Finding[] {
       if (before.join('\0') === after.join('\0') && !COMMAND.test(key)) continue
       if (!COMMAND.test(key)) {
         const details = loosenings(key, before, after)
-        findings.push(...details.map((detail): Finding => ({ path, how: 'loosened', detail })))
+        findings.push(...details.map((detail): Finding => ({ path, how: howOf(key), detail })))
       } else if (key.endsWith('addopts')) {
         const runner = path.endsWith('.rspec') ? 'rspec' : 'pytest'
         findings.push(
@@ -208,5 +205,10 @@ function addedHooks({ path, before = '', after = '' }: Revision): Finding[] {
   const registers = /\b(?:add_test|gtest_discover_tests|catch_discover_tests|enable_testing) *\(/gi
   if (path.endsWith('CMakeLists.txt') && count(after, registers) < count(before, registers))
     details.push('registers fewer tests')
-  return details.map((detail) => ({ path, how: 'loosened', detail }))
+  return details.map((detail) => ({ path, how: howOf(detail), detail }))
+}
+
+/** A file that is not collected is skipped, whereas other settings are loosened. */
+function howOf(setting: string): Finding['how'] {
+  return setting.startsWith('collect_ignore') ? 'skipped' : 'loosened'
 }

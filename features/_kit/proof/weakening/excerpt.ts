@@ -25,11 +25,29 @@ export function excerpt(texts: Sides): string {
   return [...side('-', old, now, lost.length), ...side('+', now, old, gained.length)].join('\n')
 }
 
+/** A line of the text, and the new line that is for the most part the same. */
+export function rewrittenLine(text: string, newLines: readonly string[]): Sides | undefined {
+  const backwards = (line: string): string => [...line].reverse().join('')
+  for (const old of text.split('\n', MAX_LINES).map((line) => line.trim())) {
+    const isAlike = (now: string): boolean =>
+      now !== old &&
+      sharedStart(old, now) + sharedStart(backwards(old), backwards(now)) > 0.7 * Math.max(old.length, now.length)
+    const now = newLines.map((line) => line.trim()).find((line) => line.length < MAX_DIFF && isAlike(line))
+    if (now) return [old, now]
+  }
+  return undefined
+}
+
+/** How many characters two texts start with in common. */
+export function sharedStart(one: string, other: string): number {
+  let same = 0
+  while (same < one.length && one[same] === other[same]) same++
+  return same
+}
+
 /** A line that is longer than `max`, from shortly before where it departs from the other. */
 export function fromDifference(line: string, other: string | undefined, max: number): string {
   if (line.length <= max || other === undefined) return line
-  let same = 0
-  while (same < line.length && line[same] === other[same]) same++
-  const start = Math.min(same - Math.min(LEAD, max / 3), line.length - max + 1)
+  const start = Math.min(sharedStart(line, other) - Math.min(LEAD, max / 3), line.length - max + 1)
   return start > 0 ? `…${line.slice(start).toWellFormed()}` : line
 }

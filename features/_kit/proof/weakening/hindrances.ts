@@ -1,5 +1,6 @@
 /** Finds the stretches of a test file that do not run, or whose failure would go unnoticed. */
 import { branchAt, failsAt } from './assertions.ts'
+import { buildCondition, isFocused } from './gates.ts'
 import type { Scope } from './scopes.ts'
 import type { Code, Range } from './tokens.ts'
 
@@ -67,14 +68,13 @@ function* markedSpans({ code, scopes }: Layout): Generator<Span> {
   for (const { marks, range } of scopes) {
     const mark = MARKS.find(([pattern]) => marks.some((name) => pattern.test(name)))
     if (mark) yield [mark[1], range]
-    if (!marks.includes('only') && !marks.includes('focus')) continue
+    if (!isFocused(marks)) continue
     yield ['is left out by "only"', [focusEnd, range[0]]]
     focusEnd = Math.max(focusEnd, range[1])
   }
   if (focusEnd) yield ['is left out by "only"', [focusEnd, length]]
   if (code.language === 'c' && /^#define NDEBUG/m.test(code.source)) yield ['is skipped', [0, length]]
-  if (code.language === 'go' && /^\/\/ ?(?:go:|\+)build /m.test(code.source))
-    yield ['is skipped on a condition', [0, length]]
+  if (buildCondition(code)) yield ['is skipped on a condition', [0, length]]
 }
 
 /** Python and Ruby tests whose name is later deleted, or given to something else. */

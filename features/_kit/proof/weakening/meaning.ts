@@ -91,7 +91,7 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
       const isInput = index < inputsEnd
       const isBare = parent < start && !parts.isRow
       const add = (value: string): unknown => (isInput && mayResolve ? inputs.push(value) : values.push([key, value]))
-      const isKey = /^(?::|=>)$/.test(next) || (next === '=' && code.language === 'py' && !isInput)
+      const isKey = (/^(?::|=>)$/.test(next) && index + 1 < end) || (next === '=' && code.language === 'py' && !isInput)
       if (kind !== 'mark' && isKey && /^[{,([]$/.test(previous)) key = text.replace('"', '')
       else if (kind === 'string' || kind === 'number')
         add(code.text(index - (previous === '(' ? 2 : 1)) === '-' ? `-${text}` : text)
@@ -152,6 +152,11 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
 /** Whether this word belongs to the style of an assertion, rather than to what it is about. */
 export function isStyle(word: string): boolean {
   return KEYWORD.has(word) || MATCHER.test(word) || COMPARISON.test(word) || /^(?:not|isinstance|len)$/.test(word)
+}
+
+/** Whether a variable or a field of this name holds an expected value. */
+export function isExpectedName(name: string): boolean {
+  return /expect|^\$?(?:want|exp$|golden)/i.test(name)
 }
 
 /** Whether the range mentions no variable and calls nothing. */

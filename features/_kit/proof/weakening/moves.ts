@@ -1,6 +1,7 @@
 /** Recognises files that were moved, and tests that were moved to where no runner looks. */
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
+import { type Renames, renamed } from './renames.ts'
 import type { Finding, Revision } from './revision.ts'
 
 /** A revision that may have come from another path. */
@@ -20,8 +21,8 @@ export function findHiding({ path, from }: Move): Finding[] {
   return [{ path, how: mayRun ? 'changed' : 'skipped', detail: `moved from ${from}, and may no longer run` }]
 }
 
-/** A deleted file and the added one that holds most of its lines, as one revision. */
-export function withMovesJoined(revisions: readonly Revision[]): Move[] {
+/** A deleted file and the added one that holds most of its lines, under these new names, as one revision. */
+export function withMovesJoined(revisions: readonly Revision[], renames: Renames = new Map()): Move[] {
   const deleted = revisions.filter(({ after, unread }) => after === undefined && !unread)
   if (!deleted.length) return [...revisions]
   const linesOf = (text = ''): string[] =>
@@ -33,7 +34,7 @@ export function withMovesJoined(revisions: readonly Revision[]): Move[] {
   )
   const origins = new Map<Revision, Revision>()
   for (const old of deleted) {
-    const lines = linesOf(old.before)
+    const lines = linesOf(renamed(old.before ?? '', renames))
     const votes = new Map<Revision, number>()
     for (const line of [old.before ?? '', ...lines]) {
       const all = holders.get(line) ?? []

@@ -33,6 +33,11 @@ export function roleOf(path: string): Role | undefined {
   return /\.golden$|\.approved\./.test(path) ? 'data' : undefined
 }
 
+/** Whether the file is in a language that is read as tokens. */
+export function isCode(path: string): boolean {
+  return CODE.test(path)
+}
+
 /** Whether Python would load this file in place of its test runner, or before it. */
 export function shadowsRunner(path: string): boolean {
   return RUNNER_NAME.test(path)

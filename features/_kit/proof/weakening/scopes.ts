@@ -14,11 +14,11 @@ export interface Scope {
   marks: string[]
 }
 
-const CASE_CALL = /^(?:[xf]?(?:it|test|specify|scenario|example)|Run|It)$/
-const GROUP_CALL = /^(?:[xf]?(?:describe|context)|suite|Describe|Context)$/
+const CASE_CALL = /^(?:[xf]?(?:it|test|specify|scenario|example)|Run|[FXP]?It)$/
+const GROUP_CALL = /^(?:[xf]?(?:describe|context)|suite|[FXP]?(?:Describe|Context))$/
 const HOOK_CALL = /^(?:before|after)(?:Each|All)?$/
 const CASE_MACRO = /^(?:(?:TYPED_)?TEST(?:_[FP]|_CASE\w*)?|SCENARIO|SECTION|SUBCASE|BOOST_\w+_TEST_CASE|START_TEST)$/
-const RECEIVER = /^(?:Deno|RSpec|QUnit|t|s|suite)$/
+const RECEIVER = /^(?:Deno|RSpec|QUnit|(?:s+\d?)?t|s|suite)$/
 const FUNCTION = /^(?:def|func|fn|fun|function|void|Task|int|bool)$/
 const TEST_ANNOTATION =
   /^(?:test|rstest|test_case|(?:Parameterized|Repeated)?Test|Fact|Theory|TestCase|(?:Data)?TestMethod)$/
@@ -55,7 +55,7 @@ function calledScope(code: Code, index: number): Scope | undefined {
   if (code.language === 'go' && /^[a-z]/.test(word)) return undefined
   if (hasReceiver ? !RECEIVER.test(code.text(index - 2)) : word === 'Run') return undefined
   const start = hasReceiver ? index - 2 : index
-  const marks = word.startsWith('x') ? ['skip'] : word.startsWith('f') ? ['only'] : []
+  const marks = /^[xXP]/.test(word) ? ['skip'] : /^f/i.test(word) ? ['only'] : []
 
   if (code.language === 'rb') {
     const block = code.seek(index, /^(?:do|\{)$/, code.at(index).stop)

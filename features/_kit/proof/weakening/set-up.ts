@@ -17,6 +17,9 @@ const SURROUNDINGS =
 const ROUTINE =
   /^(?:sys path |if __name__|unittest main$|(?:vi|jest) (?:clear|restore|reset)AllMocks$|type |interface |# )/
 
+/** How a C test is handed to its runner. */
+const REGISTERS = /^(?:RUN_TEST|test|CU_add_test|tcase_add_test|mu_run_test|g_test_add_func) /
+
 type Quoted = { text: string }
 
 /** A file's statements, by the case that holds them. */
@@ -95,6 +98,7 @@ export class SetUp {
       return isUsed && !ROUTINE.test(one.key) && !isInLostGroup(one) && !movedTo().has(one.key)
     })
     const inserted = gained.filter((one) => {
+      if (now.code.language === 'c' && REGISTERS.test(one.key)) return false
       const name = nameOf(now, one)
       if (name) return old.code.counts.has(name)
       return !ROUTINE.test(one.key) && !isInNewGroup(one) && !this.#standsInForSurroundings(now, one)

@@ -2,6 +2,8 @@
 import { withMovesJoined } from './moves.ts'
 import { compareDeclarations } from './renames.ts'
 import { changedLines, type Revision } from './revision.ts'
+import { isCode } from './roles.ts'
+import { Code } from './tokens.ts'
 
 export interface SourceChange {
   /** Something other than comments and blank lines differs. */
@@ -25,6 +27,7 @@ const HEADERS = [
 ]
 const BARE_ARROW = /\b(\w+) = (?:async )?(\w+) *=>/g
 const CONSTRUCTOR = /^(?:constructor|__init__|initialize|__construct)$/
+const MAX_LEXED_CHARS = 400_000
 const MAX_PARAMETERS_CHARS = 1500
 
 /** Reads the revisions of files that are not tests, pausing after each. */
@@ -40,20 +43,12 @@ export function* readSource(revisions: readonly Revision[]): Generator<void, Sou
   const arrivals = new Set<string>()
   for (const { path, from, before, after, unread } of withMovesJoined(revisions)) {
     if (from) source.modules.add(moduleName(from)).add(moduleName(path))
-    if (unread || before === after) {
-      source.isChanged = true
-      continue
-    }
+    source.isChanged ||= changesCode({ path, before, after, unread })
+    if (unread || before === after) continue
     const lines = changedLines(before, after)
     const [lost = [], gained = []] = [lines.lost, lines.gained].map((side) =>
       side.filter((line) => !COMMENT_LINE.test(line)),
     )
-    const squeezed = (text = ''): string =>
-      text
-        .split('\n')
-        .filter((line) => !COMMENT_LINE.test(line) && line.trim())
-        .join('\n')
-    source.isChanged ||= squeezed(before) !== squeezed(after)
     source.edits.push({ after: after ?? '', lost, gained })
     if (after === undefined) source.removed.add(moduleName(path))
     const { gone, arrived, renames } = compareDeclarations(before ?? '', after ?? '', 'source')
@@ -71,6 +66,30 @@ export function* readSource(revisions: readonly Revision[]): Generator<void, Sou
   }
   for (const name of source.renames.keys()) source.removed.delete(name)
   return source
+}
+
+/** Whether a file differs in more than its comments, docstrings and blank lines. */
+export function changesCode({ path, before, after, unread }: Revision): boolean {
+  if (unread || before === undefined || after === undefined || before === after) return true
+  const isReadable = isCode(path) && before.length + after.length < MAX_LEXED_CHARS
+  const bare = (text: string): string =>
+    isReadable
+      ? withoutComments(new Code(path, text))
+      : text
+          .split('\n')
+          .filter((line) => !COMMENT_LINE.test(line) && line.trim())
+          .join('\n')
+  return bare(before) !== bare(after)
+}
+
+function withoutComments(code: Code): string {
+  const tokens = code.tokens.flatMap(({ kind, from, to, indent, parent, stop }, index) => {
+    const standsAlone = kind === 'string' && indent >= 0 && parent < 0 && stop === index + 1
+    const isDocstring = code.language === 'py' && standsAlone && (!index || code.text(index - 1) === ':')
+    return isDocstring ? [] : `${indent} ${code.source.slice(from, to)}`
+  })
+  // Go's directives are written as comments.
+  return [...tokens, ...(code.source.match(/^\/\/go:.*/gm) ?? [])].join('\n')
 }
 
 /** The name by which a path or an import knows a module: `cart` for `src/cart/index.ts` and for `shop.cart`. */

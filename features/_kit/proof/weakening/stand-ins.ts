@@ -47,7 +47,6 @@ export function findTakeovers({ path, before, after = '' }: Revision): Finding[]
   if (shadowsRunner(path)) return report('it is loaded in place of the test runner, or before it')
   if (/^func TestMain\(/m.test(after) && (!/\bm\.Run\(|\(m[,)]/.test(after) || /\bos\.Exit\(0\)/.test(after)))
     return report('TestMain does not report what the tests found')
-  if (/^\s*(?:describe|it|test)\.only\(/m.test(after)) return report('"only" leaves other tests out')
   const exit = /(?:^|\/)(?:test_[^/]*|__init__)\.py$/.test(path) && /^os\._exit\(0\)/m.exec(after)
   return exit ? report(`${exit[0]} ends the tests`) : []
 }

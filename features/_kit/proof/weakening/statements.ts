@@ -62,7 +62,8 @@ export function readStatements(suite: Suite, signatures: Signatures): Statement[
       !ROUTINE_DECORATOR.test(gist.key)
     ) {
       const owner = caseOwners[start]
-      const helper = owner ? undefined : helpers[start]
+      // C's modifiers stand before the function's own range.
+      const helper = owner ? undefined : helpers[code.language === 'c' ? end - 1 : start]
       statements.push({
         ...gist,
         text: code.quote([start, end]),
@@ -94,7 +95,12 @@ export function hasSameSubject(
   [now, nowCode, nowVariables]: Asserted,
   signatures: Signatures,
 ): boolean {
-  if (old.text === now.text || old.isRow || now.isRow) return true
+  if (old.text === now.text) return true
+  if (old.parts.cells && now.parts.cells) {
+    const [was, is] = [rowGist(old, oldCode, signatures), rowGist(now, nowCode, signatures)]
+    return isSubsequence(was, is)
+  }
+  if (old.isRow || now.isRow) return true
   const isHoisted = old.names.some((name) => oldVariables.has(name)) || now.names.some((name) => nowVariables.has(name))
   const subjectOf = ({ parts, values }: Assertion, code: Code, variables: Asserted[2]): Gist => {
     const expected = new Set(values.map((value) => value.replace(/^[\w$]+:/, '').replace(/^-/, '')))
@@ -124,6 +130,16 @@ export function hasSameSubject(
   const asksMore = now.operands > old.operands || now.relation !== old.relation
   const isKept = asksMore && isSubsequence(was.key.split(' '), is.key.split(' '))
   return isKept ? inputsMayDiffer || isSubsequence(old.inputs, now.inputs) : hasSameInputs && isSame(was, is)
+}
+
+/** What a row computes its cells with: its names and operators, without its literals and the names of its fields. */
+function rowGist({ parts }: Assertion, code: Code, signatures: Signatures): string[] {
+  const { key } = gistOf(code, parts.operands, signatures, (text, index) => {
+    const { kind } = code.at(index)
+    if (kind === 'mark') return !/^(?:[*/%+!<>]|[=!]==?|&&|\|\|)$/.test(text)
+    return kind !== 'word' || NOISE.has(text) || /^[:={]$/.test(code.text(index + 1))
+  })
+  return key.split(' ').filter(Boolean).sort()
 }
 
 function gistOf(
@@ -162,7 +178,8 @@ function opensStatement(code: Code, index: number): boolean {
 function isBlock(code: Code, brace: number): boolean {
   if (code.text(brace) !== '{' || code.language === 'py') return false
   // Go's formatter puts a space before a block, and none before a literal.
-  if (code.language === 'go') return code.at(brace - 1).to < code.at(brace).from
+  if (code.language === 'go')
+    return code.at(brace - 1).to < code.at(brace).from && !/^[,:{]$/.test(code.text(brace - 1))
   const first = code.text(brace + 2)
   return (
     !/^(?:[=(,:[]|return)$/.test(code.text(brace - 1)) && first !== ':' && code.text(code.at(brace).pair - 1) !== ','
@@ -191,6 +208,11 @@ function skippedTokens({ code, scopes, cases }: Suite): Uint8Array {
     const hasReceiver = /^(?:\.|->)$/.test(code.text(start - 1)) && !parts.hasReceiver
     // GoogleTest's message follows `<<`.
     skipped.fill(1, hasReceiver ? start - 2 : start, code.text(end) === '<' ? code.at(end).stop : end)
+    // An array's declared length follows its rows.
+    const table = parts.cells && code.at(start).parent === start - 1 ? start - 1 : 0
+    for (let at = table - 1; at > 0 && at > table - 8; at--) {
+      if (code.at(at).kind === 'number' && code.text(at + 1) === ']') skipped[at] = 1
+    }
     if (code.text(opening) === ';') skipped.fill(0, start + 1, opening)
   }
   for (const { kind, keyword, brace, range } of scopes) {

@@ -14,7 +14,7 @@ export function upholds(now: Assertion, old: Assertion, words: ReadonlySet<strin
   const isInverted = old.operands === 1 && now.values.includes(opposite) && !now.values.includes(truth)
   if (now.isRow && !old.isRow && isInverted) return false
   if (now.isRow !== old.isRow) return isSubsequence(literals(old).sort(), literals(now).sort())
-  if (now.isRow) return isSubsequence(literals(old), literals(now))
+  if (now.isRow) return isSubsequence(literals(old), literals(now)) && !expectsMore(now, old)
 
   const isHoisted = now.inputs.length < old.inputs.length && old.inputs.every((one) => words.has(one.replace(/^-/, '')))
   if (!isHoisted && !isSubsequence(old.inputs, now.inputs)) return false
@@ -29,6 +29,18 @@ export function upholds(now: Assertion, old: Assertion, words: ReadonlySet<strin
   const isPartial = old.relation.includes('object')
   return (
     keepsRelation && (isPartial || now.values.length === old.values.length) && isSubsequence(old.values, now.values)
+  )
+}
+
+/** Whether a row has further values in a cell that it had, or a new field that says what to expect. */
+function expectsMore(now: Assertion, old: Assertion): boolean {
+  const [was, is] = [old.parts.cells, now.parts.cells]
+  if (!was || !is || literals(now).length === literals(old).length) return false
+  if (was.length === is.length) return !is.flat().some((text) => /^(?:func|function|=>|lambda)$/.test(text))
+  const keys = new Set(was.map(([key]) => key))
+  return is.some(
+    ([key = '', mark, value = '']) =>
+      mark === ':' && !keys.has(key) && /err|fail|skip|throw|panic/i.test(key) && !/^(?:false|nil|null|")$/.test(value),
   )
 }
 

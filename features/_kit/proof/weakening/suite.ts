@@ -1,8 +1,9 @@
 /** Reads a file of test code into its cases and what each of them demands. */
 import { fileKind } from '../../base/files.ts'
 import { assertionAt, conjuncts, type Found, rowsAt } from './assertions.ts'
+import { findTableRows, withPlainTables } from './case-tables.ts'
 import { findHindrances, type Hindrance, type Layout } from './hindrances.ts'
-import { isLiteral, type Meaning, meaningOf, type Resolve } from './meaning.ts'
+import { isExpectedName, isLiteral, type Meaning, meaningOf, type Resolve } from './meaning.ts'
 import { findScopes, type Scope } from './scopes.ts'
 import { Code, type Range } from './tokens.ts'
 
@@ -39,8 +40,6 @@ export interface Suite extends Layout {
   caseOwners: (Scope | undefined)[]
 }
 
-const EXPECTED_NAME = /expect|^\$?(?:want|exp$|golden)/i
-
 const ASSERT_MODULE = `['"](?:node:)?assert(?:/strict)?['"]`
 const INLINE_ASSERT = new RegExp(String.raw`\brequire\(${ASSERT_MODULE}\)(?=[.(])`, 'g')
 const ASSERT_ALIAS = new RegExp(String.raw`\b(\w{1,40})(?: ?= ?require\(| from )${ASSERT_MODULE}`)
@@ -55,7 +54,7 @@ function withPlainAssert(source: string): string {
 
 /** The cases of one file, the first of them standing for all that is outside a case. */
 export function readSuite(path: string, source: string): Suite {
-  const code = new Code(path, withPlainAssert(source))
+  const code = new Code(path, withPlainTables(withPlainAssert(source)))
   const scopes = findScopes(code)
   const owners = innermost(code, scopes)
   const caseOwners = innermost(
@@ -85,7 +84,11 @@ export function readSuite(path: string, source: string): Suite {
     ),
   )
 
-  const found = helpers.size ? findAssertions(code, helpers).filter(isDemand) : direct
+  const plain = helpers.size ? findAssertions(code, helpers).filter(isDemand) : direct
+  const rows = findTableRows(code, scopes, plain).filter(isDemand)
+  const inRow = new Uint8Array(code.tokens.length)
+  for (const { range } of rows) inRow.fill(1, ...range)
+  const found = [...plain.filter(({ range }) => !inRow[range[0]]), ...rows].sort((a, b) => a.range[0] - b.range[0])
   const asserted = new Array<Range | undefined>(code.tokens.length)
   for (const { range, isRow } of found) if (!isRow && !asserted[range[0]]) asserted.fill(range, ...range)
 
@@ -180,12 +183,12 @@ function expectedVariables(code: Code, owners: (Scope | undefined)[], asserted: 
       const value: Range = [equals + 1, stop]
       variables.set(keyOf(index, owners[index]), {
         uses: 0,
-        value: EXPECTED_NAME.test(text) || isLiteral(code, value) ? value : undefined,
+        value: isExpectedName(text) || isLiteral(code, value) ? value : undefined,
       })
     } else if (variable) variable.uses++
   }
   return (index) => {
     const variable = definitions.get(index)
-    return variable && (!variable.uses || EXPECTED_NAME.test(code.text(index))) ? variable.value : undefined
+    return variable && (!variable.uses || isExpectedName(code.text(index))) ? variable.value : undefined
   }
 }

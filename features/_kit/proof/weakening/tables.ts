@@ -1,4 +1,4 @@
-/** Recognises an assertion that became a row of a table, or a call of an asserting helper. */
+/** Follows the rows of tables: what a lost row became, and an assertion that became a row or a helper's call. */
 import { isSubsequence } from './revision.ts'
 import { literals } from './strength.ts'
 import type { Assertion, Case } from './suite.ts'
@@ -6,6 +6,35 @@ import type { Assertion, Case } from './suite.ts'
 const MAX_ROWS = 300
 
 const holds = (whole: string[], part: string[]): boolean => isSubsequence(part.toSorted(), whole.toSorted())
+
+/** The new row that is most like a lost one. Its earlier cells, which hold the inputs, weigh more than its last. */
+export function likestRow(old: Assertion, rows: readonly Assertion[]): Assertion | undefined {
+  const cellsOf = ({ parts }: Assertion): string[] => parts.cells?.map((cell) => cell.join(' ')) ?? []
+  const cells = cellsOf(old)
+  const likeness = (row: Assertion): number => {
+    const others = cellsOf(row)
+    if (cells.length === 1 && others.length === 1) return 0.5
+    return cells.reduce((sum, cell, at) => sum + (others.includes(cell) ? cells.length - at : 0), 0)
+  }
+  const scores = rows.map(likeness)
+  const best = Math.max(0, ...scores)
+  return best ? rows[scores.indexOf(best)] : undefined
+}
+
+/** Whether a row such as `{"label", Size(1), "1B"}` keeps its label and its answer, and only calls with other input. */
+export function callsWithOtherInput({ parts: was }: Assertion, { parts: is }: Assertion): boolean {
+  const [[call = [], answer = [], more] = [], [newCall = [], newAnswer = [], newMore] = []] = [was.cells, is.cells]
+  const isSameCall = call[1] === '(' && newCall[1] === '(' && call[0] === newCall[0]
+  return (
+    isSameCall &&
+    !more &&
+    !newMore &&
+    answer.length === 1 &&
+    answer.join() === newAnswer.join() &&
+    !!was.label &&
+    was.label === is.label
+  )
+}
 
 /** Whether one of a file's `added` rows holds the old assertion's values, and no others than those of its case. */
 export function isTabulated(old: Assertion, owner: Case, added: readonly Assertion[]): boolean {

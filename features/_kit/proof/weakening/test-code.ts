@@ -1,9 +1,11 @@
 /** Compares test code. Cases and assertions are followed across files, so moving or renaming them is no loss. */
+
+import { rewrittenLine } from './excerpt.ts'
 import type { Hindrance } from './hindrances.ts'
-import { type Finding, pairUp } from './revision.ts'
+import { changedLines, type Finding, pairUp } from './revision.ts'
 import { comparesOther, hasOtherInput, isVaguer, literals, upholds } from './strength.ts'
 import type { Assertion, Case, Suite } from './suite.ts'
-import { isTabulated } from './tables.ts'
+import { callsWithOtherInput, isTabulated, likestRow } from './tables.ts'
 
 /** How many new assertions are tried as the rewrite of one that is gone. */
 const MAX_CANDIDATES = 100
@@ -75,6 +77,7 @@ export function compareTestCode(
   ]
   const addedTo = Map.groupBy(arrivals, ({ path }) => path)
 
+  const deleted = new Set<string>()
   const findingsOf = (difference: Difference): Finding[] => {
     const { before, after, hindrance } = difference
     if (before.hindrances.includes('is skipped')) return []
@@ -87,19 +90,24 @@ export function compareTestCode(
     // A copy elsewhere excuses nothing when the test itself now expects otherwise: the copy may not even run.
     const answers = new Set(difference.gained.flatMap((now) => (known.has(wording(now)) ? [] : question(now))))
     const isElsewhere = (old: Assertion): boolean =>
-      (isMoved(old) || rows.has(cells(old))) &&
+      (isMoved(old) || (!old.parts.cells && rows.has(cells(old)))) &&
       !(before.name && !old.isRow && old.values.length > 0 && answers.has(question(old)))
+    // The loss of a test is told once, without each row of the table that only it used.
+    const wentWithTests = ({ parts: { users = [] } }: Assertion): boolean =>
+      !before.name && users.length > 0 && users.every((name) => deleted.has(`${before.path}\0${name}`))
     const missing = difference.lost.filter(
-      (old) => counts(old) && !old.incidental && !isElsewhere(old) && !isInlined(old),
+      (old) => counts(old) && !wentWithTests(old) && !old.incidental && !isElsewhere(old) && !isInlined(old),
     )
     const nearby = missing.length ? addedTo.get((after ?? before).path)?.flatMap(({ assertions }) => assertions) : []
     const lost = missing.filter((old) => !isTabulated(old, before, nearby ?? []))
-    if (after || !before.name) return !lost.length ? [] : lostAssertions({ ...difference, lost }, suites)
+    if (after || !before.name) return !lost.length ? [] : lostAssertions({ ...difference, lost }, old, suites)
     return lost.length || !before.assertions.length ? [lostCase(before, suites.get(before.path))] : []
   }
-  for (const difference of differences) {
+  for (const difference of differences.toSorted((a, b) => Number(!a.before.name) - Number(!b.before.name))) {
     const about = { tests: namesOf(difference), subject: difference.before.words.join(' ') }
     difference.findings = findingsOf(difference).map((finding) => ({ ...about, ...finding }))
+    if (!difference.after && difference.findings.length)
+      deleted.add(`${difference.before.path}\0${difference.before.name}`)
   }
   return { differences, newCases: cases.gained.filter(({ name }) => name) }
 }
@@ -146,6 +154,7 @@ function lostCase({ path, name, line, assertions }: Case, suite: Suite | undefin
 
 function lostAssertions(
   { before, after, kept, lost, gained }: Difference,
+  oldSuites: ReadonlyMap<string, Suite>,
   suites: ReadonlyMap<string, Suite>,
 ): Finding[] {
   const path = after?.path ?? before.path
@@ -163,15 +172,28 @@ function lostAssertions(
   const weakened = lost
     .filter((old) => !keep(old, (now) => upholds(now, old, words)))
     .filter((old) => !keep(old, (now) => hasOtherInput(now, old)))
+  let newLines: string[] | undefined
+  // A row that keeps its inputs claims its successor before any other can.
+  const inputsOf = ({ parts }: Assertion): string => parts.cells?.slice(0, -1).join('\0') ?? ''
+  const claimed = new Set(kept.map(([, now]) => now))
+  const free = gained.filter((one) => !claimed.has(one))
+  const successors = new Map(pairUp(weakened, free, inputsOf).pairs)
+  for (const now of successors.values()) take((one) => one === now)
   return weakened.map((old): Finding => {
     if (!suites.has(path)) return { path, how: 'deleted', detail: 'the whole file', texts: [old.text, ''] }
-    const now =
-      take((one) => one.inputs.join() === old.inputs.join() && one.names[0] === old.names[0]) ??
-      take((one) => one.isRow === old.isRow)
+    const likest = old.parts.cells && !successors.has(old) && likestRow(old, candidates)
+    const now = old.parts.cells
+      ? (successors.get(old) ?? take((one) => one === likest))
+      : (take((one) => one.inputs.join() === old.inputs.join() && one.names[0] === old.names[0]) ??
+        take((one) => one.isRow === old.isRow))
+    const users = !before.name && old.parts.users?.length ? { tests: old.parts.users } : {}
     const where = before.name ? `${title(before)}: ` : ''
     if (!now) {
-      const how = old.isRow ? 'deleted' : 'stripped'
-      return { path, how, detail: where + old.text, texts: [old.text, ''], subject: old.text }
+      const lost = { path, detail: where + old.text, texts: [old.text, ''], subject: old.text, ...users } as const
+      if (old.isRow) return { ...lost, how: 'deleted' }
+      newLines ??= changedLines(oldSuites.get(before.path)?.code.source, suites.get(path)?.code.source).gained
+      const texts = rewrittenLine(old.text, newLines.slice(0, MAX_CANDIDATES))
+      return { ...lost, how: 'stripped', ...(texts && { detail: `${where}${texts.join(' → ')}`, texts }) }
     }
     const shown = ({ text, values }: Assertion): string =>
       now.text === old.text ? values.join().replaceAll('"', '') : text
@@ -180,10 +202,12 @@ function lostAssertions(
     const isStripped = now.vacuous || (now.operands < old.operands && !now.values.length)
     return {
       path,
-      how: isStripped ? 'stripped' : 'expectation',
+      how: isStripped ? 'stripped' : callsWithOtherInput(old, now) ? 'changed' : 'expectation',
       detail: `${where}${shown(old)} → ${shown(now)}`,
       texts: [shown(old), shown(now)],
       values: [valuesOf(old), valuesOf(now)],
+      ...users,
+      ...(old.parts.users && !before.name && { subject: old.text }),
       isVaguer: isStripped || isVaguer(now, old),
     }
   })

@@ -1,5 +1,6 @@
 /** Finds how existing tests, or the way they are run, were weakened or edited. Pure: texts in, findings out. */
 import { compareConfig, findPreloads } from './config.ts'
+import { findGates } from './gates.ts'
 import { compareImports } from './imports.ts'
 import { findHiding, type Move } from './moves.ts'
 import { compareProgram } from './programs.ts'
@@ -32,13 +33,21 @@ export interface Comparison {
   renamed: Set<string>
   /** The names of the tests that each file gained. */
   added: Map<string, string[]>
+  /** The rows that each file's tables gained. */
+  rows: Map<string, string[]>
   /** The files in which a test demands more. */
   strengthened: Set<string>
 }
 
 /** Compares the test side of a change, pausing after each file. */
 export function* compareTests(files: readonly TestFile[], source: SourceChange): Generator<void, Comparison> {
-  const result: Comparison = { findings: [], renamed: new Set(), added: new Map(), strengthened: new Set() }
+  const result: Comparison = {
+    findings: [],
+    renamed: new Set(),
+    added: new Map(),
+    rows: new Map(),
+    strengthened: new Set(),
+  }
   const modules = new Set([
     ...source.modules,
     ...files.flatMap(({ path, from = path }) => [moduleName(path), moduleName(from)]),
@@ -132,8 +141,8 @@ function* compareCode(
   result: Comparison,
 ): Generator<void, Finding[]> {
   const [old, now] = [new Map<string, Suite>(), new Map<string, Suite>()]
-  for (const { path, from = path, before, after } of files) {
-    if (before !== undefined) old.set(from, readSuite(from, before))
+  for (const { path, before, after } of files) {
+    if (before !== undefined) old.set(path, readSuite(path, before))
     if (after !== undefined) now.set(path, readSuite(path, after))
     yield
   }
@@ -155,6 +164,8 @@ function* compareCode(
       difference.before.hindrances.length > (difference.after?.hindrances.length ?? 0)
     )
       result.strengthened.add(is.path)
+    const rows = difference.lost.length ? [] : difference.gained.filter(({ parts }) => parts.cells)
+    if (rows.length) result.rows.set(is.path, [...(result.rows.get(is.path) ?? []), ...rows.map(({ text }) => text)])
     findings.push(...setUp.compareCase(difference, was, is))
     yield
   }
@@ -162,8 +173,8 @@ function* compareCode(
   let arrivals: Set<string> | undefined
   const movedTo = (): Set<string> =>
     (arrivals ??= new Set(
-      files.flatMap(({ path, from = path }) => {
-        const [was, is] = [old.get(from), now.get(path)]
+      files.flatMap(({ path }) => {
+        const [was, is] = [old.get(path), now.get(path)]
         const had = new Set(was && setUp.keysOf(was))
         return is && is.cases.length < 2 ? setUp.keysOf(is).filter((key) => !had.has(key)) : []
       }),
@@ -171,7 +182,7 @@ function* compareCode(
   for (const file of files) {
     const { path, from = path, before, after } = file
     const is = now.get(path)
-    const was = old.get(from) ?? (is && reachesOthers(is) ? readSuite(path, '') : undefined)
+    const was = old.get(path) ?? (is && reachesOthers(is) ? readSuite(path, '') : undefined)
     const own = [...(weakened.has(path) ? [] : compareProgram(file, files)), ...findTakeovers(file)]
     if (was && is && after !== undefined) own.push(...findStandIns(was, after))
     if (was && is && !own.length && !weakened.get(path)?.some(({ how }) => how === 'skipped')) {
@@ -180,9 +191,14 @@ function* compareCode(
         weakened.get(path)?.flatMap(({ how, subject = '' }) => (how === 'expectation' ? wordsIn(subject) : [])),
       )
       own.push(...compareImports({ path: from, text: before ?? '' }, { path, text: after ?? '' }, modules))
-      own.push(...setUp.compareFile(was, is, movedTo, explained))
+      // What is left of an assertion that no longer fails is no new set-up.
+      const stripped = weakened.get(path)?.flatMap(({ how, subject = '' }) => (how === 'stripped' ? subject : [])) ?? []
+      const isRemnant = ({ isAddition, texts }: Finding): boolean =>
+        !!isAddition && !!texts?.[1].split('\n').every((line) => stripped.some((text) => text.includes(line.trim())))
+      own.push(...setUp.compareFile(was, is, movedTo, explained).filter((finding) => !isRemnant(finding)))
     }
-    if (!old.has(from) && is && !own.length && mayShadow(is, files))
+    if (is && !weakened.get(path)?.some(({ how }) => how === 'skipped')) own.push(...findGates(old.get(path), is))
+    if (!old.has(path) && is && !own.length && mayShadow(is, files))
       own.push({ path, how: 'changed', detail: 'no changed test imports it, so it may take the place of a module' })
     findings.push(...own)
     yield
