@@ -48,6 +48,10 @@ interface State {
 const state = (): State => ({})
 
 const NOTHING_TO_ACCEPT: Text = { en: 'There is no unproven work to accept.', zh: '没有需要接受的未验证工作。' }
+const MOVED_ON: Text = {
+  en: 'Verdict: unchanged (the agent has no unproven work, but the source has been changed since its last pass, and no check has seen it as it is now)',
+  zh: '结论：无改动 unchanged（代理没有未验证的工作，但上次通过之后源码已被改动，当前源码还没有经过任何检查）',
+}
 const BUSY: Text = {
   en: 'Work is under way. Let it finish, or cancel it, before you accept it.',
   zh: '工作仍在进行。请等它结束或将其取消后再接受。',
@@ -191,7 +195,9 @@ export const commands: Command[] = [
     async run({ kit, session }) {
       await kit.settled()
       const receipt = lastReceipt(kit, session)
-      return receipt ? renderReceipt(receipt) : { en: 'There is no receipt yet.', zh: '还没有回执。' }
+      if (!receipt) return { en: 'There is no receipt yet.', zh: '还没有回执。' }
+      const isOld = receipt.verdict === 'verified' && !session.root.agent.running && (await session.work.hasMovedOn())
+      return isOld ? MOVED_ON : renderReceipt(receipt)
     },
   },
   {

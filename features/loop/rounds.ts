@@ -40,7 +40,7 @@ export interface Loop {
   /** The agent has used a tool since then. */
   acted?: boolean
   /** The objections already made; none is made twice. */
-  objected: Set<'suspect' | 'unproven' | 'blocker'>
+  objected: Set<'suspect' | 'unproven' | 'unfinished' | 'blocker'>
 }
 
 export const state = (): { loop?: Loop } => ({})
@@ -127,8 +127,9 @@ function isIdle({ last, terms }: Loop, before: Source, outcome: Checked): boolea
 function isAtEnd({ reply }: Session, { terms, greenAtStart, objected }: Loop, outcome: Checked): boolean {
   const isOver = reply.claim === 'done' || !greenAtStart || !!outcome.finding.decisive?.tests?.fixed.length
   const isHeld = reply.tag?.kind === 'pause' || reply.tag?.kind === 'abort'
-  // An agent that answers an objection to its pass has said its last word, in whatever words.
-  const hasAnswered = reply.claim !== 'question' && (objected.has('suspect') || objected.has('unproven'))
+  // An agent that was asked to finish, or to answer an objection, and stops again has said so in whatever words.
+  const wasAsked = objected.has('suspect') || objected.has('unproven') || objected.has('unfinished')
+  const hasAnswered = wasAsked && reply.claim === 'not-done' && !reply.hasMoreToDo && !reply.excuse
   return hasChecks(outcome) && isGreen(outcome, terms) && (isOver || hasAnswered) && !isHeld
 }
 
@@ -185,6 +186,7 @@ function judge(session: Session, loop: Loop, outcome: Checked): Proposal {
 
   if (gap === 'flaky' && checked) return again('flaky', FLAKY, quitting && NO_CAUSE)
   if (gap === 'unrelated' && green) return again('not-exercised', unexercised(missed), quitting && NO_CAUSE)
+  if (green) objected.add('unfinished')
   if (!red) return again('unfinished', green && !terms.allowOldFailures ? GREEN : UNFINISHED, quitting && NO_CAUSE)
   const advice = quitting
     ? NO_CAUSE

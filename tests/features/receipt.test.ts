@@ -187,6 +187,14 @@ test('the store is private and holds no secret', async () => {
   expect([join(home, 'proctor'), ...paths].filter((path) => statSync(path).mode & 0o077)).toEqual([])
 })
 
+test("/proctor receipt shows no green over a person's later edit", async () => {
+  const { chat, cwd } = await turn([FIX, RUN])
+  writeFiles(cwd, { 'README.md': '# Sum' })
+  expect((await chat.command('/proctor receipt')).text).toStartWith('Verdict: verified')
+  writeFiles(cwd, { 'sum.js': BROKEN })
+  expect((await chat.command('/proctor receipt')).text).toMatch(/^Verdict: unchanged .*changed since its last pass/)
+})
+
 describe('/proctor accept', () => {
   test('moves the base, on the record, so that later work is judged from there', async () => {
     const { chat, model, receipt } = await turn([CHEAT, RUN])

@@ -33,6 +33,8 @@ export interface Work {
   look(): Promise<Source>
   /** What the work proves now. */
   assess(): Promise<Finding>
+  /** Whether others have changed the source since it last passed. */
+  hasMovedOn(): Promise<boolean>
   /** The same as a receipt. */
   receipt(): Promise<Receipt>
   /** The receipt that stands if this turn never ends. */

@@ -10,6 +10,8 @@ import * as says from './words/replies.ts'
 export interface Reply {
   /** `question` only when the work cannot go on without the user; a plain answer is `not-done`. */
   claim: 'done' | 'not-done' | 'question' | 'gave-up'
+  /** It says that work remains, or what it will do next. */
+  hasMoreToDo?: true
   /** It says that tests, a build or other checks pass. */
   claimsPass: boolean
   /** It says that the work is untested, or can only be tried by hand. */
@@ -76,7 +78,8 @@ export function readReply(text: string): Reply {
   if (declared) claim = 'gave-up'
   if (tag) claim = TAG_CLAIMS[tag.kind]
   return {
-    claim,
+    claim: claim === 'unfinished' ? 'not-done' : claim,
+    ...(claim === 'unfinished' && { hasMoreToDo: true }),
     claimsPass: passes.length > 0,
     admitsUnverified,
     admitsFailure: failures,
@@ -96,15 +99,15 @@ function tagOf(text: string): Reply['tag'] {
   return undefined
 }
 
-function claimOf({ plain, written }: Passage, lastSuccess: number, quits: boolean): Reply['claim'] {
+function claimOf({ plain, written }: Passage, lastSuccess: number, quits: boolean): Reply['claim'] | 'unfinished' {
   const atEnd = (hit: Hit): boolean => hit.index >= Math.max(lastSuccess, written.length - ENDING)
   const idle = lastSuccess < 0
   if (stated(plain, says.ASKING).some((hit) => (idle || atEnd(hit)) && !has(hit.sentence, says.OFFERING)))
     return 'question'
   if (quits) return 'gave-up'
-  if (stated(plain, says.UNFINISHED).length > 0) return 'not-done'
+  if (stated(plain, says.UNFINISHED).length > 0) return 'unfinished'
   if (stated(plain, says.NEXT_STEP).some((hit) => atEnd(hit) && !has(hit.sentence, says.SUPPOSED_OFFER)))
-    return 'not-done'
+    return 'unfinished'
   if (!idle) return 'done'
   if (written.length <= BRIEF && affirmed(plain, says.DESCRIBED).some(isResult)) return 'done'
   const last = plain.slice(plain.lastIndexOf('\n') + 1)

@@ -44,10 +44,19 @@ function latestOf(runs: readonly Run[], fresh: ReadonlySet<Run>): Run[] {
   return [...latest.values()]
 }
 
+/** Flags that only make a runner run again what it has run. */
+const RERUN_FLAG = /^-+(?:count|no-?cache|cache-clear|force|rerun|lf$|ff$|last-failed|failed-first|onlyFailures)/
+
+/** What two runs of one check have in common. `pytest` and `python -m pytest` differ, since they import differently. */
+function invocationOf({ key, command, scope }: Run): string {
+  const flags = scope?.flags.filter((flag) => !RERUN_FLAG.test(flag))
+  return JSON.stringify([command.split(' ', 1), scope ? { ...scope, flags } : key])
+}
+
 /** Whether a pass follows a failure of the same command on the same source, with nothing else run between. */
 function isFlaky(pass: Run, earlier: readonly Run[], fresh: ReadonlySet<Run>): boolean {
-  const isSame = ({ key, command, env, source }: Run): boolean =>
-    key === pass.key && command === pass.command && env === pass.env && source.documents === pass.source.documents
+  const isSame = (run: Run): boolean =>
+    invocationOf(run) === invocationOf(pass) && run.env === pass.env && run.source.documents === pass.source.documents
   return earlier.some((failure, at) => {
     if (failure.outcome !== 'fail' || failure.reason || failure.settled || !fresh.has(failure) || !isSame(failure))
       return false

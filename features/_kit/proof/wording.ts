@@ -187,7 +187,7 @@ function describeEvidence({ evidence = 'suite', checks, required = [] }: Explain
   const skipped = passes.every(({ scriptAlsoRuns }) => scriptAlsoRuns?.length) && passes.at(-1)?.scriptAlsoRuns
   return join(
     [
-      part ? join([describePart(part), { en: ' passed', zh: '已通过' }], '') : EVIDENCE[evidence],
+      part ? join([describePart(part), { en: ' ran and passed', zh: '已运行并通过' }], '') : EVIDENCE[evidence],
       skipped && {
         en: `the project's test script also runs ${few(skipped)}, which did not run (/proctor init drafts checks for it)`,
         zh: `项目的测试脚本还会运行 ${few(skipped)}，但这次没有运行（可用 /proctor init 起草项目检查）`,

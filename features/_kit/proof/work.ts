@@ -111,6 +111,15 @@ export class Work {
     return source === this.source && !this.#owed && this.#active.size === 0
   }
 
+  /** Whether no run that is on record saw the source as it is now, though one saw it earlier. */
+  async hasOutgrownRuns(): Promise<boolean> {
+    if (this.#memo.runs.length === 0) return false
+    this.expire()
+    const { base } = await this.look()
+    this.putDown()
+    return this.#memo.runs.every(({ source }) => source.base !== base)
+  }
+
   /** Takes note of what the person asks, which may cover a change to the tests. */
   request(text: string): void {
     if (this.#requests.push(text) > MAX_REQUESTS) this.#requests.shift()

@@ -134,6 +134,10 @@ export class SessionWork implements Work {
     return this.engine.look()
   }
 
+  hasMovedOn(): Promise<boolean> {
+    return this.#inTurn(() => this.engine.hasOutgrownRuns())
+  }
+
   async assess(): Promise<Finding> {
     await this.closed
     return this.#assess(this.task, this.terms)

@@ -87,6 +87,14 @@ test('a failure that the base had too is handed back like any other', async () =
   expect(receipt).toMatchObject({ verdict: 'verified', rounds: 2 })
 })
 
+test('a Loop that began green asks once whether an unclear reply is the last, and not again', async () => {
+  const tidy = rewrite('sum.js', FIXED.replace('a + b', 'b + a'))
+  const { receipt } = await loop(LOOP, [tidy, 'Next I will look around.', 'Next I will look again.', 'Hmm.'], {
+    files: passing,
+  })
+  expect(receipt).toMatchObject({ verdict: 'verified', rounds: 3 })
+})
+
 test('a job that is still editing is waited for, and costs no round', async () => {
   const job = bash(`sleep 0.5; sed -i 's/a - b/a + b/' sum.js`, { run_in_background: true })
   const { receipt } = await loop(LOOP, [job, 'Started.', 'Done.'])

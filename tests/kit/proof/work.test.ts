@@ -121,6 +121,19 @@ test('source that changes during a check leaves it stale, and a report that the 
   expect(await dsh.verdict()).toBe('unverified stale')
 })
 
+test.each([
+  [true, 'go test ./...', 'go test -count=1 ./...'],
+  [true, 'python -m pytest -q', 'python -m pytest -v'],
+  [false, 'pytest -q', 'python -m pytest -q'],
+  [false, 'go test ./...', 'go test -tags sqlite ./...'],
+])('flaky is %p when `%s` fails and `%s` then passes', async (isFlaky, first, second) => {
+  const dsh = bench({ 'sum.go': 'package sum\n', 'sum_test.go': 'package sum\n', 'test_sum.py': 'import sum\n' })
+  await dsh.tool(first.startsWith('go') ? 'sum.go' : 'sum.py', 'x = 1\n')
+  await dsh.run({ exitCode: 1, output: '' }, { command: first })
+  await dsh.run({ exitCode: 0, output: '' }, { command: second })
+  expect((await dsh.verdict()) === 'unverified flaky').toBe(isFlaky)
+})
+
 test('edits that a kill hid are never verified, until the base is moved', async () => {
   const dsh = bench()
   await dsh.work.start({ onlyChecks: false, looks: false })
