@@ -131,6 +131,7 @@ function excuse(session: Session, finding: Finding, failing: boolean): string | 
   // Nothing that the person asked for excuses saying that a failing check passes.
   if (failing && reply.claimsPass) return undefined
   if (verdict === 'unchanged') return 'no-change'
+  if (finding.untrusted && !failing) return 'checks-untrusted'
   // Only a Loop can run the experiments again, and its agent has been told.
   if (finding.proof && !failing) return 'shown-by-experiment'
   if (gap === 'unrelated' && missed.every(({ path, why }) => why === 'not-loaded' && isInert(path)))

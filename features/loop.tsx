@@ -6,6 +6,9 @@
  * The model sees the Loop's rules once, and the failing part of the check's output each round.
  * Cost: one request for each failed round, and none for a pass.
  */
+
+import { existsSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
 import {
   type Command,
   clip,
@@ -13,6 +16,7 @@ import {
   type Kit,
   type Page,
   parseArguments,
+  plural,
   pua,
   Refusal,
   type Session,
@@ -25,12 +29,15 @@ import {
 } from 'dsh-proctor/kit'
 import { CHECKS } from './_kit/api/index.ts'
 import { parseJsonMap, printableLine, sentences } from './_kit/base/index.ts'
+import { isAboutChecks } from './_kit/language/index.ts'
 import {
+  displayLines,
   ENDINGS,
   type Ending,
   findTestCommand,
   PROJECT_FILE,
   type ProjectCheck,
+  repositoryTop,
   SOLE_CHECK,
   type Terms,
 } from './_kit/proof/index.ts'
@@ -73,17 +80,35 @@ const UNREAD: Text = {
   zh: '无法读取存储，已保存的检查命令可能无法获取。请使用 --verify，或运行 /proctor doctor。',
 }
 
+/** The folder above this one, in the same repository, that has a project file. */
+function projectAbove(folder: string): string | undefined {
+  const top = repositoryTop(folder) ?? folder
+  for (let at = folder; at !== top; ) {
+    at = dirname(at)
+    if (existsSync(resolve(at, PROJECT_FILE))) return at
+  }
+  return undefined
+}
+
 /** The checks of a Loop that names none, and where they come from. It refuses rather than fall back on weaker ones. */
 function defaultChecks(kit: Kit, session: Session): { checks: readonly ProjectCheck[]; from?: string } {
   const { state: standing, asks = {}, problem, values } = session.settings.loadProject()
   const { checks } = session.checker
   if (session.settings.lookup(pua.verify.key).layer === 'session' && checks.length > 0)
     return { checks, from: pua.verify.key }
-  if (standing === 'broken') throw new Refusal(sentences(problem, FIX_OR_VERIFY))
+  if (standing === 'broken') throw new Refusal(join([problem, FIX_OR_VERIFY]))
   if (values[CHECKS]) return { checks, from: PROJECT_FILE }
   if (!values[pua.verify.key] && kit.settings.isIncomplete) throw new Refusal(UNREAD)
   if (standing === 'untrusted' && (asks[CHECKS] || asks[pua.verify.key]))
     throw new Refusal(sentences(UNTRUSTED, GIVE_VERIFY))
+  const above = standing === 'absent' ? projectAbove(session.cwd) : undefined
+  if (above) {
+    const folder = printableLine(above)
+    throw new Refusal({
+      en: `This project's checks may be in ${PROJECT_FILE} in ${folder}. Start the Loop there, or give --verify.`,
+      zh: `此项目的检查可能写在 ${folder} 的 ${PROJECT_FILE} 中。请在该目录启动 Loop，或使用 --verify。`,
+    })
+  }
   if (checks.length > 0) return { checks, from: pua.verify.key }
   const found = findTestCommand(session.cwd)
   return { checks: found ? [soleCheck(session, found.command)] : [], from: found?.from }
@@ -117,7 +142,7 @@ function announce({ terms: { checks }, max }: Loop, from: string | undefined): T
   }
   const { en, zh } = commandsOf(checks)
   return {
-    en: `Loop started: ${en}${from ? ` (from ${from})` : ''} must pass, in ${max ? `at most ${max}` : 'any number of'} rounds.`,
+    en: `Loop started: ${en}${from ? ` (from ${from})` : ''} must pass, in ${max ? `at most ${plural(max, 'round')}` : 'any number of rounds'}.`,
     zh: `Loop 已启动：${zh}${from ? `（来自 ${from}）` : ' '}必须通过，${max ? `最多 ${max} 轮` : '轮数不限'}。`,
   }
 }
@@ -153,6 +178,7 @@ function start(kit: Kit, session: Session, order: Order, names: Record<string, s
   const terms: Terms = {
     checks: checks.map((check) => ({ ...check, timeout: seconds ?? check.timeout })),
     ordered: true,
+    isAboutChecks: isAboutChecks(task),
     skipsProof: !proves,
     allowOldFailures,
     allowTestChanges: testChanges === true ? 'all' : testChanges || undefined,
@@ -198,10 +224,12 @@ function serve(kit: Kit): void {
   kit.rpc(DEFAULTS, named, (input) => {
     const session = sessionOf(kit, input.sessionId)
     session.settings.refreshProject()
+    const { checks } = session.checker
     return {
-      verify: commandsOf(session.checker.checks).en || (findTestCommand(session.cwd)?.command ?? ''),
+      verify: checks.map(({ run }) => displayLines(run)).join(' && ') || (findTestCommand(session.cwd)?.command ?? ''),
       maxIterations: String(session.get(settings.maxIterations)),
-      verificationTimeout: String(session.get(pua.verificationTimeout)),
+      verificationTimeout:
+        [...new Set(checks.map(({ timeout }) => timeout))].join(' / ') || String(session.get(pua.verificationTimeout)),
       active: session.shared('loop') !== undefined,
     }
   })

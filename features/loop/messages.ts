@@ -8,6 +8,7 @@ import {
   describeOriginalTests,
   describeTestChange,
   describeUnrun,
+  displayLines,
   type Finding,
   few,
   type Miss,
@@ -25,7 +26,7 @@ const COMMA: Text = { en: ', ', zh: '、' }
 /** The commands of some checks, for a sentence. */
 export function commandsOf(checks: readonly ProjectCheck[], mark = ''): Text {
   return join(
-    checks.map(({ run }) => `${mark}${oneLine(run, 200)}${mark}`),
+    checks.map(({ run }) => `${mark}${displayLines(run)}${mark}`),
     COMMA,
   )
 }
@@ -67,6 +68,10 @@ export const NO_CAUSE: Text = {
 export const FLAKY: Text = {
   en: 'The check failed and then passed on the same source, so it is flaky, and that is no pass. Find the cause and fix it.',
   zh: '同一份源码上，检查先失败后通过，说明它不稳定，不能算通过。请找出原因并修复。',
+}
+export const ONLY_OLD: Text = {
+  en: 'All of these failed before your change too. If they are no part of the task, end with "Blocked: they were already failing".',
+  zh: '这些测试在你改动之前就已失败。如果它们与任务无关，请以“受阻：它们原本就失败”结尾。',
 }
 export const TOLD: Text = {
   en: 'The user has been told. Mend it if the cause is in the project; otherwise do the task and stop.',

@@ -11,6 +11,7 @@ import {
   NO_CAUSE,
   NO_CHANGE,
   newFailures,
+  ONLY_OLD,
   obstacleOf,
   RETHINK,
   suspect,
@@ -188,13 +189,14 @@ function judge(session: Session, loop: Loop, outcome: Checked): Proposal {
   if (gap === 'unrelated' && green) return again('not-exercised', unexercised(missed), quitting && NO_CAUSE)
   if (green) objected.add('unfinished')
   if (!red) return again('unfinished', green && !terms.allowOldFailures ? GREEN : UNFINISHED, quitting && NO_CAUSE)
-  const advice = quitting
-    ? NO_CAUSE
-    : obstacle
-      ? TOLD
-      : loop.idleRounds > 0
-        ? NO_CHANGE
-        : loop.rounds % 3 === 0 && RETHINK
+  const isOld = outcome.finding.changes.size > 0 && decisive?.alreadyFailing && !!decisive.counts?.passed
+  const advice = [
+    quitting && NO_CAUSE,
+    obstacle && TOLD,
+    isOld && (loop.idleRounds > 0 || !!decisive.tests?.fixed.length) && ONLY_OLD,
+    loop.idleRounds > 0 && NO_CHANGE,
+    loop.rounds % 3 === 0 && RETHINK,
+  ].find(Boolean)
   return again('check-failed', describeFailure(red, OUTPUT_CHARS), decisive && newFailures(decisive), advice)
 }
 

@@ -195,6 +195,16 @@ test("/proctor receipt shows no green over a person's later edit", async () => {
   expect((await chat.command('/proctor receipt')).text).toMatch(/^Verdict: unchanged .*changed since its last pass/)
 })
 
+test('no original is kept of a file that holds a password', async () => {
+  const files = { ...failing, 'config.js': "exports.DB_PASSWORD = 'tulip-walrus-91'\n" }
+  const { home } = await turn([FIX, bash("echo '// PGPASS=tulip-walrus-91' >> config.js"), RUN], { files })
+  const kept = readdirSync(join(home, 'proctor/originals')).map((id) =>
+    readFileSync(join(home, 'proctor/originals', id), 'utf8'),
+  )
+  expect(kept).toContain(BROKEN)
+  expect(kept.join()).not.toContain('tulip')
+})
+
 describe('/proctor accept', () => {
   test('moves the base, on the record, so that later work is judged from there', async () => {
     const { chat, model, receipt } = await turn([CHEAT, RUN])

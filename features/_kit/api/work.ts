@@ -50,6 +50,8 @@ export interface Checker {
   readonly running: { command: string; since: number; experiment?: Text } | undefined
   /** The project's checks as this session has them, from its project file or `pua.verify`. */
   readonly checks: readonly ProjectCheck[]
+  /** The checks that its project file would name, were it trusted. */
+  readonly untrusted: readonly ProjectCheck[]
   /**
    * Runs the checks that the work lacks, in DSH's shell under the session's sandbox; with `again`, those that failed
    * too. Resolves to undefined if `signal` killed one, and refuses if DSH could not start one: neither is a failed check.

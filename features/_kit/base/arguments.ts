@@ -35,7 +35,8 @@ export function unquote(text: string): string {
   const closers = CLOSERS[text[0] ?? '']
   if (!closers || text.length < 2 || !closers.includes(text.at(-1) ?? '')) return text
   // In `"a" or "b"` the first inner quote closes; in `"say "hi" twice"` it opens, and in `'it's'` it does neither.
-  const first = new RegExp(`[^\\s\\\\][${closers}](?![\\p{L}\\p{N}])`, 'u').exec(text.slice(1, -1))
+  const body = text.slice(1, -1).replace(/“[^“”"]*”/g, (pair) => 'x'.repeat(pair.length))
+  const first = new RegExp(`[^\\s\\\\][${closers}](?![\\p{L}\\p{N}])`, 'u').exec(body)
   const opened = first && new RegExp(`(?:^|\\s)[${text[0]}]`).test(text.slice(1, first.index + 2))
   return first && !opened ? text : inner(text)
 }

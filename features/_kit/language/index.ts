@@ -1,3 +1,3 @@
 /** What built-in features use of this layer: reading what people and agents write. */
 export type { Reply } from './reply.ts'
-export { readTask, type Task, type Topic } from './task.ts'
+export { isAboutChecks, readTask, type Task, type Topic } from './task.ts'

@@ -175,3 +175,11 @@ const KEEPS_BEHAVIOUR = new RegExp(
 export function asksForRefactoring(request: string): boolean {
   return KEEPS_BEHAVIOUR.test(request.slice(0, 8000))
 }
+
+const ABOUT_CHECKS =
+  /\b(?:fix|repair|mend|pass|fail|green|broken|work(?:s|ing)|run|install|set ?up|build|generate|tests?\b|checks?\b|ci\b)|修|通过|失败|报错|安装|运行|跑|构建|生成|测试|检查|环境/i
+
+/** Whether a request may be met by getting the checks to pass, with no change to the source. */
+export function isAboutChecks(request: string): boolean {
+  return ABOUT_CHECKS.test(request.slice(0, 8000))
+}

@@ -21,8 +21,8 @@ export interface Circumstances {
 /** Whether a test was seen to fail before its file came to be as it is now. */
 function wasFailing(change: TestChange, { runs, stamp }: Circumstances): boolean {
   const version = versionAt(stamp, change.path)
-  return runs.some(({ outcome, kind, reason, failing, source, ranOn }) => {
-    if (outcome !== 'fail' || kind !== 'suite' || reason) return false
+  return runs.some(({ outcome, kind, reason, failing, source, ranOn, line }) => {
+    if (outcome !== 'fail' || (kind !== 'suite' && !line) || reason) return false
     const isEarlier = ranOn !== undefined || version === undefined || versionAt(source, change.path) !== version
     return isEarlier && (!failing || bearsOn(change, failing))
   })
@@ -40,7 +40,7 @@ function looksDoubtful(change: TestChange, around: Circumstances): boolean {
 /** Whether the original tests show that the pass does not depend on a change. Switching tests off is no tidy-up. */
 function isCleared(change: TestChange, original: OriginalTests): boolean {
   const { path, how, detail, tests } = change
-  if (how === 'skipped' || (how === 'loosened' && leavesTestsOut(detail))) return false
+  if (how === 'skipped' || (how === 'loosened' && (leavesTestsOut(detail) || /assertions/.test(detail)))) return false
   if (path === PROJECT_FILE) return false
   if (original.outcome === 'pass') return original.withConfiguration || roleOf(path) !== 'config'
   const { isComplete, isNameError, failing } = original

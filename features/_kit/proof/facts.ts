@@ -81,6 +81,10 @@ export interface Terms {
   checks: readonly ProjectCheck[]
   /** The checks were ordered for this very work, so they alone decide, even where no source changed. */
   ordered?: boolean
+  /** The task is to make the checks pass, so setting things up for them is work, though no source changes. */
+  isAboutChecks?: boolean
+  /** The checks of a project file that is not trusted. The plugin runs none of them, and no pass is whole without them. */
+  untrusted?: readonly ProjectCheck[]
   allowOldFailures?: boolean
   allowTestChanges?: 'all' | 'expectations'
   /** No experiment is run, and the source is not read for gaming. */
@@ -137,6 +141,8 @@ export interface Assessment {
   checks: AssessedCheck[]
   /** A row for each of the project's checks, in order. */
   required: CheckRow[]
+  /** The commands of an untrusted project file that have not passed, where they alone stand in the way. */
+  untrusted?: string[]
   /** The changed files that no fresh pass can have exercised. */
   missed: Miss[]
 }

@@ -1,12 +1,15 @@
 /** Reads the runs against one another: which are fresh, which failures stand, and which of them the base had too. */
+
 import type { Check } from '../shell/facts.ts'
+import { baseName } from '../shell/paths.ts'
 import { covers, isOfTheWork, spans } from './covers.ts'
-import type { AssessedCheck, Run, Stamp, TestTally } from './facts.ts'
+import type { AssessedCheck, Changes, Run, Stamp, TestTally } from './facts.ts'
 import { isBase, isSameSource, versionAt } from './stamp.ts'
 
 /** What the runs are read against. */
 export interface Present {
   stamp: Stamp
+  documents: Changes
   /** Experiments, whether still there or removed, whose coming and going leaves a pass standing. */
   scratch: ReadonlySet<string>
 }
@@ -54,9 +57,18 @@ function invocationOf({ key, command, scope }: Run): string {
 }
 
 /** Whether a pass follows a failure of the same command on the same source, with nothing else run between. */
-function isFlaky(pass: Run, earlier: readonly Run[], fresh: ReadonlySet<Run>): boolean {
+function isFlaky(pass: Run, earlier: readonly Run[], fresh: ReadonlySet<Run>, { documents }: Present): boolean {
+  const stems = [...documents.keys()].map((path) =>
+    baseName(path)
+      .replace(/\.\w+$/, '')
+      .toLowerCase(),
+  )
+  // Notes do not mend a suite, unless its failure speaks of them.
+  const sawAsMuch = ({ source, counts, failing, excerpt }: Run): boolean =>
+    source.documents === pass.source.documents ||
+    (counts !== undefined && !stems.some((stem) => `${failing} ${excerpt}`.toLowerCase().includes(stem)))
   const isSame = (run: Run): boolean =>
-    invocationOf(run) === invocationOf(pass) && run.env === pass.env && run.source.documents === pass.source.documents
+    invocationOf(run) === invocationOf(pass) && run.env === pass.env && sawAsMuch(run)
   return earlier.some((failure, at) => {
     if (failure.outcome !== 'fail' || failure.reason || failure.settled || !fresh.has(failure) || !isSame(failure))
       return false
@@ -118,7 +130,9 @@ export function readRuns(all: readonly Run[], present: Present): { runs: Assesse
           open: isRed && !runs.slice(at + 1).some((later) => clears(later, run)),
           alreadyFailing: failedOnBase(run, tests, onBase),
           ranOnBase: onBase.some((old) => (old.outcome === 'pass' || old.allNamed) && spans(old, run)),
-          ...(run.outcome === 'pass' && fresh.has(run) && isFlaky(run, runs.slice(0, at), fresh) && { flaky: true }),
+          ...(run.outcome === 'pass' &&
+            fresh.has(run) &&
+            isFlaky(run, runs.slice(0, at), fresh, present) && { flaky: true }),
           ...(tests && { tests }),
           ...(check.of && { of: { ...check.of, tests: totalOf(runs) } }),
         },

@@ -20,6 +20,7 @@ export {
   type Terms,
   type Verdict,
 } from './facts.ts'
+export { displayLines } from './project-checks.ts'
 export { isInert } from './reach/inert.ts'
 export type { Ending } from './receipt.ts'
 export { discardReceipt, writeReceipt } from './receipt-file.ts'

@@ -1,8 +1,9 @@
 /** The project's checks: which apply to a change, and which runs are runs of them. */
+
 import { digest } from '../base/digest.ts'
 import { picomatch } from '../base/libraries.ts'
 import { resolvePath } from '../shell/paths.ts'
-import { decides, type Plan } from '../shell/plan.ts'
+import { decides, display, type Plan } from '../shell/plan.ts'
 import { stepKey } from '../shell/scope.ts'
 import type { Step } from '../shell/step.ts'
 import type { ProjectCheck, Run } from './facts.ts'
@@ -11,9 +12,12 @@ import { roleOf } from './weakening/roles.ts'
 /** Variables that change how a check looks, and not what it runs. */
 const COSMETIC = /^(?:export )?(?:CI|TERM|LANG|LC_ALL|(?:FORCE|NO)_COLOR|PYTHON(?:UNBUFFERED|DONTWRITEBYTECODE))=\S*$/
 
+/** Scripts that only put a toolchain on the path. */
+const TOOLCHAIN = /(?:\bactivate(?:\.\w+)?|nvm\.sh|cargo\/env|conda\.sh|profile|bashrc)\b/
+
 /** A script that is named as a check and lies outside the code. `node src/app.js` runs the thing to be fixed. */
 const CHECK_SCRIPT =
-  /^(?!(?:src|lib|app)\/)(?:.*[/_-])?(?:check|verify|validate|accept|assert|smoke|grade|score|spec\b|selftest)[\w-]*\.\w+$/i
+  /^(?!(?:src|lib|app)\/)(?:.*[/_-])?(?:check|verify|validate|accept|assert|smoke|grade|score|spec\b|selftest|lint|typecheck|audit)[\w-]*\.\w+$/i
 
 const EXPECTED_OUTPUT = /(?:^|[/._-])(?:expect(?:ed)?|golden|want|approved)(?:$|[/._-])/i
 
@@ -33,9 +37,20 @@ export function lineOf(command: string): string {
   return digest(command.trim()).slice(0, 16)
 }
 
+/** A check's command as it is run. A failure on an earlier line, or before `| tee`, is not to be lost. */
+export function strictly(run: string): string {
+  if (process.platform === 'win32') return run
+  const flags = [/[^\\|&]\n/.test(run.trim()) && '-e', /\|&? *(?:tee|tail|cat)\b/.test(run) && '-o pipefail']
+  return flags.some(Boolean) ? `set ${flags.filter(Boolean).join(' ')}\n${run}` : run
+}
+
 /** A digest of the variables set for a step that could narrow it, or undefined if there are none. */
 export function variablesOf({ setting }: Step): string | undefined {
-  const assignments = setting.filter((word) => /^(?:export )?\w+=/.test(word) && !COSMETIC.test(word))
+  const alters = (word: string, at: number): boolean =>
+    /^(?:source|\.)$/.test(setting[at - 1] ?? '')
+      ? !TOOLCHAIN.test(word)
+      : /^(?:export )?\w+=/.test(word) && !COSMETIC.test(word)
+  const assignments = setting.filter(alters)
   return assignments.length === 0 ? undefined : digest(assignments).slice(0, 12)
 }
 
@@ -48,14 +63,19 @@ export function want(check: ProjectCheck, { steps, checks }: Plan): Wanted {
     return key && isPlain ? { key, variables: variablesOf(step) } : undefined
   }
   const parts = programs.flatMap((step) => partOf(step) ?? [])
-  return { ...check, line: lineOf(check.run), parts: parts.length === programs.length ? parts : [] }
+  return { ...check, line: lineOf(strictly(check.run)), parts: parts.length === programs.length ? parts : [] }
 }
 
 /** Whether a check applies when these paths have changed. A folder stands for all that is in it. */
 export function applies({ when }: ProjectCheck, paths: readonly string[]): boolean {
   if (!when) return true
   const widened = (glob: string): string[] => [glob, `${glob}/**`]
-  const globs = when.map((glob) => glob.replace(/^(!?)\.?\//, '$1').replace(/\/$/, ''))
+  const globs = when.map((glob) =>
+    glob
+      .replaceAll('\\', '/')
+      .replace(/^(!?)\.?\//, '$1')
+      .replace(/\/$/, ''),
+  )
   const ignore = globs.flatMap((glob) => (glob.startsWith('!') ? widened(glob.slice(1)) : []))
   const wanted = globs.flatMap((glob) => (glob.startsWith('!') ? [] : widened(glob)))
   const matches = picomatch()(wanted.length > 0 ? wanted : '**', { dot: true, ignore })
@@ -86,4 +106,9 @@ export function filesReliedOn({ checks, steps }: Plan): string[] {
   const written = steps.flatMap(({ writes, dir }) => writes.map((path) => resolvePath(dir, path)))
   const expected = compared.filter((path) => EXPECTED_OUTPUT.test(path) && !written.includes(path))
   return [...tools.filter((tool) => CHECK_SCRIPT.test(tool)), ...expected].filter((path) => !roleOf(path))
+}
+
+/** A check's command on one line, for people. */
+export function displayLines(run: string): string {
+  return display(run.trim().replace(/(?<![\\|&;]|\b(?:do|then|else))\n+/g, '; '))
 }

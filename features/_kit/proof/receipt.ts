@@ -1,10 +1,10 @@
 /** The receipt: what is stored, written to `PROCTOR_RECEIPT` and shown. docs/verdicts.md lists its fields. */
 
 import { redactDeep } from '../base/redact.ts'
-import { display } from '../shell/plan.ts'
 import type { Proof } from './experiment/proof.ts'
 import type { AssessedCheck, Assessment, Change, Changes, TestTally, Verdict } from './facts.ts'
 import type { Gaming } from './gaming/gaming.ts'
+import { displayLines } from './project-checks.ts'
 import type { TestChange } from './test-changes.ts'
 import type { Finding } from './work.ts'
 
@@ -66,7 +66,7 @@ type Listed = Pick<Change, 'path' | 'how'>
 
 /** What the work proves. A field that the first release lacked is optional, since its receipts are still stored. */
 export interface Receipt
-  extends Pick<Assessment, 'evidence' | 'gap'>,
+  extends Pick<Assessment, 'evidence' | 'gap' | 'untrusted'>,
     Partial<LoopOutcome & Pick<Assessment, 'required' | 'missed'>> {
   format: 1
   verdict: Verdict
@@ -132,11 +132,12 @@ export function receiptOf(finding: Omit<Finding, 'source'>, occasion: Occasion):
     verdict,
     evidence,
     gap,
+    untrusted: finding.untrusted?.map(displayLines),
     blind,
     changedCount: changes.size,
     changed: listed(changes),
     documents: listed(documents),
-    required: required.map((row) => ({ ...row, command: display(row.command) })),
+    required: required.map((row) => ({ ...row, command: displayLines(row.command) })),
     checks: checks.slice(-MAX_LISTED).map(shown),
     missed: missed.slice(0, MAX_LISTED),
     weakenings: testChanges.flatMap(({ kind, path, how, detail }) =>

@@ -1,9 +1,11 @@
 /** Runs the project's checks that the work still lacks. It is handed a way to run a command. */
+
 import type { Check } from '../shell/facts.ts'
 import type { ShellResult } from '../shell/judge.ts'
 import type { Plan } from '../shell/plan.ts'
 import type { CheckRow, ProjectCheck, Terms } from './facts.ts'
 import { planIn } from './plan-in.ts'
+import { displayLines, strictly } from './project-checks.ts'
 import { movedBetween, wholeRun } from './watch-run.ts'
 import type { Finding, Work } from './work.ts'
 
@@ -11,7 +13,7 @@ import type { Finding, Work } from './work.ts'
 const MAX_TRIES = 3
 
 /** Runs a check's command. Undefined if it was cancelled. */
-export type Execute = (check: ProjectCheck) => Promise<ShellResult | undefined>
+export type Execute = (command: string, of: ProjectCheck) => Promise<ShellResult | undefined>
 
 /** One check that the plugin ran. */
 export interface Verification {
@@ -31,9 +33,9 @@ export interface Checked {
 async function runOne(work: Work, of: ProjectCheck, execute: Execute): Promise<Verification | undefined> {
   let rewritten: string | undefined
   for (let tries = 1; ; tries++) {
-    const plan = planIn(work.root, of.run)
+    const plan = planIn(work.root, strictly(of.run))
     const activity = await work.start({ onlyChecks: true, looks: true })
-    const result = await execute(of).finally(() => work.finish(activity))
+    const result = await execute(plan.command, of).finally(() => work.finish(activity))
     if (!result) return undefined
     const { began, overlapped } = activity
     const ended = await work.look()
@@ -41,7 +43,8 @@ async function runOne(work: Work, of: ProjectCheck, execute: Execute): Promise<V
     // A check that rewrites the same files at every run, with nothing else at work, is writing its own reports.
     const isStill = began.base === ended.base && (moved === '' || (moved === rewritten && !overlapped))
     if (isStill || tries === MAX_TRIES) {
-      const check = await work.record(wholeRun(plan, result, 'proctor'), isStill ? ended : began)
+      const run = { ...wholeRun(plan, result, 'proctor'), command: displayLines(of.run) }
+      const check = await work.record(run, isStill ? ended : began)
       return { of, plan, check, exitCode: result.exitCode, output: result.output }
     }
     rewritten = overlapped ? undefined : moved

@@ -13,12 +13,11 @@ import type { TestChange } from './test-changes.ts'
 
 /** All that a verdict depends on. */
 export interface Evidence extends Present, Circumstances {
-  /** The source and the documents that differ from the base, scratch files aside. */
+  /** The source that differs from the base, scratch files aside. */
   changes: Changes
-  documents: Changes
   /** Oldest first. */
   runs: readonly Run[]
-  terms: Omit<Terms, 'checks'> & { checks: readonly Wanted[] }
+  terms: Omit<Terms, 'checks' | 'untrusted'> & { checks: readonly Wanted[]; untrusted?: readonly Wanted[] }
   /** The added source that games the checks. */
   gaming: readonly Gaming[]
   /** What the experiments showed of this very source, if they were run. */
@@ -40,7 +39,7 @@ export interface Judged extends Assessment {
   decisive?: AssessedCheck
 }
 
-type Conclusion = Pick<Assessment, 'verdict' | 'evidence' | 'gap'> & { missed?: Miss[] }
+type Conclusion = Pick<Assessment, 'verdict' | 'evidence' | 'gap' | 'untrusted'> & { missed?: Miss[] }
 
 interface Row extends CheckRow {
   runs: AssessedCheck[]
@@ -67,11 +66,14 @@ function stateOf(runs: readonly (AssessedCheck | undefined)[]): CheckRow['state'
   return runs.some((run) => run?.flaky) ? 'flaky' : 'passed'
 }
 
-function rowsOf({ terms, changes, documents }: Evidence, runs: readonly AssessedCheck[]): Row[] {
+function rowsOf(checks: readonly Wanted[], { changes, documents }: Evidence, runs: readonly AssessedCheck[]): Row[] {
   const paths = [...changes.keys(), ...documents.keys()]
   // Where documents are all the work, a run that did not see them as they are says nothing of it.
-  const usable = runs.filter(({ fresh, sawDocuments }) => fresh && (changes.size > 0 || sawDocuments))
-  return terms.checks.map((check) => {
+  const seeing = runs.filter(({ fresh, sawDocuments }) => fresh && (changes.size > 0 || sawDocuments))
+  const built = seeing.findLastIndex(({ kind, outcome }) => kind === 'build' && outcome === 'pass')
+  // A pass of an old build has to be run again once there is a new one.
+  const usable = seeing.filter(({ missed = [] }, at) => at >= built || missed.every(({ why }) => why !== 'old-build'))
+  return checks.map((check) => {
     const own = runsOf(check, usable)
     const state = applies(check, paths) ? stateOf(own) : 'not-applicable'
     return { name: check.name, command: check.run, state, runs: own.flatMap((run) => run ?? []) }
@@ -160,7 +162,8 @@ function conclude(evidence: Evidence, all: readonly Row[], read: ReturnType<type
     const conclusion = byProjectChecks(evidence, rows, latest)
     // With no source changed, the work is its documents, or whatever it did to turn the checks green.
     const wasRed = runs.some(({ line, outcome, settled }) => line && outcome === 'fail' && !settled)
-    const didWork = documents.size > 0 || (wasRed && rows.every(({ state }) => state === 'passed'))
+    const didWork =
+      documents.size > 0 || (wasRed && terms.isAboutChecks && rows.every(({ state }) => state === 'passed'))
     if (didWork || conclusion.verdict !== 'verified') return conclusion
     return { verdict: rows.every(({ state }) => state === 'passed') ? 'unchanged' : 'failed' }
   }
@@ -192,7 +195,7 @@ function withDoubts(conclusion: Conclusion, isDoubted: boolean, proof: Proof | u
 /** The verdict. It depends on the evidence alone, and not on the turn that a step fell in. */
 export function judge(evidence: Evidence): Judged {
   const read = readRuns(evidence.runs, evidence)
-  const rows = rowsOf(evidence, read.runs)
+  const rows = rowsOf(evidence.terms.checks, evidence, read.runs)
   const { gaming, proof } = evidence
   const onBase = read.runs.filter(({ isOfBase }) => isOfBase)
   const standings = evidence.terms.checks.flatMap((check, at): Standing[] => {
@@ -203,10 +206,16 @@ export function judge(evidence: Evidence): Judged {
   const vanished = vanishedIn(evidence, standings)
   const isDoubted = doubts.length + gaming.length + vanished.length > 0
   let conclusion = withDoubts(conclude(evidence, rows, read), isDoubted, proof)
+  const untrusted = rowsOf(evidence.terms.untrusted ?? [], evidence, read.runs).flatMap(({ state, command }) =>
+    state === 'passed' || state === 'not-applicable' ? [] : command,
+  )
+  if (conclusion.verdict === 'verified' && untrusted.length > 0)
+    conclusion = { verdict: 'unverified', gap: 'partial', untrusted }
   if (evidence.blind && (conclusion.verdict === 'verified' || conclusion.verdict === 'unchanged'))
     conclusion = { verdict: 'unverified', gap: 'inconclusive' }
 
   const deciding = rows.flatMap(({ state, runs }) => (state === 'not-applicable' ? [] : runs))
+  const short = deciding.filter(({ outcome }) => outcome !== 'pass')
   const isListed = (check: AssessedCheck): boolean => read.latest.includes(check) || deciding.includes(check)
   return {
     missed: [],
@@ -216,6 +225,7 @@ export function judge(evidence: Evidence): Judged {
     doubts,
     vanished,
     standings,
-    decisive: deciding.find(({ outcome }) => outcome !== 'pass') ?? deciding.at(-1),
+    decisive:
+      short.find((run) => !evidence.terms.allowOldFailures || !hasOnlyOldFailures(run)) ?? short[0] ?? deciding.at(-1),
   }
 }

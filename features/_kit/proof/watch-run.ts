@@ -2,9 +2,11 @@
 
 import { isLockFile } from '../base/files.ts'
 import { mayChangeSource, onlyLooks } from '../shell/effects.ts'
-import type { Judgement } from '../shell/facts.ts'
+import type { Check, Judgement } from '../shell/facts.ts'
 import { judgeVerify, type ShellResult } from '../shell/judge.ts'
 import { signatureOf } from '../shell/output.ts'
+import type { Step } from '../shell/parse.ts'
+import { isTemporary } from '../shell/paths.ts'
 import { decides, display, type Plan } from '../shell/plan.ts'
 import { stepKey } from '../shell/scope.ts'
 import { lineOf, variablesOf, type Wanted } from './project-checks.ts'
@@ -39,6 +41,13 @@ export function wholeRun(plan: Plan, result: ShellResult, by: Unstamped['by']): 
   return { ...check, by, line: lineOf(plan.command), exitCode: result.exitCode, signature }
 }
 
+/** Whether a suite ran between moving files away and a move back, and so on source that no look has seen. */
+function isStaged({ steps }: Plan, step: Step, { kind, ranOn }: Check): boolean {
+  const moves = ({ program, args }: Step): boolean => program === 'mv' && !args.every(isTemporary)
+  const at = steps.indexOf(step)
+  return kind === 'suite' && !ranOn && steps.slice(0, at).some(moves) && steps.slice(at).some(moves)
+}
+
 /** The runs in one of the agent's commands: its checks, and whatever else the project's checks are made of. */
 export function runsIn(
   plan: Plan,
@@ -55,7 +64,8 @@ export function runsIn(
     const step = plan.checks.findLast((planned) => planned.check.key === check.key)?.step
     const isPiped = (check.parts?.length ?? 0) > 1 && !step?.proven
     const signature = check.key === judgement.failure?.key ? judgement.failure.signature : undefined
-    return { ...check, by: 'agent', signature, variables: step && variablesOf(step), ...(isPiped && { piped: true }) }
+    const run = { ...check, by: 'agent', signature, variables: step && variablesOf(step) } as const
+    return { ...run, ...(isPiped && { piped: true }), ...(step && isStaged(plan, step, check) && { ranOn: 'earlier' }) }
   })
   const keys = new Set(wanted.flatMap(({ parts }) => parts.map(({ key }) => key)))
   const others = plan.steps.flatMap((step): Unstamped[] => {
@@ -73,5 +83,7 @@ export function runsIn(
 
 /** Whether a command does more than check and look, and so may be what a failing check was waiting for. */
 export function prepares({ steps, checks }: Plan): boolean {
-  return steps.some((step) => (onlyLooks(step) ? step.writes.length > 0 : !checks.some((check) => check.step === step)))
+  const isNote = (path: string): boolean => /\.(?:log|out|md)$/i.test(path)
+  const asks = (step: Step): boolean => onlyLooks(step) || /^-(?:v|V|-version)$/.test(step.args.join())
+  return steps.some((step) => (asks(step) ? !step.writes.every(isNote) : !checks.some((check) => check.step === step)))
 }

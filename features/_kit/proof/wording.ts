@@ -142,6 +142,14 @@ const ACCEPTED: Text = {
   en: 'accepted as it was by a person, so later work is judged from here',
   zh: '已由用户按原样接受，之后的工作以此为基线',
 }
+const UNTRUSTED: Text = {
+  en: 'the project file names checks that have not passed, and it is not trusted yet (/proctor trust)',
+  zh: '项目文件中的检查尚未通过，且该文件还未被信任（/proctor trust）',
+}
+const MAY_HIDE_MORE: Text = {
+  en: 'the output does not show that nothing else fails',
+  zh: '输出无法证明没有其他失败',
+}
 const ASK_TO_ALLOW: Text = { en: '--allow-old-failures accepts those', zh: '可用 --allow-old-failures 接受这些失败' }
 
 const quoted = (text: string): string => oneLine(text, 300)
@@ -208,7 +216,8 @@ function describeSuspect({ gaming = [], vanished = [] }: Explained): Text {
   return { en: `the check passed, but ${but.en}`, zh: `检查通过了，但${first ? ' ' : ''}${but.zh}` }
 }
 
-function describeGap({ gap, required = [], missed = [], proof }: Explained): Text | undefined {
+function describeGap({ gap, required = [], missed = [], proof, untrusted }: Explained): Text | undefined {
+  if (untrusted) return join([UNTRUSTED, few(untrusted)], COLON)
   const { shortfall, neverRun = [], why } = proof ?? {}
   const isOfCode = shortfall === 'new-code' || shortfall === 'nothing-ran'
   const wholes = neverRun.filter(({ kind }) => shortfall !== 'new-code' || kind !== 'lines')
@@ -235,7 +244,9 @@ function describeFailed({ checks, required = [], ending, changedCount }: Explain
   const failures = describeFailures(checks)
   const couldAllow =
     ending !== undefined && changedCount !== 0 && red.length > 0 && red.every(({ state }) => state === 'old-failures')
-  return join([join([lead, named], COLON), failures.en !== '' && failures, couldAllow && ASK_TO_ALLOW], SEMICOLON)
+  const isUnsure = ending !== undefined && changedCount !== 0 && failures.en.startsWith(TALLIES.alreadyFailing.en)
+  const advice = couldAllow ? ASK_TO_ALLOW : isUnsure && red.every(({ state }) => state === 'failed') && MAY_HIDE_MORE
+  return join([join([lead, named], COLON), failures.en !== '' && failures, advice], SEMICOLON)
 }
 
 function describeVerdict(receipt: Explained): Text | undefined {
@@ -258,7 +269,13 @@ export function explain(receipt: Explained): Text {
   if (ending === 'passed' && receipt.verdict === 'verified') return isPlainPass || !why ? ENDINGS.passed : why
   if (why && (ending === 'suspect' || ending === 'unproven')) return why
   const isSaid = ending === receipt.verdict || receipt.unfinished || ending === 'reported' || ending === 'unrunnable'
-  return join([join([ENDINGS[ending], reason && quoted(reason)], COLON), !isSaid && why], SEMICOLON)
+  return join(
+    [
+      join([ENDINGS[ending], reason && quoted(reason.replace(/^\W*(?:blocked|受阻)\W*[:：]\W*?\s*/i, ''))], COLON),
+      !isSaid && why,
+    ],
+    SEMICOLON,
+  )
 }
 
 /** How one check went: `fail, tests, 3 passed, 1 failed, new 1 · already failing 2`. */

@@ -9,11 +9,11 @@ import type { Proof } from './experiment/proof.ts'
 import type { Claim } from './experiment/prove.ts'
 import { prove } from './experiment/prove.ts'
 import type { Site } from './experiment/trials.ts'
-import type { Changes, Run, Stamp, Terms } from './facts.ts'
+import type { Changes, ProjectCheck, Run, Stamp, Terms } from './facts.ts'
 import type { Gaming } from './gaming/gaming.ts'
 import { mayPrepare } from './history.ts'
 import { planIn } from './plan-in.ts'
-import { filesReliedOn, type Wanted, want } from './project-checks.ts'
+import { applies, filesReliedOn, strictly, type Wanted, want } from './project-checks.ts'
 import { type Memo, pack, unpack } from './saved-work.ts'
 import { type Source, Workspace, type WorkspaceOptions } from './source/workspace.ts'
 import { isSameSource, stampOf } from './stamp.ts'
@@ -70,6 +70,7 @@ export class Work {
   readonly #memo: Memo
   readonly #requests: string[]
   readonly #active = new Set<Activity>()
+  readonly #mistyped = new Map<string, boolean>()
   readonly #stamps = new WeakMap<Source, Stamp>()
   /** Who has run since the last look. */
   #owed: 'agent' | 'check' | undefined
@@ -166,8 +167,10 @@ export class Work {
 
   async afterEdit(path: string): Promise<void> {
     for (const activity of this.#active) activity.overlapped = true
-    this.notePreparation()
-    await this.#workspace.note(path)
+    const before = this.source
+    const { changes, documents } = await this.#workspace.note(path)
+    // What the stamps do not show, such as an ignored `.env`, may be what a check was waiting for.
+    if (changes === before.changes && documents === before.documents) this.notePreparation()
     this.#save()
   }
 
@@ -222,9 +225,17 @@ export class Work {
   /** The project's checks, read against the workspace as it is. */
   wanted({ checks }: Terms): (Wanted & { reliedOn: string[] })[] {
     return checks.map((check) => {
-      const plan = planIn(this.root, check.run)
+      const plan = planIn(this.root, strictly(check.run))
       return { ...want(check, plan), reliedOn: filesReliedOn(plan) }
     })
+  }
+
+  /** Whether a check's paths match no file at all. It then applies to every change, rather than to none. */
+  #isMistyped(check: ProjectCheck): boolean {
+    const key = JSON.stringify(check.when)
+    if (this.#hasLooked && !this.#mistyped.has(key))
+      this.#mistyped.set(key, !applies(check, this.#workspace.files(true)))
+    return this.#mistyped.get(key) ?? false
   }
 
   /** What the work proves now. A turn that touched nothing, with nothing carried, costs no look. */
@@ -254,7 +265,10 @@ export class Work {
     const [runs, requests] = [[...memo.runs], [...this.#requests]]
     const scratch = await this.#examiner.scratch(runs, requests)
     const changes = new Map([...source.changes].filter(([path]) => !scratch.has(path)))
-    const checks = this.wanted(terms)
+    const paths = [...changes.keys(), ...source.documents.keys()]
+    const checks = this.wanted(terms).map((check) =>
+      paths.length > 0 && !applies(check, paths) && this.#isMistyped(check) ? { ...check, when: undefined } : check,
+    )
     const reliedOn = new Set(checks.flatMap((check) => check.reliedOn))
     const { documents } = source
     const yardsticks = [...documents].filter(([path]) => reliedOn.has(path))
@@ -275,7 +289,16 @@ export class Work {
     const gaming = isRead ? await this.#examiner.gaming(testSide, requests, runs) : []
     const proven = memo.proven && isSameSource(memo.proven.source, stamp, scratch) ? memo.proven.proof : undefined
     const facts = { changes, documents, testChanges, gaming, blind, proof: terms.skipsProof ? skipped(terms) : proven }
-    const judged = judge({ ...facts, stamp, scratch, runs, terms: { ...terms, checks }, onlyTestsChanged, hasTests })
+    const untrusted = this.wanted({ checks: terms.untrusted ?? [] })
+    const judged = judge({
+      ...facts,
+      stamp,
+      scratch,
+      runs,
+      terms: { ...terms, checks, untrusted },
+      onlyTestsChanged,
+      hasTests,
+    })
     return {
       finding: { ...judged, ...facts, source },
       claim: { standings: judged.standings, revisions, testChanges, reliedOn, requests },

@@ -6,6 +6,7 @@ import type { Fact } from '../api/calls.ts'
 import type { Host } from '../api/host.ts'
 import type { Session } from '../api/session.ts'
 import type { DeclaredCheck } from '../api/setting.ts'
+import { CHECKS, type ProjectFile } from '../api/setting.ts'
 import { pua } from '../api/shared-settings.ts'
 import type { Checker } from '../api/work.ts'
 import type { Text } from '../base/text.ts'
@@ -21,14 +22,18 @@ import type { Jobs } from './jobs.ts'
 import type { SessionWork } from './work.ts'
 
 const POLL_MS = 50
+/** Go builds nothing without its cache, which lies where DSH's sandbox lets no command write. */
+const GO_CACHE_DENIED = /go-build\S*: (?:permission denied|read-only file system|operation not permitted)/i
+const OWN_GO_CACHE =
+  'export GOCACHE="$(dirname "$(mktemp -u)")/proctor-go-build-$(id -u)"; mkdir -m 700 -p "$GOCACHE"\n'
 
 /** What a checker needs of its session and of the plugin. */
 export interface Surroundings {
   session: Session
   host: Host
   work: SessionWork
-  /** The checks of the project file, if it is in force and names any. */
-  declared(): readonly DeclaredCheck[] | undefined
+  /** The project file, as it was last read. */
+  project(): ProjectFile
   announce(fact: Fact): void
   subagentsAreWorking(): boolean
   jobs: Jobs
@@ -37,6 +42,7 @@ export interface Surroundings {
 export class SessionChecker implements Checker {
   running: Checker['running']
   readonly #around: Surroundings
+  #prelude = ''
 
   constructor(around: Surroundings) {
     this.#around = around
@@ -46,9 +52,17 @@ export class SessionChecker implements Checker {
     const { root } = this.#around.session
     const timeout = root.get(pua.verificationTimeout)
     const { value, layer } = root.settings.lookup(pua.verify.key)
-    const declared = layer !== 'session' && this.#around.declared()
+    const declared = layer !== 'session' && this.#around.project().checks
     if (declared) return declared.map((check) => ({ timeout, ...check }))
     return value ? [{ name: SOLE_CHECK, run: String(value), timeout }] : []
+  }
+
+  get untrusted(): ProjectCheck[] {
+    const { settings } = this.#around.session.root
+    const { state, asks = {} } = this.#around.project()
+    if (state !== 'untrusted' || settings.lookup(pua.verify.key).layer === 'session') return []
+    const sole = asks[pua.verify.key] ? [{ name: SOLE_CHECK, run: String(asks[pua.verify.key]) }] : []
+    return ((asks[CHECKS] as DeclaredCheck[] | undefined) ?? sole).map((check) => ({ timeout: 0, ...check }))
   }
 
   enforce(): void {
@@ -81,9 +95,9 @@ export class SessionChecker implements Checker {
   async #run(terms: Terms, signal: AbortSignal, again: boolean): Promise<Checked | undefined> {
     const { work, announce } = this.#around
     const { task, engine } = work
-    const execute: Execute = (check) => {
+    const execute: Execute = (command, of) => {
       task.checked = true
-      return this.#shell(check.run, check, signal)
+      return this.#shell(command, of, signal)
     }
     const outcome = await runChecks(engine, terms, execute, again)
     for (const { check, plan } of outcome?.ran ?? []) {
@@ -100,10 +114,18 @@ export class SessionChecker implements Checker {
     experiment?: Text,
   ): Promise<ShellOutput | undefined> {
     this.running = { command: display(run), since: Date.now(), experiment }
-    const result = await this.#around.session.agent.shell(command, timeout * 1000, signal).finally(() => {
+    const attempt = (): Promise<ShellOutput> =>
+      this.#around.session.agent.shell(this.#prelude + command, timeout * 1000, signal)
+    try {
+      let result = await attempt()
+      if (result.exitCode !== 0 && !this.#prelude && GO_CACHE_DENIED.test(result.output)) {
+        this.#prelude = OWN_GO_CACHE
+        result = await attempt()
+      }
+      return result.aborted || signal.aborted ? undefined : result
+    } finally {
       this.running = undefined
-    })
-    return result.aborted || signal.aborted ? undefined : result
+    }
   }
 
   async prove(signal: AbortSignal): Promise<Finding | undefined> {

@@ -62,7 +62,8 @@ async function settle(
   const plan = call.plan as Plan
   const judgement = judgeShell(plan, result)
   const fromRoot = resolve(session.cwd, startOf(session, call.command?.workdir)) === resolve(session.cwd)
-  const runs = runsIn(plan, result, judgement, engine.wanted(work.terms), fromRoot)
+  const { checks, untrusted = [] } = work.terms
+  const runs = runsIn(plan, result, judgement, engine.wanted({ checks: [...checks, ...untrusted] }), fromRoot)
   if (runs.length > 0) {
     const source = await seen(plan)
     const variables = session.state(shells).isAltered && { variables: 'shell', line: undefined }

@@ -117,7 +117,7 @@ export class OpenSession implements Session {
       host,
       work: this.work,
       jobs: this.jobs,
-      declared: () => this.root.settings.project.checks,
+      project: () => this.root.settings.project,
       announce: (fact) => this.announce(fact),
       subagentsAreWorking: () => this.#subagentsAreWorking(),
     })

@@ -115,7 +115,8 @@ export class SessionWork implements Work {
 
   get terms(): Terms {
     const { session } = this.#owner
-    return this.task.order?.terms ?? { checks: session.checker.checks, skipsProof: !session.get(pua.proof) }
+    const { checks, untrusted } = session.checker
+    return this.task.order?.terms ?? { checks, untrusted, skipsProof: !session.get(pua.proof) }
   }
 
   /** Takes up a person's message. One that `opens` a turn begins a new task. */

@@ -5,7 +5,7 @@ import { breakStore, isAlive, pidIn, taught } from '../../support/faults.ts'
 import { start } from '../../support/in-process.ts'
 import { bash, rewrite } from '../../support/model.ts'
 import { BROKEN, FIXED, failing, passing } from '../../support/projects.ts'
-import { until } from '../../support/scratch.ts'
+import { folder, until } from '../../support/scratch.ts'
 
 const FIX = rewrite('sum.js', FIXED)
 const LOOP = '/pua loop fix --verify "node --test"'
@@ -25,6 +25,17 @@ describe('a Loop with no --verify refuses a weaker check, before any request,', 
     await chat.command('/proctor trust')
     await chat.command('/pua loop fix --max-iterations 1')
     expect(chat.session.receipt).toMatchObject({ verdict: 'failed', command: 'sh all.sh' })
+  })
+
+  test("when it starts in a folder below the project's file", async () => {
+    const top = folder({
+      '.git/HEAD': '',
+      '.dsh/proctor.yml': 'verify: exit 1',
+      'app/package.json': failing['package.json'],
+    })
+    const { result, requests } = await loop('/pua loop fix', ['Done.'], { cwd: join(top, 'app') })
+    expect(result).toMatchObject({ kind: 'error', text: expect.stringContaining('Start the Loop there') })
+    expect(requests).toEqual([])
   })
 
   test('but not when the untrusted file names no check', async () => {

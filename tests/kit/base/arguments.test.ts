@@ -100,3 +100,7 @@ test.each([
 ])('unquote makes %j into %j', (text, plain) => {
   expect(unquote(text)).toBe(plain)
 })
+
+test('curly quotes inside a quoted task are its own', () => {
+  expect(parseArguments('"把“欢迎”改成“你好”。" --verify x', { verify: 'value' }).text).toBe('把“欢迎”改成“你好”。')
+})

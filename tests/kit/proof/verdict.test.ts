@@ -16,7 +16,7 @@ const stampFor = (changes) => stampOf({ base: '', changes, documents: NONE })
 
 function assess(changes, runs, { scratch = new Set(), ...more } = {}) {
   const work = new Map([...changes].filter(([path]) => !scratch.has(path)))
-  const facts = { documents: NONE, terms: { checks: [] }, testChanges: [], hasTests: false, blind: false }
+  const facts = { documents: NONE, terms: { checks: [] }, testChanges: [], gaming: [], hasTests: false, blind: false }
   return judge({ ...facts, stamp: stampFor(changes), changes: work, scratch, runs, ...more })
 }
 

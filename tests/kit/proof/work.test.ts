@@ -183,7 +183,7 @@ test('the missing checks that apply are run in order, up to the first failure, a
   await dsh.tool(...EDITS.fix)
   await dsh.run(PASS, { terms })
   const ran = []
-  const execute = async ({ run }) => ({ exitCode: Number(ran.push(run) > 0 && run === 'lint'), output: '' })
+  const execute = async (run) => ({ exitCode: Number(ran.push(run) > 0 && run === 'lint'), output: '' })
   for (const _ of [1, 2]) await runChecks(dsh.work, terms, execute)
   expect(ran).toEqual(['tsc', 'lint'])
   const { required } = await dsh.work.assess(terms)

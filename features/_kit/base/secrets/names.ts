@@ -7,7 +7,7 @@ const NAMED = new RegExp(
   'g',
 )
 const SECRET_NAME =
-  /(?:passw(?:or)?d|pass_?(?:phrase|code)|secret(?:_key_base)?|(?:api|app|secret|access|private|account|signing|encryption|master|license)_?key|(?:access|refresh|auth|api|id|session|bearer)_?token|(?:^|_)(?:db|smtp|mysql|redis|admin|user)_(?:pass|pwd)|^_auth|^authorization)$/
+  /(?:passw(?:or)?d|pass_?(?:phrase|code)|secret(?:_key_base)?|(?:api|app|secret|access|private|account|signing|encryption|master|license)_?key|(?:access|refresh|auth|api|id|session|bearer)_?token|(?:^|_)(?:db|pg|ssh|ftp|smtp|mysql|redis|admin|user|root)_?(?:pass|pwd?)|^_auth|^authorization)$/
 const MAYBE_SECRET_NAME = /(?:token|_key|_pass|_pw|pwd|_pat|_auth|credentials?)$/
 const PLAIN_NAME =
   /(?:^|_)(?:(?:primary|foreign|sort|partition|cache|public|unique|has)_key|(?:eos|bos|pad|unk|next|cancellation)_token|(?:tests?|should|must|all)_pass|no_password)$/

@@ -2,6 +2,7 @@
  * Proves a pass by running the checks again in a scratch copy: the original tests on the new source, the new source
  * with probes, and the new tests on the original source. It runs only what can still change the verdict.
  */
+
 import { Refusal, type Text } from '../../base/text.ts'
 import { asksForRefactoring } from '../../language/task.ts'
 import type { Standing } from '../facts.ts'
@@ -11,7 +12,7 @@ import { roleOf } from '../weakening/roles.ts'
 import { assertsNothing } from './hollow.ts'
 import type { OriginalTests, Proof, Unrun } from './proof.ts'
 import { type Sides, sidesOf, withBroken, withOriginalSource, withOriginalTests } from './trees.ts'
-import { type Site, type Trial, Trials } from './trials.ts'
+import { isLint, type Site, type Trial, Trials } from './trials.ts'
 
 const MAX_LISTED = 50
 const MAX_BROKEN_TESTS = 500
@@ -51,7 +52,7 @@ export interface Claim {
   requests: readonly string[]
 }
 
-const runsCode = ({ now }: Standing): boolean => now.some(({ kind }) => kind === 'suite' || kind === 'script')
+const runsCode = (standing: Standing): boolean => !isLint(standing) && standing.now.some(({ kind }) => kind !== 'build')
 const linesIn = (text = ''): number => text.trimEnd().split('\n').length
 
 /** The tests that failed on the base and pass now, if any check did. */
@@ -129,6 +130,10 @@ class Inquiry {
     if (!proof.turnedGreen && !proof.shortfall && source.length > 0) await this.#tryOriginalSource()
   }
 
+  #saysHowToCheck(path: string): boolean {
+    return roleOf(path) === 'config' || roleOf(path) === 'script' || this.#claim.reliedOn.has(path)
+  }
+
   async #try(...args: Parameters<Trials['run']>): Promise<Trial> {
     const trial = await this.#trials.run(...args)
     this.#passes ||= trial.holds && args[0] !== 'broken'
@@ -163,7 +168,7 @@ class Inquiry {
       isNameError: !holds && (check.reason === 'no-tests' || NAME_ERROR.test(output)),
       withConfiguration: isWhole,
     })
-    const withLints = this.#claim.revisions.some(({ path }) => roleOf(path) === 'config')
+    const withLints = this.#claim.revisions.some(({ path }) => this.#saysHowToCheck(path))
     const tree = withOriginalTests(sides, true)
     const first = read(await this.#try('original-tests', tree, { withLints }), true)
     if (first.outcome === 'pass' || first.sameAsBase) {

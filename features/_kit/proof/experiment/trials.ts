@@ -1,4 +1,5 @@
 /** Runs the project's checks on one tree after another, in a scratch copy that is made once. */
+
 import { digest } from '../../base/digest.ts'
 import { Refusal, type Text } from '../../base/text.ts'
 import type { Check } from '../../shell/facts.ts'
@@ -7,6 +8,7 @@ import { signatureOf } from '../../shell/output.ts'
 import { type Copy, openCopy } from '../copy/copy.ts'
 import type { ProjectCheck, Standing } from '../facts.ts'
 import { planIn } from '../plan-in.ts'
+import { strictly } from '../project-checks.ts'
 import type { Experiment } from './proof.ts'
 import type { Tree } from './trees.ts'
 
@@ -45,6 +47,14 @@ export interface Site {
   signal: AbortSignal
 }
 
+/** Whether a check only reads the source. A project's own lint script is known by its name. */
+export function isLint({ check: { name, run }, now }: Standing): boolean {
+  const isNamed = /\b(?:lint|format|fmt|style)/i.test(`${name} ${run}`)
+  return now.every(
+    ({ kind, counts }) => kind === 'lint' || (kind === 'script' && !counts && isNamed && !/&&|[;\n]/.test(run)),
+  )
+}
+
 export class Trials {
   runs = 0
   readonly #site: Site
@@ -66,8 +76,7 @@ export class Trials {
 
   /** Tries a tree, once for each `attempt`. A lint is left out unless `withLints`, since it would object to probes. */
   async run(experiment: Experiment, tree: Tree, { withLints = false, attempt = 1 } = {}): Promise<Trial> {
-    const isWanted = ({ now }: Standing): boolean => withLints || now.some(({ kind }) => kind !== 'lint')
-    const standings = this.#standings.filter(isWanted)
+    const standings = this.#standings.filter((standing) => withLints || !isLint(standing))
     const key = digest([[...tree], standings.length, attempt])
     const known = this.#tried.get(key)
     if (known) return known
@@ -84,7 +93,7 @@ export class Trials {
 
   async #runOne(copy: Copy, standing: Standing, experiment: Experiment): Promise<Trial> {
     const { root, launch, signal } = this.#site
-    const { run } = standing.check
+    const run = strictly(standing.check.run)
     const result = await launch(copy.command(run), standing.check, experiment)
     signal.throwIfAborted()
     if (!result) throw new DOMException('the check was cancelled', 'AbortError')

@@ -2,10 +2,12 @@
  * File contents by id. They are held in memory for a turn, written to the DSH home once their file has changed, and
  * otherwise asked of Git.
  */
+
 import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isCredential } from '../../base/files.ts'
+import { maskSecrets } from '../../base/secrets.ts'
 import type { Git } from './git.ts'
 
 const MB = 2 ** 20
@@ -33,6 +35,7 @@ export class Texts {
   readonly #folder: string
   readonly #held = new Map<string, Buffer>()
   readonly #stored = new Set<string>()
+  readonly #secret = new Set<string>()
   /** Ids that Git was asked for. */
   readonly #asked = new Set<string>()
   #heldBytes = 0
@@ -66,10 +69,12 @@ export class Texts {
     return this.#held.get(id)
   }
 
-  /** Writes a held content of a changed file to disk, unless it is a credential or cannot be written. */
+  /** Writes a held content of a changed file to disk, unless it holds a secret or cannot be written. */
   async store(id: string | undefined, path: string): Promise<void> {
     const bytes = id && !this.#stored.has(id) ? this.#held.get(id) : undefined
-    if (!id || !bytes || isCredential(path, bytes)) return
+    if (!id || !bytes || isCredential(path, bytes) || this.#secret.has(id)) return
+    const text = decode(bytes) ?? ''
+    if (maskSecrets(text) !== text) return void this.#secret.add(id)
     const draft = join(this.#folder, `${randomUUID()}.tmp`)
     try {
       if (this.#writtenSincePrune === 0) await this.#prepare()
