@@ -133,6 +133,17 @@ function allowance<Other extends string = never>(name: string, typed: unknown, o
   })
 }
 
+/** A mistyped folder would switch its check off for good. */
+function warnOfStrayPaths(session: Session, { name, when = [] }: ProjectCheck): void {
+  const folders = when.map((glob) => /^(?:\.?\/)?([^*?[{!(]*)[/\\]/.exec(glob)?.[1] ?? '')
+  if (folders.length === 0 || folders.some((folder) => existsSync(resolve(session.cwd, folder)))) return
+  const [check, folder] = [clip(name, 40), clip(folders.join(', '), 100)]
+  session.notify({
+    en: `The check ${check} applies only to changes in ${folder}, which does not exist. Is its "when" mistyped?`,
+    zh: `检查 ${check} 只适用于 ${folder} 中的改动，但该路径不存在。它的 when 是否写错了？`,
+  })
+}
+
 function announce({ terms: { checks }, max }: Loop, from: string | undefined): Text {
   if (checks.length === 0) {
     return {
@@ -172,6 +183,7 @@ function start(kit: Kit, session: Session, order: Order, names: Record<string, s
   const { checks, from } =
     chosen === undefined ? defaultChecks(kit, session) : { checks: chosen ? [soleCheck(session, chosen)] : [] }
 
+  for (const check of checks) warnOfStrayPaths(session, check)
   kit.host.allowSuccess(false)
   finish(session, 'cancelled')
   session.set({ [pua.enabled.key]: true })

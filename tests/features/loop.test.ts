@@ -80,7 +80,7 @@ describe('a Loop', () => {
 
   test('sees a failure through a pipe in its own command', async () => {
     const { receipt } = await loop(['Done.'], {
-      line: '/pua loop fix --verify "node --test | tail -20" --max-iterations 1',
+      line: '/pua loop fix --verify "node --test | sort" --max-iterations 1',
     })
     expect(receipt).toMatchObject({ verdict: 'failed', exitCode: 0 })
   })
@@ -359,7 +359,7 @@ test.each([
 
 test('/pua loop-json starts the same Loop', async () => {
   const { receipt, requests } = await loop([FIX, 'Done.'], {
-    line: '/pua loop-json {"task": "Say {{x}} costs $5 #1", "verify": "true"}',
+    line: '/pua loop-json {"task": "Say {{x}} costs $5 #1", "verify": "node --test"}',
   })
   expect(requests[0].text).toContain('Say {{x}} costs $5 #1')
   expect(receipt.verdict).toBe('verified')

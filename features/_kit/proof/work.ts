@@ -9,11 +9,11 @@ import type { Proof } from './experiment/proof.ts'
 import type { Claim } from './experiment/prove.ts'
 import { prove } from './experiment/prove.ts'
 import type { Site } from './experiment/trials.ts'
-import type { Changes, ProjectCheck, Run, Stamp, Terms } from './facts.ts'
+import type { Changes, Run, Stamp, Terms } from './facts.ts'
 import type { Gaming } from './gaming/gaming.ts'
 import { mayPrepare } from './history.ts'
 import { planIn } from './plan-in.ts'
-import { applies, filesReliedOn, strictly, type Wanted, want } from './project-checks.ts'
+import { filesReliedOn, strictly, type Wanted, want } from './project-checks.ts'
 import { type Memo, pack, unpack } from './saved-work.ts'
 import { type Source, Workspace, type WorkspaceOptions } from './source/workspace.ts'
 import { isSameSource, stampOf } from './stamp.ts'
@@ -70,7 +70,6 @@ export class Work {
   readonly #memo: Memo
   readonly #requests: string[]
   readonly #active = new Set<Activity>()
-  readonly #mistyped = new Map<string, boolean>()
   readonly #stamps = new WeakMap<Source, Stamp>()
   /** Who has run since the last look. */
   #owed: 'agent' | 'check' | undefined
@@ -230,14 +229,6 @@ export class Work {
     })
   }
 
-  /** Whether a check's paths match no file at all. It then applies to every change, rather than to none. */
-  #isMistyped(check: ProjectCheck): boolean {
-    const key = JSON.stringify(check.when)
-    if (this.#hasLooked && !this.#mistyped.has(key))
-      this.#mistyped.set(key, !applies(check, this.#workspace.files(true)))
-    return this.#mistyped.get(key) ?? false
-  }
-
   /** What the work proves now. A turn that touched nothing, with nothing carried, costs no look. */
   async assess(terms: Terms, mayHaveMissed = false): Promise<Finding> {
     return (await this.#assess(terms, mayHaveMissed)).finding
@@ -265,10 +256,7 @@ export class Work {
     const [runs, requests] = [[...memo.runs], [...this.#requests]]
     const scratch = await this.#examiner.scratch(runs, requests)
     const changes = new Map([...source.changes].filter(([path]) => !scratch.has(path)))
-    const paths = [...changes.keys(), ...source.documents.keys()]
-    const checks = this.wanted(terms).map((check) =>
-      paths.length > 0 && !applies(check, paths) && this.#isMistyped(check) ? { ...check, when: undefined } : check,
-    )
+    const checks = this.wanted(terms)
     const reliedOn = new Set(checks.flatMap((check) => check.reliedOn))
     const { documents } = source
     const yardsticks = [...documents].filter(([path]) => reliedOn.has(path))

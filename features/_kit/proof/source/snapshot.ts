@@ -101,9 +101,9 @@ export class Snapshot {
   }
 
   /** The source files that exist. */
-  paths(withDocuments = false): string[] {
+  paths(): string[] {
     const paths: string[] = []
-    for (const [path, entry] of this.#files) if (entry && (withDocuments || !entry.isDocument)) paths.push(path)
+    for (const [path, entry] of this.#files) if (entry && !entry.isDocument) paths.push(path)
     return paths
   }
 

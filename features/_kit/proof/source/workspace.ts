@@ -150,8 +150,8 @@ export class Workspace {
   }
 
   /** Every source file as of the latest look. */
-  files(withDocuments = false): readonly string[] {
-    return this.#snapshot.paths(withDocuments)
+  files(): readonly string[] {
+    return this.#snapshot.paths()
   }
 
   /** The prefixes of the linked worktrees that are followed, each with its closing slash. */
