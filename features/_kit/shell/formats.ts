@@ -24,6 +24,13 @@ export const SUMMARIES: readonly Summary[] = [
     pattern: /^(?:Results?: |Summary: )?\d+ (?:tests? )?(?:passed, \d+ failed|failed, \d+ passed)\.?$/gm,
     partial: true,
   },
+  {
+    name: 'plain',
+    hint: ': ',
+    pattern: /^(?:PASSED|Passed): +\d+[,\n] *(?:FAILED|Failed): +\d+$/gm,
+    labelFirst: true,
+    partial: true,
+  },
   // JavaScript
   {
     name: 'node',
@@ -58,6 +65,12 @@ export const SUMMARIES: readonly Summary[] = [
     name: 'pytest',
     hint: ' in ',
     pattern: /^(?:=+ )?\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?)\b.* in [\d.]+ ?s.*/gm,
+  },
+  {
+    name: 'doctest',
+    hint: ' passed',
+    pattern: /^\d+ passed(?: and \d+ failed\.$|\.(?=\nTest passed\.$))/gm,
+    partial: true,
   },
   { name: 'sympy', hint: 'tests finished', pattern: /^=* ?tests finished: .*(?:\n.* seconds.*)?/gm },
   {
@@ -123,7 +136,7 @@ export const SUMMARIES: readonly Summary[] = [
 
 /** What the runners with `partial` summaries print for a failure, to tell whether a filter would let it through. */
 export const FAILURE_LINES: Readonly<Record<string, readonly string[]>> = {
-  plain: ['N passed, N failed'],
+  plain: ['N passed, N failed', 'FAILED: N', 'Failed: N'],
   cargo: [
     'test result: FAILED. N passed; N failed; N ignored; N measured; N filtered out; finished in Ns',
     'error: test failed, to rerun pass',

@@ -99,7 +99,7 @@ function recogniseWords(path: string, name: string, args: readonly string[], pla
   return /[/\\]/.test(path) || /\.(?:py|sh|ps1)$/.test(path) ? scriptFile(path, args, place) : undefined
 }
 
-function knownRunner(program: string, args: readonly string[], { dir, root }: Place): Recognised | undefined {
+function knownRunner(program: string, args: readonly string[], { dir, root, read }: Place): Recognised | undefined {
   const positional = args.filter((arg) => !/^[-+]/.test(arg))
   const runner = runnersOf(program).find((row) =>
     row.words.every((word, index) => (word.startsWith('-') ? args.includes(word) : positional[index] === word)),
@@ -108,6 +108,9 @@ function knownRunner(program: string, args: readonly string[], { dir, root }: Pl
   const rest = [...args]
   for (const word of runner.words) rest.splice(rest.indexOf(word), 1)
   const scope = scopeOf(runner.tool, rest, dir, root)
+  // doctest is as silent about a file with no examples as about one whose examples pass.
+  if (runner.tool === 'doctest' && scope.targets.every((path) => read?.(path)?.includes('>>>') === false))
+    return { kind: 'suite', scope, body: '' }
   const files = SYNTAX_CHECK.test(runner.tool) ? scope.targets.map(baseName) : []
   const isExact = files.length > 0 && files.every((name) => /^[^*?$]+\.\w+$/.test(name))
   return { kind: runner.kind, scope, subjects: isExact ? files : undefined, isProduct: runner.kind === 'script' }

@@ -33,6 +33,8 @@ const LABEL_FIRST = /\b((?:expected |unexpected |out )?[a-z]+)(?:: *|=| +)(\d{1,
 /** Node reports a file that declared no test as one passing test, named after the file. */
 const NODE_WHOLE_FILE = /^(?:ok \d+ - |✔ )((?:\S+|\/.*|[A-Z]:\\.*)\.[cm]?[jt]sx?)(?: \([\d.]+ms\))?$/gm
 const GO_PACKAGE = /^(ok {2}|FAIL|\? {3})[\t ]+\S+[\t ]+(?:[\d.]+s|\(cached\)|\[).*/gm
+/** A verbose run also ends each package with a bare word, which a filter may keep without the package's line. */
+const GO_VERDICT = /^(PASS|FAIL)$/gm
 
 /** The summaries and telling lines of an output. `asserts` tells whether merely running a file tests something. */
 export function readReport(lines: readonly string[], asserts: (file: string) => boolean): Report {
@@ -89,11 +91,14 @@ function countsOf(text: string, { labelFirst, name }: Summary): Counts | undefin
 
 /** Go prints a line for each package and no total; its tests can be counted only when it is verbose. */
 function goTallies(text: string): Tally[] {
-  const packages = [...text.matchAll(GO_PACKAGE)]
+  const named = [...text.matchAll(GO_PACKAGE)]
+  const packages = named.length > 0 || !/^--- PASS: /m.test(text) ? named : [...text.matchAll(GO_VERDICT)]
   const last = packages.at(-1)
   if (!last) return []
   const failed = packages.filter(([line, status]) => status === 'FAIL' && !line.endsWith('[setup failed]'))
-  const passed = packages.filter(([line, status]) => status === 'ok  ' && !line.includes('[no tests to run]'))
+  const passed = packages.filter(
+    ([line, status]) => (status === 'ok  ' || status === 'PASS') && !line.includes('[no tests to run]'),
+  )
   const skipped = text.match(/^--- SKIP: /gm)?.length ?? 0
   const allSkipped =
     skipped > 0 && skipped === text.match(/^=== RUN /gm)?.length && packages.length === 1 && text.startsWith('=== RUN')

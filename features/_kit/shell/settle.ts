@@ -99,6 +99,7 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
     view === 'all' || view === 'end' || view === 'failures' || (view === 'last' && endsWithVerdict(tallies))
   if (ran && (seesFailures || !tallies.some(({ partial }) => partial))) return result('pass', undefined, summary)
   if (mark('pass') && view !== 'none') return result('pass', undefined, summary)
+  if (kind === 'suite' && endsInDots(evidence, last)) return result('pass')
   if (isHandWritten && view === 'all' && SAYS_PASSED.test(last) && endsCleanly(planned, evidence))
     return result('pass', undefined, last.trim())
   const saysAllPassed = kind === 'script' && (view === 'all' || view === 'end') && SAYS_ALL_PASSED.test(last)
@@ -152,5 +153,15 @@ function ranCleanly({ step }: PlannedCheck, { view, lines, finished }: Evidence)
   return hasRun && seesErrors && !lines.some((line) => isTrouble(line) || /\busage:/i.test(line))
 }
 
-/** Go ends with `FAIL` if any package failed, so its last line speaks for all. */
-const endsWithVerdict = (tallies: readonly Tally[]): boolean => tallies.every(({ runner }) => runner === 'go')
+/** pytest, when told twice to be quiet, prints no summary: it ends with its progress or its warnings unless a test failed. */
+function endsInDots({ view, lines }: Evidence, last: string): boolean {
+  const progress = lines.filter((line) => /^[.sxXFE]+ +\[[ \d]{3}%\]$/.test(line))
+  const isOver = progress.at(-1)?.endsWith('[100%]') && (last === progress.at(-1) || last.startsWith('-- Docs: '))
+  return (
+    (view === 'all' || view === 'end') && !!isOver && /^[^FE]*$/.test(progress.join()) && progress.join().includes('.')
+  )
+}
+
+/** Go ends with `FAIL` if any package failed, and Cargo with an error, so a last summary speaks for all. */
+const endsWithVerdict = (tallies: readonly Tally[]): boolean =>
+  tallies.every(({ runner }) => runner === 'go' || runner === 'cargo')

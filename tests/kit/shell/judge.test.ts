@@ -185,6 +185,19 @@ describe('judgeShell()', () => {
     ['cargo test 2>&1 | grep "test result" | head -1', 0, CARGO_OK, 'unknown masked'],
     ['mvn test | grep "Tests run"', 0, '[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0\n', 'pass'],
     ['npx mocha | grep passing', 0, '  2 passing (3ms)\n', 'unknown masked'],
+    ['cargo test --lib 2>&1 | tail -2', 0, `${CARGO_OK}\n`, 'pass'],
+    ['go test -v . | grep -E "PASS|FAIL"', 0, '--- PASS: TestA (0.00s)\nPASS\n', 'pass'],
+    ['go test -v ./... | grep -E "PASS|FAIL"', 0, '--- PASS: TestA (0.00s)\nPASS\nFAIL\n', 'fail'],
+    ['go test -v ./... | grep PASS', 0, '--- PASS: TestA (0.00s)\nPASS\n', 'unknown masked'],
+    ['go test -v -run None | grep -E "PASS|FAIL"', 0, 'PASS\n', 'unknown masked'],
+    ['make test 2>&1 | tail -3', 0, './t\nPASSED: 16\nFAILED: 0\n', 'pass'],
+    ['make -i test', 0, 'PASSED: 15\nFAILED: 1\n./u\nPASSED: 2\nFAILED: 0\n', 'fail'],
+    ['pytest -qq | tail', 0, '..s.   [100%]\n', 'pass'],
+    ['pytest -qq | tail', 0, 'ss   [100%]\n', 'unknown masked'],
+    ['pytest -qq --tb=no -rN | tail', 0, '.F   [ 50%]\n..   [100%]\n', 'unknown masked'],
+    ['pytest -qq | grep 100', 0, '..   [100%]\n', 'unknown masked'],
+    ['python -m doctest -v a.py | tail -3', 0, '3 tests in 2 items.\n3 passed and 0 failed.\nTest passed.\n', 'pass'],
+    ['python -m doctest -v a.py | tail', 0, '2 passed and 1 failed.\n***Test Failed*** 1 failures.\n', 'fail'],
     ['npm test | grep FAIL', 1, '', 'unknown masked'],
     ['make test; echo "exit=$?"', 0, 'exit=0\n', 'pass'],
     ['make test; rc=$?; echo $rc', 0, '2\n', 'fail'],
@@ -280,6 +293,14 @@ describe('judgeShell()', () => {
       { seed: 1, numRuns: 500 },
     )
   })
+})
+
+test.each([
+  ['>>> 1', 'pass'],
+  ['x = 1', 'unknown no-tests'],
+])('a silent doctest of %s is %s', (text, outcome) => {
+  const plan = planShell('python -m doctest a.py', { read: () => text })
+  expect(brief(judgeShell(plan, { exitCode: 0, output: '' }).checks[0])).toBe(outcome)
 })
 
 describe('judgeVerify()', () => {
