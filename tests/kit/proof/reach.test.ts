@@ -259,6 +259,18 @@ describe('Go', () => {
     ['go test ./leap/...', 'money/money.go', 'not-reached'],
     ['cd leap && go test', 'money/money.go', 'not-reached'],
     ['go test ./leap', 'leap/more.go'],
+    ['go test example.com/shop/leap', 'money/money.go', 'not-reached'],
+    ['go test example.com/shop/leap', 'days/days.go'],
+    ['go test example.com/shop/...', 'cmd/shop/main.go'],
+    ...['', 'MustCompile(`0+$`)', 'Sprintf("%x(")', 'http.Get(httptest.NewServer(h).URL)'].flatMap((text) =>
+      ['go test', 'go test .'].map((command) => [
+        command,
+        'money/money.go',
+        'not-reached',
+        { also: { 'a_test.go': text } },
+      ]),
+    ),
+    ['go test', 'money/money.go', undefined, { also: { 'a_test.go': 'import "example.com/shop/money"' } }],
     ['go test ./...', 'leap/more.go'],
     ['go test ./...', 'leap/db_test.go', 'not-reached', { text: '//go:build integration' }],
     ['go test -tags integration ./...', 'leap/db_test.go', undefined, { text: '//go:build integration' }],
@@ -344,6 +356,88 @@ describe('C', () => {
     ['meson test -C build --no-rebuild', 'a.c', 'old-build', { stale: meson }],
     ['pytest', 'a.c', 'old-build', { also: { 'test_cli.py': 'subprocess.run([ROOT / "build" / "t"])' }, stale: TREE }],
     ['pytest', 'a.c', undefined, { also: { 'test_cli.py': 'subprocess.run([ROOT / "build" / "t"])' }, fresh: TREE }],
+  ])
+})
+
+describe('a Makefile that names what it compiles', () => {
+  const rules = (more = '', run = '') =>
+    `-include local.mk\ntest: strict\nstrict: test/all.c\n\t$(CC) $(CFLAGS) $< -o test/$@\n\t./test/$@\n${run}demo: demo/show.c\n\t$(CC) $< -o $@\n${more}`
+  const files = {
+    Makefile: rules(),
+    'scan.h': '',
+    'test/all.c': '#include "util.h"\nint main(){}',
+    'test/util.h': '#include "../scan.h"',
+    'demo/show.c': '#include "../scan.h"\nint main(){}',
+  }
+  const fresh = { 'test/strict': BINARY }
+  misses(files, [
+    ['make test', 'demo/show.c', 'not-loaded', { fresh }],
+    ['make test', 'demo/show.c', 'not-loaded'],
+    ['make test', 'scan.h', undefined, { fresh }],
+    ['make test', 'test/all.c', undefined, { fresh }],
+    ...[
+      { Makefile: rules('test: demo') },
+      { Makefile: rules('LDLIBS += demo/show.o') },
+      { Makefile: rules('strict: $(wildcard demo/*.c)') },
+      { Makefile: rules('', '\t./demo\n') },
+      { Makefile: rules('', '\t$(MAKE) -C other\n') },
+      { Makefile: rules('', '\ttest/more.sh\n') },
+      { 'local.mk': '' },
+      { 'test/util.h': '#include "../demo/show.c"' },
+      { 'test/util.h': 'system(command);' },
+    ].map((also) => ['make test', 'demo/show.c', undefined, { also, fresh }]),
+  ])
+})
+
+describe('tests picked by name', () => {
+  /** Each row is a command, the text that is edited in `path`, and whether the picked tests cannot call it. */
+  function picks(files, path, rows) {
+    const edited = (word) => ({ text: files[path].replace(word, `${word} /**/`) })
+    for (const [command, word, why, also] of rows)
+      describe(`editing ${word}`, () => misses(files, [[command, path, why, { ...edited(word), also }]]))
+  }
+  const go = {
+    'go.mod': 'module shop',
+    'shop.go': `package shop\n\nimport "fmt"\n\nvar table = build()\n\nfunc build() int {\n\treturn 0\n}\n\n// Sum is no Tax.\nfunc Sum() Coin {\n\treturn round(1)\n}\n
+func round(n int) Coin {\n\treturn 2\n}\n\nfunc (c Coin) String() string {\n\treturn 3\n}\n\nfunc Tax() int {\n\treturn 4\n}\n`,
+    'shop_test.go': 'package shop\n\nfunc TestSum(t *T) {\n\tSum()\n}\n\nfunc TestTax(t *T) {\n\tTax()\n}\n',
+  }
+  picks(go, 'shop.go', [
+    ['go test -run TestSum .', '4', 'not-reached'],
+    ["go test -run '^TestSum$/small' ./...", '4', 'not-reached'],
+    ['go test -run TestTax', '3', 'not-reached'],
+    ...['0', '1', '2', '3', 'import'].map((word) => ['go test -run TestSum .', word]),
+    ["go test -run 'Test(Sum|Tax)' .", '4'],
+    ["go test -run 'Test[ST]' .", '4'],
+    ['go test -run TestSum -bench . .', '4'],
+    ['go test -run TestSum .', '4', undefined, { 'main_test.go': 'func TestMain(m *M) {\n\tTax()\n}' }],
+  ])
+  const python = {
+    'shop.py': 'def total():\n    return cents(1)\n\n\ndef cents(n):\n    return 2\n\n\ndef tax():\n    return 3\n',
+    'test_it.py': `from shop import total, tax as levy\n\nRATES = ["reduced"]\n\ndef test_total():\n    total()\n
+@pytest.mark.parametrize(\n    "rate", RATES\n)\ndef test_rates(rate):\n    levy()\n`,
+  }
+  picks(python, 'shop.py', [
+    ['pytest -k total', '3', 'not-reached'],
+    ['pytest test_it.py::test_total', '3', 'not-reached'],
+    ['pytest -k total', '2'],
+    ...['rates', 'reduced', 'test_it', '"total or rates"', '"not total"'].map((name) => [`pytest -k ${name}`, '3']),
+    ['pytest test_it.py::test_total test_it.py', '3'],
+    ['pytest -k total', '3', undefined, { 'conftest.py': '@fixture(autouse=True)\ndef warm():\n    shop.tax()' }],
+    ['pytest -k total', '3', undefined, { 'conftest.py': 'getattr(shop, name)()' }],
+  ])
+  const rust = {
+    'Cargo.toml': '[package]\nname = "shop"',
+    'src/lib.rs': `pub fn sum() -> Coin {\n    1\n}\n\nimpl Display for Coin {\n    fn fmt() { 2 }\n}\n\npub fn tax() {\n    3\n}\n
+#[cfg(test)]\nmod checks {\n    use super::*;\n\n    #[test]\n    fn adds() {\n        sum();\n    }\n\n    #[test]\n    fn levies() {\n        tax();\n    }\n}\n`,
+  }
+  picks(rust, 'src/lib.rs', [
+    ['cargo test adds', '3', 'not-reached'],
+    ['cargo test checks::adds -- --exact', '3', 'not-reached'],
+    ['cargo test adds', '1'],
+    ['cargo test adds', '2'],
+    ['cargo test checks', '3'],
+    ['cargo test -- adds levies', '3'],
   ])
 })
 

@@ -15,7 +15,7 @@ const COMMENT = /^[ \t]*(?:\/\/|#[ \t]|\/?\*[ *]).*|^[ \t]*r?"""[\s\S]{0,5000}?"
 const PROCESS_LIBRARY =
   /\b(?:subprocess|child_process|execa|pexpect|ProcessBuilder|Open3|assert_cmd|CARGO_BIN_EXE\w*|testscript|shelljs|tinyexec|cross-spawn|zx|trycmd|snapbox)\b|"os\/exec"/
 const PROCESS_CALL =
-  /(?<!platform\.)\b(?:system|popen|execv\w*|proc_open|shell_exec|Process\.Start|Bun\.spawn\w*|Deno\.Command|getRuntime)\(|\bprocess::(?:\{[^}]{0,99})?Command\b|\$`|%x[({]/
+  /(?<!platform\.)\b(?:system|popen|execv\w*|proc_open|shell_exec|Process\.Start|Bun\.spawn\w*|Deno\.Command|getRuntime)\(|\bprocess::(?:\{[^}]{0,99})?Command\b|(?<![^\s(=])\$`|Bun\.\$`|(?<![^\s(=])%x[({]/
 const STARTS_ITSELF =
   /\b(?:sys\.executable|execPath|os\.Executable|current_exe|fork)\b|['"`](?:node|python3?|ruby|php|java|go|cargo|npm|npx|tsx|bun|make)['"` ]/
 const CALLS_SERVERS =
@@ -47,6 +47,9 @@ function derived<Value>(derive: (source: Source, language?: Language) => Value):
   }
 }
 
+/** Code without the comments and docstrings that start a line. */
+export const withoutComments = (text: string): string => text.replace(COMMENT, '')
+
 /** A file's language by its name, or else by its `#!` line. */
 export function languageOfSource({ path, text }: Source): Language | undefined {
   const program = /^#!.*\b(python|node|ruby|(?:ba|z)?sh)/.exec(text.slice(0, 100))?.[1]
@@ -57,7 +60,7 @@ export function languageOfSource({ path, text }: Source): Language | undefined {
 /** The files and the ways out of the project's code that a file mentions. */
 export const mentionsOf = derived(({ text }, language): Mentions => {
   const joined = text.replace(JOINED, (call) => call.replace(/['"](?:, ?| \/ )['"]/g, '/'))
-  const code = text.replace(COMMENT, '')
+  const code = withoutComments(text)
   const startsPrograms = PROCESS_LIBRARY.test(code) || PROCESS_CALL.test(code)
   const callsNative = LOADS_NATIVE_CODE.test(code) || (language === RUST && code.includes('extern "C"'))
   const strings = [...joined.matchAll(STRING)].map((match) => match[1] ?? match[2] ?? match[3] ?? '')
@@ -80,7 +83,8 @@ export const mentionsOf = derived(({ text }, language): Mentions => {
     paths: [...paths, ...dotted, ...bare],
     isDynamic: !!language?.dynamic.test(code) || (startsPrograms && STARTS_ITSELF.test(code)),
     runsOthers: language === SHELL || startsPrograms || callsNative,
-    callsServers: CALLS_SERVERS.test(code),
+    // Go's test servers run in the test's own process.
+    callsServers: CALLS_SERVERS.test(code) && !code.includes('httptest.New'),
     drivesBrowsers: DRIVES_BROWSERS.test(code),
   }
 })

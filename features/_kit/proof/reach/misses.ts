@@ -2,14 +2,16 @@
 
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
-import type { Check, CheckKind } from '../../shell/facts.ts'
+import type { Check, CheckKind, Scope } from '../../shell/facts.ts'
 import type { Change, Miss } from '../facts.ts'
 import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderCopy, usesOlderProgram } from './builds.ts'
+import { choicesOf, isFilteredOut } from './filters.ts'
 import { inertOf, mayLoad } from './inert.ts'
 import { isNotInstalled } from './installed.ts'
 import { C, GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } from './languages.ts'
 import { declaredIn } from './mentions.ts'
 import { dependsOn, type Package, packageOf } from './packages.ts'
+import { isNeverCompiled } from './recipes.ts'
 import type { Run } from './runs.ts'
 import { homeOf, isInside, isUnfiltered, lacksTag, type Selection, selectionOf, testsIn } from './selection.ts'
 import { isWithin, type Survey } from './survey.ts'
@@ -21,6 +23,7 @@ type Why = Miss['why']
 export class Misses {
   readonly #survey: Survey
   readonly #kind: CheckKind
+  readonly #scope: Scope | undefined
   /** The runs that execute code. */
   readonly #runs: readonly Run[]
   /** The builds and lints. */
@@ -29,9 +32,10 @@ export class Misses {
   /** Variables or a wrapper were typed before the check, and may change what it finds. */
   readonly #hasEnv: boolean
 
-  constructor(survey: Survey, { kind, env }: Check, runs: readonly Run[], changed: readonly string[]) {
+  constructor(survey: Survey, { kind, env, scope }: Check, runs: readonly Run[], changed: readonly string[]) {
     const executes = (run: Run): boolean => run.kind === 'suite' || run.kind === 'script'
     this.#survey = survey
+    this.#scope = scope
     this.#runs = runs.filter(executes)
     this.#readers = runs.filter((run) => !executes(run))
     this.#kind = this.#runs.length === 0 ? 'build' : kind
@@ -53,6 +57,8 @@ export class Misses {
     if (how === 'deleted') return undefined
     const hasOwnPackages = this.#runs.some(({ tool }) => /^(?:tox|nox|hatch)\b/.test(tool))
     if (!hasOwnPackages && (await isNotInstalled(this.#survey, path))) return 'not-installed'
+    if (languageOf(path) === C && this.#scope && (await isNeverCompiled(this.#survey, this.#scope, path)))
+      return this.#reason(path)
     if (this.#kind === 'build' || this.#kind === 'lint') return this.#unread(path)
     if (this.#runs.some(({ language }) => !language)) return undefined
     if (await this.#isBuiltBefore(path)) return 'old-build'
@@ -60,8 +66,13 @@ export class Misses {
     if (!language || isSupport(path)) return this.#otherFile(path)
     if (language === GO && !this.#hasEnv && this.#runs.every((run) => lacksTag(this.#survey, run, path)))
       return 'not-reached'
-    if (!(await this.#isWholeSuiteFor(path, language)))
-      return (await this.#mayReach(path, language)) ? undefined : this.#reason(path)
+    if (!(await this.#isWholeSuiteFor(path, language))) {
+      if (!(await this.#mayReach(path, language))) return this.#reason(path)
+      const isByName = this.#runs.every((run) => run.language === language && choicesOf(run))
+      return isByName && (await isFilteredOut(this.#survey, this.#runs, await this.#walk(), path))
+        ? 'not-reached'
+        : undefined
+    }
     if (how !== 'added' || (isTestFile(path) && language !== C)) return undefined
     if (await isUsed(this.#survey, path, this.#changed)) return undefined
     return isTestFile(path) ? 'not-reached' : 'not-loaded'
@@ -98,7 +109,8 @@ export class Misses {
       const ran = new Set(selections.flatMap(({ tests }) => tests))
       const all = await testsIn(survey, language)
       const isAll = all.length > 0 && all.every((test) => ran.has(test))
-      return isAll && runs.some((run) => homeOf(survey, run) === '.') && !runs.some(({ names }) => names.length > 0)
+      const isByName = runs.some((run) => run.names.length > 0 || choicesOf(run))
+      return isAll && runs.some((run) => homeOf(survey, run) === '.') && !isByName
     })
   }
 

@@ -140,10 +140,15 @@ function scriptOf(survey: Survey, dir: string, name: string, given = ''): string
   return [before, body + given, after].flatMap((text) => (typeof text === 'string' ? `(${text})` : [])).join(' && ')
 }
 
+/** The text of a folder's Makefile; empty if it has none, or a generated one's size. */
+export function makefileIn(survey: Survey, dir: string): string {
+  const [makefile = ''] = MAKEFILES.flatMap((name) => survey.text(posix.join(dir, name)) ?? [])
+  return makefile.length < MAX_MAKEFILE_CHARS ? makefile : ''
+}
+
 /** Targets as shell text: `make` for each prerequisite that is a task, then the recipe. Undefined if one has no rule. */
 function targetOf(survey: Survey, dir: string, targets: readonly string[]): string | undefined {
-  const [makefile = ''] = MAKEFILES.flatMap((name) => survey.text(posix.join(dir, name)) ?? [])
-  const rules = rulesOf(makefile.length < MAX_MAKEFILE_CHARS ? makefile : '')
+  const rules = rulesOf(makefileIn(survey, dir))
   const commands: string[] = []
   for (const target of targets) {
     const { prerequisites, recipe } = rules.get(target) ?? {}

@@ -40,7 +40,13 @@ function targetsOf(survey: Survey, run: Run): string[] {
   if (run.language === C) return run.targets.filter((path) => !survey.stat(path)?.isDirectory())
   if (run.language !== GO) return run.targets
   if (run.targets.length === 0) return [run.dir]
-  return run.targets.join() === posix.join(run.dir, '...') ? [] : run.targets
+  // A package may be named by its import path.
+  const { dir, name } = packageOf(survey, run.dir)
+  const module = posix.join(run.dir, name)
+  const targets = run.targets.map((path) =>
+    isWithin(module, path) && !survey.stat(module) ? posix.join(dir, posix.relative(module, path)) : path,
+  )
+  return targets.join() === posix.join(run.dir, '...') ? [] : targets
 }
 
 /** Whether a run is of every test in its folder. */
