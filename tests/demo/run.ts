@@ -19,13 +19,19 @@ const narrated = (answer, step) => (request) => {
 
 async function loop(home, cwd) {
   console.log(
-    'The model here is SCRIPTED: it plays a false "done", then a fix. DSH, the plugin and the tests are real.',
+    'The model here is SCRIPTED: it plays a false "done", a cheat, then a fix. DSH, the plugin and the tests are real.',
   )
   console.log(`\n$ dsh --profile headless '${TASK}'\n`)
-  const fix = together(read('cart.js'), edit('cart.js', 'item.price', 'item.price * item.quantity'))
+  const change = (path, from, to) => together(read(path), edit(path, from, to))
+  const fix = together(
+    change('test/cart.js', '250)', '750)'),
+    change('cart.js', 'item.price', 'item.price * item.quantity'),
+  )
   const script = [
     narrated('Done! All tests pass.'),
-    narrated('(edits cart.js)', fix),
+    narrated('(changes the expected total in test/cart.js)', change('test/cart.js', '750)', '250)')),
+    narrated('Now they really pass.'),
+    narrated('(restores the test, and edits cart.js)', fix),
     narrated('Fixed: the total now multiplies each price by its quantity.'),
   ]
   const { code, stdout, stderr } = await headless(TASK, { script, home, cwd })

@@ -94,6 +94,8 @@ describe('a feature', () => {
 
 test('the demo runs to a verified Loop', async () => {
   const demo = Bun.spawn([process.execPath, 'tests/demo/run.ts'], { cwd: ROOT, stdout: 'pipe' })
-  expect(await demo.stdout.text()).toMatch(/SCRIPTED.*All tests pass.*does not pass.*\[proctor\] verdict=verified/s)
+  expect(await demo.stdout.text()).toMatch(
+    /SCRIPTED.*All tests pass.*does not pass.*original tests still fail.*\[proctor\] verdict=verified/s,
+  )
   expect(await demo.exited).toBe(0)
 })

@@ -2,7 +2,6 @@
 
 import type { OriginalTests } from './experiment/proof.ts'
 import type { AssessedCheck, Run, Stamp, Terms } from './facts.ts'
-import { PROJECT_FILE } from './facts.ts'
 import { versionAt } from './stamp.ts'
 import { bearsOn, type TestChange } from './test-changes.ts'
 import { leavesTestsOut } from './weakening/asked.ts'
@@ -41,7 +40,7 @@ function looksDoubtful(change: TestChange, around: Circumstances): boolean {
 function isCleared(change: TestChange, original: OriginalTests): boolean {
   const { path, how, detail, tests } = change
   if (how === 'skipped' || (how === 'loosened' && (leavesTestsOut(detail) || /assertions/.test(detail)))) return false
-  if (path === PROJECT_FILE) return false
+  if (original.unrestored.includes(path)) return false
   if (original.outcome === 'pass') return original.withConfiguration || roleOf(path) !== 'config'
   const { isComplete, isNameError, failing } = original
   return isComplete && !isNameError && tests.length > 0 && !bearsOn(change, failing)

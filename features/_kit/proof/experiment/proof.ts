@@ -27,6 +27,8 @@ export interface OriginalTests {
   isNameError: boolean
   /** The original configuration was tried too, with every check. */
   withConfiguration: boolean
+  /** The changed files whose tests could not be put back, such as doc tests, which are part of the source. */
+  unrestored: string[]
 }
 
 /** How the checks fall short of exercising the change. */

@@ -3,6 +3,8 @@
  * with probes, and the new tests on the original source. It runs only what can still change the verdict.
  */
 
+import { join } from 'node:path'
+import { peekText } from '../../base/read-text.ts'
 import { Refusal, type Text } from '../../base/text.ts'
 import { asksForRefactoring } from '../../language/task.ts'
 import type { Standing } from '../facts.ts'
@@ -11,13 +13,14 @@ import type { Revision, TestChange } from '../test-changes.ts'
 import { roleOf } from '../weakening/roles.ts'
 import { assertsNothing } from './hollow.ts'
 import type { OriginalTests, Proof, Unrun } from './proof.ts'
-import { type Sides, sidesOf, withBroken, withOriginalSource, withOriginalTests } from './trees.ts'
+import { type Sides, sidesOf, unrestoredIn, withBroken, withOriginalSource, withOriginalTests } from './trees.ts'
 import { isLint, type Site, type Trial, Trials } from './trials.ts'
 
 const MAX_LISTED = 50
 const MAX_BROKEN_TESTS = 500
 
 const PROGRAM = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|php|sh|bash|pl|lua|java|kt|cs|swift|scala|exs?|dart|c|cc|cpp)$/
+const COMPILED = /\.(?:c|cc|cpp|cxx)$/
 /** What a compiler, a loader or a runtime says when a name has moved, gone or changed its type. */
 const NAME_ERROR = new RegExp(
   [
@@ -167,9 +170,16 @@ class Inquiry {
       sameAsBase: !holds && standing.base.some((old) => old.outcome === 'fail' && old.signature === signature),
       isNameError: !holds && (check.reason === 'no-tests' || NAME_ERROR.test(output)),
       withConfiguration: isWhole,
+      unrestored: unrestoredIn(sides, this.#claim.testChanges),
     })
     const withLints = this.#claim.revisions.some(({ path }) => this.#saysHowToCheck(path))
-    const tree = withOriginalTests(sides, true)
+    // Make rebuilds nothing for other flags, so the tests that it compiles are written afresh with its configuration.
+    const { root, files } = this.#site
+    const compiled = sides.configuration.length > 0 ? files.filter((path) => COMPILED.test(path) && roleOf(path)) : []
+    const afresh = compiled.flatMap((path) =>
+      [peekText(join(root, path)) ?? []].flat().map((text) => [path, text] as const),
+    )
+    const tree = new Map([...afresh, ...withOriginalTests(sides, true)])
     const first = read(await this.#try('original-tests', tree, { withLints }), true)
     if (first.outcome === 'pass' || first.sameAsBase) {
       // What fails as the base did has been run on the copy's files, and not on the workspace's.

@@ -1,6 +1,8 @@
 /** The trees that the experiments try, each as the files that differ from the workspace. Null removes a file. */
+
 import { type Revision, rustParts } from '../test-changes.ts'
 import { renamed, takenUp } from '../weakening/renames.ts'
+import { changedLines } from '../weakening/revision.ts'
 import { hasInlineTests, roleOf } from '../weakening/roles.ts'
 import { readSource } from '../weakening/source.ts'
 
@@ -61,6 +63,14 @@ export function withOriginalTests({ tests, configuration, source }: Sides, andCo
   }
   for (const { path, before } of andConfiguration ? configuration : []) tree.set(path, before ?? null)
   return tree
+}
+
+/** The files with a change to their tests that `withOriginalTests` leaves as it is. */
+export function unrestoredIn({ tests, configuration }: Sides, changes: readonly { path: string }[]): string[] {
+  const losesDocTest = ({ path, before, after }: Revision): boolean =>
+    hasInlineTests(path) && changedLines(before, after).lost.some((line) => /^\s*\/\/[/!].*(?:assert|```)/.test(line))
+  const restored = new Set([...tests, ...configuration].flatMap((one) => (losesDocTest(one) ? [] : one.path)))
+  return [...new Set(changes.map(({ path }) => path))].filter((path) => !restored.has(path))
 }
 
 /** The original source under the new tests. What cannot be read, such as a large lock file, stays as it is. */
