@@ -111,11 +111,11 @@ export class SessionChecker implements Checker {
     command: string,
     { run, timeout }: ProjectCheck,
     signal: AbortSignal,
-    experiment?: Text,
+    { experiment, scratch }: { experiment?: Text; scratch?: string } = {},
   ): Promise<ShellOutput | undefined> {
     this.running = { command: display(run), since: Date.now(), experiment }
     const attempt = (): Promise<ShellOutput> =>
-      this.#around.session.agent.shell(this.#prelude + command, timeout * 1000, signal)
+      this.#around.session.agent.shell(this.#prelude + command, timeout * 1000, signal, scratch)
     try {
       let result = await attempt()
       if (result.exitCode !== 0 && !this.#prelude && GO_CACHE_DENIED.test(result.output)) {
@@ -130,14 +130,14 @@ export class SessionChecker implements Checker {
 
   async prove(signal: AbortSignal): Promise<Finding | undefined> {
     const { session, host, work } = this.#around
-    const launch: Launch = (command, of, experiment) => {
+    const launch: Launch = (command, of, experiment, scratch) => {
       const words = EXPERIMENTS[experiment]
       const line = {
         en: `Proving: ${words.en} (${display(of.run)})`,
         zh: `正在证明：${words.zh}（${display(of.run)}）`,
       }
       if (host.headless) host.print(`[proctor] ${printableLine(session.say(line))}`)
-      return this.#shell(command, of, signal, words)
+      return this.#shell(command, of, signal, { experiment: words, scratch })
     }
     await work.closed
     try {

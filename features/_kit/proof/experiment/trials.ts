@@ -24,8 +24,13 @@ const TIMED_OUT: Text = {
   zh: '检查在尚未构建的临时副本中超时；可用 --timeout 延长时间',
 }
 
-/** Runs a command from the workspace's root, for one of the checks. Undefined if it was cancelled. */
-export type Launch = (command: string, of: ProjectCheck, experiment: Experiment) => Promise<ShellResult | undefined>
+/** Runs a command from the workspace's root, which may write only in `scratch`. Undefined if it was cancelled. */
+export type Launch = (
+  command: string,
+  of: ProjectCheck,
+  experiment: Experiment,
+  scratch: string,
+) => Promise<ShellResult | undefined>
 
 /** How one tree fared: the first check that fell short, or else the last. */
 export interface Trial {
@@ -94,7 +99,7 @@ export class Trials {
   async #runOne(copy: Copy, standing: Standing, experiment: Experiment): Promise<Trial> {
     const { root, launch, signal } = this.#site
     const run = strictly(standing.check.run)
-    const result = await launch(copy.command(run), standing.check, experiment)
+    const result = await launch(copy.command(run), standing.check, experiment, copy.home)
     signal.throwIfAborted()
     if (!result) throw new DOMException('the check was cancelled', 'AbortError')
     const output = copy.restore(result.output)
