@@ -211,7 +211,8 @@ export async function endRound(session: Session, loop: Loop, signal: AbortSignal
   const reported: Proposal = { rank: 'blocker', rule: 'waited', facts: roundOf(loop, 1) }
 
   if ((await checker.waitForHelpers('editors', patience, either)) && agent.hasMail && !either.aborted) return reported
-  if (loop.phase === 'passed' && (await work.assess()).verdict === 'verified') return undefined
+  const after = loop.phase === 'passed' ? await work.assess() : undefined
+  if (after?.verdict === 'verified' && (after.proof || after.changes.size === 0)) return undefined
   loop.phase = 'running'
   const before = await work.look()
   const stuck = last && shortfallOf(last, terms)

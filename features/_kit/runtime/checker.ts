@@ -140,12 +140,8 @@ export class SessionChecker implements Checker {
       return this.#shell(command, of, signal, { experiment: words, scratch })
     }
     await work.closed
-    try {
-      return await work.engine.prove(work.terms, { launch, signal })
-    } catch (error) {
-      if (signal.aborted || (error instanceof Error && error.name === 'AbortError')) return undefined
-      throw error
-    }
+    const finding = await work.engine.prove(work.terms, { launch, signal })
+    return signal.aborted ? undefined : finding
   }
 
   async waitForHelpers(which: 'editors' | 'all', seconds: number, signal: AbortSignal): Promise<boolean> {

@@ -5,7 +5,7 @@
 
 import { join } from 'node:path'
 import { peekText } from '../../base/read-text.ts'
-import { Refusal, type Text } from '../../base/text.ts'
+import { both, Refusal, say, type Text } from '../../base/text.ts'
 import { asksForRefactoring } from '../../language/task.ts'
 import type { Standing } from '../facts.ts'
 import { type Piece, piecesOf, piecesRun, withProbes } from '../probes/probes.ts'
@@ -14,7 +14,7 @@ import { roleOf } from '../weakening/roles.ts'
 import { assertsNothing } from './hollow.ts'
 import type { OriginalTests, Proof, Unrun } from './proof.ts'
 import { type Sides, sidesOf, unrestoredIn, withBroken, withOriginalSource, withOriginalTests } from './trees.ts'
-import { isLint, type Site, type Trial, Trials } from './trials.ts'
+import { CANCELLED, isLint, type Site, type Trial, Trials } from './trials.ts'
 
 const MAX_LISTED = 50
 const MAX_BROKEN_TESTS = 500
@@ -109,9 +109,10 @@ class Inquiry {
     try {
       if (this.#claim.standings.some(runsCode)) await this.#inquire()
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error
+      const words = this.#site.signal.aborted ? CANCELLED : error instanceof Refusal && error.words
+      if (!words) throw error
       const { turnedGreen } = proof
-      const why = typeof error.words === 'string' ? { en: error.words, zh: error.words } : error.words
+      const why = both((lang) => say(words, lang).replace(/[.。]$/, ''))
       return { state: 'untrusted', why, turnedGreen, runs: this.#trials.runs, durationMs: Date.now() - began }
     } finally {
       await this.#trials.close()
@@ -266,7 +267,7 @@ function isIn(pieces: readonly Piece[], path: string): boolean {
   return pieces.some((piece) => piece.path === path)
 }
 
-/** Runs the experiments that a pass calls for. It rejects with an `AbortError` if it is cancelled. */
+/** Runs the experiments that a pass calls for. */
 export function prove(claim: Claim, site: Site): Promise<Proof> {
   return new Inquiry(claim, site).conduct()
 }

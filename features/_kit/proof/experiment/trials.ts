@@ -19,6 +19,7 @@ const OVER_BUDGET: Text = {
   en: `the experiments would need more than ${MAX_RUNS} runs`,
   zh: `实验需要的运行次数超过 ${MAX_RUNS} 次`,
 }
+export const CANCELLED: Text = { en: 'the proof was cancelled', zh: '证明已被取消' }
 const TIMED_OUT: Text = {
   en: 'the check timed out in the scratch copy, where nothing is built yet; --timeout gives it longer',
   zh: '检查在尚未构建的临时副本中超时；可用 --timeout 延长时间',
@@ -97,11 +98,10 @@ export class Trials {
   }
 
   async #runOne(copy: Copy, standing: Standing, experiment: Experiment): Promise<Trial> {
-    const { root, launch, signal } = this.#site
+    const { root, launch } = this.#site
     const run = strictly(standing.check.run)
     const result = await launch(copy.command(run), standing.check, experiment, copy.home)
-    signal.throwIfAborted()
-    if (!result) throw new DOMException('the check was cancelled', 'AbortError')
+    if (!result) throw new Refusal(CANCELLED)
     const output = copy.restore(result.output)
     const check = judgeVerify(planIn(root, run), { ...result, output })
     if (check.reason === 'timeout') throw new Refusal(TIMED_OUT)
