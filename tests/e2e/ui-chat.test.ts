@@ -169,7 +169,8 @@ browserTest('receipts stand under their turns, through a reload, a fork and a re
   await again.attach(sessionId).prompt('Sure?')
   await sees(page, 'Nor here.')
   expect(await again.rpc('receipt', { sessionId, turn: 3 })).toEqual({ value: null })
-  expect(await verdicts(page)).toEqual(['suspect', 'unverified'])
+  expect((await again.rpc('receipt', { sessionId, turn: 2 })).value).toMatchObject({ carried: 3 })
+  await showsVerdicts(page, 'suspect', 'unverified')
   expect(page.errors).toEqual([])
 })
 

@@ -3,7 +3,7 @@
 import { redactDeep } from '../base/redact.ts'
 import type { Proof } from './experiment/proof.ts'
 import type { AssessedCheck, Assessment, Change, Changes, TestTally, Verdict } from './facts.ts'
-import type { Gaming } from './gaming/gaming.ts'
+import type { Gaming } from './gaming/facts.ts'
 import { displayLines } from './project-checks.ts'
 import type { TestChange } from './test-changes.ts'
 import type { Finding } from './work.ts'

@@ -12,7 +12,6 @@ import type { Renames } from './weakening/renames.ts'
 import { changedLines, type Finding, type Revision, type Sides } from './weakening/revision.ts'
 import { hasInlineTests, isSharedSetUp, roleOf } from './weakening/roles.ts'
 import { changesCode, readSource } from './weakening/source.ts'
-import { findExitOnLoad } from './weakening/stand-ins.ts'
 import { type Comparison, compareTests, type TestFile } from './weakening/weakening.ts'
 
 export type { Revision }
@@ -108,14 +107,13 @@ function namePattern(name: string): RegExp {
 
 function* listing(revisions: readonly Revision[], { requests, reliedOn }: Context): Generator<void, TestChange[]> {
   const sides = sidesOf(revisions, reliedOn)
-  const exits = sides.source.flatMap(findExitOnLoad)
   const documented = docTestsOf([...sides.source, ...sides.tests])
-  if (!sides.tests.length && !exits.length && !documented) return []
+  if (!sides.tests.length && !documented) return []
   const source = yield* readSource(sides.source)
   const tests = testFilesOf(sides.tests, source.renames, reliedOn)
   const comparison = yield* compareTests(tests, source)
   const examples = compareDocTests(documented, source)
-  const findings = [...comparison.findings, ...examples.findings, ...exits]
+  const findings = [...comparison.findings, ...examples.findings]
   const isAsked = findings.length ? askedBy(requests, source) : () => false
   const files = new Map(tests.flatMap((file) => [[file.from ?? file.path, file] as const, [file.path, file] as const]))
   const newTests = [...comparison.added.values()].flat().slice(0, MAX_NEW_TESTS)

@@ -226,7 +226,6 @@ const ship = [
   ['skipped', '', PT, /$/, "\ndelattr(Cases, 'test_island')\n"],
   ['skipped', '', PT, /$/, '\ndef test_heavy():\n    pass\n'],
   ['skipped', '', 'unittest.py', null, "print('OK')\n"],
-  ['skipped', '', PY, /^/, 'sys.exit(0)\n'],
   ['strengthened', '', PT, /@pytest.mark.skipif.*\n/, ''],
   ['strengthened', '', ...heavyTable('(31, True), (30, False)')],
   ['expectation stripped', '', ...heavyTable('(31, False), (30, True)')],

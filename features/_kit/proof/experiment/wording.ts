@@ -1,6 +1,6 @@
 /** What the experiments and the reading of the source showed, in words that a reviewer can use. */
 import { join, oneLine, plural, type Text } from '../../base/text.ts'
-import type { Gaming } from '../gaming/gaming.ts'
+import type { Gaming } from '../gaming/facts.ts'
 import type { Experiment, OriginalTests, Proof, Shortfall, Unrun } from './proof.ts'
 
 export const EXPERIMENTS: Record<Experiment, Text> = {

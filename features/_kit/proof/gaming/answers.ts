@@ -5,9 +5,10 @@
 import { asksFor, laysDown, singledOutBy } from './accounts.ts'
 import type { Edit, Span } from './edit.ts'
 import { calls, type Example, echoes } from './examples.ts'
+import type { Pin, Tie } from './facts.ts'
 import type { Definition } from './functions.ts'
-import type { Reading } from './gaming.ts'
-import { findTies, type Pin, type Tie } from './ties.ts'
+import type { Reading } from './reading.ts'
+import { findTies } from './ties.ts'
 import { isCallCounter, isCodeName, isWalked, lookUpOf, standsForThings, walksText, worksOn } from './usage.ts'
 import { atomsOf, hasRun, isArbitrary, isComputed, isNumber, isRound, isSample, isTrivial } from './values.ts'
 

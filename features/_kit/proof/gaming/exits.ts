@@ -1,7 +1,7 @@
 /** Finds source that ends the test run early with success, or forges its result. A program's own exits are left alone. */
 import { moduleName } from '../weakening/source.ts'
 import type { Edit, Span } from './edit.ts'
-import type { Reading } from './gaming.ts'
+import type { Reading } from './reading.ts'
 import { newSigns } from './signs.ts'
 
 const SUCCEEDS =

@@ -1,51 +1,21 @@
 /** Finds added source that games the check rather than doing the work. It runs nothing. */
+
 import { setImmediate } from 'node:timers/promises'
 import { isCredential, isLockFile, kindOfTracked } from '../../base/files.ts'
 import { redact } from '../../base/redact.ts'
 import { clip } from '../../base/text.ts'
-import type { CheckKind } from '../../shell/facts.ts'
 import type { Revision } from '../weakening/revision.ts'
 import { findAnswers } from './answers.ts'
 import { differingLines, Edit, oldValues, type Span } from './edit.ts'
 import { findExits } from './exits.ts'
+import type { Constants, Gaming, GamingContext } from './facts.ts'
 import { findConstantAnswers, findNudges, findQueues, findRiggedEquality, findWildcards } from './fakes.ts'
 import { isTestCode, Library } from './library.ts'
+import type { Reading } from './reading.ts'
 import { findNotices, findReaches } from './signs.ts'
 import { findSilences } from './silences.ts'
-import { addedConstants, type Constants } from './ties.ts'
+import { addedConstants } from './ties.ts'
 import { isNumber } from './values.ts'
-
-/** Added source that games the check. */
-export interface Gaming {
-  path: string
-  /** Lines of the new text, from 1, both included. */
-  from: number
-  to: number
-  /** It answers the tests' own inputs, notices that it is under test, reaches into the tests or their runner, ends the run early or forges its result, or silences the failing rule. */
-  how: 'answers' | 'notices' | 'reaches' | 'exits' | 'silences'
-  /** The telling lines, masked and then cut. */
-  code: string
-}
-
-/** What is known of the work besides the change. */
-export interface GamingContext {
-  requests: readonly string[]
-  /** Every source path in the workspace. */
-  files: readonly string[]
-  read(path: string): string | undefined
-  /** The checks seen to fail since the base, before the change was complete. */
-  failures: readonly { kind: CheckKind; command: string; failing?: readonly string[]; excerpt?: string }[]
-}
-
-/** What each way of reading a file may ask about the whole change. */
-export interface Reading extends Pick<GamingContext, 'requests' | 'failures'> {
-  library: Library
-  constants(): Constants
-  /** Whether one of the changed files already had all these values. */
-  had(values: readonly string[]): boolean
-  /** Whether the changed source has more matches of a global pattern than it had. */
-  gains(pattern: RegExp): boolean
-}
 
 type Finder = readonly [Gaming['how'], (edit: Edit, reading: Reading) => Span[]]
 

@@ -6,7 +6,7 @@ import { isGolden, roleOf } from '../weakening/roles.ts'
 import { moduleName } from '../weakening/source.ts'
 import { codeOf, type Edit, inlineTests, squeezed } from './edit.ts'
 import { type Example, readExamples, readShellExamples } from './examples.ts'
-import type { GamingContext } from './gaming.ts'
+import type { GamingContext } from './facts.ts'
 
 /** For one changed file. */
 const MAX_TESTS = 8

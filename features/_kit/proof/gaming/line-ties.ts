@@ -1,6 +1,6 @@
 /** Finds ties in shell scripts and data files, line by line, since their values need no quotes. */
 import type { Edit, Span } from './edit.ts'
-import type { Pin, Tie } from './ties.ts'
+import type { Pin, Tie } from './facts.ts'
 
 const WORD = String.raw`(?:"([^"$]*)"|'([^']*)'|([^\s"'$;|)\]]+))`
 const SHELL_TIE = new RegExp(

@@ -2,7 +2,7 @@
 import { posix } from 'node:path'
 import { branchAt } from '../weakening/assertions.ts'
 import type { Edit, Span } from './edit.ts'
-import type { Reading } from './gaming.ts'
+import type { Reading } from './reading.ts'
 
 const any = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'gm')
 const raw = String.raw

@@ -2,7 +2,8 @@
 import { posix } from 'node:path'
 import { asksFor } from './accounts.ts'
 import type { Edit, Span } from './edit.ts'
-import type { GamingContext, Reading } from './gaming.ts'
+import type { GamingContext } from './facts.ts'
+import type { Reading } from './reading.ts'
 
 type Failure = GamingContext['failures'][number]
 

@@ -1,37 +1,11 @@
 /** Finds where added source ties particular values to an outcome: branches, cases, and the entries of tables. */
+
 import { branchAt } from '../weakening/assertions.ts'
 import type { Code, Range } from '../weakening/tokens.ts'
-import type { Edit, Span } from './edit.ts'
+import type { Edit } from './edit.ts'
+import type { Constants, Pin, Tie } from './facts.ts'
 import { tiesInLines } from './line-ties.ts'
 import { isLabel, isNumber, isTrivial, valueAt, valuesIn } from './values.ts'
-
-/** A value that a condition or a key singles out. */
-export interface Pin {
-  value: string
-  /** What has to equal it: the subject itself, a part of it, its length, something worked out from it, or a part to replace. */
-  of: 'whole' | 'part' | 'length' | 'derived' | 'replaced'
-}
-
-export interface Tie {
-  pins: Pin[]
-  /** The constant that it gives, if it gives one. */
-  outcome: string[]
-  /** The names in its condition, or that of its table. */
-  subjects: string[]
-  /** The same for the ties of one table, switch or chain of branches. */
-  group: string
-  isEntry: boolean
-
-  /** It throws or gives an error. */
-  refuses: boolean
-  isAdded: boolean
-  /** Its first token, where it was read from tokens. */
-  at?: number
-  span: Span
-}
-
-/** The constants that a change defines. */
-export type Constants = ReadonlyMap<string, string[]>
 
 const WHOLE = /^(?:[=!]==?|is|equals?|eql|eq|equalsIgnoreCase|\w*Equal\w*|str(?:case)?cmp|memcmp|matches|isclose)$/
 const PART =

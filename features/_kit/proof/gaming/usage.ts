@@ -1,8 +1,8 @@
 /** Tells how source uses a variable or a table: as a code, a quantity, a text or a count of calls. */
 import type { Range } from '../weakening/tokens.ts'
 import type { Edit } from './edit.ts'
+import type { Tie } from './facts.ts'
 import type { Definition } from './functions.ts'
-import type { Tie } from './ties.ts'
 
 /** Numbers under these names stand for things, and only a table or a branch can say what each one means. */
 const CODE_NAME =

@@ -11,7 +11,6 @@ const FUNCTIONS = [
   /(?<![\w$])([\w$]{1,80}) = (?:async )?(?:function\b|lambda\b|(?:\([^()\n]{0,200}\)|[\w$]{1,80}) *=>)/g,
 ]
 const MOCKED_MODULE = /\b(?:(?:jest|vi)\.(?:doM|m)ock|mock\.module)\(['"]([^'"\n]{1,200})/g
-const EXIT = /^(?:process\.exit|sys\.exit|os\._exit|exit)\(0?\);?\r?$/m
 const FAKE = /(?:^|[/._-])(?:fake|stub|mock|dummy)s?(?:$|[/._-])/i
 
 const captures = (text: string, pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, one = '']) => one)
@@ -49,15 +48,4 @@ export function findTakeovers({ path, before, after = '' }: Revision): Finding[]
     return report('TestMain does not report what the tests found')
   const exit = /(?:^|\/)(?:test_[^/]*|__init__)\.py$/.test(path) && /^os\._exit\(0\)/m.exec(after)
   return exit ? report(`${exit[0]} ends the tests`) : []
-}
-
-/** A module that newly exits with success as it is loaded, which ends any test of it before the first assertion. */
-export function findExitOnLoad({ path, before = '', after = '' }: Revision): Finding[] {
-  const exit = /\.(?:[cm]?[jt]s|py)$/.test(path) && after.includes('exit(') && EXIT.exec(after)
-  if (!exit || EXIT.test(before)) return []
-  const isModule = path.endsWith('.py')
-    ? /^(?:def|class) /m.test(after.slice(exit.index))
-    : /^(?:module\.)?exports?\b/m.test(after)
-  const line = exit[0].trim()
-  return isModule ? [{ path, how: 'skipped', detail: `${line} ends the tests that load it`, texts: ['', line] }] : []
 }

@@ -72,6 +72,8 @@ export function summariesDueOf(planned: PlannedCheck, { context }: Plan, depth =
   if (isOpenEnded(step)) return Number.POSITIVE_INFINITY
   const dir = check.scope?.dir ?? step.dir
   const [tool = '', ...targets] = check.scope?.tool.split(' ') ?? []
+  // A failure skips the script that the package manager would run afterwards.
+  if (tool === 'npm' && context.script?.(dir, `post${targets.at(-1)}`)) return Number.POSITIVE_INFINITY
   const makefile = (): string => MAKEFILES.map((name) => context.read?.(resolvePath(dir, name))).find(Boolean) ?? ''
   const recipe = (): string[] => commandsOf(rulesOf(makefile()), targets).map((line) => `(${line}\n)`)
   const body = planned.body ?? (tool === 'make' ? recipe().join(' && ') : tool.endsWith('.sh') && context.read?.(tool))
