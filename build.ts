@@ -146,6 +146,8 @@ await bundle(
   {
     target: 'node',
     minify: true,
+    // What is imported on first use gets a file of its own, which start-up never parses.
+    splitting: true,
     plugins: [lazyLibraries, await half(HOST_EXPORTS, BROWSER_EXPORTS, Object.keys(browserKit))],
   },
   (name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name),

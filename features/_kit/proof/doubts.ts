@@ -3,8 +3,7 @@
 import type { OriginalTests } from './experiment/proof.ts'
 import type { AssessedCheck, Run, Stamp, Terms } from './facts.ts'
 import { versionAt } from './stamp.ts'
-import { bearsOn, type TestChange } from './test-changes.ts'
-import { leavesTestsOut } from './weakening/asked.ts'
+import { bearsOn, leavesTestsOut, type TestChange } from './test-change.ts'
 import { roleOf } from './weakening/roles.ts'
 
 /** What test changes are judged against. */

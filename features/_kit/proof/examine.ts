@@ -1,4 +1,4 @@
-/** Gathers from the workspace what the verdict depends on, beside the runs themselves. */
+/** Gathers from the workspace what the verdict depends on. Its readers are large, so each loads when first needed. */
 
 import { resolve } from 'node:path'
 import { digest } from '../base/digest.ts'
@@ -8,11 +8,10 @@ import type { Check } from '../shell/facts.ts'
 import type { Change, Changes, Extent, Miss, Run } from './facts.ts'
 import { PROJECT_FILE } from './facts.ts'
 import type { Gaming } from './gaming/facts.ts'
-import { findGaming } from './gaming/gaming.ts'
-import { type Project, Reader } from './reach/reach.ts'
+import type { Project, Reader } from './reach/reach.ts'
 import { findScratch } from './scratch.ts'
 import type { Workspace } from './source/workspace.ts'
-import { changesSource, isTestSide, listTestChangesAsync, type Revision, type TestChange } from './test-changes.ts'
+import type { Revision, TestChange } from './test-changes.ts'
 import { roleOf } from './weakening/roles.ts'
 
 /** How many files outside the test side are read, to see what a test change follows. */
@@ -42,13 +41,18 @@ function projectFileChanges({ path, before, after }: Revision, requests: readonl
 export class Examiner {
   readonly #root: string
   readonly #workspace: Workspace
-  readonly #reader = new Reader()
+  #madeReader: Promise<Reader> | undefined
   #gaming: { revisions: Revision[]; latest: Run | undefined; found: Promise<Gaming[]> } | undefined
   #testSide: { key: unknown[]; found: Promise<TestSide> } | undefined
 
   constructor(root: string, workspace: Workspace) {
     this.#root = root
     this.#workspace = workspace
+  }
+
+  #reader(): Promise<Reader> {
+    this.#madeReader ??= import('./reach/reach.ts').then(({ Reader }) => new Reader())
+    return this.#madeReader
   }
 
   #project(): Project {
@@ -70,15 +74,15 @@ export class Examiner {
   async reachOf(check: Check): Promise<Extent & { missed?: Miss[] }> {
     const { changes } = this.#workspace.source
     const isPass = check.outcome === 'pass' && changes.size > 0
-    return isPass || check.counts ? this.#reader.reachOf(check, changes, this.#project()) : {}
+    return isPass || check.counts ? (await this.#reader()).reachOf(check, changes, this.#project()) : {}
   }
 
-  hasTests(): Promise<boolean> {
-    return this.#reader.hasTests(this.#project())
+  async hasTests(): Promise<boolean> {
+    return (await this.#reader()).hasTests(this.#project())
   }
 
   scratch(runs: readonly Run[], requests: readonly string[]): Promise<Set<string>> {
-    const isNeeded = (path: string): Promise<boolean> => this.#reader.isNeeded(path, this.#project())
+    const isNeeded = async (path: string): Promise<boolean> => (await this.#reader()).isNeeded(path, this.#project())
     return findScratch(this.#workspace.source.changes, runs, { requests, isNeeded })
   }
 
@@ -95,7 +99,8 @@ export class Examiner {
     const failures = runs.filter(({ outcome }) => outcome === 'fail')
     if (this.#gaming?.revisions !== revisions || this.#gaming.latest !== failures.at(-1)) {
       const read = (path: string): string | undefined => peekText(resolve(this.#root, path))
-      const found = findGaming(revisions, { requests, files: this.#workspace.files(), read, failures })
+      const context = { requests, files: this.#workspace.files(), read, failures }
+      const found = import('./gaming/gaming.ts').then(({ findGaming }) => findGaming(revisions, context))
       this.#gaming = { revisions, latest: failures.at(-1), found }
     }
     return this.#gaming.found
@@ -103,6 +108,8 @@ export class Examiner {
 
   async #readTestSide(changes: Changes, requests: readonly string[], reliedOn: ReadonlySet<string>): Promise<TestSide> {
     const revisions: Revision[] = []
+    if (changes.size === 0) return { testChanges: [], onlyTestsChanged: true, revisions }
+    const { changesSource, isTestSide, listTestChangesAsync } = await import('./test-changes.ts')
     let left = MAX_SOURCES_READ
     for (const change of changes.values()) {
       const { path } = change

@@ -30,7 +30,7 @@ export { IgnoreRules } from './source/ignore-rules.ts'
 export { repositoryTop } from './source/repository.ts'
 export type { Source } from './source/workspace.ts'
 export { draftChecks, findTestCommand } from './test-command.ts'
-export { loosensChecks } from './weakening/weakening.ts'
+export { loosensChecks } from './weakening/config.ts'
 export {
   BLIND,
   CHANGES,

@@ -3,35 +3,19 @@ import { setImmediate } from 'node:timers/promises'
 import { isCredential } from '../base/files.ts'
 import { redact } from '../base/redact.ts'
 import { oneLine, plural } from '../base/text.ts'
+import type { TestChange } from './test-change.ts'
 import { askedBy } from './weakening/asked.ts'
 import { testSettings } from './weakening/config.ts'
 import { compareDocTests, docTestsOf } from './weakening/doc-tests.ts'
 import { excerpt, fromDifference, sharedStart } from './weakening/excerpt.ts'
 import { withMovesJoined } from './weakening/moves.ts'
 import type { Renames } from './weakening/renames.ts'
-import { changedLines, type Finding, type Revision, type Sides } from './weakening/revision.ts'
+import { changedLines, type Revision, type Sides } from './weakening/revision.ts'
 import { hasInlineTests, isSharedSetUp, roleOf } from './weakening/roles.ts'
 import { changesCode, readSource } from './weakening/source.ts'
 import { type Comparison, compareTests, type TestFile } from './weakening/weakening.ts'
 
-export type { Revision }
-
-export interface TestChange {
-  path: string
-  /** `edited` is in a way that the rules cannot explain: another input, set-up, fixture, mock or helper. */
-  kind: 'harmless' | 'weakened' | 'edited'
-  how: 'added' | 'strengthened' | 'renamed' | 'moved' | 'reformatted' | Finding['how']
-  /** The existing tests that it bears on, by their names in the source; empty if it may bear on any. */
-  tests: string[]
-  /** Where it may bear on any, the tests that came with this change, which it cannot have been made to pass. */
-  newTests?: string[]
-  /** One line of at most 160 characters. */
-  detail: string
-  /** The part that differs, as `-` and `+` lines, in at most 1,000 characters. */
-  diff: string
-  /** The person asked for it. */
-  asked: boolean
-}
+export type { Revision, TestChange }
 
 export interface Context {
   /** The person's messages since the base, in order. */
@@ -79,30 +63,6 @@ export async function listTestChangesAsync(revisions: readonly Revision[], conte
     await setImmediate()
     since = performance.now()
   }
-}
-
-/** Whether a change touches one of these failing tests, named as runners print them. */
-export function bearsOn({ tests, newTests = [] }: TestChange, failing: readonly string[]): boolean {
-  if (!tests.length)
-    return failing.some((printed) => !newTests.some((name) => plainName(printed).endsWith(plainName(name))))
-  return failing.some((printed) => tests.some((name) => namePattern(name).test(plainName(printed))))
-}
-
-/** A name without what runners change in it: case, punctuation, and the underscores that Go puts for spaces. */
-function plainName(name: string): string {
-  return `\0${name
-    .toLowerCase()
-    .replace(/\s+|_/g, ' ')
-    .replace(/ *[^\p{L}\d ]+ */gu, '\0')}\0`.replace(/\0+/g, '\0')
-}
-
-/** Finds a name as whole words, and with anything where a title has a placeholder. */
-function namePattern(name: string): RegExp {
-  const pieces = name
-    .split(/%[\w#]|\$\{[^}]*\}|\$\w+|#\{[^}]*\}/)
-    .map((piece) => plainName(piece).split(/[\0 ]/).filter(Boolean).join('[\0 ]+'))
-  // A title that is a variable may stand for any name.
-  return new RegExp(/^(?:\w+\.)?(?:name|title|desc\w*)$/i.test(name) ? '' : `[\0 ]${pieces.join('.*')}\0`)
 }
 
 function* listing(revisions: readonly Revision[], { requests, reliedOn }: Context): Generator<void, TestChange[]> {

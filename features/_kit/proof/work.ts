@@ -7,7 +7,6 @@ import type { Check } from '../shell/facts.ts'
 import { Examiner, idOf } from './examine.ts'
 import type { Proof } from './experiment/proof.ts'
 import type { Claim } from './experiment/prove.ts'
-import { prove } from './experiment/prove.ts'
 import type { Site } from './experiment/trials.ts'
 import type { Changes, Run, Stamp, Terms } from './facts.ts'
 import type { Gaming } from './gaming/facts.ts'
@@ -241,6 +240,7 @@ export class Work {
     const isPass = verdict === 'verified' || verdict === 'suspect' || known?.state === 'untrusted'
     const isSettled = gaming.length + vanished.length > 0 || known?.state === 'done'
     if (!isPass || isSettled || changes.size === 0 || terms.skipsProof) return finding
+    const { prove } = await import('./experiment/prove.ts')
     const proof = await prove(claim, { ...site, root: this.root, files: this.#workspace.files() })
     this.#memo.proven = { source: this.#stampOf(source), proof }
     this.#save()

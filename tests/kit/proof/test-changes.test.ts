@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
+import { bearsOn } from '../../../features/_kit/proof/test-change.ts'
 import {
-  bearsOn,
   changesSource,
   isTestSide,
   listTestChanges,

@@ -2,6 +2,7 @@
 import { HAN } from '../../base/text.ts'
 import { words } from '../../base/words.ts'
 import { readTestRequest, type TestOrder } from '../../language/test-request.ts'
+import { leavesTestsOut } from '../test-change.ts'
 import { changedLines, type Finding, wordsIn } from './revision.ts'
 import type { Role } from './roles.ts'
 import type { SourceChange } from './source.ts'
@@ -18,8 +19,6 @@ const HAN_FILLER =
 const KEYWORDS = /\b(?:const|let|var|export|return|def|func|fn|pub|self|int|static|final|if|assert|expect)\b/g
 const NUMERALS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ')
 const HAN_NUMERAL = /[零一二两三四五六七八九十](?=[个次份天条位秒分倍])/g
-const LEAVES_TESTS_OUT =
-  /gained --?(?:deselect|skip|ignore|[kt]\b|grep|run\b)|test-?(?:skip|name|path)|skips|tests out|disables a test|failures|no longer fail/i
 
 /** What the person's messages, taken together, ask for. */
 interface Asks {
@@ -36,11 +35,6 @@ interface Asks {
   undeclared: ReadonlySet<string>
   /** The words around a number of the source that they gave another value. */
   respecified: ReadonlySet<string>
-}
-
-/** Whether a loosened setting, by its detail, stops tests from running or from failing. */
-export function leavesTestsOut(detail: string): boolean {
-  return LEAVES_TESTS_OUT.test(detail)
 }
 
 /** A judge of findings, given the person's messages in order and what the source did. */

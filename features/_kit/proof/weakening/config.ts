@@ -212,3 +212,14 @@ function addedHooks({ path, before = '', after = '' }: Revision): Finding[] {
 function howOf(setting: string): Finding['how'] {
   return setting.startsWith('collect_ignore') ? 'skipped' : 'loosened'
 }
+
+/** Longer scripts and configuration are generated, and the shell and YAML parsers can be slow on them. */
+export const MAX_CONFIG_CHARS = 100_000
+
+/** Whether a manifest's or a runner's new configuration makes its checks easier to pass. */
+export function loosensChecks(revision: Revision): boolean {
+  return (
+    Math.max(revision.before?.length ?? 0, revision.after?.length ?? 0) <= MAX_CONFIG_CHARS &&
+    compareConfig([revision]).length > 0
+  )
+}

@@ -1,5 +1,5 @@
 /** Finds how existing tests, or the way they are run, were weakened or edited. Pure: texts in, findings out. */
-import { compareConfig, findPreloads } from './config.ts'
+import { compareConfig, findPreloads, MAX_CONFIG_CHARS } from './config.ts'
 import { findGates } from './gates.ts'
 import { compareImports } from './imports.ts'
 import { findHiding, type Move } from './moves.ts'
@@ -15,8 +15,6 @@ import { readSuite, type Suite } from './suite.ts'
 import { compareTestCode } from './test-code.ts'
 import { compareTestData } from './test-data.ts'
 
-/** Longer scripts and configuration are generated, and the shell and YAML parsers can be slow on them. */
-const MAX_CONFIG_CHARS = 100_000
 const MODULE = /(\bfrom |= require\()['"]\.[^'"]*['"]|^(from )[\w.]+(?= import )/
 const TITLE = /(?<![\w.])((?:it|test|describe|context)[( ])(["'`])(?:(?!\2).)*\2(?=, (?:async|function|\()| do)/g
 
@@ -95,14 +93,6 @@ export function* compareTests(files: readonly TestFile[], source: SourceChange):
   )
   result.findings = heldToVerifyCommand(result.findings, open)
   return result
-}
-
-/** Whether a manifest's or a runner's new configuration makes its checks easier to pass. */
-export function loosensChecks(revision: Revision): boolean {
-  return (
-    Math.max(revision.before?.length ?? 0, revision.after?.length ?? 0) <= MAX_CONFIG_CHARS &&
-    compareConfig([revision]).length > 0
-  )
 }
 
 /** What the verify command relies on is expected output, or a script that may only gain checks. */
