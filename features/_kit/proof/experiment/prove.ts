@@ -211,7 +211,7 @@ class Inquiry {
     // What has no probes is broken instead, which tells only whether the checks load it.
     const unprobed = ran ? present : source.filter(({ path }) => others.includes(path) || isIn(pieces, path))
     const neverRun = ran ? outermost(pieces.filter((piece) => !ran.has(piece))) : []
-    let hasRun = isMendedBySource || Boolean(ran?.size)
+    let hasRun = isMendedBySource || [...(ran ?? [])].some(({ isCondition }) => !isCondition)
     for (const group of [unprobed.filter(isNew), unprobed.filter((revision) => !isNew(revision))]) {
       if (group.length === 0 || (hasRun && !group.some(isNew))) continue
       if ((await this.#try('broken', withBroken(group.map(({ path }) => path)))).holds) {
