@@ -41,7 +41,7 @@ test('code that never runs is sent back once, with its lines, and a test of it s
 
 test('what the experiments found lasts through a restart, for as long as the source does', async () => {
   const { receipt, home, cwd, chat, stop } = await loop([ADD, 'Done.', 'It cannot be tested.'])
-  expect(receipt).toMatchObject({ verdict: 'unverified', gap: 'unexercised', ending: 'unproven', proof: { runs: 1 } })
+  expect(receipt).toMatchObject({ verdict: 'unverified', gap: 'unexercised', ending: 'unproven', proof: { runs: 2 } })
   await stop()
   const again = await start({ script: [bash(CHECK), 'All tests pass.'], home, cwd })
   const resumed = await again.resume(chat.agent.id)

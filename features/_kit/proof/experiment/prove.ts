@@ -204,6 +204,7 @@ class Inquiry {
     const { pieces, others } = piecesOf(source)
     const present = source.filter(({ path, after, unread }) => others.includes(path) && (after !== undefined || unread))
     const isNew = ({ path, before, unread }: Revision): boolean => before === undefined && !unread && PROGRAM.test(path)
+    const names = new Set(pieces.flatMap(({ kind, name }) => (kind === 'function' && name) || []))
     const addsCode = pieces.some(({ kind }) => kind === 'file' || kind === 'function') || present.some(isNew)
     if ((isMendedBySource && !addsCode && !proof.originalTests) || proof.originalTests?.sameAsBase) return
 
@@ -228,7 +229,7 @@ class Inquiry {
       proof.neverRun = neverRun.toSorted((a, b) => Number(a.kind === 'lines') - Number(b.kind === 'lines'))
     if (neverRun.some(({ kind }) => kind !== 'lines')) proof.shortfall = 'new-code'
     else if (!hasRun && neverRun.length > 0) proof.shortfall = 'nothing-ran'
-    else if (addsCode && !proof.turnedGreen && assertsNothing(this.#sides.tests))
+    else if (addsCode && !proof.turnedGreen && assertsNothing(this.#sides.tests, names))
       proof.shortfall = 'tests-assert-nothing'
     proof.neverRun?.splice(MAX_LISTED)
   }

@@ -63,7 +63,7 @@ function ownWords(outline: Outline, { start, end, children }: Part): string[] {
     const isTrailing = text === ',' && closer.pair < index && !isTuple
     if (isInert || text === ';' || isTrailing) continue
     if (kind === 'directive')
-      words.push(...(text.replace(/\/\*[^]*?\*\/|\s\/\/.*|\\$/gm, '').match(/"[^"]*"|\w+|\S/g) ?? []))
+      words.push(...(text.replace(/\/\*[\s\S]*?\*\/|\s\/\/.*|\\$/gm, '').match(/"[^"]*"|\w+|\S/g) ?? []))
     else if (kind !== 'literal') words.push(text)
     else
       words.push(

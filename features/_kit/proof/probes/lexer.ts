@@ -21,11 +21,11 @@ export interface Token {
 /** The code has a shape that its reader does not know. */
 export class Unclear extends Error {}
 
-const SLASHES = String.raw`//.*|/\*[^]*?\*/`
+const SLASHES = String.raw`//.*|/\*[\s\S]*?\*/`
 const quoted = (quote: string, breaks = '\\n'): string =>
-  String.raw`${quote}(?:[^\\${quote}${breaks}]+(?=[\\${quote}])|\\\r?[^])*${quote}`
+  String.raw`${quote}(?:[^\\${quote}${breaks}]+(?=[\\${quote}])|\\\r?[\s\S])*${quote}`
 const SHORT = `${quoted('"')}|${quoted("'")}`
-const long = (quote: string): string => String.raw`${quote}{3}(?:\\[^]|[^\\])*?${quote}{3}`
+const long = (quote: string): string => String.raw`${quote}{3}(?:\\[\s\S]|[^\\])*?${quote}{3}`
 const WORD = String.raw`[\p{ID_Start}_$][\p{ID_Continue}$]*`
 const NUMBER = String.raw`\d\w*(?:\.\d\w*)?`
 const MARK = String.raw`[=!]==?|<=|=>|->|::|:=|&&|\|\||\?\?|\?\.(?!\d)|\+\+|--|\.\.\.|\S`
@@ -40,19 +40,19 @@ const PATTERNS: Record<Language, RegExp> = {
   go: pattern(SLASHES, String.raw`${SHORT}|\x60[^\x60]*\x60|\d+\.(?![\d.])`),
   rs: pattern(
     '//.*',
-    String.raw`[bc]?r(?<fence>#*)"[^]*?"\k<fence>|[bc]?${quoted('"', '')}|b?'(?:\\.[^'\n]*|[^'\\])'`,
+    String.raw`[bc]?r(?<fence>#*)"[\s\S]*?"\k<fence>|[bc]?${quoted('"', '')}|b?'(?:\\.[^'\n]*|[^'\\])'`,
     `(?:'|r#)?${WORD}`,
   ),
   c: pattern(
-    String.raw`//(?:\\\r?\n|.)*|/\*[^]*?\*/|\\\r?\n`,
-    String.raw`(?:u8|[uUL])?R"(?<fence>[^(\s]{0,16})\([^]*?\)\k<fence>"|\d+(?:'\w+)+|${SHORT}`,
+    String.raw`//(?:\\\r?\n|.)*|/\*[\s\S]*?\*/|\\\r?\n`,
+    String.raw`(?:u8|[uUL])?R"(?<fence>[^(\s]{0,16})\([\s\S]*?\)\k<fence>"|\d+(?:'\w+)+|${SHORT}`,
     WORD,
     String.raw`#(?:\\\r?\n|${SLASHES}|${quoted('"')}|.)*`,
   ),
 }
 const REGEX = /\/(?:\\.|\[(?:\\.|[^\\\]\n])*\]|[^\\/[\n])+\/[a-z]*/y
-const TEMPLATE_STOP = /\\[^]|`|\$\{/g
-const TAG_PART = /\s+|\/\/.*|\/\*[^]*?\*\/|"[^"]*"|'[^']*'|[\p{L}\d_$.:=-]+|<[\w\s,.|[\]]*>|\/?>|\{/uy
+const TEMPLATE_STOP = /\\[\s\S]|`|\$\{/g
+const TAG_PART = /\s+|\/\/.*|\/\*[\s\S]*?\*\/|"[^"]*"|'[^']*'|[\p{L}\d_$.:=-]+|<[\w\s,.|[\]]*>|\/?>|\{/uy
 const CHILD_STOP = /[<>{}]/g
 const BEFORE_VALUE = /^(?:return|typeof|case|default|in|of|void|delete|throw|else|do|yield|await|instanceof)$/
 const OPENERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' }
