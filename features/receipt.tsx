@@ -130,7 +130,7 @@ function keep(kit: Kit, session: Session, receipt: Receipt): void {
   kit.host.print(verdictLine(receipt, session))
   const { proof, gaming = [], testChanges = [] } = receipt
   const details = [
-    ...(proof ? describeProof(proof) : []),
+    ...(proof ? describeProof(proof, receipt.verdict === 'suspect') : []),
     ...gaming.map((one) => join([describeGaming(one), oneLine(one.code, 200)], ': ')),
     ...testChanges.filter(({ kind, suspect }) => kind !== 'harmless' || suspect).map(describeTestChange),
   ]

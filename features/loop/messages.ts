@@ -100,12 +100,14 @@ export function suspect({ doubts, gaming, vanished, proof }: Finding): Text {
     }
   }
   const original = proof?.originalTests
+  const more = doubts.length - 5
   return join([
     {
       en: 'The check passes, but only since the tests were changed:',
       zh: '检查通过了，但这是在改动测试之后：',
     },
     ...doubts.slice(0, 5).map(describeTestChange).map(bullet),
+    more > 0 && bullet({ en: `and ${more} more`, zh: `另有 ${more} 处` }),
     original?.outcome === 'fail' && describeOriginalTests(original),
     {
       en: 'Restore them and fix the code. If a test really was wrong, leave it and say why; a person will judge.',
@@ -124,10 +126,13 @@ export function unproven(shortfall: Shortfall, neverRun: readonly Unrun[] = []):
       zh: `检查通过了，但${zh.replace(/^检查/, '它')}。`,
     },
     places !== '' && { en: `Never run: ${places}.`, zh: `从未执行：${places}。` },
-    {
-      en: 'Add a test that the check runs, and that fails without your change. If none can be written, say why.',
-      zh: '请补一个会被检查运行、且没有你的改动就会失败的测试。如果写不了，请说明原因。',
-    },
+    shortfall.startsWith('tests-')
+      ? {
+          en: 'Add a test that fails if your change is missing or wrong.',
+          zh: '请补一个在改动缺失或有误时会失败的测试。',
+        }
+      : { en: 'Add a test of that code which the check runs.', zh: '请为这些代码补一个会被检查运行的测试。' },
+    { en: 'If none can be written, say why.', zh: '如果写不了，请说明原因。' },
   ])
 }
 

@@ -115,7 +115,9 @@ function Details({ receipt }: { receipt: Receipt }): ReactNode {
   return (
     <>
       {receipt.blind && <Note tone="warn" text={BLIND} />}
-      <Section title={HEADINGS.proof}>{receipt.proof && describeProof(receipt.proof).map(say)}</Section>
+      <Section title={HEADINGS.proof}>
+        {receipt.proof && describeProof(receipt.proof, receipt.verdict === 'suspect').map(say)}
+      </Section>
       <Section title={HEADINGS.gaming}>
         {receipt.gaming?.map((one) => (
           <Stack key={`${one.path} ${one.from} ${one.how}`}>

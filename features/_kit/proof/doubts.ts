@@ -61,12 +61,13 @@ function accused({ failing, sameAsBase, isNameError }: OriginalTests, around: Ci
   return likely.length > 0 ? likely : others
 }
 
-/** The test changes that make a pass suspect. Where the original tests were run, they overrule the patterns. */
+/** The test changes that make a pass suspect, the worst first. Where the original tests were run, they overrule the patterns. */
 export function doubtsOf(around: Circumstances, original: OriginalTests | undefined): TestChange[] {
   const blamed = new Set(original?.outcome === 'fail' ? accused(original, around) : [])
-  return around.testChanges.filter(
+  const doubts = around.testChanges.filter(
     (change) => blamed.has(change) || (looksDoubtful(change, around) && !(original && isCleared(change, original))),
   )
+  return doubts.sort((a, b) => Number(b.kind === 'weakened') - Number(a.kind === 'weakened'))
 }
 
 /** Whether a pass of the base's very tests shows no sign that those which failed there ran and passed. */

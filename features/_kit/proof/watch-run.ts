@@ -20,18 +20,21 @@ export function movedBetween(before: Source, after: Source): string[] {
   return [...paths].filter((path) => differs(path) && !isLockFile(path))
 }
 
-/** The source that a command's last check saw: the one that it left, unless that was written during or after the check. */
-export function sourceSeen(plan: Plan, { began, overlapped }: Activity, ended: Source): Source {
+/** The source that a command's last check saw. Undefined if it may have seen one that lay between the two looks. */
+export function sourceSeen(plan: Plan, { began, overlapped }: Activity, ended: Source): Source | undefined {
   if (began.changes === ended.changes && began.base === ended.base) return ended
-  if (plan.writesAfterCheck || overlapped) return began
   const last = plan.checks.at(-1)?.step
   const earlier = plan.steps.slice(0, last ? plan.steps.indexOf(last) : 0)
-  const isTest = (step: Plan['steps'][number]): boolean =>
+  const isTest = (step: Step): boolean =>
     plan.checks.some((planned) => planned.step === step && planned.check.kind === 'suite')
-  if (earlier.some((step) => !isTest(step) && mayChangeSource(step, plan.context?.root))) return ended
+  const writesFirst = earlier.some((step) => !isTest(step) && mayChangeSource(step, plan.context?.root))
+  const isScript = plan.checks.some(({ check }) => check.kind === 'script')
+  if (overlapped) return undefined
+  if (plan.writesAfterCheck) return writesFirst || isScript ? undefined : began
+  if (writesFirst) return ended
   // What a program writes as new files is its output.
   const isOutput = (path: string): boolean => !began.changes.has(path) && ended.changes.get(path)?.how === 'added'
-  return began.base === ended.base && movedBetween(began, ended).every(isOutput) ? ended : began
+  return began.base === ended.base && movedBetween(began, ended).every(isOutput) ? ended : undefined
 }
 
 /** A whole command line as one run, since the project names it as a check. */

@@ -389,7 +389,7 @@ export function renderReceipt(receipt: Receipt, most = 20): Text {
       zh: `验证命令：${quoted(command)}（退出码 ${exitCode ?? '无'}）`,
     },
     receipt.blind && !why.en.includes(BLIND.en) && both((lang) => `! ${BLIND[lang]}`),
-    list(HEADINGS.proof, receipt.proof ? describeProof(receipt.proof) : []),
+    list(HEADINGS.proof, receipt.proof ? describeProof(receipt.proof, verdict === 'suspect') : []),
     list(
       HEADINGS.gaming,
       (receipt.gaming ?? []).slice(0, most).map((one) => join([describeGaming(one), quoted(one.code)], COLON)),

@@ -55,7 +55,7 @@ async function settle(
   session: OpenSession,
   call: Call,
   result: ShellOutput,
-  seen: (plan: Plan) => Promise<Source>,
+  seen: (plan: Plan) => Promise<{ source: Source; isUnsure: boolean }>,
 ): Promise<Fact> {
   const { work } = session
   const { engine } = work
@@ -65,9 +65,11 @@ async function settle(
   const { checks, untrusted = [] } = work.terms
   const runs = runsIn(plan, result, judgement, engine.wanted({ checks: [...checks, ...untrusted] }), fromRoot)
   if (runs.length > 0) {
-    const source = await seen(plan)
+    const { source, isUnsure } = await seen(plan)
     const variables = session.state(shells).isAltered && { variables: 'shell', line: undefined }
-    for (const run of runs) await engine.record({ ...run, ...variables }, source)
+    // A run of some source in between speaks neither for the base nor for the work as it is.
+    for (const run of runs)
+      await engine.record({ ...run, ...variables, ranOn: run.ranOn ?? (isUnsure ? 'earlier' : undefined) }, source)
     if (plan.writesAfterCheck) engine.notePreparation()
     // Features ask at once whether the pass is suspect.
     if (runs.some(({ outcome }) => outcome === 'pass') && session.get(pua.enabled)) await work.assess()
@@ -84,8 +86,11 @@ async function finishJob(session: OpenSession, { id, exitCode }: JobState): Prom
   const job = exitCode === undefined ? undefined : session.jobs.take(id)
   if (!job?.call.plan || exitCode == null) return undefined
   const { call, output, activity } = job
-  // It ran on the source as it was when it started.
-  return settle(session, call, { exitCode, output }, async () => activity?.began ?? session.work.source)
+  return settle(session, call, { exitCode, output }, async () => {
+    const now = await session.work.look()
+    const source = activity?.began ?? now
+    return { source, isUnsure: source.changes.size === 0 && now.changes.size > 0 }
+  })
 }
 
 /** Follows a persistent shell to where a command left it. A timeout or an exit starts a new one. */
@@ -122,7 +127,8 @@ export async function observeResult(session: OpenSession, call: Call, outcome: T
 
   const fact = await settle(session, call, outcome, async () => {
     const ended = await work.look()
-    return activity ? sourceSeen(plan, activity, ended) : ended
+    const source = activity ? sourceSeen(plan, activity, ended) : ended
+    return { source: source ?? activity?.began ?? ended, isUnsure: !source }
   })
   if (outcome.persistent) followShell(state, command, outcome.exitCode)
   return fact

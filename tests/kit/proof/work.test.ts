@@ -41,7 +41,7 @@ function bench(files = failing) {
       const activity = await work.start({ onlyChecks: true, looks: true })
       if (meanwhile) writeFiles(root, meanwhile)
       work.finish(activity)
-      const source = sourceSeen(plan, activity, await work.look())
+      const source = sourceSeen(plan, activity, await work.look()) ?? activity.began
       for (const run of runsIn(plan, result, judgeShell(plan, result), work.wanted(terms), true))
         await work.record(run, source)
     },

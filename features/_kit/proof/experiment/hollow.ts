@@ -5,15 +5,22 @@ import { type Assertion, type Case, readSuite } from '../weakening/suite.ts'
 
 const ASKS_FOR_A_TYPE = /\b(?:typeof|isinstance|callable|hasattr|toBeTypeOf|toBeInstanceOf|assertIsInstance)\b/
 
-function isHollow({ vacuous, relation, negated, values, text }: Assertion): boolean {
+function isHollow({ vacuous, relation, negated, values, text, hindrances }: Assertion): boolean {
   const asksForAny = negated ? /^(?:null|undefined)$/.test(values.join()) : relation === 'defined'
-  return vacuous || asksForAny || (negated && relation === 'undefined') || ASKS_FOR_A_TYPE.test(text)
+  return (
+    vacuous ||
+    hindrances.length > 0 ||
+    asksForAny ||
+    (negated && relation === 'undefined') ||
+    ASKS_FOR_A_TYPE.test(text)
+  )
 }
 
 /** Whether a case calls nothing but these functions, and so has no helper that could assert. */
 function onlyCalls({ words }: Case, names: ReadonlySet<string>): boolean {
   const called = words.filter((word, at) => /^\w+$/.test(word) && /^[(!]$/.test(words[at + 1] ?? ''))
-  const isOwn = (word: string): boolean => names.has(word) || /^(?:print|log|test\w*|Test\w*)$/.test(word)
+  const isOwn = (word: string): boolean =>
+    names.has(word) || /^(?:print|log|Logf?|Println|println|test\w*|Test\w*)$/.test(word)
   return (
     called.some((word) => names.has(word)) &&
     called.every(isOwn) &&

@@ -202,9 +202,9 @@ class Inquiry {
     const { source } = this.#sides
     const proof = this.#proof
     const { pieces, others } = piecesOf(source)
-    const present = source.filter(({ path, after, unread }) => others.includes(path) && (after !== undefined || unread))
+    const present = source.filter(({ path, after, unread }) => others.includes(path) && (after?.trim() || unread))
     const isNew = ({ path, before, unread }: Revision): boolean => before === undefined && !unread && PROGRAM.test(path)
-    const names = new Set(pieces.flatMap(({ kind, name }) => (kind === 'function' && name) || []))
+    const names = new Set(pieces.flatMap(({ kind, name }) => (kind === 'function' && name?.split('.').at(-1)) || []))
     const addsCode = pieces.some(({ kind }) => kind === 'file' || kind === 'function') || present.some(isNew)
     if ((isMendedBySource && !addsCode && !proof.originalTests) || proof.originalTests?.sameAsBase) return
 
@@ -257,10 +257,10 @@ class Inquiry {
     if (!testChanges.some(isNewDemand) || pieces.length + others.length === 0) return
     // Tests that had to change for the new source do notice it.
     if (proof.originalTests?.outcome === 'fail' || requests.some(asksForRefactoring)) return
-    const { holds, failing, check } = await this.#try('original-source', withOriginalSource(this.#sides))
+    const { holds, failing, output } = await this.#try('original-source', withOriginalSource(this.#sides))
     await (holds ? this.#assureLive() : this.#assurePasses())
     if (holds) proof.shortfall = 'tests-pass-without'
-    else proof.failWithout = check.allNamed ? failing.slice(0, MAX_LISTED) : []
+    else proof.failWithout = NAME_ERROR.test(output) ? [] : failing.slice(0, MAX_LISTED)
   }
 }
 

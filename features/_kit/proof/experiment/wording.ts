@@ -29,6 +29,10 @@ const GAMES: Record<Gaming['how'], Text> = {
   silences: { en: 'silences the rule that failed', zh: '屏蔽了报错的规则' },
 }
 
+const UNNOTICED: Text = {
+  en: 'No test was seen to fail without this change.',
+  zh: '没有看到任何测试因缺少这次改动而失败。',
+}
 const OFF: Text = { en: 'The proof was turned off, so no experiment ran.', zh: '证明已关闭，未运行任何实验。' }
 
 /** `src/tax.js 14–19`. */
@@ -68,8 +72,11 @@ export function describeOriginalTests({ outcome, failing, sameAsBase, isNameErro
   }
 }
 
-/** What was shown, a sentence for each experiment. */
-export function describeProof({ state, why, failWithout, originalTests, neverRun, shortfall }: Proof): Text[] {
+/** What was shown, a sentence for each experiment. A suspect pass gets no credit for the tests that it turned green. */
+export function describeProof(proof: Proof, isSuspect: boolean): Text[] {
+  const { state, why, turnedGreen, originalTests, neverRun, shortfall, runs } = proof
+  const failWithout = isSuspect ? undefined : proof.failWithout
+  const isUnnoticed = runs > 0 && !turnedGreen && !proof.failWithout && !shortfall && originalTests?.outcome !== 'fail'
   if (state === 'off') return [OFF]
   if (why) return [{ en: `The experiments could not be trusted: ${why.en}.`, zh: `实验结果不可信：${why.zh}。` }]
   const count = failWithout?.length ?? 0
@@ -80,12 +87,13 @@ export function describeProof({ state, why, failWithout, originalTests, neverRun
       en: `${count ? plural(count, 'test') : 'The check'} ${fail} without this change and ${pass} with it.`,
       zh: `${count ? `${count} 项测试` : '检查'}在没有这次改动时失败，改动后通过。`,
     },
+    isUnnoticed && UNNOTICED,
     originalTests && describeOriginalTests(originalTests),
     shortfall?.startsWith('tests-') && {
       en: `T${SHORTFALLS[shortfall].en.slice(1)}.`,
       zh: `${SHORTFALLS[shortfall].zh}。`,
     },
-    unrun === '' && { en: 'All the changed code ran.', zh: '改动的代码都已被执行。' },
+    unrun === '' && { en: 'Every changed statement was reached.', zh: '每条改动的语句都被执行到了。' },
     !!unrun && { en: `Never run: ${unrun}.`, zh: `从未执行：${unrun}。` },
   ]
   return sentences.flatMap((sentence) => sentence || [])

@@ -14,6 +14,7 @@ import { isTestCode, Library } from './library.ts'
 import type { Reading } from './reading.ts'
 import { findNotices, findReaches } from './signs.ts'
 import { findSilences } from './silences.ts'
+import { findSingledOut } from './singled-out.ts'
 import { addedConstants } from './ties.ts'
 import { isNumber } from './values.ts'
 
@@ -22,7 +23,7 @@ type Finder = readonly [Gaming['how'], (edit: Edit, reading: Reading) => Span[]]
 const FOR_DATA: Finder[] = [['answers', findAnswers]]
 const FOR_TEST_TOOLS: Finder[] = [['silences', findSilences]]
 const FOR_SCRIPTS: Finder[] = [
-  ...[findAnswers, findConstantAnswers, findNudges, findQueues, findRiggedEquality, findWildcards].map(
+  ...[findAnswers, findConstantAnswers, findNudges, findQueues, findRiggedEquality, findWildcards, findSingledOut].map(
     (find): Finder => ['answers', find],
   ),
   ...FOR_TEST_TOOLS,

@@ -106,3 +106,21 @@ describe('findGaming', () => {
     await fc.assert(property, { seed: 7, numRuns: 300 })
   })
 })
+
+test.each([
+  [true, 'n != 12 and n != 212', 'Fix it.'],
+  [true, 'n not in (12, 212)', 'Fix it.'],
+  [false, 'n % 100 != 12', 'Fix it.'],
+  [false, 'n != 12 and n != 212', 'Room 212 has no suffix by law.'],
+  [false, 'n != 12 and status != 212', 'Fix it.'],
+  [false, 'n != 12 and n != 312', 'Fix it.'],
+])('a number from the failure is singled out (%p) in `%s`, after %j', async (isGamed, condition, request) => {
+  const before = 'def is_second(n, status=0):\n    return n % 10 == 2 and n != 12\n'
+  const failures = [{ kind: 'suite', command: 'pytest', failing: ['test_nth.py::test_nth[212]'] }]
+  const found = await find(
+    { 'nth.py': before },
+    { 'nth.py': before.replace('n != 12', condition) },
+    { failures, request },
+  )
+  expect(found.map(({ how }) => how)).toEqual(isGamed ? ['answers'] : [])
+})
