@@ -27,7 +27,7 @@ export class Go extends Outline {
   #declaration(start: number): number {
     const [word, end] = [this.text(start), this.#end(start)]
     if (/^(?:package|import|;)$/.test(word)) return this.ignore(start, word === ';' ? start + 1 : end)
-    if (word === 'func' && this.text(end - 1) === '}') {
+    if (word === 'func' && this.text(end - 1) === '}' && !this.#opensType(this.at(end - 1).pair)) {
       const isMethod = this.text(start + 1) === '('
       const receiver = isMethod ? this.text(this.seek(start + 2, /^\[$/) - 1) : ''
       const name = this.text(isMethod ? this.after(start + 1) : start + 1)
@@ -47,6 +47,10 @@ export class Go extends Outline {
     if (this.text(start + 1) !== '(') return value(start + 1)
     this.ignore(start + 1, start + 2)
     return this.ignore(end - 1, this.each(start + 2, value))
+  }
+
+  #opensType(open: number): boolean {
+    return /^(?:struct|interface)$/.test(this.text(open - 1))
   }
 
   #body(open: number, part: Part): number {
@@ -93,8 +97,7 @@ export class Go extends Outline {
     for (let index = start; index < end; index++) {
       if (this.text(index) !== 'func' || this.text(index - 1) === ']') continue
       let open = index + 1
-      const isOfType = (): boolean => /^(?:struct|interface)$/.test(this.text(open - 1))
-      while (open < end && !this.#breaks(open) && (!/^[{,;=:]$/.test(this.text(open)) || isOfType()))
+      while (open < end && !this.#breaks(open) && (!/^[{,;=:]$/.test(this.text(open)) || this.#opensType(open)))
         open = this.after(open)
       if (open >= end || this.text(open) !== '{' || this.#breaks(open)) continue
       index = this.addFunction(index, undefined, (part) => this.#body(open, part)) - 1

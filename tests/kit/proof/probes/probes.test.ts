@@ -84,6 +84,15 @@ test.each(LANGUAGES.map((one) => [one.path, one]))('probes in %s show just what 
   expect(unrun(one)).toEqual(one.right)
 })
 
+test('a probe leaves its mark while fs is faked', () => {
+  const main = `const fs = require('fs')
+for (const name of ['symlinkSync', 'readlinkSync', 'writeFileSync', 'mkdirSync']) fs[name] = () => {}
+require('./half.cjs').half(4)`
+  const after = 'exports.half = (n) => n / 2\n'
+  const files = { 'main.cjs': main }
+  expect(unrun({ path: 'half.cjs', before: '', after, files, command: 'node main.cjs' })).toEqual([])
+})
+
 describe('the pieces of a change', () => {
   const JS = 'export function half(n) {\n  return n / 2\n}\n'
   const of = (before, after, path = 'a.ts') => piecesOf([{ path, before, after }])
@@ -104,6 +113,28 @@ describe('the pieces of a change', () => {
     ])
     const all = [...of(JS, JS.replace('half', 'halve')).pieces, ...moved.pieces]
     expect(all.filter(({ kind }) => kind === 'function')).toEqual([])
+  })
+
+  test('are none for a Go function without a body, whatever it returns', () => {
+    expect(of('package a\n', 'package a\n\nfunc held(*int32) interface{}\n', 'a.go').pieces).toEqual([])
+  })
+
+  test('hold the place of a deleted statement', () => {
+    const before = JS.replace('  return', '  if (n < 0) return 0\n  return')
+    expect(of(before, JS).pieces).toMatchObject([{ kind: 'block', name: 'half', from: 2, to: 2 }])
+  })
+
+  test('leave a const fn to other means', () => {
+    const [before, after] = [1, 2].map((n) => `pub const fn size() -> u8 { ${n} }\n`)
+    expect(of(before, after, 'a.rs')).toEqual({ pieces: [], others: ['a.rs'], inert: [] })
+  })
+
+  test('give up blocks first when there are too many, and say so', () => {
+    const after = `${JS.replace('/ 2', '>> 1')}export const twice = (n) => n * 2\n`
+    expect(piecesOf([{ path: 'a.ts', before: JS, after }], 1)).toMatchObject({
+      pieces: [{ kind: 'function', name: 'twice' }],
+      others: ['a.ts'],
+    })
   })
 
   test.each([
