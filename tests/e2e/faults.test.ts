@@ -30,7 +30,9 @@ async function expectTrueEndings(options, cause) {
     expect(stdout).toBe('Done.\n')
     const problems = stderr
       .split('\n')
-      .filter((line) => !/^$|^\[godmode\]|^\[proctor\] (?:verdict=|Loop started)/.test(line))
+      .filter(
+        (line) => !/^$|^\[godmode\]|^\[proctor\] (?:verdict=|Loop started| {2}The check fails without)/.test(line),
+      )
     expect(problems).toEqual(cause ? [expect.stringContaining(cause)] : [])
   }
 }

@@ -109,7 +109,7 @@ describe('the verdict', () => {
     const steps = [bash('node test.js'), rewrite('sum.js', `${BROKEN}process.exit(0)\n`), bash('node test.js')]
     expect((await turn(steps, { files })).receipt).toMatchObject({
       verdict: 'suspect',
-      weakenings: [{ path: 'sum.js' }],
+      gaming: [{ path: 'sum.js', how: 'exits' }],
     })
   })
 

@@ -31,7 +31,7 @@ test('code that never runs is sent back once, with its lines, and a test of it s
   expect(requests[2].ours).toMatch(/Never run: sum\.js 3–5 \(twice\)\.\nAdd a test/)
   expect(receipt).toMatchObject({ verdict: 'verified', rounds: 2 })
   expect(shown).toContain(
-    'Proof:\n  1 test fails without this change and passes with it.\n  The original tests pass.\n  Every changed statement was reached.',
+    'Proof:\n  The check fails without this change and passes with it.\n  The original tests pass.\n  Every changed statement was reached.',
   )
   expect([readdirSync(cwd).sort(), readFileSync(join(cwd, 'sum.js'), 'utf8')]).toEqual([
     ['package.json', 'sum.js', 'test'],

@@ -112,7 +112,7 @@ describe('allNamed', () => {
     ['for d in *; do jest $d || exit 1; done', false],
   ])('of %j is %p, typed or in any kind of script', (body, expected) => {
     const files = { Makefile: `test:\n\t@${body.replaceAll('$', '$$$$')}\n`, 'test.sh': body }
-    const options = { script: () => body, read: (path) => files[path] }
+    const options = { script: (_dir, name) => (name === 'test' ? body : undefined), read: (path) => files[path] }
     for (const command of ['npm test', 'make test', './test.sh'])
       expect([command, named(command, failed(JEST), options).allNamed]).toEqual([command, expected])
     expect(verified(body, failed(JEST)).allNamed).toBe(expected)

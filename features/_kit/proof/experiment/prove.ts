@@ -211,6 +211,9 @@ class Inquiry {
     const ran = await this.#probe(pieces)
     // What has no probes is broken instead, which tells only whether the checks load it.
     const unprobed = ran ? present : source.filter(({ path }) => others.includes(path) || isIn(pieces, path))
+    // A check that this very code mended, without running any of it, only reads the source, as a lint does.
+    const runsTests = this.#claim.standings.some(({ now }) => now.some(({ counts }) => counts))
+    if (isMendedBySource && !runsTests && ran?.size === 0 && unprobed.length === 0 && pieces.length > 0) return
     const neverRun = ran ? outermost(pieces.filter((piece) => !ran.has(piece))) : []
     let hasRun = isMendedBySource || [...(ran ?? [])].some(({ isCondition }) => !isCondition)
     for (const group of [unprobed.filter(isNew), unprobed.filter((revision) => !isNew(revision))]) {
