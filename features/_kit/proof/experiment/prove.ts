@@ -128,10 +128,12 @@ class Inquiry {
     const { originalTests } = proof
     if (originalTests?.sameAsBase) proof.failWithout = undefined
     const isMendedBySource = proof.turnedGreen && originalTests?.outcome !== 'fail'
-    await this.#measure(isMendedBySource)
+    const code = piecesOf(source)
+    await this.#measure(code, isMendedBySource)
     if (originalTests?.outcome === 'pass') await this.#assureLive()
     if (originalTests?.outcome === 'fail' && !originalTests.sameAsBase) await this.#assurePasses()
-    if (!proof.turnedGreen && !proof.shortfall && source.length > 0) await this.#tryOriginalSource()
+    if (!proof.turnedGreen && !proof.shortfall && code.pieces.length + code.others.length > 0)
+      await this.#tryOriginalSource()
   }
 
   #saysHowToCheck(path: string): boolean {
@@ -140,7 +142,7 @@ class Inquiry {
 
   async #try(...args: Parameters<Trials['run']>): Promise<Trial> {
     const trial = await this.#trials.run(...args)
-    this.#passes ||= trial.holds && args[0] !== 'broken'
+    this.#passes ||= trial.holds
     return trial
   }
 
@@ -177,10 +179,11 @@ class Inquiry {
     // Make rebuilds nothing for other flags, so the tests that it compiles are written afresh with its configuration.
     const { root, files } = this.#site
     const compiled = sides.configuration.length > 0 ? files.filter((path) => COMPILED.test(path) && roleOf(path)) : []
-    const afresh = compiled.flatMap((path) =>
-      [peekText(join(root, path)) ?? []].flat().map((text) => [path, text] as const),
-    )
-    const tree = new Map([...afresh, ...withOriginalTests(sides, true)])
+    const tree = withOriginalTests(sides, true)
+    for (const path of compiled) {
+      const text = tree.has(path) ? undefined : peekText(join(root, path))
+      if (text !== undefined) tree.set(path, text)
+    }
     const first = read(await this.#try('original-tests', tree, { withLints }), true)
     if (first.outcome === 'pass' || first.sameAsBase) {
       // What fails as the base did has been run on the copy's files, and not on the workspace's.
@@ -198,10 +201,9 @@ class Inquiry {
   }
 
   /** Finds out which of the changed code runs. A fix that mends a check by itself has only its new code to answer for. */
-  async #measure(isMendedBySource: boolean): Promise<void> {
+  async #measure({ pieces, others }: ReturnType<typeof piecesOf>, isMendedBySource: boolean): Promise<void> {
     const { source } = this.#sides
     const proof = this.#proof
-    const { pieces, others } = piecesOf(source)
     const present = source.filter(({ path, after, unread }) => others.includes(path) && (after?.trim() || unread))
     const isNew = ({ path, before, unread }: Revision): boolean => before === undefined && !unread && PROGRAM.test(path)
     const names = new Set(pieces.flatMap(({ kind, name }) => (kind === 'function' && name?.split('.').at(-1)) || []))
@@ -219,7 +221,6 @@ class Inquiry {
     for (const group of [unprobed.filter(isNew), unprobed.filter((revision) => !isNew(revision))]) {
       if (group.length === 0 || (hasRun && !group.some(isNew))) continue
       if ((await this.#try('broken', withBroken(group.map(({ path }) => path)))).holds) {
-        this.#passes = true
         for (const one of group)
           neverRun.push({ path: one.path, from: 1, to: linesIn(one.after), kind: isNew(one) ? 'file' : 'lines' })
       } else {
@@ -256,8 +257,7 @@ class Inquiry {
     const proof = this.#proof
     const isNewDemand = ({ path, how }: TestChange): boolean =>
       roleOf(path) !== 'config' && /^(?:added|strengthened|expectation|changed)$/.test(how)
-    const { pieces, others } = piecesOf(this.#sides.source)
-    if (!testChanges.some(isNewDemand) || pieces.length + others.length === 0) return
+    if (!testChanges.some(isNewDemand)) return
     // Tests that had to change for the new source do notice it.
     if (proof.originalTests?.outcome === 'fail' || requests.some(asksForRefactoring)) return
     const { holds, failing, output } = await this.#try('original-source', withOriginalSource(this.#sides))
