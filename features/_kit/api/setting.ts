@@ -170,3 +170,5 @@ export interface SessionSettings {
 
 /** The key of a project's checks, in its file and in `ProjectFile.asks`. */
 export const CHECKS = 'checks'
+/** The key of a project's lessons, a list of texts, in its file and in `ProjectFile.values` and `asks`. */
+export const LESSONS = 'lessons'

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Identity } from '../api/session.ts'
 import type { Settings } from '../api/setting.ts'
-import { CHECKS, type DeclaredCheck, type ProjectFile } from '../api/setting.ts'
+import { CHECKS, type DeclaredCheck, LESSONS, type ProjectFile } from '../api/setting.ts'
 import { pua } from '../api/shared-settings.ts'
 import { unquote } from '../base/arguments.ts'
 import { digest } from '../base/digest.ts'
@@ -46,12 +46,25 @@ function refuseTraps(text: string): void {
   }
 }
 
+/** The texts under `lessons:`. To YAML an unquoted "Tests: run make first" is a map, so it is put together again. */
+function readLessons(given: unknown): string[] {
+  return (Array.isArray(given) ? given : [given]).flatMap((item: unknown) => {
+    const [pair, ...more] = isMap(item) ? Object.entries(item) : []
+    const text = pair && more.length === 0 && typeof pair[1] === 'string' ? pair.join(': ') : (item ?? '')
+    if (typeof text === 'string') return text.trim() || []
+    throw new Refusal({
+      en: 'lessons must be a list of texts, each on an indented line such as "- Run make before ctest."',
+      zh: 'lessons 应为文本列表，每项缩进一行，例如 “- 先运行 make，再运行 ctest。”',
+    })
+  })
+}
+
 function parse(saved: string, settings: Settings): Values {
   // Text copied from a page has no-break spaces, which part no words for YAML or a shell.
   const text = saved.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ')
   refuseTraps(text)
   const allowed = settings.all.filter((setting) => setting.project)
-  const names = [CHECKS, ...allowed.map((setting) => setting.project ?? '')]
+  const names = [CHECKS, ...allowed.map((setting) => setting.project ?? ''), LESSONS]
   const document = parseYaml(text) ?? {}
   if (!isMap(document)) {
     throw new Refusal({
@@ -64,6 +77,10 @@ function parse(saved: string, settings: Settings): Values {
     if (name.trim().toLowerCase() === CHECKS) {
       if (value !== null)
         values[CHECKS] = readChecks(value, (setting, typed, as) => settings.parse(setting, straighten(typed), as))
+      continue
+    }
+    if (name.trim().toLowerCase() === LESSONS) {
+      if (value !== null) values[LESSONS] = readLessons(value)
       continue
     }
     const setting = allowed.find(({ project }) => project?.toLowerCase() === name.trim().toLowerCase())
