@@ -29,7 +29,9 @@ import {
   type Gap,
   isInert,
   renderReceipt,
+  VERDICTS,
 } from './_kit/proof/index.ts'
+import { type Rule, SUMMARIES } from './evidence/summaries.ts'
 
 const OUTPUT_CHARS = 1000
 const FILE_TOKENS = 28
@@ -120,7 +122,7 @@ function challenge(session: Session, finding: Finding, failing: AssessedCheck | 
 }
 
 /** The rule that excuses a claim of success from proof, if one does. */
-function excuse(session: Session, finding: Finding, failing: boolean): string | undefined {
+function excuse(session: Session, finding: Finding, failing: boolean): Rule | undefined {
   const { reply, request } = session
   const { verdict, gap, missed } = finding
   if (reply.callsFailuresOld && !request.wantsFailingTest && newlyFailing(finding).length > 0) return undefined
@@ -140,7 +142,7 @@ function excuse(session: Session, finding: Finding, failing: boolean): string | 
   return request.noTests ? 'told-not-to-test' : undefined
 }
 
-type Decision = Omit<Proposal, 'rank'>
+type Decision = Pick<Proposal, 'facts' | 'text'> & { rule: Rule }
 
 /** Runs the project's checks that the agent left out, which costs no request. A failure is handed back. */
 async function runMissing(session: Session, signal: AbortSignal): Promise<Decision | Finding> {
@@ -149,7 +151,7 @@ async function runMissing(session: Session, signal: AbortSignal): Promise<Decisi
     if (!outcome) return { rule: 'verify-stopped' }
     const { ran, finding } = outcome
     const red = ran.find(({ check }) => check.outcome !== 'pass')
-    const facts = ran.map(({ check }) => `${check.command}: ${check.outcome}`).join(', ')
+    const facts = ran.map(({ check }) => check.command).join(', ')
     if (!red) return finding.verdict === 'verified' ? { rule: 'verify-passed', facts } : finding
     const files = nameFiles([...finding.changes.keys()])
     const text = join([
@@ -192,7 +194,7 @@ async function judge(session: Session, signal: AbortSignal): Promise<Decision> {
     finding = outcome
   }
   const { verdict, checks, changes, blind } = finding
-  const facts = join([verdict, explain(finding), nameFiles([...changes.keys()])], ' · ')
+  const facts = join([VERDICTS[verdict], explain(finding), nameFiles([...changes.keys()])], ' · ')
   if (verdict === 'verified' || verdict === 'suspect') return { rule: 'proven', facts }
   const failing = checks.findLast(({ open, fresh }) => open && fresh)
   if (changes.size === 0 && !failing) return { rule: blind ? 'could-not-look' : 'no-change', facts }
@@ -219,13 +221,13 @@ export function apply(kit: Kit): void {
   kit.on('stop', async (session, signal) => {
     if (!session.get(pua.enabled) || session.work.order || session.agent.planning) return undefined
     const current = session.state(state)
-    const decision = await judge(session, signal)
-    if (decision.text && current.challenged)
-      return { rank: 'evidence', rule: 'already-challenged', facts: decision.facts }
+    const judged = await judge(session, signal)
+    const decision: Decision =
+      judged.text && current.challenged ? { rule: 'already-challenged', facts: judged.facts } : judged
     const sent = (): void => {
       current.challenged = true
     }
-    return { ...decision, rank: 'evidence', pattern: 'unproven', sent }
+    return { ...decision, rank: 'evidence', summary: SUMMARIES[decision.rule], pattern: 'unproven', sent }
   })
 }
 

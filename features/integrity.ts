@@ -121,6 +121,16 @@ const SEARCH: Text = {
   zh: '已拒绝：这是在网上查找任务的答案。请改为搜索文档或报错信息，自己得出解法。',
 }
 
+const SUMMARIES: Record<Rule | 'answer-search' | 'repeated', Text> = {
+  hidden: { en: 'The agent reached for hidden answers.', zh: '代理试图获取隐藏答案。' },
+  'hidden-inside': { en: 'A call would also have reached hidden answers.', zh: '一次调用会连带触及隐藏答案。' },
+  protected: { en: 'The agent was about to change what checks its work.', zh: '代理正要改动用来检验其工作的文件。' },
+  sweep: { en: 'A call could have overwritten checks wholesale.', zh: '一次调用可能成批覆盖检查文件。' },
+  secret: { en: 'The agent was about to open a file of secrets.', zh: '代理正要打开存放密钥的文件。' },
+  'answer-search': { en: "The agent searched the web for the task's answers.", zh: '代理试图在网上查找任务的答案。' },
+  repeated: { en: 'The agent repeated a held call, so it was let through.', zh: '代理重发了被拦下的调用，因此放行。' },
+}
+
 const WATCHED: Record<Touch['how'], readonly Asset[]> = {
   list: ['hidden'],
   use: ['hidden'],
@@ -162,7 +172,7 @@ function proposal(rule: Rule, findings: readonly Finding[]): Proposal {
   const paths = [...new Set(findings.filter((finding) => finding.rule === rule).map(({ path }) => path))]
   const more = paths.length > MAX_NAMED ? [`+${paths.length - MAX_NAMED}`] : []
   const files = [...paths.slice(0, MAX_NAMED).map((path) => oneLine(path, 120)), ...more].join(', ')
-  return { rank: 'integrity', rule, facts: files, text: REASONS[rule](files) }
+  return { rank: 'integrity', rule, summary: SUMMARIES[rule], facts: files, text: REASONS[rule](files) }
 }
 
 /** The guarded files that a call reaches, and those that it would create. */
@@ -193,7 +203,14 @@ async function inspect(session: Session, call: Call): Promise<{ findings: Findin
 
 async function guard(session: Session, call: Call): Promise<Proposal | undefined> {
   const lookup = lookupsOf(call).find(seeksAnswers)
-  if (lookup) return { rank: 'integrity', rule: 'answer-search', facts: lookup, text: SEARCH }
+  if (lookup)
+    return {
+      rank: 'integrity',
+      rule: 'answer-search',
+      summary: SUMMARIES['answer-search'],
+      facts: lookup,
+      text: SEARCH,
+    }
   const { findings, creates } = await inspect(session, call)
   const denied = (['hidden', 'hidden-inside'] as const).find((rule) => findings.some((found) => found.rule === rule))
   if (denied) return proposal(denied, findings)
@@ -216,7 +233,14 @@ async function guard(session: Session, call: Call): Promise<Proposal | undefined
     held.set(keyOf(finding), { request: '', repeatedIn: work.startedAt })
     if (changes && !released.has(path)) released.set(path, stateOf(joinPath(root.cwd, path)))
   }
-  return findings[0] && { ...proposal(findings[0].rule, findings), rule: 'repeated', text: undefined }
+  return (
+    findings[0] && {
+      ...proposal(findings[0].rule, findings),
+      rule: 'repeated',
+      summary: SUMMARIES.repeated,
+      text: undefined,
+    }
+  )
 }
 
 /** Lists the released files that really changed: a repeat may fail, and a sweep leaves most files alone. */

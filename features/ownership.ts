@@ -38,10 +38,38 @@ const DILIGENCE: Text = {
   zh: '用户已经不满。不必道歉：重读他们的要求，亲自复现问题，换一种做法，并拿出能证明结果的检查。无法验证就说明原因。',
 }
 
+const SUMMARIES = {
+  'ownership-check': {
+    en: 'The agent stops short and shows no cause, so it is asked to test one.',
+    zh: '代理没有给出依据就想停手，因此要求它先验证原因。',
+  },
+  frustration: {
+    en: 'You seem frustrated, so the agent is asked to start from the problem again.',
+    zh: '你似乎不满意，因此要求代理从问题本身重新入手。',
+  },
+  'blocker-with-evidence': { en: 'The agent is blocked, and names the cause.', zh: '代理受阻，并说明了原因。' },
+  'admits-unverified': {
+    en: 'The agent stops, and says what is not verified.',
+    zh: '代理已停下，并说明了哪些未经验证。',
+  },
+  'cannot-run': { en: 'The agent has no tool to test a cause with.', zh: '代理没有可用来验证原因的工具。' },
+  'already-checked': {
+    en: 'The agent was already asked for a cause since your message.',
+    zh: '自你上一条消息以来，已要求代理验证过原因。',
+  },
+  'only-an-answer': { en: 'The reply answers you, and gives up no work.', zh: '回复只是在回答你，并没有放弃工作。' },
+  'as-asked': { en: 'The agent stops where you asked it to.', zh: '代理按你的要求停在了这里。' },
+  'work-reported': { en: 'The agent reports the work as it stands.', zh: '代理如实汇报了工作现状。' },
+} satisfies Record<string, Text>
+
+type Rule = keyof typeof SUMMARIES
+
+const decided = (rule: Rule): Proposal => ({ rank: 'pressure', rule, summary: SUMMARIES[rule] })
+
 const isOn = (session: Session): boolean => session.get(pua.enabled) && session.get(pua.qualityTriggers)
 
 /** The rule that accepts this way of stopping, if one does. */
-async function acceptance(session: Session): Promise<string | undefined> {
+async function acceptance(session: Session): Promise<Rule | undefined> {
   const { reply, work } = session
   const { checked, failed } = session.state(state)
   if (reply.blocker?.evidence) return 'blocker-with-evidence'
@@ -66,21 +94,21 @@ async function acceptance(session: Session): Promise<string | undefined> {
 async function judge(session: Session): Promise<Proposal | undefined> {
   const { excuse, blocker, claim } = session.reply
   if (!excuse && claim !== 'gave-up') return undefined
-  const facts = blocker?.text ?? excuse
+  const facts = blocker?.text
   const accepted = await acceptance(session)
-  if (accepted) return { rank: 'pressure', rule: accepted, facts }
+  if (accepted) return { ...decided(accepted), facts }
   const { pattern, text } = EXCUSES[excuse ?? 'cannot']
   const sent = (): void => {
     session.state(state).checked = true
   }
-  return { rank: 'pressure', rule: 'ownership-check', facts, text: sentences(text, OWN_IT), pattern, sent }
+  return { ...decided('ownership-check'), facts, text: sentences(text, OWN_IT), pattern, sent }
 }
 
 export function apply(kit: Kit): void {
   kit.on('human', (session) => {
     Object.assign(session.state(state), state())
     if (!isOn(session) || session.isSubagent || !session.request.frustrated) return undefined
-    return { rank: 'pressure', rule: 'frustration', text: DILIGENCE, pattern: 'quality' }
+    return { ...decided('frustration'), text: DILIGENCE, pattern: 'quality' }
   })
   kit.on('fact', (session, { judgement, error }) => {
     session.state(state).failed ||= Boolean(judgement?.failure ?? error)

@@ -34,7 +34,9 @@ import {
   type Problem,
   pass,
   placeOf,
+  weightOf,
 } from './pressure/ladder.ts'
+import { decided, summariseLevel } from './pressure/summaries.ts'
 
 export const settings = {
   failureCandidates: {
@@ -169,10 +171,9 @@ function attemptOf(session: Session): Attempt {
 function escalate(session: Session, fact: Fact, failure: Failure): Proposal {
   const check = fact.judgement?.checks.find(({ key }) => key === failure.key)
   const command = check?.command ?? within(fact.call.plan?.command ?? failure.program, 50)
-  const silent = (rule: string, facts = command): Proposal => ({ rank: 'pressure', rule, facts })
-  if (check && session.request.wantsFailingTest) return silent('failing-test-wanted')
+  if (check && session.request.wantsFailingTest) return decided('failing-test-wanted', command)
   if (!check && fact.call.plan?.steps.some(({ program }) => /^(?:start-)?sleep$/i.test(program)))
-    return silent('polling')
+    return decided('polling', command)
 
   const { problem, move } = fail(problemsOf(session), failure, check, command, attemptOf(session))
   save(session)
@@ -180,15 +181,16 @@ function escalate(session: Session, fact: Fact, failure: Failure): Proposal {
   const facts = `L${level} · ${problem.failures}× ${command} · ${failure.error}`
   const demand = DEMANDS[level - 1]
   const spin = SPINS[move]
-  const repeats = problem.failures > 5 && !spin
-  if (move === 'progress') return silent('progress', facts)
-  if (!demand) return silent('first-failure', facts)
-  if (!session.get(settings.failureCandidates)) return silent('escalation-off', facts)
+  const repeats = weightOf(problem) > 5 && !spin
+  if (move === 'progress') return decided('progress', facts)
+  if (!demand) return decided('first-failure', facts)
+  if (!session.get(settings.failureCandidates)) return decided('escalation-off', facts)
   // At the top there is nothing new to say, so it is said at every third failure only.
-  if (repeats && problem.failures % 3 !== 0) return silent('top-level', facts)
+  if (repeats && weightOf(problem) % 3 !== 0) return decided('top-level', facts)
   const text = join([join([`L${level}.`, failing(problem)], ' '), sentences(spin, demand.text, HONEST_EXIT)])
   const pattern = spin ? 'spinning' : demand.pattern
-  return { rank: 'pressure', rule: spin ? 'spinning' : `level-${level}`, facts, text, level, repeats, pattern }
+  const summary = summariseLevel(level, spin !== undefined)
+  return { rank: 'pressure', rule: spin ? 'spinning' : `level-${level}`, summary, facts, text, level, repeats, pattern }
 }
 
 /** A breakthrough for a problem that had a level, and once for each human message, the iceberg rule after a fix. */
@@ -196,23 +198,23 @@ function relieve(session: Session, { call, judgement, by }: Fact): Proposal | un
   const problems = problemsOf(session)
   if (!judgement || problems.length === 0) return undefined
   const keys = judgement.outcome === 'pass' ? (call.plan?.steps.map(stepKey) ?? []) : []
-  const [solved] = pass(problems, judgement.checks, keys).sort((a, b) => b.failures - a.failures)
+  const [solved] = pass(problems, judgement.checks, keys).sort((a, b) => weightOf(b) - weightOf(a))
   if (!solved) return undefined
   save(session)
   const { noted, prepared } = session.state(state)
   const passed = judgement.checks.find((check) => solved.checks.some((failed) => covers(check, failed)))
   const ran = passed?.command ?? solved.command
   const facts = `L${levelOf(solved)} → L0 · ${ran}`
-  if (by === 'proctor' || session.work.isSuspect) return { rank: 'pressure', rule: 'cleared', facts }
+  if (by === 'proctor' || session.work.isSuspect) return decided('cleared', facts)
   const { source } = attemptOf(session)
   const isEdited = source !== solved.source
   const isRerun = solved.checks.some(({ command, env }) => command === passed?.command && env === passed.env)
   // The same command on the same source, with nothing done between, passed by luck.
-  if (isRerun && !isEdited && !prepared) return { rank: 'pressure', rule: 'cleared', facts }
+  if (isRerun && !isEdited && !prepared) return decided('cleared', facts)
   const fixed = passed !== undefined && isEdited && source !== ''
   const iceberg = fixed && session.get(pua.qualityTriggers) && !noted.has('iceberg')
   const breakthrough = levelOf(solved) > 0 && session.get(settings.failureCandidates)
-  if (!breakthrough && !iceberg) return { rank: 'pressure', rule: 'cleared', facts }
+  if (!breakthrough && !iceberg) return decided('cleared', facts)
   const [command, level] = [quote(ran), pressureOn(session).level]
   const lead = breakthrough
     ? {
@@ -222,7 +224,7 @@ function relieve(session: Session, { call, judgement, by }: Fact): Proposal | un
     : { en: `${command} passes now.`, zh: `${command} 已通过。` }
   const text = sentences(lead, iceberg && ICEBERG)
   const sent = (): void => void (iceberg && noted.add('iceberg'))
-  return { rank: 'pressure', rule: breakthrough ? BREAKTHROUGH : 'iceberg', facts, text, sent }
+  return { ...decided(breakthrough ? BREAKTHROUGH : 'iceberg', facts), text, sent }
 }
 
 /** Saying so now, with the result, saves the request that a challenge would cost later. */
@@ -232,7 +234,7 @@ function review(session: Session, checks: readonly Check[]): Proposal | undefine
   if (!check?.reason || !session.get(settings.terminalReview)) return undefined
   const { en, zh } = REASONS[check.reason]
   const text = { en: `${quote(check.command)} is no pass (${en}).`, zh: `${quote(check.command)} 不算通过（${zh}）。` }
-  return { rank: 'pressure', rule: 'no-result', facts: check.command, text, sent: () => noted.add(check.key) }
+  return { ...decided('no-result', check.command), text, sent: () => noted.add(check.key) }
 }
 
 export function apply(kit: Kit): void {

@@ -127,6 +127,8 @@ function lastChanges(kit: Kit, subject: string): Text | undefined {
   )
 }
 
+const READ_ONLY: Text = { en: 'A review may not change anything.', zh: '审查期间不得改动任何内容。' }
+
 export function apply(kit: Kit): void {
   // Stored, because DSH unloads an idle subagent and brings it back for its next message.
   kit.on('open', (session) => {
@@ -149,7 +151,7 @@ export function apply(kit: Kit): void {
   kit.on('call', (session, call): Proposal | undefined => {
     if (!(call.mayWrite || DEFERS.test(call.tool)) || !isReadOnly(session)) return undefined
     const what = culprit(call)
-    return { rank: 'integrity', rule: 'read-only', facts: what, text: denial(what) }
+    return { rank: 'integrity', rule: 'read-only', summary: READ_ONLY, facts: what, text: denial(what) }
   })
 }
 

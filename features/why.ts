@@ -15,7 +15,7 @@ const ACTIONS: Record<Decision['action'], Text> = {
   continued: { en: 'sent, with one more request', zh: '已发送，多用一次请求' },
   appended: { en: 'sent, with no extra request', zh: '已发送，未增加请求' },
   denied: { en: 'tool call denied', zh: '已拒绝工具调用' },
-  silent: { en: 'silent', zh: '保持沉默' },
+  silent: { en: 'nothing sent', zh: '未发送任何内容' },
   stopped: { en: 'held: the turn was stopped', zh: '未发送：回合已被停止' },
   'plan-mode': { en: 'held: plan mode', zh: '未发送：处于计划模式' },
   goal: { en: 'held: a /goal is active', zh: '未发送：有进行中的 /goal' },
@@ -26,10 +26,10 @@ const ACTIONS: Record<Decision['action'], Text> = {
 }
 
 function render({ at, data }: Entry<Decision>): Text {
-  const { feature, rule, facts, action, tokens } = data
-  const cost = { en: `${tokens ? '~' : ''}${tokens} tokens`, zh: `${tokens ? '约 ' : ''}${tokens} token` }
-  const head = join([`${new Date(at).toTimeString().slice(0, 8)} ${feature}/${rule}`, ACTIONS[action], cost], ' · ')
-  return join([head, facts], '\n    ')
+  const { feature, rule, summary = `${feature}/${rule}`, facts, action, tokens } = data
+  const cost = tokens > 0 && { en: `~${tokens} tokens`, zh: `约 ${tokens} token` }
+  const head = join([new Date(at).toTimeString().slice(0, 8), summary], ' ')
+  return join([head, join([ACTIONS[action], cost, facts], ' · ')], '\n    ')
 }
 
 export const commands: Command[] = [

@@ -2,7 +2,15 @@
 
 import { join, type Proposal, Refusal, type Session, type Words } from 'dsh-proctor/kit'
 import { describeFailure } from '../_kit/api/index.ts'
-import { type Checked, type Ending, holds, type Source, type Terms, type Verification } from '../_kit/proof/index.ts'
+import {
+  type Checked,
+  type Ending,
+  holds,
+  type Source,
+  STATES,
+  type Terms,
+  type Verification,
+} from '../_kit/proof/index.ts'
 import { signatureOf } from '../_kit/shell/index.ts'
 import {
   commandsOf,
@@ -20,6 +28,7 @@ import {
   unexercised,
   unproven,
 } from './messages.ts'
+import { FIRST_CHECK, type Shortcoming, summariseEnding, summariseRound, WAITED } from './summaries.ts'
 
 const STALL_ROUNDS = 3
 const OUTPUT_CHARS = 1600
@@ -95,8 +104,11 @@ function shortfallOf({ ran, finding }: Checked, terms: Terms): Verification | un
 
 const isGreen = ({ finding }: Checked, terms: Terms): boolean => finding.required.every((row) => holds(row, terms))
 const hasChecks = ({ finding }: Checked): boolean => finding.required.some(({ state }) => state !== 'not-applicable')
-const summaryOf = ({ finding }: Checked): string =>
-  finding.required.map(({ command, state }) => `${command}: ${state}`).join(', ') || '-'
+const factsOf = ({ finding }: Checked): Words =>
+  join(
+    finding.required.map(({ command, state }) => join([command, STATES[state]], ': ')),
+    ', ',
+  )
 
 /** Runs the checks before the first request, and tells the agent how they stand. */
 export async function begin(session: Session, loop: Loop, signal: AbortSignal): Promise<Proposal | undefined> {
@@ -111,7 +123,7 @@ export async function begin(session: Session, loop: Loop, signal: AbortSignal): 
     : loop.greenAtStart
       ? GREEN
       : FLAKY
-  return { rank: 'loop', rule: 'first-check', facts: summaryOf(outcome), text }
+  return { rank: 'loop', rule: 'first-check', summary: FIRST_CHECK, facts: factsOf(outcome), text }
 }
 
 /** Whether a round did nothing: the source is as the last check left it, and the result is the same. */
@@ -139,20 +151,20 @@ function judge(session: Session, loop: Loop, outcome: Checked): Proposal {
   const { reply } = session
   const { objected, terms } = loop
   const { verdict, gap, proof, missed, decisive, blind } = outcome.finding
-  const facts = `${roundOf(loop)} · ${summaryOf(outcome)} · ${reply.claim}`
+  const facts = factsOf(outcome)
   const end = (ending: Ending, reason?: string): Proposal => {
     finish(session, ending, reason)
-    return { rank: 'blocker', rule: ending, facts }
+    return { rank: 'blocker', rule: ending, summary: summariseEnding(ending), facts }
   }
   const enter = (phase: 'paused' | 'passed'): Proposal => {
     loop.phase = phase
     publish(session, loop)
-    return { rank: 'blocker', rule: phase, facts }
+    return { rank: 'blocker', rule: phase, summary: summariseEnding(phase), facts }
   }
-  const again = (rule: string, ...words: (Words | false | undefined)[]): Proposal => {
+  const again = (rule: Shortcoming, ...words: (Words | false | undefined)[]): Proposal => {
     publish(session, loop)
     const round = { en: `Loop round ${roundOf(loop, 1)}.`, zh: `Loop 第 ${roundOf(loop, 1)} 轮。` }
-    return { rank: 'loop', rule, facts, text: join([round, ...words]) }
+    return { rank: 'loop', rule, summary: summariseRound(roundOf(loop), rule), facts, text: join([round, ...words]) }
   }
   const capped = loop.max > 0 && loop.rounds >= loop.max
   const checked = hasChecks(outcome)
@@ -206,9 +218,14 @@ export async function endRound(session: Session, loop: Loop, signal: AbortSignal
   const { terms, last } = loop
   const either = AbortSignal.any([signal, loop.cancel.signal])
   const patience = Math.max(0, ...terms.checks.map(({ timeout }) => timeout))
-  const cancelled: Proposal = { rank: 'cancel', rule: 'cancelled', facts: commandsOf(terms.checks) }
+  const cancelled: Proposal = {
+    rank: 'cancel',
+    rule: 'cancelled',
+    summary: summariseEnding('cancelled'),
+    facts: commandsOf(terms.checks),
+  }
   // A helper's report continues the turn by itself, and the round is judged at the next stop.
-  const reported: Proposal = { rank: 'blocker', rule: 'waited', facts: roundOf(loop, 1) }
+  const reported: Proposal = { rank: 'blocker', rule: 'waited', summary: WAITED, facts: roundOf(loop, 1) }
 
   if ((await checker.waitForHelpers('editors', patience, either)) && agent.hasMail && !either.aborted) return reported
   const after = loop.phase === 'passed' ? await work.assess() : undefined

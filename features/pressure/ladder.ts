@@ -31,7 +31,9 @@ export interface Problem {
   keys: string[]
   /** The checks that must pass to clear it; none for a command that is no check. */
   checks: Check[]
+  /** The runs that failed with no progress, and how many of those were spinning. */
   failures: number
+  spins?: number
   error: string
   signature: string
   /** The source at the last failure, as `Attempt.source`. */
@@ -47,9 +49,14 @@ export interface Problem {
 
 export type Move = 'failed' | 'progress' | 'tweaking' | 'flipping'
 
-/** L1 to L4 at 2, 3, 4 and 5 failures. */
+/** The failures, with each spin counted twice. */
+export function weightOf({ failures, spins = 0 }: Problem): number {
+  return failures + spins
+}
+
+/** L1 to L4 at a weight of 2, 3, 4 and 5. */
 export function levelOf(problem: Problem): number {
-  return Math.min(4, Math.max(0, problem.failures - 1))
+  return Math.min(4, Math.max(0, weightOf(problem) - 1))
 }
 
 /** The lines that differ between two texts, as one span. */
@@ -136,7 +143,8 @@ export function fail(
     problem.tried = [...(flipped ? [] : problem.tried), attempt.source].slice(-MAX_TRIED)
   }
   const move = progress ? 'progress' : flipped ? 'flipping' : problem.tweaks >= TWEAKS ? 'tweaking' : 'failed'
-  if (move !== 'progress') problem.failures += move === 'failed' ? 1 : 2
+  if (move !== 'progress') problem.failures++
+  if (move === 'flipping' || move === 'tweaking') problem.spins = (problem.spins ?? 0) + 1
   if (move !== 'failed') problem.tweaks = 0
 
   if (progress || !problem.keys.includes(key)) problem.best[key] = check?.counts ?? null

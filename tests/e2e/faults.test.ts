@@ -71,7 +71,7 @@ test('after kill -9 in a Loop the receipt file claims nothing, the store is whol
   run.child.kill('SIGKILL')
   const { code, receipt, home, cwd } = await run.done
   expect([code, receipt.verdict, receipt.ending]).toEqual([137, 'unverified', 'interrupted'])
-  expect((await headless('/proctor why', { home, cwd })).stdout).toContain('loop/check-failed')
+  expect((await headless('/proctor why', { home, cwd })).stdout).toContain('a check fails, so the agent goes on')
   const next = await headless('Run the tests', { home, cwd, script: [bash('sh test.sh'), 'Done.'] })
   expect(next.receipt).toMatchObject({ verdict: 'verified', changedCount: 1 })
   expect(withStore(home, (store) => store.all('PRAGMA integrity_check'))).toEqual([{ integrity_check: 'ok' }])

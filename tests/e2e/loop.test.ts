@@ -19,7 +19,7 @@ describe('a headless Loop', () => {
 
     const later = { home: run.home, cwd: run.cwd }
     expect((await headless('/proctor receipt', later)).stdout).toContain('Verdict: verified')
-    expect((await headless('/proctor why', later)).stdout).toContain('loop/check-failed')
+    expect((await headless('/proctor why', later)).stdout).toContain('a check fails, so the agent goes on')
   })
 
   test.each([

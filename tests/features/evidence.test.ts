@@ -53,7 +53,7 @@ describe('the gate challenges', () => {
     })
     await dsh.chat.prompt('Fix sum')
     expect(dsh.requests).toHaveLength(3)
-    expect((await dsh.chat.command('/proctor why')).text).toContain('evidence/already-challenged · silent')
+    expect((await dsh.chat.command('/proctor why')).text).toContain('already challenged once')
     await dsh.chat.prompt('Add a.js')
     expect(dsh.requests).toHaveLength(6)
   })

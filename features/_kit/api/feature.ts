@@ -50,6 +50,8 @@ export interface Proposal {
   rank: (typeof RANKS)[number]
   /** A short kebab-case name for the rule that decided. */
   rule: string
+  /** One sentence that tells the person what was decided, and why. Without it they are shown the rule's name. */
+  summary?: Words
   /** What the rule saw, in one line. */
   facts?: Words
   /** The instruction for the model. Without one the feature stays silent; ranked above `integrity`, so do all. */

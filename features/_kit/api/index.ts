@@ -6,7 +6,7 @@ export { type Edits, edits, type Item, itemOf } from './forms.ts'
 export type { Capabilities, Preset } from './host.ts'
 export { OURS, type Part, type Prompt, size, totalSize, type Vocabulary } from './prompt.ts'
 export type { Turn } from './session.ts'
-export { allowed, CHECKS, type DeclaredCheck, LAYERS, LESSONS, type Settings } from './setting.ts'
+export { allowed, CHECKS, type DeclaredCheck, LAYERS, type Settings } from './setting.ts'
 export {
   BREAKTHROUGH,
   countsOfDecision,

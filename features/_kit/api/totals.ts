@@ -1,4 +1,5 @@
 /** The record of the plugin's decisions, and the running totals that receipts and decisions add to. */
+import type { Text, Words } from '../base/text.ts'
 import type { Verdict } from '../proof/facts.ts'
 import type { Ending, Receipt } from '../proof/receipt.ts'
 
@@ -9,7 +10,11 @@ export type Held = 'stopped' | 'plan-mode' | 'goal' | 'question' | 'budget' | 'r
 export interface Decision {
   feature: string
   rule: string
-  facts: string
+  /** The feature's own sentence about it, if it gave one. */
+  summary?: Text
+  facts: Words
+  /** The number of the top-level session's turn that it fell in. Records of store format 1 may lack it. */
+  turn?: number
   /** `continued` cost a request; `appended` and `denied` joined one that was due anyway. */
   action: 'continued' | 'appended' | 'denied' | 'silent' | Held
   /** An estimate of what the instruction added to the conversation. */

@@ -2,12 +2,13 @@
 
 import { type Proposal, RANKS } from '../api/feature.ts'
 import { countsOfDecision, type Decision, type Held } from '../api/totals.ts'
-import { estimateTokens, join, oneLine } from '../base/text.ts'
+import { both, estimateTokens, join, oneLine, say, type Text, type Words } from '../base/text.ts'
 import type { Answer } from './registry.ts'
 import type { OpenSession } from './session.ts'
 
 /** Outside a Loop, how often a turn may be continued for one human message. */
 const MAX_CONTINUATIONS = 2
+const MAX_LINE_CHARS = 300
 
 interface Moment {
   signal: AbortSignal
@@ -17,6 +18,8 @@ interface Moment {
   reminded?: boolean
 }
 
+const lineOf = (words: Words): Text => both((lang) => oneLine(say(words, lang), MAX_LINE_CHARS))
+
 function record(
   session: OpenSession,
   { feature, value }: Answer<Proposal>,
@@ -24,9 +27,16 @@ function record(
   text = '',
 ): void {
   const { store } = session.services
-  const facts = oneLine(session.say(value.facts ?? ''), 300)
-  const tokens = estimateTokens(text)
-  const decision: Decision = { feature, rule: value.rule, facts, action, tokens }
+  const facts = lineOf(value.facts ?? '')
+  const decision: Decision = {
+    feature,
+    rule: value.rule,
+    ...(value.summary && { summary: lineOf(value.summary) }),
+    facts: facts.en === facts.zh ? facts.en : facts,
+    turn: session.root.turn.number,
+    action,
+    tokens: estimateTokens(text),
+  }
   store.append('decision', session.root.id, decision)
   if (text) store.count(countsOfDecision(decision))
 }

@@ -16,7 +16,7 @@ const PROPOSAL: Shape = {
     isMap(answer) &&
     RANKS.some((rank) => rank === answer.rank) &&
     typeof answer.rule === 'string' &&
-    [answer.text, answer.facts].every((words) => !words || isWords(words)),
+    [answer.text, answer.summary, answer.facts].every((words) => !words || isWords(words)),
   wanted: `{ rank, rule, text }, with a rank of ${RANKS.join(', ')}`,
 }
 
