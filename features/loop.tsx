@@ -21,13 +21,14 @@ import {
   Refusal,
   type Session,
   type Setting,
+  type Shared,
   sessionId,
   sessionOf,
   type Text,
   Type,
   type Words,
 } from 'dsh-proctor/kit'
-import { CHECKS } from './_kit/api/index.ts'
+import { CHECKS, readFields } from './_kit/api/index.ts'
 import { parseJsonMap, printableLine, sentences } from './_kit/base/index.ts'
 import { isAboutChecks } from './_kit/language/index.ts'
 import {
@@ -41,7 +42,7 @@ import {
   SOLE_CHECK,
   type Terms,
 } from './_kit/proof/index.ts'
-import { CANCEL, DEFAULTS, START } from './loop/endpoints.ts'
+import { CANCEL, DEFAULTS, type Defaults, LABELS, START } from './loop/endpoints.ts'
 import { LoopForm } from './loop/form.tsx'
 import { commandsOf, rules } from './loop/messages.ts'
 import { begin, endRound, finish, type Loop, publish, roundOf, state } from './loop/rounds.ts'
@@ -231,9 +232,23 @@ function describe(session: Session): Words {
   return join([phase, { en: `round ${round}`, zh: `第 ${round} 轮` }, commandsOf(loop.terms.checks)], ' · ')
 }
 
+/** Whether the session's last Loop was cut short, and the person has not written since. */
+function isInterrupted(session: Session): boolean {
+  const last = session.recall<{ ending: Ending; isPast?: boolean }>('loop')
+  return last?.ending === 'interrupted' && !last.isPast
+}
+
+/** What the strip shows of any Loop, and the way to end it. */
+function handleOf(session: Session, { terms }: Loop): Shared['queuedLoop'] {
+  return {
+    command: printableLine(session.say(commandsOf(terms.checks))),
+    cancel: () => void finish(session, 'cancelled'),
+  }
+}
+
 function serve(kit: Kit): void {
   const named = Type.Object({ sessionId: sessionId() })
-  kit.rpc(DEFAULTS, named, (input) => {
+  kit.rpc(DEFAULTS, named, (input): Defaults => {
     const session = sessionOf(kit, input.sessionId)
     session.settings.refreshProject()
     const { checks } = session.checker
@@ -242,12 +257,18 @@ function serve(kit: Kit): void {
       maxIterations: String(session.get(settings.maxIterations)),
       verificationTimeout:
         [...new Set(checks.map(({ timeout }) => timeout))].join(' / ') || String(session.get(pua.verificationTimeout)),
-      active: session.shared('loop') !== undefined,
+      standing: session.shared('loop') ? 'active' : session.shared('queuedLoop') && 'queued',
     }
   })
   const order = Type.Record(Type.String(), Type.String(), { maxProperties: 10 })
   kit.rpc(START, Type.Object({ sessionId: sessionId(), order }), (input) => {
     const given = Object.fromEntries(Object.entries(input.order).filter(([, typed]) => typed.trim() !== ''))
+    const fields = {
+      verify: pua.verify,
+      maxIterations: settings.maxIterations,
+      verificationTimeout: pua.verificationTimeout,
+    }
+    readFields(fields, (setting, key) => key in given && kit.settings.parse(setting, given[key], LABELS[key]))
     return start(kit, sessionOf(kit, input.sessionId), given)
   })
   kit.rpc(CANCEL, named, (input) => finish(sessionOf(kit, input.sessionId), 'cancelled'))
@@ -259,7 +280,7 @@ export function apply(kit: Kit): void {
     return loop?.phase === 'running' ? [session.say(rules(loop.terms))] : []
   })
   kit.on('open', (session) => {
-    if (session.recall<{ ending: Ending }>('loop')?.ending !== 'interrupted') return
+    if (!isInterrupted(session)) return
     session.notify({
       en: 'The Loop in this session was interrupted, and has not been resumed. Start it again with /pua loop.',
       zh: '此会话的 Loop 已中断，且不会自动恢复。可用 /pua loop 重新启动。',
@@ -268,6 +289,7 @@ export function apply(kit: Kit): void {
   kit.on('settings', (session) => void (session.get(pua.enabled) || finish(session, 'off')))
   kit.on('human', (session) => {
     const { loop } = session.state(state)
+    if (!loop && isInterrupted(session)) session.remember('loop', { ...session.recall<object>('loop'), isPast: true })
     if (loop?.phase !== 'paused') return
     Object.assign(loop, { phase: 'running', idleRounds: 0 })
     publish(session, loop)
@@ -298,16 +320,13 @@ export function apply(kit: Kit): void {
   kit.share('loop', (session) => {
     const { loop } = session.state(state)
     if (!loop || loop.phase === 'queued' || loop.phase === 'passed') return undefined
-    const { rounds, max, terms } = loop
+    const { rounds, max } = loop
     const paused = loop.phase === 'paused'
-    const command = printableLine(session.say(commandsOf(terms.checks)))
-    return {
-      round: paused ? rounds : rounds + 1,
-      max,
-      command,
-      paused,
-      cancel: () => void finish(session, 'cancelled'),
-    }
+    return { round: paused ? rounds : rounds + 1, max, paused, ...handleOf(session, loop) }
+  })
+  kit.share('queuedLoop', (session) => {
+    const { loop } = session.state(state)
+    return loop?.phase === 'queued' ? handleOf(session, loop) : undefined
   })
   serve(kit)
 }
@@ -315,6 +334,7 @@ export function apply(kit: Kit): void {
 export const commands: Command[] = [
   {
     name: 'pua loop',
+    isCommon: true,
     usage:
       '<task> [--verify "<command>"] [--max-iterations N] [--timeout SECONDS] [--allow-test-changes[=expectations]] [--allow-old-failures] [--proof off]',
     about: { en: 'Work on a task until a check passes.', zh: '持续处理任务，直到检查通过。' },

@@ -158,6 +158,7 @@ export function apply(kit: Kit): void {
 export const commands: Command[] = [
   {
     name: 'pua review',
+    isCommon: true,
     aliases: ['pua 审查', 'pua 评审', 'pua 代码审查', 'pua 只读审查'],
     usage: '[scope]',
     about: {

@@ -38,6 +38,21 @@ const oneOf = <const Word extends string>(words: readonly Word[]): TUnion<TLiter
     { default: 'auto' },
   ) as TUnion<TLiteral<Word>[]>
 
+const NAMES = {
+  auto: '自动',
+  on: '开启',
+  off: '关闭',
+  react: 'react（构建）',
+  spec: 'spec（修复）',
+  weak: 'weak（模型自选）',
+  mixed: 'mixed（兼顾）',
+  fast: 'fast（快速）',
+  deep: 'deep（深入）',
+}
+
+const labelled = (words: readonly (keyof typeof NAMES)[]) => () =>
+  words.map((value) => ({ value, label: { en: value, zh: NAMES[value] } }))
+
 const ownText = (name: string, label: Text): Setting<TString> => ({
   key: `router.${name}`,
   schema: Type.String({ default: '', maxLength: 8192 }),
@@ -50,26 +65,29 @@ export const settings = {
   mode: {
     key: 'router.mode',
     schema: oneOf(CHOICES.mode),
+    choices: labelled(CHOICES.mode),
     panel: 'router',
     label: { en: 'Router', zh: '路由' },
-    help: { en: 'auto is on in the headless profile only.', zh: 'auto 表示仅在无界面（headless）运行时开启。' },
+    help: { en: 'auto is on in the headless profile only.', zh: '“自动”表示仅在无界面（headless）运行时开启。' },
   },
   stance: {
     key: 'router.stance',
     schema: oneOf(['auto', ...CHOICES.stance]),
+    choices: labelled(['auto', ...CHOICES.stance]),
     panel: 'router',
     label: { en: 'Working mode', zh: '工作模式' },
     help: {
       en: 'react builds, spec repairs, weak lets the model choose, mixed does both. auto goes by model and task.',
-      zh: 'react 偏构建，spec 偏修复，weak 由模型自选，mixed 两者兼顾；auto 按模型和任务决定。',
+      zh: 'react 偏构建，spec 偏修复，weak 由模型自选，mixed 两者兼顾；“自动”按模型和任务决定。',
     },
   },
   guide: {
     key: 'router.guide',
     schema: oneOf(['auto', ...CHOICES.guide]),
+    choices: labelled(['auto', ...CHOICES.guide]),
     panel: 'router',
     label: { en: 'Guide', zh: '引导' },
-    help: { en: 'auto is deep for a complex task, else fast.', zh: 'auto 表示复杂任务用 deep，其余用 fast。' },
+    help: { en: 'auto is deep for a complex task, else fast.', zh: '“自动”表示复杂任务用 deep，其余用 fast。' },
   },
   persona: ownText('persona', { en: 'Persona', zh: '人设' }),
   fastGuide: ownText('fastGuide', { en: 'Fast guide', zh: '快速引导' }),

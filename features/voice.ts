@@ -267,6 +267,7 @@ export const commands: Command[] = [
   ),
   {
     name: 'pua flavor',
+    isCommon: true,
     aliases: ['pua 味道', 'pua 风味', 'pua flavour'],
     usage: '[name | auto]',
     about: { en: 'List the flavors, lock one, or go back to Auto.', zh: '列出味道、锁定一种，或恢复自动。' },

@@ -15,7 +15,7 @@ export type Endpoint<Output = unknown, Input extends object = object> = string &
 }
 
 /** What the browser gets back. Refusals travel as values, since DSH knows only its own error codes. */
-export type RpcAnswer = { value: unknown } | { refusal: Words }
+export type RpcAnswer = { value: unknown } | { refusal: Words; fields?: Record<string, Words> }
 
 /** DSH's own envelope around an answer. */
 export type RpcResult =

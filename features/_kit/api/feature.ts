@@ -28,6 +28,8 @@ export interface Command {
   /** The arguments, for help. A command without `usage` refuses any. */
   usage?: string
   about: Text
+  /** Keeps a subcommand in the composer's hint when there is no room for all. */
+  isCommon?: boolean
   /** Returns the answer for the person; throws a `Refusal` to answer with an error. */
   run(input: CommandInput): Words | Promise<Words>
 }

@@ -1,11 +1,11 @@
 /** What a feature's endpoints need to serve a page: its session, and settings as a form shows them. */
 
 import { Type } from '@sinclair/typebox'
-import { Refusal, type Text, type Words } from '../base/text.ts'
+import { Refusal, sentences, type Text, type Words } from '../base/text.ts'
 import { ASLEEP } from './endpoint.ts'
 import type { Kit } from './feature.ts'
 import type { Session } from './session.ts'
-import { choicesOf, LAYERS, type Layer, type Setting } from './setting.ts'
+import { choicesOf, LAYERS, type Layer, type Setting, storable } from './setting.ts'
 
 /** A text that may be longer than this gets a text area. */
 const MAX_LINE_CHARS = 200
@@ -39,6 +39,33 @@ export function sessionOf(kit: Kit, id: string): Session {
   const session = kit.sessions.get(id)
   if (session) return session
   throw new Refusal(ASLEEP)
+}
+
+/** Reads every field of a form. If `read` refuses any, the form is refused with the reason for each. */
+export function readFields<Key extends string, Field, Value>(
+  fields: Record<Key, Field>,
+  read: (field: Field, key: Key) => Value,
+): Record<string, Value> {
+  const values: Record<string, Value> = {}
+  const refused: Record<string, Words> = {}
+  for (const key of Object.keys(fields) as Key[]) {
+    try {
+      values[key] = read(fields[key], key)
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error
+      refused[key] = error.words
+    }
+  }
+  if (Object.keys(refused).length > 0) throw new Refusal(sentences(...Object.values(refused)), refused)
+  return values
+}
+
+/** The value for one of a form's edits, or a refusal that calls the setting by its label. A list has an item a line. */
+export function readEdit({ settings }: Kit, key: string, typed: string | null): unknown {
+  const setting = settings.find(key)
+  if (typed === null) return null
+  const given = setting.schema.type === 'array' ? typed.split('\n').flatMap((line) => line.trim() || []) : typed
+  return storable(settings.parse(setting, given, setting.label), setting.label)
 }
 
 function kindOf({ schema }: Setting): FieldKind {

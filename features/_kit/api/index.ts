@@ -2,7 +2,7 @@
 export type { Fork, Skill } from './agent.ts'
 export { describeRefused, fill, SESSION_VARIABLES } from './braces.ts'
 export type { FeatureState, Pattern } from './feature.ts'
-export { type Edits, edits, type Item, itemOf } from './forms.ts'
+export { type Edits, edits, type Item, itemOf, readFields } from './forms.ts'
 export type { Capabilities, Preset } from './host.ts'
 export { OURS, type Part, type Prompt, size, totalSize, type Vocabulary } from './prompt.ts'
 export type { Turn } from './session.ts'

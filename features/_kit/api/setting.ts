@@ -2,8 +2,9 @@
 
 import type { TSchema } from '@sinclair/typebox'
 import { Check } from '@sinclair/typebox/value'
+import { holdsSecret } from '../base/redact.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
-import { clip, join, Refusal, type Text, type Words } from '../base/text.ts'
+import { clip, join, Refusal, say, type Text, type Words } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
 import type { ProjectCheck } from '../proof/facts.ts'
 
@@ -57,10 +58,16 @@ export function choicesOf({ schema, choices }: Setting, home: string): readonly 
 
 /** What a setting allows, in words. */
 export function allowed(setting: Setting, home: string): Text {
-  const { type, minimum, maximum, maxLength } = setting.schema
+  const { type, minimum, maximum, maxLength, maxItems, items } = setting.schema
   const choices = choicesOf(setting, home)?.map(({ value }) => value)
   if (choices) return { en: `one of ${choices.join(', ')}`, zh: `${choices.join('、')} 之一` }
   if (type === 'boolean') return { en: 'true or false', zh: 'true 或 false' }
+  if (type === 'array' && maxItems && items.maxLength) {
+    return {
+      en: `a list of at most ${maxItems} strings, each of at most ${items.maxLength} characters`,
+      zh: `最多 ${maxItems} 项的列表，每项不超过 ${items.maxLength} 个字符`,
+    }
+  }
   if (type === 'array') return { en: 'a list of strings', zh: '字符串列表' }
   if (type === 'string')
     return { en: `text of at most ${maxLength} characters`, zh: `不超过 ${maxLength} 个字符的文本` }
@@ -68,6 +75,20 @@ export function allowed(setting: Setting, home: string): Text {
     en: `a ${type === 'integer' ? 'whole ' : ''}number from ${minimum} to ${maximum}`,
     zh: `${minimum} 到 ${maximum} 之间的${type === 'integer' ? '整数' : '数'}`,
   }
+}
+
+/** The items of a typed list. A comma inside a glob's brackets, as in `src/{a, b}.js`, parts nothing. */
+function splitList(text: string): string[] {
+  const items = ['']
+  let depth = 0
+  for (const piece of text.split(/(\n|,[^\S\n]|,$|，|[{}[\]()])/m)) {
+    if (/^[{[(]$/.test(piece)) depth++
+    else if (/^[}\])]$/.test(piece)) depth = Math.max(0, depth - 1)
+    else if (piece === '\n') depth = 0
+    if (depth === 0 && /^(?:\n|,\s?|，)$/.test(piece)) items.push('')
+    else items[items.length - 1] += piece
+  }
+  return items.flatMap((item) => item.trim() || [])
 }
 
 function coerce(setting: Setting, value: unknown, choices: readonly Choice[] | undefined): unknown {
@@ -83,7 +104,7 @@ function coerce(setting: Setting, value: unknown, choices: readonly Choice[] | u
   }
   if (type === 'boolean') return TRUE.test(word) ? true : FALSE.test(word) ? false : value
   if (type === 'integer' || type === 'number') return /^-?\d+(?:\.\d+)?$/.test(word) ? Number(word) : value
-  if (type === 'array') return value.split(/\n|,\s|，/).flatMap((line) => line.trim() || [])
+  if (type === 'array') return splitList(value)
   return value.trim()
 }
 
@@ -96,7 +117,7 @@ export function show(value: unknown): string {
 }
 
 /** The valid value that `typed` stands for, or a refusal naming the setting (as `name`), the value and the rule. */
-export function parseSetting(setting: Setting, typed: unknown, home: string, name = setting.key): unknown {
+export function parseSetting(setting: Setting, typed: unknown, home: string, name: Words = setting.key): unknown {
   const choices = choicesOf(setting, home)
   const value = coerce(setting, typed, choices)
   if (value !== undefined && Check(setting.schema, value)) return value
@@ -104,10 +125,26 @@ export function parseSetting(setting: Setting, typed: unknown, home: string, nam
   const rule = allowed(setting, home)
   const near = typeof typed === 'string' ? nearest(typed, choices?.map(({ value }) => value) ?? []) : undefined
   const problem = {
-    en: `${name} cannot be ${shown}: it must be ${rule.en}.`,
-    zh: `${name} 不能是 ${shown}，可用的值：${rule.zh}。`,
+    en: `cannot be ${shown}: it must be ${rule.en}.`,
+    zh: `不能是 ${shown}，可用的值：${rule.zh}。`,
   }
-  throw new Refusal(join([problem, didYouMean(near)], ' '))
+  throw new Refusal(join([about(name, problem), didYouMean(near)], ' '))
+}
+
+/** A sentence about a setting. Chinese has a space only after a name that ends in Latin letters. */
+export function about(name: Words, rest: Text): Text {
+  return join([name, rest], { en: ' ', zh: /[!-~]$/.test(say(name, 'zh')) ? ' ' : '' })
+}
+
+/** A value that may be stored. Redacting a command would break it, so one that needs redacting is refused. */
+export function storable(value: unknown, name: Words): unknown {
+  if (!holdsSecret(String(value))) return value
+  throw new Refusal(
+    about(name, {
+      en: 'seems to hold a secret, which would be stored. Read the secret from a file or a variable instead.',
+      zh: '似乎含有密钥，而设置会被存储。请改为从文件或环境变量读取。',
+    }),
+  )
 }
 
 /** A setting's value, and the layer that it comes from. */
@@ -130,7 +167,7 @@ export interface Settings {
   /** The setting with this key in any letter case, or a refusal that suggests one. */
   find(key: string): Setting
   /** The valid value that `typed` stands for, or a refusal that calls the setting `name`. */
-  parse(setting: Setting, typed: unknown, name?: string): unknown
+  parse(setting: Setting, typed: unknown, name?: Words): unknown
   /** A setting's value before any project or session has a say. `below` leaves out the saved defaults too. */
   lookup(key: string, below?: 'saved'): Layered
   /** Picks up defaults that another process has saved. While the store cannot be read, the last known ones hold. */

@@ -43,7 +43,7 @@ export const pua = {
     key: 'pua.verify',
     schema: Type.String({ default: '', maxLength: 8192 }),
     project: 'verify',
-    panel: 'verification',
+    panel: 'basics',
     label: { en: 'Verify command', zh: '验证命令' },
     help: {
       en: 'It must pass for the work to be verified. The plugin runs it in a Loop, and with PUA on.',

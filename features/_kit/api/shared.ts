@@ -7,6 +7,8 @@ import type { Receipt } from '../proof/receipt.ts'
 export interface Shared {
   /** Written by loop, from a Loop's first request to its ending. */
   loop: { round: number; max: number; command: string; paused: boolean; cancel(): void }
+  /** Written by loop, while a Loop waits behind the running turn. */
+  queuedLoop: { command: string; cancel(): void }
   /** Written by pressure: the level and the failures of the worst open problem. */
   pressure: { level: number; failures: number }
   /** Written by receipt: the latest receipt with something to show, in this process or an earlier one. */

@@ -161,9 +161,12 @@ export function within(text: string, budget: number, keep: 'start' | 'end' = 'st
 /** An error that is an answer for the person, such as a bad flag. It never counts as a fault of the feature. */
 export class Refusal extends Error {
   readonly words: Words
-  constructor(words: Words) {
+  /** For a form: what is wrong with each refused field, by its key. */
+  readonly fields?: Record<string, Words>
+  constructor(words: Words, fields?: Record<string, Words>) {
     super(say(words, 'en'))
     this.words = words
+    this.fields = fields
   }
 }
 

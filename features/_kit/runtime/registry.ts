@@ -169,7 +169,8 @@ export class Registry {
     try {
       return { value: (await this.attempt(endpoint.feature, () => endpoint.handler(input))) ?? null }
     } catch (error) {
-      return { refusal: (error as Refusal).words }
+      const { words, fields } = error as Refusal
+      return { refusal: words, ...(fields && { fields }) }
     }
   }
 }

@@ -1,11 +1,10 @@
 /** The layers that every session shares: built-in defaults, the row's `config`, and the user's saved defaults. */
 
 import { Check } from '@sinclair/typebox/value'
-import { type Layered, parseSetting, type Setting, type Settings, show } from '../api/setting.ts'
-import { holdsSecret } from '../base/redact.ts'
+import { type Layered, parseSetting, type Setting, type Settings, show, storable } from '../api/setting.ts'
 import { putValue, type Store } from '../base/store.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
-import { clip, join, Refusal } from '../base/text.ts'
+import { clip, join, Refusal, type Words } from '../base/text.ts'
 import { flatten, isMap, type Values } from '../base/values.ts'
 
 interface Saved {
@@ -105,7 +104,7 @@ export class SharedSettings implements Settings {
     throw new Refusal(join([unknown, didYouMean(near), { en: `Allowed: ${listed}.`, zh: `可用：${listed}。` }], ' '))
   }
 
-  parse(setting: Setting, typed: unknown, name?: string): unknown {
+  parse(setting: Setting, typed: unknown, name?: Words): unknown {
     return parseSetting(setting, typed, this.#home, name)
   }
 
@@ -126,13 +125,7 @@ export class SharedSettings implements Settings {
         })
       }
       result[key] = this.parse(setting, typed)
-      // Redacting a command would break it, so one that needs redacting is not stored at all.
-      if (layer !== 'config' && holdsSecret(String(result[key]))) {
-        throw new Refusal({
-          en: `${key} seems to hold a secret, which would be stored. Read the secret from a file or a variable instead.`,
-          zh: `${key} 似乎含有密钥，而设置会被存储。请改为从文件或环境变量读取。`,
-        })
-      }
+      if (layer !== 'config') storable(result[key], key)
     }
     return result
   }

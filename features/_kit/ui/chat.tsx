@@ -1,10 +1,13 @@
 /** Turns what DSH tells a component in a session into the kit's props, and draws the strip that features share. */
 import { type ReactNode, useEffect } from 'react'
 import type { ChatProps, CommandView } from '../api/page.ts'
+import { sentences } from '../base/text.ts'
+import { refresh, unanswered } from './data.ts'
 import type { CommandNode, SessionProps, Transcript } from './dsh.ts'
 import { Frame, Parts, strips } from './frame.tsx'
 import { facts, sync } from './language.ts'
 import { Signal, useSignal } from './signal.ts'
+import { Button, Note } from './views.tsx'
 
 const edits = /* @__PURE__ */ new Signal(0)
 
@@ -37,6 +40,23 @@ export function useChatProps({ sessionId, useSession, useChat }: SessionProps): 
   }
 }
 
+function Outage({ sessionId }: { sessionId: string }): ReactNode {
+  const [first] = useSignal(unanswered)
+  const effect = {
+    en: "Proctor's cards and state may be missing or old.",
+    zh: 'Proctor 的回执和状态可能缺失或已过时。',
+  }
+  function retry(): void {
+    refresh()
+    void sync(sessionId)
+  }
+  return (
+    <Note tone="bad" text={first && sentences(first.why, effect)}>
+      <Button kind="quiet" label={{ en: 'Retry', zh: '重试' }} onClick={retry} />
+    </Note>
+  )
+}
+
 /** The strip above the composer. It is in every chat, so it also keeps the session's language up to date. */
 export function Strip(given: SessionProps): ReactNode {
   const props = useChatProps(given)
@@ -47,6 +67,7 @@ export function Strip(given: SessionProps): ReactNode {
   return (
     <Frame feature="strip" sessionId={sessionId}>
       <section className="pr-strip pr-stack" aria-label="Proctor">
+        <Outage sessionId={sessionId} />
         {parts}
       </section>
     </Frame>

@@ -3,11 +3,17 @@
 import { useCallback, useEffect, useState } from 'react'
 import type { Endpoint, RpcAnswer } from '../api/endpoint.ts'
 import { messageOf, Refusal, type Words } from '../base/text.ts'
+import { Signal } from './signal.ts'
 
 type Send = (endpoint: string, input: object) => Promise<RpcAnswer>
 
 let send: Send
 const reloaders = /* @__PURE__ */ new Set<{ endpoint: string; reload(): void }>()
+
+/** The loads on show that DSH did not answer. The strip reports them, so a view in the chat need not. */
+export const unanswered = /* @__PURE__ */ new Signal<readonly { why: Words }[]>([])
+
+class NoAnswer extends Refusal {}
 
 /** Gives `call` its way to the host. */
 export function connect(transport: Send): void {
@@ -21,9 +27,9 @@ export async function call<T, Input extends object = object>(
 ): Promise<T> {
   const answer = await send(endpoint, input).catch((error: unknown) => {
     const why = messageOf(error)
-    return { refusal: { en: `DSH did not answer (${why}).`, zh: `DSH 没有响应（${why}）。` } }
+    throw new NoAnswer({ en: `DSH did not answer (${why}).`, zh: `DSH 没有响应（${why}）。` })
   })
-  if ('refusal' in answer) throw new Refusal(answer.refusal)
+  if ('refusal' in answer) throw new Refusal(answer.refusal, answer.fields)
   return answer.value as T
 }
 
@@ -34,6 +40,9 @@ export function refresh(...endpoints: string[]): void {
 
 /** What went wrong, for the person. */
 export const wordsOf = (error: unknown): Words => (error instanceof Refusal ? error.words : messageOf(error))
+
+/** What is wrong with each field of a form, if that is why it was refused. */
+const fieldsOf = (error: unknown): Refusal['fields'] => (error instanceof Refusal ? error.fields : undefined)
 
 export interface Data<T> {
   /** The latest value for this input. It stays through a reload, also one that fails. */
@@ -56,26 +65,34 @@ export function useData<T, Input extends object = object>(
 ): Data<T> {
   const key = input && JSON.stringify([endpoint, input])
   const [round, setRound] = useState(0)
-  const [got, setGot] = useState<{ key?: string; round?: number; watch?: unknown; value?: T; refusal?: Words }>({})
+  const [got, setGot] = useState<{ key?: string; round?: number; watch?: unknown; value?: T; error?: unknown }>({})
   const reload = useCallback(() => setRound((last) => last + 1), [])
-  const dismiss = useCallback(() => setGot((last) => ({ ...last, refusal: undefined })), [])
+  const dismiss = useCallback(() => setGot((last) => ({ ...last, error: undefined })), [])
 
   useEffect(() => {
     if (!key) return undefined
     const reloader = { endpoint, reload }
     reloaders.add(reloader)
-    const settle = (outcome: { value: T } | { refusal: Words }): void => {
+    const settle = (outcome: { value: T } | { error: unknown }): void => {
       if (!reloaders.has(reloader)) return
       setGot((last) => ({ key, round, watch, value: last.key === key ? last.value : undefined, ...outcome }))
     }
     call(endpoint, JSON.parse(key)[1]).then(
       (value) => settle({ value }),
-      (error: unknown) => settle({ refusal: wordsOf(error) }),
+      (error: unknown) => settle({ error }),
     )
     return () => void reloaders.delete(reloader)
   }, [endpoint, key, round, watch, reload])
 
-  const { value, refusal } = got.key === key ? got : ({} as typeof got)
+  const { value, error } = got.key === key ? got : ({} as typeof got)
+  useEffect(() => {
+    if (!(error instanceof NoAnswer)) return undefined
+    const load = { why: error.words }
+    unanswered.set([...unanswered.get(), load])
+    return () => unanswered.set(unanswered.get().filter((other) => other !== load))
+  }, [error])
+
+  const refusal = error ? wordsOf(error) : undefined
   const loading = key !== undefined && (got.key !== key || got.round !== round || got.watch !== watch)
   const put = (newer: T): void => setGot((last) => (last.key === key ? { ...last, value: newer } : last))
   return { value, refusal, loading, reload, put, dismiss }
@@ -87,11 +104,15 @@ export interface Action {
   busy: boolean
   /** Why the latest work failed: show it with `<Note tone="bad" text={refusal} />`. */
   refusal?: Words
+  /** If it was for the values in a form, what is wrong with each, by key: show these at their fields instead. */
+  fields?: Record<string, Words | undefined>
+  /** Takes the mark off a field that the person has changed. */
+  mend(key: string): void
 }
 
 /** The state of something that a person sets off. */
 export function useAction(): Action {
-  const [state, setState] = useState<Omit<Action, 'run'>>({ busy: false })
+  const [state, setState] = useState<Omit<Action, 'run' | 'mend'>>({ busy: false })
   async function run(work: () => unknown): Promise<boolean> {
     setState({ busy: true })
     try {
@@ -99,9 +120,11 @@ export function useAction(): Action {
       setState({ busy: false })
       return true
     } catch (error) {
-      setState({ busy: false, refusal: wordsOf(error) })
+      setState({ busy: false, refusal: wordsOf(error), fields: fieldsOf(error) })
       return false
     }
   }
-  return { ...state, run }
+  const mend = (key: string): void =>
+    setState((last) => (last.fields ? { ...last, fields: { ...last.fields, [key]: undefined } } : last))
+  return { ...state, run, mend }
 }

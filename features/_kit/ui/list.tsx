@@ -1,9 +1,9 @@
 /** The one list: rows that open to their details and actions. It draws a page at a time, however many there are. */
 
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Endpoint } from '../api/endpoint.ts'
 import type { Words } from '../base/text.ts'
-import { type Data, useData } from './data.ts'
+import { call, type Data, useData } from './data.ts'
 import { useSay } from './language.ts'
 import { Button, Disclosure, Loaded, Note, Row } from './views.tsx'
 
@@ -28,6 +28,8 @@ export interface Found<T> {
 export interface Listing<T> {
   query: Query
   ask(query: Query): void
+  /** Turns the page. */
+  next(): void
   found?: Found<T>
   /** Present if the host holds the rows. */
   data?: Data<Found<T>>
@@ -52,6 +54,8 @@ export interface ListProps<T> {
 
 const fold = (text: string): string => text.normalize('NFKC').toLowerCase()
 
+const lastPage = (total: number, limit: number): number => limit * Math.max(0, Math.ceil(total / limit) - 1)
+
 /** Lists rows that the page has, `limit` at a time. The filter looks in `textOf`. */
 export function useRows<T>(all: readonly T[], limit: number, textOf: (row: T) => string): Listing<T> {
   const [query, ask] = useState<Query>({ offset: 0, limit, search: '' })
@@ -59,12 +63,22 @@ export function useRows<T>(all: readonly T[], limit: number, textOf: (row: T) =>
   const matches = (text: string): boolean => words.every((word) => text.includes(word))
   const rows = words.length === 0 ? all : all.filter((row) => matches(fold(textOf(row))))
   // A reload may leave fewer pages.
-  const offset = Math.min(query.offset, limit * Math.max(0, Math.ceil(rows.length / limit) - 1))
-  return { query: { ...query, offset }, ask, found: { rows: rows.slice(offset, offset + limit), total: rows.length } }
+  const offset = Math.min(query.offset, lastPage(rows.length, limit))
+  const next = (): void => ask({ ...query, offset: offset + limit })
+  return {
+    query: { ...query, offset },
+    ask,
+    next,
+    found: { rows: rows.slice(offset, offset + limit), total: rows.length },
+  }
 }
 
-/** Lists rows that are too many to send. The endpoint takes `{ offset, limit, search }` and gives `{ rows, total }`. */
-export function useHostRows<T, Status extends string>(
+/**
+ * Lists rows that are too many to send. The endpoint takes `{ offset, limit, search }` and gives `{ rows, total }`.
+ * Rows may leave the filter or move while their page is on show: the next page starts at the first row that was not on
+ * it, so `offset` can be any number, and a page that has emptied gives way to the last one.
+ */
+export function useHostRows<T extends { id: string }, Status extends string>(
   endpoint: Endpoint<Found<T>, Query<Status>>,
   limit: number,
 ): Listing<T> {
@@ -74,7 +88,24 @@ export function useHostRows<T, Status extends string>(
   const [last, setLast] = useState<Found<T>>()
   useEffect(() => setLast((known) => data.value ?? known), [data.value])
   const found = data.value ?? last
-  return { query, ask, found, data: { ...data, value: found } }
+  const { offset } = query
+  if (data.value?.rows.length === 0 && offset > lastPage(data.value.total, limit))
+    ask({ ...query, offset: lastPage(data.value.total, limit) })
+
+  const updated = useRef<Found<T>>()
+  function put(page: Found<T>): void {
+    updated.current = page
+    data.put(page)
+  }
+  async function next(): Promise<void> {
+    const fresh = await call(endpoint, query as Query<Status>).catch(() => undefined)
+    if (!fresh || !found) return data.reload()
+    const hasMoved = updated.current === found || fresh.total < found.total
+    const unseen = hasMoved ? fresh.rows.findIndex(({ id }) => !found.rows.some((row) => row.id === id)) : -1
+    if (unseen === 0) data.put(fresh)
+    else ask((latest) => (latest === query ? { ...query, offset: offset + (unseen < 0 ? limit : unseen) } : latest))
+  }
+  return { query, ask, next, found, data: { ...data, put, value: found } }
 }
 
 /** Rows that open, with a filter and pages where there are many. */
@@ -90,9 +121,7 @@ export function List<T extends { id: string }>(props: ListProps<T>): ReactNode {
   }
   const update = (changed: T): void =>
     data?.put({ total, rows: rows.map((row) => (row.id === changed.id ? changed : row)) })
-  const turn = (label: Words, to: number): ReactNode => (
-    <Button label={label} disabled={to < 0 || to >= total} onClick={() => listing.ask({ ...query, offset: to })} />
-  )
+  const previous = (): void => listing.ask({ ...query, offset: Math.max(0, offset - limit) })
   const range = `${offset + 1}–${Math.min(total, offset + limit)}`
   const controls = (
     <Row>
@@ -139,11 +168,11 @@ export function List<T extends { id: string }>(props: ListProps<T>): ReactNode {
           ))}
         </ul>
       )}
-      {total > limit && (
+      {(total > limit || offset > 0) && (
         <Row end>
           <Note text={{ en: `${range} of ${total}`, zh: `第 ${range} 项，共 ${total} 项` }} />
-          {turn({ en: 'Previous', zh: '上一页' }, offset - limit)}
-          {turn({ en: 'Next', zh: '下一页' }, offset + limit)}
+          <Button label={{ en: 'Previous', zh: '上一页' }} disabled={offset === 0} onClick={previous} />
+          <Button label={{ en: 'Next', zh: '下一页' }} disabled={offset + limit >= total} onClick={listing.next} />
         </Row>
       )}
     </div>

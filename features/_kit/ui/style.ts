@@ -1,7 +1,8 @@
 /** The look of the shared views. Every colour is one of DSH's tokens, so light and dark follow the host. */
 export const CSS = `
 .pr{--pr-text:var(--dsw-alias-label-primary);--pr-soft:var(--dsw-alias-label-secondary);
-  --pr-faint:var(--dsw-alias-label-tertiary);--pr-line:var(--dsw-alias-border-l2);
+  --pr-faint:color-mix(in srgb,var(--dsw-alias-label-tertiary) 70%,var(--pr-text));
+  --pr-line:var(--dsw-alias-border-l2);
   --pr-hover:var(--dsw-alias-interactive-bg-hover);--pr-accent:var(--dsw-alias-state-business-primary);
   --pr-mono:var(--ds-font-family-code,ui-monospace,monospace);
   display:contents;color:var(--pr-text);font-size:13px;line-height:20px;white-space:normal;
@@ -16,6 +17,7 @@ export const CSS = `
 .pr h3{font-size:15px;line-height:22px;font-weight:600}
 .pr h4{font-size:13px;font-weight:600}
 .pr :focus-visible{outline:2px solid var(--pr-accent);outline-offset:1px}
+.pr :is(div,section,li)[tabindex="-1"]{outline:0}
 .pr [aria-disabled]{opacity:.4;cursor:default}
 .pr-good{--pr-tone:var(--dsw-alias-state-success-primary)}
 .pr-warn{--pr-tone:var(--dsw-alias-state-warn-primary)}
@@ -36,8 +38,8 @@ export const CSS = `
 .pr-button{flex:none;padding:5px 14px;border:1px solid var(--pr-line);border-radius:8px}
 .pr-button:hover:not([aria-disabled]){background:var(--pr-hover)}
 .pr-primary,.pr-primary:hover:not([aria-disabled]){background:var(--pr-text);color:var(--dsw-alias-bg-layer-3)}
-.pr-danger{color:var(--pr-tone)}
-.pr-quiet{padding:0 6px;border:0;font-size:12px;color:var(--pr-soft)}
+.pr-danger{color:color-mix(in srgb,var(--pr-tone) 80%,var(--pr-text))}
+.pr-quiet{padding:2px 6px;border:0;font-size:12px;color:var(--pr-soft)}
 .pr-card{border:1px solid var(--pr-line);border-radius:12px}
 .pr-fold-head{display:flex;align-items:center;gap:12px;width:100%;padding:8px 0;border-radius:8px}
 .pr-card>.pr-fold-head{padding:8px 14px;border-radius:11px}
@@ -54,8 +56,9 @@ export const CSS = `
   background:var(--dsw-alias-bg-layer-3)}
 .pr textarea{resize:vertical}
 .pr .pr-input:focus-visible{outline:0;border-color:var(--dsw-alias-brand-primary)}
-.pr-input::placeholder{color:var(--dsw-alias-label-caption)}
-.pr-switch{appearance:none;width:36px;height:20px;margin:0;padding:2px;border-radius:10px;cursor:pointer;
+.pr .pr-input[aria-invalid=true]{border-color:var(--dsw-alias-state-error-primary)}
+.pr-input::placeholder{color:var(--pr-faint)}
+.pr-switch{appearance:none;width:40px;height:24px;margin:0;padding:4px;border-radius:12px;cursor:pointer;
   background:var(--dsw-alias-border-l3)}
 .pr-switch::before{content:"";display:block;width:16px;height:16px;border-radius:8px;background:#fff;transition:translate .12s}
 .pr-switch:checked{background:var(--pr-accent)}
@@ -67,10 +70,12 @@ export const CSS = `
   --pr-stroke:#0000 41%,var(--pr-faint) 43% 57%,#0000 59%;
   background:linear-gradient(45deg,var(--pr-stroke)) right 15px center/5px 5px no-repeat,
     linear-gradient(-45deg,var(--pr-stroke)) right 10px center/5px 5px no-repeat var(--dsw-alias-bg-layer-3)}
+.pr-field>.pr-row{min-height:24px}
 .pr-field .pr-note{margin-top:4px}
 .pr-field>div:empty{display:none}
 .pr-field:has(>div:empty)>:is(input,select){grid-row-end:auto}
 .pr-field-number>input{width:84px}
+.pr-strip .pr-quiet{padding:4px 8px}
 .pr-strip,.pr-strip>*{flex:none}
 .pr-strip{width:calc(100% - 2*var(--dsh-composer-side-clearance,16px) - 4*var(--dsh-composer-dock-inset,8px));
   max-width:calc(var(--dsh-composer-card-max-width,780px) - 4*var(--dsh-composer-dock-inset,8px));

@@ -3,6 +3,7 @@ import { Fragment, type ReactNode, useState } from 'react'
 import type { Words } from '../base/text.ts'
 import type { Verdict } from '../proof/facts.ts'
 import type { Data } from './data.ts'
+import { useFocusHeir } from './focus.ts'
 import { useSay } from './language.ts'
 
 export type Tone = 'good' | 'warn' | 'bad' | 'info' | 'plain'
@@ -66,16 +67,19 @@ export interface ButtonProps {
   disabled?: boolean
   /** The name for screen readers, when `label` alone is ambiguous. */
   name?: Words
+  /** Takes the focus when it appears. */
+  autoFocus?: boolean
 }
 
-/** An outlined button, unless `kind` says otherwise. */
-export function Button({ label, onClick, kind, disabled, name }: ButtonProps): ReactNode {
+/** An outlined button, unless `kind` says otherwise. If it goes away with the focus, what it stood in gets that. */
+export function Button({ label, onClick, kind, disabled, name, autoFocus }: ButtonProps): ReactNode {
   const say = useSay()
+  const ref = useFocusHeir<HTMLButtonElement>()
   const className = kind ? `pr-button pr-${kind}` : 'pr-button'
   // A button that is really disabled drops the keyboard's focus, and many are disabled by their own click.
   const state = disabled ? { 'aria-disabled': true, tabIndex: -1 } : { onClick }
   return (
-    <button type="button" className={className} {...state} aria-label={name && say(name)}>
+    <button type="button" {...{ ref, className, autoFocus }} {...state} aria-label={name && say(name)}>
       {say(label)}
     </button>
   )
@@ -87,14 +91,24 @@ export interface DisclosureProps extends Parent {
   summary?: ReactNode
   /** Whether it starts open. */
   open?: boolean
+  /** Opens it and keeps it open, as while it holds a refused field. */
+  held?: boolean
   /** Draws a frame around it. */
   card?: boolean
 }
 
 /** A line that opens. Its children are mounted only while it is open, so they may load their own data. */
-export function Disclosure({ title, summary, open: initially = false, card, children }: DisclosureProps): ReactNode {
+export function Disclosure({
+  title,
+  summary,
+  open: initially = false,
+  held,
+  card,
+  children,
+}: DisclosureProps): ReactNode {
   const say = useSay()
   const [open, setOpen] = useState(initially)
+  if (held && !open) setOpen(true)
   return (
     <div className={card ? 'pr-fold pr-card' : 'pr-fold'}>
       <button type="button" className="pr-fold-head" aria-expanded={open} onClick={() => setOpen(!open)}>
