@@ -78,7 +78,7 @@ test('after kill -9 in a Loop the receipt file claims nothing, the store is whol
 })
 
 test('with every feature on, sessions of each preset work, survive kill -9, and open after uninstalling', async () => {
-  const [home, cwd] = [taught(installedHome('web')), folder(files)]
+  const [home, cwd] = [taught(installedHome('web', { own: true })), folder(files)]
   const shells = {
     standard: bash,
     minimal: (command) => call('bash', { command }),

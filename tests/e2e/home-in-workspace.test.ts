@@ -10,7 +10,7 @@ test('with the DSH home in the workspace, every saved default lasts and none of 
   const cwd = folder({ 'a.js': '1\n' })
   const home = join(cwd, 'dsh-home')
   for (const profile of ['web', 'headless'])
-    cpSync(installedHome(profile), home, { recursive: true, verbatimSymlinks: true })
+    cpSync(installedHome(profile, { own: true }), home, { recursive: true, verbatimSymlinks: true })
   const dsh = await web({ home, cwd, script: [bash('echo 2 > a.js; sh linked.sh; sh hard.sh'), 'Done.'] })
   const chat = await dsh.open()
   const save = async (pair) => expect((await chat.command(`/proctor config ${pair}`)).text).toContain('Saved')

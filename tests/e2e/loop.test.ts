@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { headless, installedHome, startHeadless, web } from '../support/installed.ts'
 import { bash, call, rewrite } from '../support/model.ts'
+import { PLAIN_PATH } from '../support/paths.ts'
 import { BROKEN, FIXED, failing, TEST } from '../support/projects.ts'
 import { folder, until } from '../support/scratch.ts'
 
@@ -11,7 +12,8 @@ const FIX = rewrite('sum.js', FIXED)
 
 describe('a headless Loop', () => {
   test('ends on a real pass, with the answer on stdout and the receipt beside it', async () => {
-    const run = await headless(LOOP, { script: ['Done.', FIX, 'The sign was wrong.'], files: failing })
+    const script = ['Done.', FIX, 'The sign was wrong.']
+    const run = await headless(LOOP, { script, files: failing, env: { PATH: PLAIN_PATH } })
     expect(run.stdout).toBe('The sign was wrong.\n')
     expect(run.stderr).toMatch(/^\[proctor\] verdict=verified .*rounds=2/m)
     expect(run.receipt).toMatchObject({ verdict: 'verified', command: 'npm test', exitCode: 0, rounds: 2 })

@@ -41,7 +41,7 @@ test.each([
   ['hooks/ponytail-config.js', 'was altered', (path) => appendFileSync(path, 'process.exit(7)\n')],
   ['skills/ponytail/SKILL.md', 'is missing', rmSync],
 ])('when %s %s, Ponytail alone is disabled and says why', async (name, problem, damage) => {
-  const home = installedHome()
+  const home = installedHome('headless', { own: true })
   damage(join(assetsIn(home), name))
   const task = await headless('Say hello', { home, script: ['Hello.'] })
   expect(task.code).toBe(0)

@@ -6,6 +6,7 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -24,8 +25,11 @@ const OFFLINE = {
   DSH_TELEMETRY_DISABLED: '1',
 }
 
+const off = (...ids) => ids.map((id) => ({ id, disabled: true }))
 /** Other providers' models and telemetry: no test uses them, and they are two thirds of the files that DSH loads. */
-const UNUSED_ROWS = ['llm-pi-ai', 'session-telemetry-otel'].map((id) => ({ id, disabled: true }))
+const UNUSED_ROWS = off('llm-pi-ai', 'session-telemetry-otel')
+/** The schemas of the page's calls, of which a headless run has none. */
+const PAGE_ROWS = off('typert-loader')
 
 function mustRun(command, options) {
   const { success, stdout, stderr } = Bun.spawnSync(command, options)
@@ -34,25 +38,36 @@ function mustRun(command, options) {
 }
 
 let shared
-let packed
-const templates = new Map()
 /** The homes that `installedHome` gave out. On any other, and on another release, DSH runs with all its rows. */
 const leanHomes = new Set()
 
-/** A folder that lasts as long as this process, or as the run whose folder `PROCTOR_TEST_RUN` names. */
+/** The folder that `PROCTOR_TEST_RUN` names, which all workers of a run share, or else one of this process's own. */
 function sharedFolder() {
+  if (process.env.PROCTOR_TEST_RUN) return process.env.PROCTOR_TEST_RUN
   if (!shared) {
-    shared = mkdtempSync(join(process.env.PROCTOR_TEST_RUN ?? tmpdir(), 'proctor-shared-'))
+    shared = mkdtempSync(join(tmpdir(), 'proctor-shared-'))
     process.once('exit', removeShared)
   }
   return shared
 }
 
 export function removeShared() {
-  if (!shared || process.env.PROCTOR_TEST_RUN) return
-  rmSync(shared, { recursive: true, force: true })
-  shared = packed = undefined
-  templates.clear()
+  if (shared) rmSync(shared, { recursive: true, force: true })
+  shared = undefined
+}
+
+/** A shared folder, which `fill` makes for the first to ask. It gets its name, as a link, only when it is whole. */
+function madeOnce(name, fill) {
+  const link = join(sharedFolder(), name)
+  if (existsSync(link)) return link
+  const made = mkdtempSync(`${link}-`)
+  fill(made)
+  try {
+    symlinkSync(made, link)
+  } catch (error) {
+    if (error.code !== 'EEXIST') throw error
+  }
+  return link
 }
 
 /** Lets each `dsh` use the code that earlier ones compiled. */
@@ -67,17 +82,16 @@ export function copySources(target) {
   return target
 }
 
+const tarballIn = (root) => join(root, 'dist', readdirSync(join(root, 'dist'))[0])
+
 /** Builds the sources in `root`, and returns the tarball's path. */
 export function build(root) {
   mustRun([process.execPath, 'build.ts'], { cwd: root })
-  return join(root, 'dist', readdirSync(join(root, 'dist'))[0])
+  return tarballIn(root)
 }
 
-/** The tarball of the sources as they are now, built once a process. */
-export function tarball() {
-  packed ??= build(copySources(mkdtempSync(join(sharedFolder(), 'build-'))))
-  return packed
-}
+/** The tarball of the sources as they are now, built once a run. */
+export const tarball = () => tarballIn(madeOnce('build', (root) => build(copySources(root))))
 
 /** Runs `dsh plugin --profile <profile> …` on a home. */
 export function plugin(home, profile, ...args) {
@@ -87,15 +101,17 @@ export function plugin(home, profile, ...args) {
   })
 }
 
-/** A new DSH home with the plugin installed in one profile. */
-export function installedHome(profile = 'headless') {
-  if (!templates.has(profile)) {
-    const template = mkdtempSync(join(sharedFolder(), `${profile}-`))
-    plugin(template, profile, 'add', tarball())
-    templates.set(profile, template)
-  }
+/**
+ * A new DSH home with the plugin installed in one profile. In a test the plugin's own folder is a link to one that all
+ * homes share, so that Node compiles it once. Ask for a home with its `own` to change or remove those files.
+ */
+export function installedHome(profile = 'headless', { own = !TESTING } = {}) {
+  const template = realpathSync(madeOnce(profile, (home) => plugin(home, profile, 'add', tarball())))
   const home = folder()
-  cpSync(templates.get(profile), home, { recursive: true, verbatimSymlinks: true })
+  const installed = (root) => join(root, 'profiles', profile, 'node_modules/dsh-proctor')
+  const filter = (path) => own || path !== installed(template)
+  cpSync(template, home, { recursive: true, verbatimSymlinks: true, filter })
+  if (!own) symlinkSync(installed(template), installed(home))
   if (TESTING && !process.env.DSH_DIR) leanHomes.add(home)
   return home
 }
@@ -116,7 +132,8 @@ function launch(
   later(model.stop)
   if (leanHomes.has(home)) shareLinks(home)
   const scratch = folder()
-  const rows = [...(leanHomes.has(home) ? UNUSED_ROWS : []), ...(config ? [{ id: 'proctor', config }] : []), ...patches]
+  const unused = [...UNUSED_ROWS, ...(profile === 'headless' ? PAGE_ROWS : [])]
+  const rows = [...(leanHomes.has(home) ? unused : []), ...(config ? [{ id: 'proctor', config }] : []), ...patches]
   writeFileSync(join(scratch, 'patch.yml'), JSON.stringify(rows))
   const receiptFile = join(scratch, 'receipt.json')
   const child = Bun.spawn(

@@ -16,11 +16,18 @@ const SHORT_LIVED = [
   '--liftoff-only',
   '--single-threaded',
   '--v8-pool-size=1',
+  '--no-rehash-snapshot',
   '--min-semi-space-size=8',
   '--initial-old-space-size=256',
 ]
 
-const quoted = (text) => `'${text.replaceAll("'", `'\\''`)}'`
+const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`
+
+/** From a snapshot, Node ignores options of its test runner such as `--test-reporter`, so those start it plainly. */
+const wrapper = (binary, flags) => `#!/bin/sh
+case "$* $NODE_OPTIONS" in *--test-*) exec ${quote(binary)} "$@" ;; esac
+exec ${[binary, ...flags].map(quote).join(' ')} "$@"
+`
 
 /**
  * The folders to put before `PATH` so that its `node` starts from a snapshot of an empty script, kept in `cache`.
@@ -30,7 +37,7 @@ export function withSnapshot(PATH, cache) {
   const node = (...args) => execFileSync('node', args, { env: { PATH }, encoding: 'utf8', stdio: 'pipe' })
   const [binary, versions, hasOwn] = JSON.parse(node('-p', ASK))
   if (hasOwn) return []
-  const identity = JSON.stringify([cache, binary, versions, SHORT_LIVED, statSync(binary).mtimeMs])
+  const identity = JSON.stringify([cache, wrapper(binary, SHORT_LIVED), versions, statSync(binary).mtimeMs])
   const bin = join(cache, `node-${createHash('sha256').update(identity).digest('hex').slice(0, 16)}`)
   if (existsSync(bin)) return [bin]
 
@@ -41,8 +48,7 @@ export function withSnapshot(PATH, cache) {
     writeFileSync(join(draft, 'empty.cjs'), '')
     node(...flagsFor(draft), '--build-snapshot', join(draft, 'empty.cjs'))
     node(...flagsFor(draft), '-e', '')
-    const command = [binary, ...flagsFor(bin)].map(quoted).join(' ')
-    writeFileSync(join(draft, 'node'), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o755 })
+    writeFileSync(join(draft, 'node'), wrapper(binary, flagsFor(bin)), { mode: 0o755 })
     renameSync(draft, bin)
   } catch {
     // Another process has made it first, or this Node cannot.

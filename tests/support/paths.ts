@@ -23,4 +23,9 @@ export const TESTING = process.env.NODE_ENV === 'test'
 const TOOLS = [...NODE_BIN, join(PINNED, 'node_modules/.bin'), join(ROOT, 'node_modules/.bin'), process.env.PATH]
 
 /** A PATH with a Node that DSH runs on, pnpm and Bun. */
-export const PATH = [...(TESTING ? withSnapshot(TOOLS.join(delimiter), CACHE) : []), ...TOOLS].join(delimiter)
+export const PLAIN_PATH = TOOLS.join(delimiter)
+
+/** The same, which in a test leads with a `node` and an `npm` that start faster. */
+export const PATH = TESTING
+  ? [...withSnapshot(PLAIN_PATH, CACHE), join(import.meta.dirname, 'quick-npm'), PLAIN_PATH].join(delimiter)
+  : PLAIN_PATH

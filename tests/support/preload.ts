@@ -4,7 +4,10 @@ import { removeShared } from './installed.ts'
 import { PATH } from './paths.ts'
 import { cleanUp } from './scratch.ts'
 
-Object.assign(process.env, { LANG: 'C.UTF-8', PATH })
+// The pytest plugins that a machine happens to have can take five times as long to load as pytest.
+Object.assign(process.env, { LANG: 'C.UTF-8', PATH, PYTEST_DISABLE_PLUGIN_AUTOLOAD: '1' })
+// What the `npm test` that started this run says about this project is not for the tests' projects.
+for (const name of Object.keys(process.env)) if (/^npm_(?!config_registry$)/.test(name)) delete process.env[name]
 for (const name of ['LC_ALL', 'PONYTAIL_DEFAULT_MODE', 'PROCTOR_TRUST', 'PROCTOR_RECEIPT']) delete process.env[name]
 afterEach(cleanUp, 60_000)
 afterAll(removeShared)
