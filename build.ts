@@ -1,4 +1,5 @@
 /** Bundles the host and browser halves into `lib/`, and packs the tarball into `dist/` unless `--no-pack` is given. */
+/** Bundles the host, the program and the browser half into `lib/`, and packs the tarball into `dist/` unless `--no-pack` is given. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
 import { join, relative, resolve } from 'node:path'
@@ -94,21 +95,21 @@ const lazyLibraries: BunPlugin = {
   },
 }
 
-/** Bundles one file. It fails, naming the importer, if the result would use a module that `isForeign`. */
+/** Bundles entry points. It fails, naming the importer, if the result would use a module that `isForeign`. */
 async function bundle(
-  entry: string,
+  entries: readonly string[],
   config: Partial<BuildConfig>,
   isForeign?: (name: string) => boolean,
 ): Promise<void> {
   const { success, logs, metafile } = await Bun.build({
-    entrypoints: [resolve(ROOT, entry)],
+    entrypoints: entries.map((entry) => resolve(ROOT, entry)),
     outdir: join(ROOT, 'lib'),
     throw: false,
     metafile: true,
     jsx: { runtime: 'automatic', development: false },
     ...config,
   })
-  if (!success) fail(logs.map((log) => `${log.position?.file ?? entry}: ${log.message}`))
+  if (!success) fail(logs.map((log) => `${log.position?.file ?? entries}: ${log.message}`))
   const kept = Object.values(metafile?.outputs ?? {}).flatMap(({ inputs }) =>
     Object.keys(inputs).filter((file) => inputs[file]?.bytesInOutput),
   )
@@ -142,7 +143,7 @@ if (problems.length > 0) fail(problems)
 rmSync(join(ROOT, 'lib'), { recursive: true, force: true })
 
 await bundle(
-  'host.ts',
+  ['host.ts', 'cli.ts'],
   {
     target: 'node',
     minify: true,
@@ -153,10 +154,10 @@ await bundle(
   (name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name),
 )
 for (const name of LAZY) {
-  await bundle(Bun.resolveSync(name, ROOT), { target: 'node', format: 'cjs', minify: true, naming: `${name}.cjs` })
+  await bundle([Bun.resolveSync(name, ROOT)], { target: 'node', format: 'cjs', minify: true, naming: `${name}.cjs` })
 }
 await bundle(
-  'client.ts',
+  ['client.ts'],
   {
     target: 'browser',
     format: 'cjs',

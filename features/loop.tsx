@@ -8,7 +8,7 @@
  */
 
 import { existsSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import {
   type Command,
   clip,
@@ -28,18 +28,15 @@ import {
   Type,
   type Words,
 } from 'dsh-proctor/kit'
-import { CHECKS, readFields } from './_kit/api/index.ts'
-import { parseJsonMap, printableLine, sentences } from './_kit/base/index.ts'
+import { defaultChecks, readAllowances, readFields, soleCheck, TERM_FLAGS } from './_kit/api/index.ts'
+import { parseJsonMap, printableLine } from './_kit/base/index.ts'
 import { isAboutChecks } from './_kit/language/index.ts'
 import {
   displayLines,
   ENDINGS,
   type Ending,
   findTestCommand,
-  PROJECT_FILE,
   type ProjectCheck,
-  repositoryTop,
-  SOLE_CHECK,
   type Terms,
 } from './_kit/proof/index.ts'
 import { CANCEL, DEFAULTS, type Defaults, LABELS, START } from './loop/endpoints.ts'
@@ -69,70 +66,6 @@ const ORDER_KEYS = [
 
 /** What the person asked for, unchecked. */
 type Order = Partial<Record<(typeof ORDER_KEYS)[number], unknown>>
-
-const GIVE_VERIFY: Text = { en: 'Or give --verify.', zh: '也可以使用 --verify。' }
-const FIX_OR_VERIFY: Text = { en: 'Fix it, or give --verify.', zh: '请修正它，或使用 --verify。' }
-const UNTRUSTED: Text = {
-  en: `This project's checks are in ${PROJECT_FILE}, which is new or has changed. Read it, then run /proctor trust (in CI, set PROCTOR_TRUST=1).`,
-  zh: `此项目的检查写在 ${PROJECT_FILE} 中，而该文件是新的或已被修改。请先查看，再运行 /proctor trust（CI 中设置 PROCTOR_TRUST=1）。`,
-}
-const UNREAD: Text = {
-  en: 'The store cannot be read, so a saved check may be out of reach. Give --verify, or see /proctor doctor.',
-  zh: '无法读取存储，已保存的检查命令可能无法获取。请使用 --verify，或运行 /proctor doctor。',
-}
-
-/** The folder above this one, in the same repository, that has a project file. */
-function projectAbove(folder: string): string | undefined {
-  const top = repositoryTop(folder) ?? folder
-  for (let at = folder; at !== top; ) {
-    at = dirname(at)
-    if (existsSync(resolve(at, PROJECT_FILE))) return at
-  }
-  return undefined
-}
-
-/** The checks of a Loop that names none, and where they come from. It refuses rather than fall back on weaker ones. */
-function defaultChecks(kit: Kit, session: Session): { checks: readonly ProjectCheck[]; from?: string } {
-  const { state: standing, asks = {}, problem, values } = session.settings.loadProject()
-  const { checks } = session.checker
-  if (session.settings.lookup(pua.verify.key).layer === 'session' && checks.length > 0)
-    return { checks, from: pua.verify.key }
-  if (standing === 'broken') throw new Refusal(join([problem, FIX_OR_VERIFY]))
-  if (values[CHECKS]) return { checks, from: PROJECT_FILE }
-  if (!values[pua.verify.key] && kit.settings.isIncomplete) throw new Refusal(UNREAD)
-  if (standing === 'untrusted' && (asks[CHECKS] || asks[pua.verify.key]))
-    throw new Refusal(sentences(UNTRUSTED, GIVE_VERIFY))
-  const above = standing === 'absent' ? projectAbove(session.cwd) : undefined
-  if (above) {
-    const folder = printableLine(above)
-    throw new Refusal({
-      en: `This project's checks may be in ${PROJECT_FILE} in ${folder}. Start the Loop there, or give --verify.`,
-      zh: `此项目的检查可能写在 ${folder} 的 ${PROJECT_FILE} 中。请在该目录启动 Loop，或使用 --verify。`,
-    })
-  }
-  if (checks.length > 0) return { checks, from: pua.verify.key }
-  const found = findTestCommand(session.cwd)
-  return { checks: found ? [soleCheck(session, found.command)] : [], from: found?.from }
-}
-
-function soleCheck(session: Session, run: string): ProjectCheck {
-  return { name: SOLE_CHECK, run, timeout: session.get(pua.verificationTimeout) }
-}
-
-/** Reads an allowance: true, false, or where `other` is given, that word. */
-function allowance<Other extends string = never>(name: string, typed: unknown, other?: Other): boolean | Other {
-  const word = String(typed ?? false)
-    .normalize('NFKC')
-    .trim()
-    .toLowerCase()
-  if (other && (word === other || `${word}s` === other)) return other
-  if (/^(?:true|all|)$|^false$/.test(word)) return word !== 'false'
-  const shown = clip(word, 40)
-  throw new Refusal({
-    en: `${name} cannot be "${shown}": it must be ${other ? `${other}, ` : ''}true or false.`,
-    zh: `${name} 不能是“${shown}”，可用的值：${other ? `${other}、` : ''}true 或 false。`,
-  })
-}
 
 /** A mistyped folder would switch its check off for good. */
 function warnOfStrayPaths(session: Session, { name, when = [] }: ProjectCheck): void {
@@ -176,13 +109,18 @@ function start(kit: Kit, session: Session, order: Order, names: Record<string, s
   const max = given<number>('maxIterations', settings.maxIterations) ?? session.get(settings.maxIterations)
   const seconds = given<number>('verificationTimeout', pua.verificationTimeout)
   const chosen = given<string>('verify', pua.verify)
-  const testChanges = allowance(names.allowTestChanges ?? 'allowTestChanges', order.allowTestChanges, 'expectations')
-  const allowOldFailures = allowance('allowOldFailures', order.allowOldFailures)
+  const allowances = readAllowances(
+    order.allowTestChanges,
+    order.allowOldFailures,
+    names.allowTestChanges ?? 'allowTestChanges',
+  )
   const proves = given<boolean>('proof', pua.proof) ?? session.get(pua.proof)
   session.follow(task)
   if (chosen !== undefined) session.settings.loadProject()
   const { checks, from } =
-    chosen === undefined ? defaultChecks(kit, session) : { checks: chosen ? [soleCheck(session, chosen)] : [] }
+    chosen === undefined
+      ? defaultChecks(kit, session)
+      : { checks: chosen ? [soleCheck(chosen, session.get(pua.verificationTimeout))] : [] }
 
   for (const check of checks) warnOfStrayPaths(session, check)
   kit.host.allowSuccess(false)
@@ -193,8 +131,7 @@ function start(kit: Kit, session: Session, order: Order, names: Record<string, s
     ordered: true,
     isAboutChecks: isAboutChecks(task),
     skipsProof: !proves,
-    allowOldFailures,
-    allowTestChanges: testChanges === true ? 'all' : testChanges || undefined,
+    ...allowances,
   }
   const loop: Loop = {
     terms,
@@ -339,15 +276,7 @@ export const commands: Command[] = [
       '<task> [--verify "<command>"] [--max-iterations N] [--timeout SECONDS] [--allow-test-changes[=expectations]] [--allow-old-failures] [--proof off]',
     about: { en: 'Work on a task until a check passes.', zh: '持续处理任务，直到检查通过。' },
     run(input) {
-      const kinds = {
-        verify: 'value',
-        'max-iterations': 'word',
-        timeout: 'word',
-        'allow-test-changes': 'option',
-        'allow-old-failures': 'switch',
-        proof: 'word',
-      } as const
-      const { text, flags } = parseArguments(input.args, kinds)
+      const { text, flags } = parseArguments(input.args, { ...TERM_FLAGS, 'max-iterations': 'word' })
       const order = {
         task: text,
         verify: flags.verify,

@@ -13,6 +13,7 @@ import {
   type Kit,
   oneLine,
   type Page,
+  parseArguments,
   type Receipt,
   Refusal,
   type Session,
@@ -28,7 +29,9 @@ import {
   describeTestChange,
   discardReceipt,
   explain,
+  formatReceipt,
   isEventful,
+  readFormat,
   realTarget,
   renderReceipt,
   writeReceipt,
@@ -47,11 +50,8 @@ interface State {
 
 const state = (): State => ({})
 
+const NO_RECEIPT: Text = { en: 'There is no receipt yet.', zh: '还没有回执。' }
 const NOTHING_TO_ACCEPT: Text = { en: 'There is no unproven work to accept.', zh: '没有需要接受的未验证工作。' }
-const MOVED_ON: Text = {
-  en: 'Verdict: unchanged (the agent has no unproven work, but the source has been changed since its last pass, and no check has seen it as it is now)',
-  zh: '结论：无改动 unchanged（代理没有未验证的工作，但上次通过之后源码已被改动，当前源码还没有经过任何检查）',
-}
 const BUSY: Text = {
   en: 'Work is under way. Let it finish, or cancel it, before you accept it.',
   zh: '工作仍在进行。请等它结束或将其取消后再接受。',
@@ -109,7 +109,8 @@ const substanceOf = ({ verdict, gap, changed, changedCount }: Receipt): string =
 /** Whether a receipt says anything new. One that only repeats what is carried, after a turn that did nothing, does not. */
 function isNews(kit: Kit, session: Session, receipt: Receipt, didWork: boolean): boolean {
   const last = kit.store.latest<Receipt>('receipt', session.id, 1)[0]?.data
-  if (receipt.accepted || (receipt.ending !== undefined && receipt.ending !== last?.ending)) return true
+  if (receipt.accepted || receipt.requested || (receipt.ending !== undefined && receipt.ending !== last?.ending))
+    return true
   const wasUnproven = last !== undefined && last.verdict !== 'verified' && !last.accepted && last.changedCount > 0
   if (!isEventful(receipt)) return wasUnproven
   return didWork || !last || last.accepted === true || substanceOf(last) !== substanceOf(receipt)
@@ -121,13 +122,14 @@ function keep(kit: Kit, session: Session, receipt: Receipt): void {
   Object.assign(current, { latest: receipt, standIn: undefined })
   if (standIn?.id !== undefined) kit.store.remove('receipt', standIn.id)
   if (!isNews(kit, session, receipt, standIn !== undefined)) return
-  kit.store.append('receipt', receipt.accepted ? session.subject : session.id, receipt)
+  kit.store.append('receipt', receipt.accepted || receipt.requested ? session.subject : session.id, receipt)
   if (receipt.accepted) return
   // Where someone can answer, a paused Loop is counted when it ends.
   if (kit.host.headless || receipt.ending !== 'paused') kit.store.count(countsOfReceipt(receipt))
   if (!kit.host.headless) return
   writeFile(kit, session, receipt)
   kit.host.print(verdictLine(receipt, session))
+  if (receipt.requested) return
   const { proof, gaming = [], testChanges = [] } = receipt
   const details = [
     ...(proof ? describeProof(proof, receipt.verdict === 'suspect') : []),
@@ -141,7 +143,9 @@ function keep(kit: Kit, session: Session, receipt: Receipt): void {
 function receiptOfTurn(kit: Kit, id: string, turn: number): Receipt | undefined {
   const fork = kit.store.values(`session:${id}`).fork as Fork | undefined
   if (fork && turn <= fork.turn) return receiptOfTurn(kit, fork.of, turn)
-  const sql = "SELECT data FROM receipt WHERE session = ? AND data ->> 'turn' = ? ORDER BY id DESC LIMIT 1"
+  // A branch's receipt is of more than the turn before it.
+  const sql = `SELECT data FROM receipt WHERE session = ? AND data ->> 'turn' = ? AND data ->> 'base' IS NULL
+    ORDER BY id DESC LIMIT 1`
   const [row] = kit.store.tryAll<{ data: string }>(sql, id, turn)
   return row && JSON.parse(row.data)
 }
@@ -152,6 +156,23 @@ function lastReceipt(kit: Kit, session: Session): Receipt | undefined {
   if (standIn) return standIn.receipt
   if (latest && (isEventful(latest) ? kit.store.problem : latest.checks.some(({ open }) => open))) return latest
   return kit.store.latest<Receipt>('receipt', session.subject, 1)[0]?.data ?? latest
+}
+
+/** What stands in the place of a pass once the source has moved on. */
+function outdated({ format, session, turn, at }: Receipt): Receipt {
+  const lists = { checks: [], changed: [], weakenings: [], protectedChanges: [] }
+  return {
+    format,
+    verdict: 'unchanged',
+    outdated: true,
+    blind: false,
+    changedCount: 0,
+    ...lists,
+    durationMs: 0,
+    session,
+    turn,
+    at,
+  }
 }
 
 export function apply(kit: Kit): void {
@@ -191,13 +212,16 @@ export function apply(kit: Kit): void {
 export const commands: Command[] = [
   {
     name: 'proctor receipt',
+    usage: '[--format text|json|markdown]',
     about: { en: 'Show what the latest work changed and proved.', zh: '查看最近一次工作改了什么、证明了什么。' },
-    async run({ kit, session }) {
+    async run({ kit, session, args }) {
+      const format = readFormat(parseArguments(args, { format: 'word' }, false).flags.format)
       await kit.settled()
       const receipt = lastReceipt(kit, session)
-      if (!receipt) return { en: 'There is no receipt yet.', zh: '还没有回执。' }
+      if (!receipt && format === 'text') return NO_RECEIPT
+      if (!receipt) throw new Refusal(NO_RECEIPT)
       const isOld = receipt.verdict === 'verified' && !session.root.agent.running && (await session.work.hasMovedOn())
-      return isOld ? MOVED_ON : renderReceipt(receipt)
+      return formatReceipt(isOld ? outdated(receipt) : receipt, format)
     },
   },
   {

@@ -1,4 +1,9 @@
 /**
+ * The live strip above the composer: the level, the Loop's round or its wait, the running check, and notices.
+ *
+ * The page asks once a second while a turn runs, and never while idle. The model sees nothing. Cost: none.
+ */
+/**
  * The live strip above the composer: the level, the Loop's round, the running check, and notices.
  *
  * The page asks once a second while a turn runs, and never while idle. The model sees nothing. Cost: none.

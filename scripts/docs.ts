@@ -1,10 +1,12 @@
 /** Writes the manual's pages on commands and settings from what the features declare. */
+/** Writes the manual's pages on commands and settings from what the features declare, and the receipt's schema. */
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { allowed } from '../features/_kit/api/setting.ts'
 import { declaredSettings } from '../features/_kit/runtime/catalog.ts'
 import { synopsis } from '../features/_kit/runtime/commands.ts'
 import { discover } from '../features/_kit/runtime/discover.ts'
+import { RECEIPT_SCHEMA } from './receipt-schema.ts'
 
 const DOCS = join(import.meta.dirname, '../docs')
 const NOTICE = '<!-- Written by `bun run docs` from the features. Edit them, or scripts/docs.ts. -->'
@@ -97,6 +99,7 @@ export async function pages(): Promise<Record<string, string>> {
   const page = (...parts: string[]): string => `${[NOTICE, ...parts].join('\n\n')}\n`
   return {
     'commands.md': page('# Commands', COMMANDS, ...commandTables),
+    'receipt.schema.json': `${JSON.stringify(RECEIPT_SCHEMA, null, 2)}\n`,
     'settings.md': page('# Settings', SETTINGS, ...settingTables),
   }
 }

@@ -1,3 +1,4 @@
+/** The PUA entry in the composer, and its menu. */
 /** The PUA entry in the composer: its switch, and the Options dialog with this session's settings. */
 import {
   Button,

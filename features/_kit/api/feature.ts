@@ -39,6 +39,8 @@ export interface CommandInput {
   session: Session
   /** What follows the name, trimmed but otherwise as typed. */
   args: string
+  /** Aborted if the person stops the command. */
+  signal: AbortSignal
 }
 
 /** Who wins when several features want to instruct the model in one step, strongest first. */

@@ -65,7 +65,7 @@ export interface Host {
   readonly prompts: Prompts
   /** Writes a line to stderr, with secrets masked and control characters made harmless. */
   print(line: string): void
-  /** Decides whether a headless run may exit 0. */
-  allowSuccess(allowed: boolean): void
+  /** Decides whether a headless run may exit 0. If not, and `code` is given, it exits with that. */
+  allowSuccess(allowed: boolean, code?: number): void
   describe(session: Session): Installation
 }

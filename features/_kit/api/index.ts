@@ -4,9 +4,11 @@ export { describeRefused, fill, SESSION_VARIABLES } from './braces.ts'
 export type { FeatureState, Pattern } from './feature.ts'
 export { type Edits, edits, type Item, itemOf, readFields } from './forms.ts'
 export type { Capabilities, Preset } from './host.ts'
+export { checksIn, type Known, readAsks } from './project-file.ts'
 export { OURS, type Part, type Prompt, size, totalSize, type Vocabulary } from './prompt.ts'
 export type { Turn } from './session.ts'
-export { allowed, CHECKS, type DeclaredCheck, LAYERS, type Settings } from './setting.ts'
+export { allowed, CHECKS, type DeclaredCheck, LAYERS, parseSetting, type Settings } from './setting.ts'
+export { defaultChecks, readAllowances, soleCheck, TERM_FLAGS } from './terms.ts'
 export {
   BREAKTHROUGH,
   countsOfDecision,
@@ -16,4 +18,4 @@ export {
   type Totals,
   totalsOf,
 } from './totals.ts'
-export { describeFailure } from './work.ts'
+export { type Audit, describeFailure } from './work.ts'

@@ -1,5 +1,4 @@
 /** One setting: how a feature declares it, and how a typed value becomes a valid one. */
-
 import type { TSchema } from '@sinclair/typebox'
 import { Check } from '@sinclair/typebox/value'
 import { holdsSecret } from '../base/redact.ts'
@@ -7,6 +6,7 @@ import { didYouMean, nearest } from '../base/suggest.ts'
 import { clip, join, Refusal, say, type Text, type Words } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
 import type { ProjectCheck } from '../proof/facts.ts'
+import type { Originals } from '../proof/project-files.ts'
 
 /** The groups of the settings form, in order. */
 export const PANELS = ['basics', 'prompt', 'voice', 'verification', 'ponytail', 'router', 'evolver', 'other'] as const
@@ -195,8 +195,8 @@ export interface SessionSettings {
   /** This session's own settings, by key. */
   readonly overrides: Values
   lookup(key: string): Layered
-  /** `.dsh/proctor.yml` as it is on disk now. */
-  readProject(): ProjectFile
+  /** `.dsh/proctor.yml` as it is on disk now, or with `originals`, as it was on the base. */
+  readProject(originals?: Originals): ProjectFile
   /** Puts the project file in force, or says why it is ignored. */
   loadProject(): ProjectFile
   /** Reads the project file as the next task will. Work under way, or a paused Loop, keeps the one that it began with. */

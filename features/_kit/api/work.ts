@@ -1,8 +1,9 @@
 /** A session's unproven work, and the checks that the plugin runs on it. */
-
 import type { Text } from '../base/text.ts'
 import { both, fenced, join, oneLine } from '../base/text.ts'
+import type { Audited } from '../proof/audit.ts'
 import type { ProjectCheck, Terms } from '../proof/facts.ts'
+import type { Originals } from '../proof/project-files.ts'
 import type { LoopOutcome, Receipt } from '../proof/receipt.ts'
 import type { Checked, Verification } from '../proof/run-checks.ts'
 import type { Source } from '../proof/source/workspace.ts'
@@ -13,6 +14,15 @@ import { excerpt } from '../shell/output.ts'
 /** What a Loop demands of the work, and how it stands. */
 export interface Order extends LoopOutcome {
   terms: Terms
+}
+
+/** What `verify` is asked to judge. */
+export interface Audit {
+  /** A branch, tag or commit. Without one it is the session's unproven work. */
+  base?: string
+  task?: string
+  /** The terms, given the folder that is judged and what its changed files held on the base. */
+  terms(root: string, originals: Originals): Terms
 }
 
 export interface Work {
@@ -61,6 +71,10 @@ export interface Checker {
   runFirst(signal: AbortSignal): Promise<Checked | undefined>
   /** Proves a pass by experiments in a scratch copy. Undefined if `signal` stopped them. */
   prove(signal: AbortSignal): Promise<Finding | undefined>
+  /** Runs the checks and the proof now, and issues the receipt. Undefined if `signal` or `cancel` stopped it. */
+  verify(audit: Audit, signal: AbortSignal): Promise<Audited | undefined>
+  /** Stops `verify`. It is there only while that runs. */
+  readonly cancel: (() => void) | undefined
   /**
    * Waits for subagents, and for at most `seconds` for background jobs: those that edit source, or `all` but servers.
    * It stops early when the agent has a message to read. True if there was anything to wait for.

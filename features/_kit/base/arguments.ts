@@ -41,14 +41,62 @@ export function unquote(text: string): string {
   return first && !opened ? text : inner(text)
 }
 
+const needsValue = (name: string): Refusal =>
+  new Refusal({ en: `--${name} needs a value.`, zh: `--${name} 需要一个值。` })
+
+function unexpected(text: string): Refusal {
+  const stray = clip(text, 60)
+  return new Refusal({ en: `Unexpected text after the flags: ${stray}`, zh: `参数之后有多余的文字：${stray}` })
+}
+
+/** Refuses a flag that is unknown, is among those `given` already, or has a value that it does not take. */
+function checkFlag(name: string, hasValue: boolean, kinds: FlagKinds, given: object): void {
+  const names = Object.keys(kinds)
+  if (!names.includes(name)) {
+    const known = names.map((flag) => `--${flag}`).join(', ')
+    const near = nearest(name, names)
+    const problem = { en: `Unknown flag --${clip(name, 40)}.`, zh: `未知参数 --${clip(name, 40)}。` }
+    const advice = {
+      en: `The flags are ${known}. If it is part of the text or a command, put that in quotes.`,
+      zh: `可用参数：${known}。如果它是任务或命令的一部分，请加上引号。`,
+    }
+    throw new Refusal(join([problem, didYouMean(near && `--${near}`), advice], ' '))
+  }
+  if (name in given) throw new Refusal({ en: `--${name} is given twice.`, zh: `--${name} 重复出现。` })
+  if (kinds[name] === 'switch' && hasValue)
+    throw new Refusal({ en: `--${name} takes no value.`, zh: `--${name} 不接受值。` })
+}
+
+/** The same flags from a program's arguments, which a shell has already split. A `value` may begin with a dash. */
+export function parseArgv<Kinds extends FlagKinds>(argv: readonly string[], kinds: Kinds): Arguments<Kinds>['flags'] {
+  const flags: Record<string, string> = {}
+  const rest = [...argv]
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const [lead, typed, equals] = /^(?:--|[-–—])([a-z][\w-]*)(=|$)/i.exec(word) ?? []
+    if (!lead || !typed) throw unexpected(word)
+    const name = typed.toLowerCase()
+    checkFlag(name, equals === '=', kinds, flags)
+    const isBare = kinds[name] === 'switch' || kinds[name] === 'option'
+    const isFlagNext = /^--[a-z][\w-]*(?:=|$)/.test(rest[0] ?? '--none')
+    if (!equals && !isBare && isFlagNext) throw needsValue(name)
+    flags[name] = equals ? word.slice(lead.length) : isBare ? '' : (rest.shift() ?? '')
+  }
+  return flags as Arguments<Kinds>['flags']
+}
+
 /**
  * Parses `Fix the user's bug --verify "npm test"`. A `value` flag takes a quoted value, or after the text an unquoted
- * one up to the next flag; a `word` flag takes one word, and an `option` one after `=` or none. An unknown, repeated or empty flag is refused.
+ * one up to the next flag; a `word` flag takes one word, and an `option` one after `=` or none. An
+ * unknown, repeated or empty flag is refused, and so is any text unless `takesText`.
  */
-export function parseArguments<Kinds extends FlagKinds>(input: string, kinds: Kinds): Arguments<Kinds> {
+export function parseArguments<Kinds extends FlagKinds>(
+  input: string,
+  kinds: Kinds,
+  takesText = true,
+): Arguments<Kinds> {
   const names = Object.keys(kinds)
   const flags: Record<string, string> = {}
-  let text: string | undefined
+  let text = takesText ? undefined : ''
 
   function flagAt(at: number): RegExpExecArray | undefined {
     FLAG.lastIndex = at
@@ -102,26 +150,14 @@ export function parseArguments<Kinds extends FlagKinds>(input: string, kinds: Ki
     }
     const word = start + (/^\S*/.exec(input.slice(start))?.[0].length ?? 0)
     const end = flagAt(start) ? start : kinds[name] === 'value' && text !== undefined ? textEnd(start) : word
-    if (end === start) throw new Refusal({ en: `--${name} needs a value.`, zh: `--${name} 需要一个值。` })
+    if (end === start) throw needsValue(name)
     return [input.slice(start, end).trim(), end]
   }
 
   function readFlag(match: RegExpExecArray): number {
     const name = match[2]?.toLowerCase() ?? ''
-    if (!names.includes(name)) {
-      const known = names.map((flag) => `--${flag}`).join(', ')
-      const near = nearest(name, names)
-      const problem = { en: `Unknown flag --${clip(name, 40)}.`, zh: `未知参数 --${clip(name, 40)}。` }
-      const advice = {
-        en: `The flags are ${known}. If it is part of the text or a command, put that in quotes.`,
-        zh: `可用参数：${known}。如果它是任务或命令的一部分，请加上引号。`,
-      }
-      throw new Refusal(join([problem, didYouMean(near && `--${near}`), advice], ' '))
-    }
-    if (name in flags) throw new Refusal({ en: `--${name} is given twice.`, zh: `--${name} 重复出现。` })
+    checkFlag(name, match[3] === '=', kinds, flags)
     const after = match.index + match[0].length
-    if (kinds[name] === 'switch' && match[3])
-      throw new Refusal({ en: `--${name} takes no value.`, zh: `--${name} 不接受值。` })
     const isBare = kinds[name] === 'switch' || (kinds[name] === 'option' && !match[3])
     const [value, end] = isBare ? ['', after] : readValue(name, skipSpace(after))
     flags[name] = value
@@ -139,10 +175,7 @@ export function parseArguments<Kinds extends FlagKinds>(input: string, kinds: Ki
     const whole = quoted !== undefined && unquote(input.slice(at, quoted)).length < quoted - at
     const end = whole ? quoted : textEnd(at)
     const part = input.slice(at, end).trim()
-    if (text !== undefined) {
-      const stray = clip(part, 60)
-      throw new Refusal({ en: `Unexpected text after the flags: ${stray}`, zh: `参数之后有多余的文字：${stray}` })
-    }
+    if (text !== undefined) throw unexpected(part)
     text = whole ? inner(part) : part
     at = end
   }

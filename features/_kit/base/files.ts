@@ -67,6 +67,7 @@ const MANIFEST = /^(?:package\.json|pyproject\.toml|go\.mod|mix\.exs|CMakeLists\
 
 const BY_PRODUCT =
   /(?:^|\/)(?:(?:Cargo|uv|Gemfile|poetry)\.lock|Package\.resolved|junit[\w.-]*\.xml|lcov\.info|\.rspec_status)$/
+const RECEIPT = /^\{\s*"format": 1,\s*"verdict":/
 /** ELF, Mach-O in its three forms, and SQLite. */
 const BY_PRODUCT_MAGIC = new Set(['7f454c46', 'cffaedfe', 'cefaedfe', 'cafebabe', '53514c69'])
 
@@ -172,7 +173,11 @@ export function isOutputFolder(parent: string, name: string, siblings: ReadonlyS
 
 /** Whether a new file is a compiled program, a database, a report, or a lock file that running a check writes. */
 export function isByProduct(path: string, bytes: Buffer | undefined): boolean {
-  return BY_PRODUCT.test(path) || BY_PRODUCT_MAGIC.has(bytes?.toString('hex', 0, 4) ?? '')
+  return (
+    BY_PRODUCT.test(path) ||
+    BY_PRODUCT_MAGIC.has(bytes?.toString('hex', 0, 4) ?? '') ||
+    RECEIPT.test(bytes?.toString('latin1', 0, 40) ?? '')
+  )
 }
 
 /** Whether a file may hold passwords or keys, so that no copy of it may be written anywhere. */

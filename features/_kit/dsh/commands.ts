@@ -20,7 +20,8 @@ function register(ctx: Context, runtime: Runtime, sessionOf: (agent: RawAgent) =
           name,
           description,
           input: { hint },
-          handler: ({ agent, rawInput }) => runtime.commands.run(sessionOf(agent), `/${name}${rawInput}`),
+          handler: ({ agent, rawInput, signal }) =>
+            runtime.commands.run(sessionOf(agent), `/${name}${rawInput}`, signal),
         })
       } catch {
         runtime.host.takenCommands.push(name)
@@ -50,13 +51,13 @@ export function listenForCommands(
 
   ctx.on(
     'agent/pre-step',
-    async ({ agent, messages }, next) => {
+    async ({ agent, messages, signal }, next) => {
       const session = runtime.sessions.get(agent.id)
       const line = session && messages.find((message) => isCommand(session, message))
       if (!line) return next()
       const held: Message[] = []
       dshAgentOf(session).held = held
-      const { kind, text } = await commands.run(session, textOf(line.content))
+      const { kind, text } = await commands.run(session, textOf(line.content), signal)
       dshAgentOf(session).held = undefined
       if (kind === 'success' && held.length === 0) host.answer(text)
       else host.print(`[proctor] ${text}`)

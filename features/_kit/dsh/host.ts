@@ -13,8 +13,11 @@ import { listPresets, readPreset, runsForeignCode } from './presets.ts'
 import { promptOfPreset, promptOfSession, vocabularyOf } from './prompt.ts'
 import type { Context, Services } from './types.ts'
 
+/** The code that the run must exit with, where any failure will not do. */
+let demanded: number | undefined
+
 function failExit(code: number): void {
-  if (code === 0) process.exitCode = 1
+  process.exitCode = demanded ?? (code || 1)
 }
 
 export class DshHost implements HostPort {
@@ -79,8 +82,9 @@ export class DshHost implements HostPort {
    * Decides whether a headless run may exit 0. DSH overwrites `process.exitCode` and exits 0 on SIGTERM, so a refusal
    * waits for the exit itself, and outlives the plugin's unloading, which comes first.
    */
-  allowSuccess(allowed: boolean): void {
+  allowSuccess(allowed: boolean, code?: number): void {
     if (!this.headless) return
+    demanded = code
     process.off('exit', failExit)
     if (!allowed) process.on('exit', failExit)
   }

@@ -118,7 +118,11 @@ export interface Services {
       name: string
       description: string
       input: { hint: string }
-      handler(call: { agent: RawAgent; rawInput: string }): Promise<{ kind: string; text: string }>
+      handler(call: {
+        agent: RawAgent
+        rawInput: string
+        signal?: AbortSignal
+      }): Promise<{ kind: string; text: string }>
     }): () => void
   }
   connection: {

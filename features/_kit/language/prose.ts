@@ -103,6 +103,11 @@ export function languageOf(text: string): 'en' | 'zh' | undefined {
   return weigh(maskQuotes(prose, ' ')) ?? weigh(prose)
 }
 
+/** The language of this process's locale, for when nobody has written anything. */
+export function languageOfLocale(): 'en' | 'zh' {
+  return /^zh/i.test(process.env.LC_ALL || process.env.LANG || '') ? 'zh' : 'en'
+}
+
 /** Chinese borrows English terms freely, so the opening and the small grammatical words count for more than the rest. */
 function weigh(prose: string): 'en' | 'zh' | undefined {
   const count = (pattern: RegExp): number => prose.match(pattern)?.length ?? 0

@@ -65,6 +65,9 @@ export interface Run extends Check, Extent {
   settled?: true
 }
 
+/** A run, before the work has stamped it. */
+export type Unstamped = Omit<Run, 'source' | 'setUp'>
+
 /** One of the checks that a project calls done. */
 export interface ProjectCheck {
   name: string
@@ -81,6 +84,8 @@ export interface Terms {
   checks: readonly ProjectCheck[]
   /** The checks were ordered for this very work, so they alone decide, even where no source changed. */
   ordered?: boolean
+  /** A person asked for the verdict on work that is already done, so every check is run afresh. */
+  isAudit?: boolean
   /** The task is to make the checks pass, so setting things up for them is work, though no source changes. */
   isAboutChecks?: boolean
   /** The checks of a project file that is not trusted. The plugin runs none of them, and no pass is whole without them. */

@@ -1,10 +1,13 @@
 /** What built-in features use of this layer: changes, runs, verdicts and receipts. */
+export { audit, type Runners } from './audit.ts'
+export { openBranch } from './branch.ts'
 export { covers } from './covers.ts'
 export type { Shortfall, Unrun } from './experiment/proof.ts'
 export {
   describeGaming,
   describeOriginalTests,
   describeProof,
+  describeRun,
   describeUnrun,
   few,
   SHORTFALLS,
@@ -21,11 +24,15 @@ export {
   type Verdict,
 } from './facts.ts'
 export { displayLines } from './project-checks.ts'
+export type { Originals } from './project-files.ts'
 export { isInert } from './reach/inert.ts'
 export type { Ending } from './receipt.ts'
 export { discardReceipt, writeReceipt } from './receipt-file.ts'
+export { type Format, formatReceipt, readFormat } from './render/formats.ts'
+export { renderReceipt } from './render/text.ts'
 export { type Checked, holds, type Verification } from './run-checks.ts'
 export { attempt, type FileState, readBytes, realTarget, sameStat, stateOf } from './source/disk.ts'
+export type { RunProgram } from './source/git.ts'
 export { IgnoreRules } from './source/ignore-rules.ts'
 export { repositoryTop } from './source/repository.ts'
 export type { Source } from './source/workspace.ts'
@@ -44,11 +51,9 @@ export {
   HEADINGS,
   isEventful,
   REASONS,
-  renderReceipt,
   rowsToShow,
-  SOLE_CHECK,
   STATES,
   testChangesOf,
   VERDICTS,
 } from './wording.ts'
-export type { Finding } from './work.ts'
+export { type Finding, Work } from './work.ts'

@@ -1,10 +1,8 @@
 /** The named tasks of a project, its package scripts and Make targets, and all that each one runs. */
-import { existsSync } from 'node:fs'
-import { join } from 'node:path'
-import { peekText } from '../base/read-text.ts'
 import { commandsOf, MAKEFILES, rulesOf } from '../shell/makefile.ts'
 import { readPackage } from '../shell/package-scripts.ts'
 import { parseShell, type Step } from '../shell/parse.ts'
+import type { Files } from './project-files.ts'
 
 export interface Task {
   /** The command that starts it. */
@@ -27,10 +25,10 @@ const LOCK_FILES = [
 /** Programs whose operands are the names of scripts. */
 const CALLS_SCRIPTS = /^(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all2?|concurrently)$/
 
-/** The scripts of the package at `root`. */
-export function packageTasks(root: string): Tasks {
-  const { scripts, manager: named } = readPackage(root, '.')
-  const manager = named ?? LOCK_FILES.find(([file]) => existsSync(join(root, file)))?.[1] ?? 'npm'
+/** The scripts of a project's package. */
+export function packageTasks({ has, read }: Files): Tasks {
+  const { scripts, manager: named } = readPackage(read('package.json'))
+  const manager = named ?? LOCK_FILES.find(([file]) => has(file))?.[1] ?? 'npm'
   const matching = (word: string): string[] => {
     const name = word.replace(/^(?:npm|pnpm|yarn|bun)(?::| (?:run )?)/, '')
     return [...scripts.keys()].filter(
@@ -59,10 +57,10 @@ export function packageTasks(root: string): Tasks {
   }
 }
 
-/** The targets of the Makefile at `root`. One that CMake generated is not the project's. */
-export function makeTasks(root: string): Tasks {
-  const from = MAKEFILES.find((file) => existsSync(join(root, file)))
-  const text = (from && peekText(join(root, from))) ?? ''
+/** The targets of a project's Makefile. One that CMake generated is not the project's. */
+export function makeTasks({ has, read }: Files): Tasks {
+  const from = MAKEFILES.find((file) => has(file))
+  const text = from ? read(from) : ''
   const rules = rulesOf(text.startsWith('# CMAKE generated') ? '' : text)
   const stepsOf = (targets: readonly string[], seen: Set<string>): Step[] =>
     commandsOf(rules, targets, seen)

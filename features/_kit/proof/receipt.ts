@@ -5,6 +5,7 @@ import type { Proof } from './experiment/proof.ts'
 import type { AssessedCheck, Assessment, Change, Changes, TestTally, Verdict } from './facts.ts'
 import type { Gaming } from './gaming/facts.ts'
 import { displayLines } from './project-checks.ts'
+import type { Identity } from './source/commit.ts'
 import type { TestChange } from './test-changes.ts'
 import type { Finding } from './work.ts'
 
@@ -67,7 +68,8 @@ type Listed = Pick<Change, 'path' | 'how'>
 /** What the work proves. A field that the first release lacked is optional, since its receipts are still stored. */
 export interface Receipt
   extends Pick<Assessment, 'evidence' | 'gap' | 'untrusted'>,
-    Partial<LoopOutcome & Pick<Assessment, 'required' | 'missed'>> {
+    Partial<LoopOutcome & Identity & Pick<Assessment, 'required' | 'missed'>>,
+    Pick<Finding, 'shipped'> {
   format: 1
   verdict: Verdict
   /** The check that decides, when the plugin ran one or a Loop ordered it, and its last exit code. */
@@ -96,6 +98,12 @@ export interface Receipt
   unfinished?: true
   /** The person took the source as it was for the base. */
   accepted?: true
+  /** It is the answer of `verify`, and not the end of a turn. */
+  requested?: true
+  /** The merge base that the change was taken from, where a branch was named. */
+  base?: string
+  /** It is of a pass, and the source has been changed since. */
+  outdated?: true
   session: string
   turn: number
   at: string
@@ -124,6 +132,12 @@ function shown(check: AssessedCheck): ShownCheck {
   }
 }
 
+/** The check that decides a finding, and its exit code. */
+export function decidedBy({ decisive }: Pick<Finding, 'decisive'>): Pick<Receipt, 'command' | 'exitCode'> {
+  if (!decisive) return {}
+  return { command: decisive.command, exitCode: decisive.exitCode ?? (decisive.outcome === 'pass' ? 0 : null) }
+}
+
 /** A finding as a receipt: bounded and redacted. */
 export function receiptOf(finding: Omit<Finding, 'source'>, occasion: Occasion): Receipt {
   const { verdict, evidence, gap, blind, changes, documents, checks, required, missed, testChanges, doubts } = finding
@@ -150,6 +164,7 @@ export function receiptOf(finding: Omit<Finding, 'source'>, occasion: Occasion):
     gaming: finding.gaming.slice(0, MAX_LISTED),
     vanished: finding.vanished.slice(0, MAX_NAMED_TESTS),
     proof: finding.proof,
+    shipped: finding.shipped,
     ...occasion,
     protectedChanges: occasion.protectedChanges.slice(0, MAX_LISTED),
     at: new Date().toISOString(),

@@ -58,7 +58,7 @@ export function holds({ state }: CheckRow, { allowOldFailures }: Terms): boolean
 
 /**
  * Runs, in order, each check that applies and has no result on this source, and stops at the first that falls short.
- * With `again`, one that has failed here is run once more. Undefined if a run was cancelled.
+ * With `again`, one that has failed here is run once more, and in an audit so is any other. Undefined if a run was cancelled.
  */
 export async function runChecks(
   work: Work,
@@ -72,7 +72,8 @@ export async function runChecks(
   for (const [at, check] of [...terms.checks.entries(), ...terms.checks.entries()]) {
     const state = finding.required[at]?.state
     const fellShort = state === 'failed' || state === 'old-failures' || state === 'inconclusive'
-    const isRetry = again && fellShort && ran.every(({ of }) => of !== check)
+    const isRetry =
+      again && (fellShort || (terms.isAudit && state !== 'not-applicable')) && ran.every(({ of }) => of !== check)
     if (state === 'not-run' || isRetry) {
       const verification = await runOne(work, check, execute)
       if (!verification) return undefined

@@ -20,6 +20,8 @@ export interface Memo {
   lost: boolean
   /** What the experiments showed, and of which source. */
   proven?: { source: Stamp; proof: Proof }
+  /** A digest of what the agent had committed of the work when it last pushed. */
+  pushed?: string
 }
 
 function schema() {
@@ -38,6 +40,7 @@ function schema() {
     requests: Type.Integer(),
     unlooked: Type.Boolean(),
     lost: Type.Boolean(),
+    pushed: Type.Optional(Type.String()),
     proven: Type.Optional(Type.Object({ source: stamp, proof: Type.Object({ state: Type.String() }) })),
   })
 }

@@ -1,10 +1,9 @@
 /** A project's own checks, where its files make them plain. */
-import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { peekText } from '../base/read-text.ts'
 import { isPlumbing } from '../shell/effects.ts'
 import { parseShell } from '../shell/parse.ts'
 import { stepKey } from '../shell/scope.ts'
+import { type Files, filesIn, type Originals } from './project-files.ts'
 import { fixes, makeTasks, packageTasks, type Task, watches } from './project-tasks.ts'
 
 /** The names that projects give to each check, the likeliest first. */
@@ -24,18 +23,10 @@ const PYTHON_PREFIXES = [
 const RUNS_SUITE = /^(?:ctest|(?:meson|ninja|cmake|make|mvnw?|gradlew?) (?:.* )?(?:test|check|verify))\b/
 const MAX_SUBFOLDERS = 50
 
-/** What the files of the project at `root` say. */
-function look(root: string) {
-  const has = (file: string): boolean => existsSync(join(root, file))
-  const text = (file: string): string => (peekText(join(root, file)) ?? '').replace(/^[ \t]*#.*/gm, '')
+/** What a project's files say. */
+function look({ has, read, list }: Files) {
+  const text = (file: string): string => read(file).replace(/^[ \t]*#.*/gm, '')
   const says = (file: string, pattern: RegExp): boolean => pattern.test(text(file))
-  const list = (folder: string): string[] => {
-    try {
-      return readdirSync(join(root, folder))
-    } catch {
-      return []
-    }
-  }
   const python = (tool: string): string =>
     has(`.venv/bin/${tool}`) ? `.venv/bin/${tool}` : (PYTHON_PREFIXES.find(([file]) => has(file))?.[1] ?? '') + tool
   return { has, text, says, list, python }
@@ -45,20 +36,20 @@ type Project = ReturnType<typeof look>
 const commandTask = (run: string, from: string): Task => ({ run, from, steps: parseShell(run) })
 
 /** The command and the file that shows it: `{command: 'npm test', from: 'package.json'}`. */
-export function findTestCommand(root: string): { command: string; from: string } | undefined {
-  const task = testTask(root)
+export function findTestCommand(root: string, originals?: Originals): { command: string; from: string } | undefined {
+  const task = testTask(filesIn(root, originals))
   return task && { command: task.run, from: task.from }
 }
 
-function testTask(root: string): Task | undefined {
-  const project = look(root)
-  const scripts = packageTasks(root)
+function testTask(files: Files): Task | undefined {
+  const project = look(files)
+  const scripts = packageTasks(files)
   const script =
     scripts('test') && ['test', 'test:ci', 'test:run', 'test:unit'].map(scripts).find((task) => task && !watches(task))
   if (script) return script
   const language = languageSuite(project)
   if (language) return language
-  const make = ['test', 'check'].map(makeTasks(root)).find(Boolean)
+  const make = ['test', 'check'].map(makeTasks(files)).find(Boolean)
   const suite = buildSystemSuite(project)
   // Beside a real suite, a Makefile's `test` is often a demo. One that runs that suite knows best how to.
   const runsSuite = make?.steps.some(({ program, args }) => RUNS_SUITE.test([program, ...args].join(' ')))
@@ -133,9 +124,10 @@ function impliedChecks({ has, says, python }: Project): Record<keyof typeof NAME
 
 /** The project's own build, typecheck, lint and test commands, in running order. None watches, fixes or repeats another. */
 export function draftChecks(root: string): { name: string; run: string }[] {
-  const [scripts, targets] = [packageTasks(root), makeTasks(root)]
-  const test = testTask(root)
-  const implied = impliedChecks(look(root))
+  const files = filesIn(root)
+  const [scripts, targets] = [packageTasks(files), makeTasks(files)]
+  const test = testTask(files)
+  const implied = impliedChecks(look(files))
   const work = ({ steps }: Task): string[] => steps.filter((step) => !isPlumbing(step)).map(stepKey)
   const isCheck = (task: Task | undefined): task is Task =>
     !!task && !watches(task) && !fixes(task) && work(task).length > 0

@@ -9,7 +9,7 @@ import type { AssessedCheck, Assessment, Changes, CheckRow, Miss, Run, Standing,
 import type { Gaming } from './gaming/facts.ts'
 import { type Present, readRuns } from './history.ts'
 import { applies, runsOf, type Wanted } from './project-checks.ts'
-import type { TestChange } from './test-changes.ts'
+import { bearsOn, type TestChange } from './test-change.ts'
 
 /** All that a verdict depends on. */
 export interface Evidence extends Present, Circumstances {
@@ -216,11 +216,19 @@ export function judge(evidence: Evidence): Judged {
 
   const deciding = rows.flatMap(({ state, runs }) => (state === 'not-applicable' ? [] : runs))
   const short = deciding.filter(({ outcome }) => outcome !== 'pass')
+  // A test that stopped failing because it was skipped, removed or bent has not been fixed.
+  const evasions = evidence.testChanges.filter(
+    (change) => doubts.includes(change) || change.how === 'skipped' || change.how === 'deleted',
+  )
+  const isFixed = (name: string): boolean =>
+    gaming.length + vanished.length === 0 && !evasions.some((change) => bearsOn(change, [name]))
+  const withoutFalseFixes = ({ tests, ...check }: AssessedCheck): AssessedCheck =>
+    tests ? { ...check, tests: { ...tests, fixed: tests.fixed.filter(isFixed) } } : check
   const isListed = (check: AssessedCheck): boolean => read.latest.includes(check) || deciding.includes(check)
   return {
     missed: [],
     ...conclusion,
-    checks: read.runs.filter(isListed),
+    checks: read.runs.filter(isListed).map(withoutFalseFixes),
     required: rows.map(({ runs, ...row }) => row),
     doubts,
     vanished,

@@ -9,9 +9,22 @@ import type { Step } from '../shell/parse.ts'
 import { isTemporary } from '../shell/paths.ts'
 import { decides, display, type Plan } from '../shell/plan.ts'
 import { stepKey } from '../shell/scope.ts'
+import type { Unstamped } from './facts.ts'
 import { lineOf, variablesOf, type Wanted } from './project-checks.ts'
 import type { Source } from './source/workspace.ts'
-import type { Activity, Unstamped } from './work.ts'
+
+/** Git's report of a branch that the other side took. */
+const PUSHED = /^To \S.*\r?\n [ +*] (?:[\da-f]+\.{2,3}[\da-f]+|\[new branch\]) /m
+
+/** Something that is running and may write anywhere. */
+export interface Activity {
+  /** It only builds and tests, so the files that it makes are by-products. */
+  readonly onlyChecks: boolean
+  /** The source as it began, where that was looked at. */
+  readonly began: Source
+  /** Something else may have written while it ran. */
+  overlapped: boolean
+}
 
 /** The files that differ between two moments, but for the lock files that a runner updates before it starts. */
 export function movedBetween(before: Source, after: Source): string[] {
@@ -89,4 +102,11 @@ export function prepares({ steps, checks }: Plan): boolean {
   const isNote = (path: string): boolean => /\.(?:log|out|md)$/i.test(path)
   const asks = (step: Step): boolean => onlyLooks(step) || /^-(?:v|V|-version)$/.test(step.args.join())
   return steps.some((step) => (asks(step) ? !step.writes.every(isNote) : !checks.some((check) => check.step === step)))
+}
+
+/** Whether a command sent commits to another repository: Git says so, or a quiet push is known to have succeeded. */
+export function pushes({ steps }: Plan, { exitCode, output }: ShellResult): boolean {
+  const push = steps.find(({ program, args }) => program === 'git' && args.includes('push') && !args.includes('stash'))
+  if (push?.args.some((arg) => /^(?:-n|-d|--dry-run|--delete)$/.test(arg))) return false
+  return (push?.proven === true && exitCode === 0) || PUSHED.test(output.slice(-4000))
 }

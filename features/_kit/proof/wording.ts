@@ -1,9 +1,18 @@
 /** A receipt in words for people. Used by the host and the browser alike. Foreign text stays on its line. */
 
-import { both, duration, join, oneLine, plural, type Text, type Words } from '../base/text.ts'
+import { both, join, oneLine, plural, type Text } from '../base/text.ts'
 import type { CheckKind } from '../shell/facts.ts'
-import { describeGaming, describeProof, describeUnrun, few, SHORTFALLS } from './experiment/wording.ts'
-import type { AssessedCheck, Change, CheckRow, Gap, Miss, TestTally, Verdict } from './facts.ts'
+import { describeGaming, describeUnrun, few, SHORTFALLS } from './experiment/wording.ts'
+import {
+  type AssessedCheck,
+  type Change,
+  type CheckRow,
+  type Gap,
+  type Miss,
+  PROJECT_FILE,
+  type TestTally,
+  type Verdict,
+} from './facts.ts'
 import type { Ending, Receipt, ShownCheck } from './receipt.ts'
 import type { TestChange } from './test-changes.ts'
 import { detailInChinese } from './weakening/wording.ts'
@@ -104,7 +113,7 @@ export const STATES: Record<CheckRow['state'], Text> = {
   'not-applicable': { en: 'not run: none of its paths changed', zh: '未运行：其路径没有改动' },
 }
 
-const TALLIES: Record<keyof TestTally, Text> = {
+export const TALLIES: Record<keyof TestTally, Text> = {
   new: { en: 'new', zh: '新增失败' },
   fixed: { en: 'fixed', zh: '已修复' },
   alreadyFailing: { en: 'already failing', zh: '原本就失败' },
@@ -131,7 +140,7 @@ export const BLIND: Text = {
 
 const COMMA: Text = { en: ', ', zh: '，' }
 
-const COLON: Text = { en: ': ', zh: '：' }
+export const COLON: Text = { en: ': ', zh: '：' }
 const SEMICOLON: Text = { en: '; ', zh: '；' }
 
 const UNFINISHED: Text = {
@@ -146,13 +155,26 @@ const UNTRUSTED: Text = {
   en: 'the project file names checks that have not passed, and it is not trusted yet (/proctor trust)',
   zh: '项目文件中的检查尚未通过，且该文件还未被信任（/proctor trust）',
 }
+const OUTDATED: Text = {
+  en: 'the agent has no unproven work, but the source has been changed since its last pass, and no check has seen it as it is now',
+  zh: '代理没有未验证的工作，但上次通过之后源码已被改动，当前源码还没有经过任何检查',
+}
+const NO_CHECKS: Text = {
+  en: `the base has no checks and no test command; give --verify, or name them in ${PROJECT_FILE}`,
+  zh: `基线上没有项目检查，也没有测试命令；请使用 --verify，或在 ${PROJECT_FILE} 中写明`,
+}
+const SHIPPED: Record<NonNullable<Receipt['shipped']>, Text> = {
+  committed: { en: 'the agent committed work that is not verified', zh: '代理提交了未经验证的工作' },
+  pushed: { en: 'the agent committed and pushed work that is not verified', zh: '代理提交并推送了未经验证的工作' },
+}
+const BUT_OTHER: Text = { en: ', since the source has changed from that', zh: '（当前源码与之不同）' }
 const MAY_HIDE_MORE: Text = {
   en: 'the output does not show that nothing else fails',
   zh: '输出无法证明没有其他失败',
 }
 const ASK_TO_ALLOW: Text = { en: '--allow-old-failures accepts those', zh: '可用 --allow-old-failures 接受这些失败' }
 
-const quoted = (text: string): string => oneLine(text, 300)
+export const quoted = (text: string): string => oneLine(text, 300)
 
 const namesOf = (rows: readonly CheckRow[]): string =>
   few(rows.map((row) => (row.name !== SOLE_CHECK ? row.name : row.command)))
@@ -216,7 +238,8 @@ function describeSuspect({ gaming = [], vanished = [] }: Explained): Text {
   return { en: `the check passed, but ${but.en}`, zh: `检查通过了，但${first ? ' ' : ''}${but.zh}` }
 }
 
-function describeGap({ gap, required = [], missed = [], proof, untrusted }: Explained): Text | undefined {
+function describeGap({ gap, required = [], missed = [], proof, untrusted, requested }: Explained): Text | undefined {
+  if (requested && gap === 'no-check' && required.length === 0) return NO_CHECKS
   if (untrusted) return join([UNTRUSTED, few(untrusted)], COLON)
   const { shortfall, neverRun = [], why } = proof ?? {}
   const isOfCode = shortfall === 'new-code' || shortfall === 'nothing-ran'
@@ -234,7 +257,7 @@ function describeGap({ gap, required = [], missed = [], proof, untrusted }: Expl
   return gap && join([GAPS[gap], gap === 'unrelated' && miss && describeMiss(miss)], SEMICOLON)
 }
 
-function describeFailed({ checks, required = [], ending, changedCount }: Explained): Text {
+function describeFailed({ checks, required = [], ending, requested, changedCount }: Explained): Text {
   const red = required.filter(({ state }) => state === 'failed' || state === 'old-failures')
   const isOld = checks.every((check) => !check.open || !check.fresh || check.alreadyFailing)
   const lead = isOld
@@ -242,9 +265,9 @@ function describeFailed({ checks, required = [], ending, changedCount }: Explain
     : { en: 'a check is left failing', zh: '仍有检查未通过' }
   const named = red.some(({ name }) => name !== SOLE_CHECK) && namesOf(red)
   const failures = describeFailures(checks)
-  const couldAllow =
-    ending !== undefined && changedCount !== 0 && red.length > 0 && red.every(({ state }) => state === 'old-failures')
-  const isUnsure = ending !== undefined && changedCount !== 0 && failures.en.startsWith(TALLIES.alreadyFailing.en)
+  const hasFlags = (ending !== undefined || requested === true) && changedCount !== 0
+  const couldAllow = hasFlags && red.length > 0 && red.every(({ state }) => state === 'old-failures')
+  const isUnsure = hasFlags && failures.en.startsWith(TALLIES.alreadyFailing.en)
   const advice = couldAllow ? ASK_TO_ALLOW : isUnsure && red.every(({ state }) => state === 'failed') && MAY_HIDE_MORE
   return join([join([lead, named], COLON), failures.en !== '' && failures, advice], SEMICOLON)
 }
@@ -252,6 +275,7 @@ function describeFailed({ checks, required = [], ending, changedCount }: Explain
 function describeVerdict(receipt: Explained): Text | undefined {
   const { verdict, blind, unfinished } = receipt
   if (unfinished) return UNFINISHED
+  if (receipt.outdated) return OUTDATED
   if (verdict === 'suspect') return describeSuspect(receipt)
   if (verdict === 'failed') return describeFailed(receipt)
   if (verdict === 'verified') return describeEvidence(receipt)
@@ -259,8 +283,14 @@ function describeVerdict(receipt: Explained): Text | undefined {
   return blind ? BLIND : describeGap(receipt)
 }
 
-/** Why the verdict is what it is, in a few words. */
+/** Why the verdict is what it is, in a few words, and whether unproven work has left the workspace. */
 export function explain(receipt: Explained): Text {
+  const { shipped, verdict } = receipt
+  const note = shipped && join([SHIPPED[shipped], verdict === 'verified' && BUT_OTHER], '')
+  return join([describeEnding(receipt), note], SEMICOLON)
+}
+
+function describeEnding(receipt: Explained): Text {
   const { ending, reason, accepted, required = [] } = receipt
   const why = describeVerdict(receipt)
   if (!ending) return join([why, accepted && ACCEPTED], SEMICOLON)
@@ -332,7 +362,10 @@ export function describeTestChange(change: Described): Text {
 }
 
 /** A receipt's test changes by file. */
-export function testChangesOf({ testChanges, weakenings }: Receipt): [string, (Described & { diff?: string })[]][] {
+export function testChangesOf({
+  testChanges,
+  weakenings,
+}: Receipt): [string, (Described & { diff?: string; suspect?: boolean })[]][] {
   return [...Map.groupBy<string, Described>(testChanges ?? weakenings, ({ path }) => path)]
 }
 
@@ -358,62 +391,13 @@ export function rowsToShow({ required = [] }: Receipt): CheckRow[] {
   return required.filter(({ name, state }) => name !== SOLE_CHECK || state === 'not-run')
 }
 
-function list(title: Text, items: readonly Words[]): Words | undefined {
-  return items.length === 0 ? undefined : join([join([title, { en: ':', zh: '：' }], ''), ...items], '\n  ')
-}
-
-const indented = (words: Words): Text => join(['  ', words], '')
-
-/** The whole receipt as plain text, with at most `most` files, or tests of a check, named. */
-export function renderReceipt(receipt: Receipt, most = 20): Text {
-  const { verdict, rounds, command, exitCode, changedCount, changed, documents = [], carried, missed = [] } = receipt
-  const why = explain(receipt)
-  const time = duration(receipt.durationMs)
-  const files = (all: Receipt['changed'], total: number): Words[] => {
-    const more = total - Math.min(most, all.length)
-    const lines = all.slice(0, most).map(({ path, how }) => both((lang) => `${quoted(path)} (${CHANGES[how][lang]})`))
-    return more > 0 ? [...lines, { en: `and ${more} more`, zh: `另有 ${more} 个` }] : lines
+/** The commits and the tree that a receipt is of, if it knows them. */
+export function describeSource({ base, head, digest, uncommitted }: Receipt): Text | undefined {
+  if (!head || !digest) return undefined
+  const [from, to, tree] = [base, head, digest].map((id) => id?.slice(0, 12))
+  const range = from ? `${from}..${to}` : to
+  return {
+    en: `Source: ${range}${uncommitted ? ' with uncommitted changes' : ''}, tree ${tree}`,
+    zh: `源码：${range}${uncommitted ? ' 及未提交的改动' : ''}，树 ${tree}`,
   }
-  const changes = {
-    en: `Changed ${plural(changedCount, 'file')}${carried ? `, ${carried} of them in earlier turns` : ''}`,
-    zh: `改动了 ${changedCount} 个文件${carried ? `，其中 ${carried} 个来自之前的回合` : ''}`,
-  }
-  return join([
-    { en: `Verdict: ${verdict} (${why.en})`, zh: `结论：${VERDICTS[verdict].zh} ${verdict}（${why.zh}）` },
-    rounds !== undefined && {
-      en: `Loop: ${plural(rounds, 'round')} in ${time}`,
-      zh: `Loop：${rounds} 轮，用时 ${time}`,
-    },
-    command !== undefined && {
-      en: `Verify command: ${quoted(command)} (exit code ${exitCode ?? 'none'})`,
-      zh: `验证命令：${quoted(command)}（退出码 ${exitCode ?? '无'}）`,
-    },
-    receipt.blind && !why.en.includes(BLIND.en) && both((lang) => `! ${BLIND[lang]}`),
-    list(HEADINGS.proof, receipt.proof ? describeProof(receipt.proof, verdict === 'suspect') : []),
-    list(
-      HEADINGS.gaming,
-      (receipt.gaming ?? []).slice(0, most).map((one) => join([describeGaming(one), quoted(one.code)], COLON)),
-    ),
-    list(changes, files(changed, changedCount)),
-    list(HEADINGS.documents, files(documents, documents.length)),
-    list(
-      HEADINGS.required,
-      rowsToShow(receipt).map((row) => join([`${quoted(row.name)} (${quoted(row.command)})`, STATES[row.state]], ': ')),
-    ),
-    list(
-      HEADINGS.checks,
-      receipt.checks.flatMap((check) => [
-        join([quoted(check.command), describeCheck(check)], ': '),
-        ...describeTests(check).slice(0, most).map(indented),
-      ]),
-    ),
-    list(HEADINGS.missed, missed.slice(0, most).map(describeMiss)),
-    list(
-      HEADINGS.testChanges,
-      testChangesOf(receipt).flatMap(([path, all]) =>
-        all.length === 1 ? all.map(describeTestChange) : [`${quoted(path)}:`, ...all.map(describeHow).map(indented)],
-      ),
-    ),
-    list(HEADINGS.protectedChanges, receipt.protectedChanges.map(quoted)),
-  ])
 }

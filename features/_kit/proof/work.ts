@@ -3,24 +3,30 @@
  * verified or accepted. It knows nothing of DSH: it is told when things run, and is handed a way to keep its state.
  */
 
+import { resolve } from 'node:path'
+import { digest } from '../base/digest.ts'
 import type { Check } from '../shell/facts.ts'
 import { Examiner, idOf } from './examine.ts'
 import type { Proof } from './experiment/proof.ts'
 import type { Claim } from './experiment/prove.ts'
 import type { Site } from './experiment/trials.ts'
-import type { Changes, Run, Stamp, Terms } from './facts.ts'
+import type { Changes, Run, Stamp, Standing, Terms, Unstamped } from './facts.ts'
 import type { Gaming } from './gaming/facts.ts'
 import { mayPrepare } from './history.ts'
 import { planIn } from './plan-in.ts'
 import { filesReliedOn, strictly, type Wanted, want } from './project-checks.ts'
+import type { Originals } from './project-files.ts'
 import { type Memo, pack, unpack } from './saved-work.ts'
+import type { Identity } from './source/commit.ts'
 import { type Source, Workspace, type WorkspaceOptions } from './source/workspace.ts'
 import { isSameSource, stampOf } from './stamp.ts'
 import type { TestChange } from './test-changes.ts'
 import { type Judged, judge } from './verdict.ts'
+import type { Activity } from './watch-run.ts'
 
 const MAX_RUNS = 120
-const MAX_REQUESTS = 8
+/** How many of the person's messages may ask for a test change. */
+export const MAX_REQUESTS = 8
 /** For how long one look may serve several questions, while nothing runs and nobody is waited for. */
 const RECENT_MS = 250
 /** How long after a command its writes are looked at, if nothing has asked for them by then. */
@@ -28,19 +34,9 @@ const CATCH_UP_MS = 400
 
 export interface WorkOptions extends WorkspaceOptions {
   /** Keeps what `saved` will be given after a restart; undefined when there is nothing to keep. */
-  keep(saved: unknown): void
+  keep?(saved: unknown): void
   /** The person's latest messages, for after a restart. */
-  recallRequests(count: number): string[]
-}
-
-/** Something that is running and may write anywhere. */
-export interface Activity {
-  /** It only builds and tests, so the files that it makes are by-products. */
-  readonly onlyChecks: boolean
-  /** The source as it began, where that was looked at. */
-  readonly began: Source
-  /** Something else may have written while it ran. */
-  overlapped: boolean
+  recallRequests?(count: number): string[]
 }
 
 /** What the work proves, and what that rests on. */
@@ -50,16 +46,36 @@ export interface Finding extends Judged {
   testChanges: TestChange[]
   gaming: Gaming[]
   proof?: Proof
+  /** The agent committed or pushed some of the work, and that is not what was verified. */
+  shipped?: 'committed' | 'pushed'
   blind: boolean
   source: Source
 }
 
-/** A run, before the work has stamped it. */
-export type Unstamped = Omit<Run, 'source' | 'setUp'>
+/** Only a Loop and `verify` run experiments, so only their receipts have to say that those were skipped. */
+const skipped = ({ ordered, isAudit }: Terms): Proof | undefined =>
+  ordered || isAudit ? { state: 'off', turnedGreen: false, runs: 0, durationMs: 0 } : undefined
 
-/** Only a Loop runs experiments, so only its receipt has to say that they were skipped. */
-const skipped = ({ ordered }: Terms): Proof | undefined =>
-  ordered ? { state: 'off', turnedGreen: false, runs: 0, durationMs: 0 } : undefined
+/** Whether a check has run on the change that never ran on the base, though no earlier one failed there. */
+function lacksBase({ standings, changes, documents, verdict }: Finding, terms: Terms): boolean {
+  const isFailure = verdict === 'failed'
+  if (terms.skipsProof ? !(isFailure && terms.allowOldFailures) : changes.size === 0 && !(isFailure && documents.size))
+    return false
+  const endsBase = ({ base }: Standing): boolean =>
+    base.some(({ outcome, allNamed }) => outcome !== 'pass' && !allNamed)
+  const next = standings.find((standing) => standing.base.length === 0 || endsBase(standing))
+  return (
+    next?.base.length === 0 &&
+    next.now.some(({ outcome, reason }) => outcome === 'pass' || (outcome === 'fail' && reason !== 'timeout'))
+  )
+}
+
+/** Whether there is a pass that experiments could still overturn or clear. */
+function lacksProof({ verdict, changes, gaming, vanished, proof }: Finding, { skipsProof }: Terms): boolean {
+  const isPass = verdict === 'verified' || verdict === 'suspect' || proof?.state === 'untrusted'
+  const isSettled = gaming.length + vanished.length > 0 || proof?.state === 'done'
+  return isPass && !isSettled && changes.size > 0 && !skipsProof
+}
 
 export class Work {
   readonly root: string
@@ -89,7 +105,7 @@ export class Work {
     this.#keep = keep
     const none = { runs: [], setUp: 0, asked: [], requests: 0, unlooked: false, lost: false }
     this.#memo = (this.#workspace.wasRestored && found?.memo) || none
-    this.#requests = this.#memo.requests > 0 ? recallRequests(Math.min(MAX_REQUESTS, this.#memo.requests)) : []
+    this.#requests = (this.#memo.requests > 0 && recallRequests?.(Math.min(MAX_REQUESTS, this.#memo.requests))) || []
     this.#isCarried = this.isOpen
   }
 
@@ -233,16 +249,31 @@ export class Work {
     return (await this.#assess(terms, mayHaveMissed)).finding
   }
 
-  /** Proves a pass by experiment, once for each source, and gives what the work proves then. */
+  /**
+   * Runs the base if that has not been seen, proves a pass by experiment, once for each source, and gives what the work
+   * proves then.
+   */
   async prove(terms: Terms, site: Pick<Site, 'launch' | 'signal'>): Promise<Finding> {
-    const { finding, claim } = await this.#assess(terms, false)
-    const { verdict, changes, gaming, vanished, proof: known, source } = finding
-    const isPass = verdict === 'verified' || verdict === 'suspect' || known?.state === 'untrusted'
-    const isSettled = gaming.length + vanished.length > 0 || known?.state === 'done'
-    if (!isPass || isSettled || changes.size === 0 || terms.skipsProof) return finding
-    const { prove } = await import('./experiment/prove.ts')
-    const proof = await prove(claim, { ...site, root: this.root, files: this.#workspace.files() })
-    this.#memo.proven = { source: this.#stampOf(source), proof }
+    let { finding, claim } = await this.#assess(terms, false)
+    if (!lacksBase(finding, terms) && !lacksProof(finding, terms)) return finding
+    const { prove, runBase, Trials } = await import('./experiment/experiments.ts')
+    const trials = new Trials({ ...site, root: this.root, files: this.#workspace.files() }, claim.standings)
+    const { source } = finding
+    const began = Date.now()
+    try {
+      if (lacksBase(finding, terms)) {
+        const runs = await runBase(claim, [...source.changes.keys(), ...source.documents.keys()], trials)
+        const base = stampOf({ base: source.base, changes: new Map(), documents: new Map() })
+        this.#memo.runs.unshift(...runs.map((run) => ({ ...run, source: base, setUp: 0, settled: true as const })))
+        ;({ finding, claim } = await this.#assess(terms, false))
+      }
+      if (lacksProof(finding, terms)) {
+        const proof = await prove(claim, trials)
+        this.#memo.proven = { source: this.#stampOf(source), proof: { ...proof, durationMs: Date.now() - began } }
+      }
+    } finally {
+      await trials.close()
+    }
     this.#save()
     this.expire()
     return this.assess(terms)
@@ -277,6 +308,7 @@ export class Work {
     const gaming = isRead ? await this.#examiner.gaming(testSide, requests, runs) : []
     const proven = memo.proven && isSameSource(memo.proven.source, stamp, scratch) ? memo.proven.proof : undefined
     const facts = { changes, documents, testChanges, gaming, blind, proof: terms.skipsProof ? skipped(terms) : proven }
+    const original = (path: string): ReturnType<Claim['original']> => this.#workspace.originalBytes(path)
     const untrusted = this.wanted({ checks: terms.untrusted ?? [] })
     const judged = judge({
       ...facts,
@@ -288,9 +320,49 @@ export class Work {
       hasTests,
     })
     return {
-      finding: { ...judged, ...facts, source },
-      claim: { standings: judged.standings, revisions, testChanges, reliedOn, requests },
+      finding: { ...judged, ...facts, shipped: this.#shipped(judged, changes, scratch), source },
+      claim: { standings: judged.standings, revisions, testChanges, reliedOn, requests, original },
     }
+  }
+
+  #shipped({ verdict }: Judged, changes: Changes, scratch: ReadonlySet<string>): Finding['shipped'] {
+    const { committed } = this.#workspace
+    const { pushed } = this.#memo
+    const kept = [...committed].filter(([path]) => !scratch.has(path))
+    const isWhole =
+      kept.length === changes.size &&
+      kept.every(([path, version]) => changes.get(path)?.version === (version ?? 'absent'))
+    const isProven = verdict === 'verified' && isWhole
+    if (pushed && !(isProven && pushed === digest([...committed]))) return 'pushed'
+    return committed.size > 0 && !isProven ? 'committed' : undefined
+  }
+
+  /** The agent has pushed, and with that whatever it has committed of the work. */
+  async notePush(): Promise<void> {
+    await this.look()
+    const { committed } = this.#workspace
+    if (committed.size > 0) this.#memo.pushed = digest([...committed])
+    this.#save()
+  }
+
+  /** Takes a commit for the base. */
+  async startFrom(commit: string): Promise<void> {
+    await this.look()
+    await this.#workspace.startFrom(commit)
+  }
+
+  /** The text that each changed file had on the base, by absolute path. Null is a file that was absent, or had none. */
+  async originals(): Promise<Originals> {
+    const { changes, documents } = this.source
+    const texts = new Map<string, string | null>()
+    for (const path of [...changes.keys(), ...documents.keys()])
+      texts.set(resolve(this.root, path), (await this.#workspace.original(path)) ?? null)
+    return texts
+  }
+
+  /** What ties the source as of the latest look to a commit. */
+  identity(): Promise<Identity | undefined> {
+    return this.#workspace.identity()
   }
 
   /** Takes the source as of the latest look for the base. The runs that saw it go on to say how the base fares. */
@@ -305,7 +377,14 @@ export class Work {
       run.kind === 'script' && !run.line ? [] : { ...run, source, settled: true as const },
     )
     this.#requests.splice(0, this.#requests.length - Number(keepsRequest))
-    Object.assign(memo, { runs, asked: [], requests: this.#requests.length, lost: false, proven: undefined })
+    Object.assign(memo, {
+      runs,
+      asked: [],
+      requests: this.#requests.length,
+      lost: false,
+      proven: undefined,
+      pushed: undefined,
+    })
     this.#save()
   }
 
@@ -320,11 +399,20 @@ export class Work {
   }
 
   #save(): void {
-    const { runs, setUp, asked, requests, unlooked, lost, proven } = this.#memo
+    const { runs, setUp, asked, requests, unlooked, lost, proven, pushed } = this.#memo
     const ran = [runs.at(-1), runs.length, runs.length && setUp, proven]
-    const state = [this.source, ...ran, asked.join(), requests, unlooked, lost]
+    const state = [
+      this.source,
+      ...ran,
+      asked.join(),
+      requests,
+      unlooked,
+      lost,
+      pushed,
+      digest([...this.#workspace.committed]),
+    ]
     if (state.every((part, at) => part === this.#kept[at])) return
     this.#kept = state
-    this.#keep(this.isOpen || runs.length > 0 ? pack(this.#memo, this.#workspace.save()) : undefined)
+    this.#keep?.(this.isOpen || runs.length > 0 ? pack(this.#memo, this.#workspace.save()) : undefined)
   }
 }

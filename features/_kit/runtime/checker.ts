@@ -1,18 +1,23 @@
 /** Runs the project's checks for a session, in DSH's shell. */
 
+import { relative } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ShellOutput } from '../api/agent.ts'
 import type { Fact } from '../api/calls.ts'
 import type { Host } from '../api/host.ts'
+import { checksIn } from '../api/project-file.ts'
 import type { Session } from '../api/session.ts'
-import { CHECKS, type DeclaredCheck, type ProjectFile } from '../api/setting.ts'
+import type { ProjectFile } from '../api/setting.ts'
 import { pua } from '../api/shared-settings.ts'
-import type { Checker } from '../api/work.ts'
+import type { Audit, Checker } from '../api/work.ts'
 import { printableLine, type Text } from '../base/text.ts'
+import { type Audited, audit } from '../proof/audit.ts'
+import type { Experiment } from '../proof/experiment/proof.ts'
 import type { Launch } from '../proof/experiment/trials.ts'
-import { EXPERIMENTS } from '../proof/experiment/wording.ts'
+import { describeRun, EXPERIMENTS } from '../proof/experiment/wording.ts'
 import type { ProjectCheck, Terms } from '../proof/facts.ts'
 import { type Checked, type Execute, runChecks } from '../proof/run-checks.ts'
+import { realTarget } from '../proof/source/disk.ts'
 import { SOLE_CHECK } from '../proof/wording.ts'
 import type { Finding } from '../proof/work.ts'
 import { display } from '../shell/plan.ts'
@@ -35,10 +40,13 @@ export interface Surroundings {
   announce(fact: Fact): void
   subagentsAreWorking(): boolean
   jobs: Jobs
+  /** Aborted when the session closes. */
+  closing: AbortSignal
 }
 
 export class SessionChecker implements Checker {
   running: Checker['running']
+  cancel: Checker['cancel']
   readonly #around: Surroundings
   #prelude = ''
 
@@ -59,8 +67,7 @@ export class SessionChecker implements Checker {
     const { settings } = this.#around.session.root
     const { state, asks = {} } = this.#around.project()
     if (state !== 'untrusted' || settings.lookup(pua.verify.key).layer === 'session') return []
-    const sole = asks[pua.verify.key] ? [{ name: SOLE_CHECK, run: String(asks[pua.verify.key]) }] : []
-    return ((asks[CHECKS] as DeclaredCheck[] | undefined) ?? sole).map((check) => ({ timeout: 0, ...check }))
+    return checksIn(asks, 0)
   }
 
   enforce(): void {
@@ -126,19 +133,46 @@ export class SessionChecker implements Checker {
     }
   }
 
-  async prove(signal: AbortSignal): Promise<Finding | undefined> {
-    const { session, host, work } = this.#around
-    const launch: Launch = (command, of, experiment, scratch) => {
-      const words = EXPERIMENTS[experiment]
-      const line = {
-        en: `Proving: ${words.en} (${display(of.run)})`,
-        zh: `正在证明：${words.zh}（${display(of.run)}）`,
-      }
-      if (host.headless) host.print(`[proctor] ${printableLine(session.say(line))}`)
-      return this.#shell(command, of, signal, { experiment: words, scratch })
+  /** On headless, says what is about to run. */
+  #progress(of: ProjectCheck, experiment?: Experiment): void {
+    const { session, host } = this.#around
+    if (host.headless) host.print(`[proctor] ${printableLine(session.say(describeRun(display(of.run), experiment)))}`)
+  }
+
+  #launcher(signal: AbortSignal): Launch {
+    return (command, of, experiment, scratch) => {
+      this.#progress(of, experiment)
+      return this.#shell(command, of, signal, { experiment: EXPERIMENTS[experiment], scratch })
     }
+  }
+
+  async verify({ base, task, terms }: Audit, given: AbortSignal): Promise<Audited | undefined> {
+    const { session, work, closing } = this.#around
+    const stopping = new AbortController()
+    const signal = AbortSignal.any([given, closing, stopping.signal])
+    this.cancel = () => stopping.abort()
+    try {
+      return await work.audit(base, async (engine, commit) => {
+        if (task) engine.request(task)
+        const up = relative(realTarget(session.cwd), realTarget(engine.root))
+        const execute: Execute = (command, of) => {
+          this.#progress(of)
+          return this.#shell(up ? `cd ${up}\n${command}` : command, of, signal)
+        }
+        await engine.look()
+        const runners = { execute, launch: this.#launcher(signal), signal }
+        const occasion = { session: session.id, turn: session.turn.number, base: commit }
+        return audit(engine, terms(engine.root, await engine.originals()), runners, occasion)
+      })
+    } finally {
+      this.cancel = undefined
+    }
+  }
+
+  async prove(signal: AbortSignal): Promise<Finding | undefined> {
+    const { work } = this.#around
     await work.closed
-    const finding = await work.engine.prove(work.terms, { launch, signal })
+    const finding = await work.engine.prove(work.terms, { launch: this.#launcher(signal), signal })
     return signal.aborted ? undefined : finding
   }
 

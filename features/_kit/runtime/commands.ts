@@ -95,7 +95,7 @@ export class Commands {
       : undefined
   }
 
-  async #dispatch(session: Session, line: string): Promise<Words> {
+  async #dispatch(session: Session, line: string, signal: AbortSignal): Promise<Words> {
     if (line.length > MAX_LINE_CHARS) {
       throw new Refusal({
         en: `A command can have at most ${MAX_LINE_CHARS} characters; this one has ${line.length}.`,
@@ -137,7 +137,7 @@ export class Commands {
       throw new Refusal(join([none, this.#escape(root)], ' '))
     }
     this.#catchUp(session)
-    return this.#registry.attempt(feature, () => command.run({ kit, session, args }))
+    return this.#registry.attempt(feature, () => command.run({ kit, session, args, signal }))
   }
 
   #escape(root: string): Text | undefined {
@@ -146,9 +146,9 @@ export class Commands {
   }
 
   /** Runs a line. It never throws: whatever goes wrong is the result. */
-  async run(session: Session, line: string): Promise<CommandResult> {
+  async run(session: Session, line: string, signal = new AbortController().signal): Promise<CommandResult> {
     try {
-      return { kind: 'success', text: printable(session.say(await this.#dispatch(session, line))) }
+      return { kind: 'success', text: printable(session.say(await this.#dispatch(session, line, signal))) }
     } catch (error) {
       const why = error instanceof Refusal ? session.say(error.words) : `proctor: ${error}`
       return { kind: 'error', text: printableLine(why) }

@@ -1,7 +1,7 @@
 /** A session's background jobs, which may write at any moment until they end. */
 
 import type { Call } from '../api/calls.ts'
-import type { Activity } from '../proof/work.ts'
+import type { Activity } from '../proof/watch-run.ts'
 import { editsSource, isPlumbing, mayChangeSource } from '../shell/effects.ts'
 import type { Step } from '../shell/step.ts'
 import type { JobState } from './ports.ts'

@@ -7,8 +7,7 @@ import { pua } from '../api/shared-settings.ts'
 import { planIn } from '../proof/plan-in.ts'
 import { variablesOf } from '../proof/project-checks.ts'
 import type { Source } from '../proof/source/workspace.ts'
-import { prepares, runsIn, sourceSeen } from '../proof/watch-run.ts'
-import type { Activity } from '../proof/work.ts'
+import { type Activity, prepares, pushes, runsIn, sourceSeen } from '../proof/watch-run.ts'
 import { judgeShell } from '../shell/judge.ts'
 import { parseShell } from '../shell/parse.ts'
 import { onlyChecks, type Plan } from '../shell/plan.ts'
@@ -74,6 +73,7 @@ async function settle(
     // Features ask at once whether the pass is suspect.
     if (runs.some(({ outcome }) => outcome === 'pass') && session.get(pua.enabled)) await work.assess()
   }
+  if (call.mayWrite && pushes(plan, result)) await engine.notePush()
   const refused = result.denied && judgement.outcome === 'fail'
   return {
     call,

@@ -1,10 +1,10 @@
 /** The settings as one session sees them: its overrides, over its parent's or its project's, over the shared ones. */
-
 import type { Session } from '../api/session.ts'
 import type { Layered, ProjectFile, SessionSettings } from '../api/setting.ts'
 import { pua } from '../api/shared-settings.ts'
 import type { Store } from '../base/store.ts'
 import type { Values } from '../base/values.ts'
+import type { Originals } from '../proof/project-files.ts'
 import type { Memory } from './memory.ts'
 import { readProjectFile, trustProjectFile } from './project-file.ts'
 import type { SharedSettings } from './settings.ts'
@@ -64,8 +64,8 @@ export class OwnSettings implements SessionSettings {
     return this.#memory.keep(Object.fromEntries(keys.map((key) => [OVERRIDE + key, overrides[key]])), true)
   }
 
-  readProject(): ProjectFile {
-    return readProjectFile(this.#session, this.#shared, this.#store)
+  readProject(originals?: Originals): ProjectFile {
+    return readProjectFile(this.#session, this.#shared, this.#store, originals)
   }
 
   loadProject(): ProjectFile {

@@ -11,7 +11,7 @@ import { digest } from '../base/digest.ts'
 import type { Store } from '../base/store.ts'
 import { type Lang, printableLine, say, type Text, type Words } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
-import { languageOf } from '../language/prose.ts'
+import { languageOf, languageOfLocale } from '../language/prose.ts'
 import { type Reply, readReply } from '../language/reply.ts'
 import type { Request } from '../language/request.ts'
 import { readRequest } from '../language/request.ts'
@@ -81,7 +81,7 @@ export class OpenSession implements Session {
   /** Turns continued since the last human message, outside a Loop. */
   continuations = 0
   /** The language to use until the person has written something: the browser's, if it has told us. */
-  fallbackLang: Lang = /^zh/i.test(process.env.LC_ALL || process.env.LANG || '') ? 'zh' : 'en'
+  fallbackLang: Lang = languageOfLocale()
   readonly #states = new Map<() => unknown, unknown>()
   readonly #submissions = new Map<string, Submission>()
   readonly #memory: Memory
@@ -117,6 +117,7 @@ export class OpenSession implements Session {
       host,
       work: this.work,
       jobs: this.jobs,
+      closing: this.closing.signal,
       project: () => this.root.settings.project,
       announce: (fact) => this.announce(fact),
       subagentsAreWorking: () => this.#subagentsAreWorking(),

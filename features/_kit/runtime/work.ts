@@ -1,15 +1,17 @@
 /** A top-level session's work: the engine's, kept in the store, and the person's current task within it. */
-
 import { join } from 'node:path'
 import type { Session } from '../api/session.ts'
 import { pua } from '../api/shared-settings.ts'
 import type { Order, Work } from '../api/work.ts'
 import { putValue, type Store } from '../base/store.ts'
-import type { AssessedCheck, Terms } from '../proof/facts.ts'
+import type { Audited } from '../proof/audit.ts'
+import { openBranch } from '../proof/branch.ts'
+import type { Terms } from '../proof/facts.ts'
 import type { Ending, Occasion } from '../proof/receipt.ts'
-import { type Receipt, receiptOf } from '../proof/receipt.ts'
+import { decidedBy, type Receipt, receiptOf } from '../proof/receipt.ts'
+import type { RunProgram } from '../proof/source/git.ts'
 import type { Source } from '../proof/source/workspace.ts'
-import { Work as Engine, type Finding } from '../proof/work.ts'
+import { Work as Engine, type Finding, MAX_REQUESTS } from '../proof/work.ts'
 import type { AgentPort, HostPort } from './ports.ts'
 
 /** How a Loop may end and still leave the verdict to the checks. After any other, the task is not known to be done. */
@@ -77,8 +79,7 @@ export class SessionWork implements Work {
     let isKept = saved !== undefined
     this.#engine = new Engine(session.cwd, {
       originals: join(host.home, 'originals'),
-      exclude: host.receiptFile ? [host.receiptFile] : [],
-      run: agent.runProgram,
+      ...this.#access,
       saved,
       keep(state) {
         if (state !== undefined || isKept) store.tryWrite((sql) => putValue(sql, scope, 'state', state))
@@ -87,6 +88,11 @@ export class SessionWork implements Work {
       recallRequests: (count) => (host.headless ? [] : agent.heard(count)),
     })
     return this.#engine
+  }
+
+  get #access(): { run: RunProgram; exclude: string[] } {
+    const { session, host } = this.#owner
+    return { run: session.agent.runProgram, exclude: host.receiptFile ? [host.receiptFile] : [] }
   }
 
   get source(): Source {
@@ -152,12 +158,12 @@ export class SessionWork implements Work {
 
   #receiptOf(task: Task, turn: number, finding: Omit<Finding, 'source'>, more?: Partial<Receipt>): Receipt {
     const { terms, ...outcome } = task.order ?? {}
-    const { decisive, verdict } = finding
+    const { verdict } = finding
     const carried = [...task.carried].filter((path) => finding.changes.has(path)).length
     const isOpen =
       task.order && !LEAVES_VERDICT.includes(task.order.ending) && verdict !== 'failed' && verdict !== 'suspect'
     const occasion: Occasion = {
-      ...((task.checked || task.order) && decisive && { command: decisive.command, exitCode: exitCodeOf(decisive) }),
+      ...((task.checked || task.order) && decidedBy(finding)),
       ...outcome,
       ...(isOpen && { verdict: 'unverified', evidence: undefined }),
       ...(carried > 0 && { carried }),
@@ -204,7 +210,7 @@ export class SessionWork implements Work {
       const finding = await this.#assess(task, terms)
       // A turn that adds nothing to a task which is already proven leaves its receipt standing.
       if (task.proven && finding.verdict === 'unchanged') return engine.putDown()
-      const receipt = this.#receiptOf(task, turn, finding)
+      const receipt = this.#receiptOf(task, turn, finding, task.order && (await engine.identity()))
       task.proven = receipt.verdict === 'verified'
       const passed = finding.checks.some(
         ({ outcome, fresh, sawDocuments }) => outcome === 'pass' && fresh && sawDocuments,
@@ -214,6 +220,26 @@ export class SessionWork implements Work {
       engine.putDown()
       if (task.enforced) this.#owner.host.allowSuccess(task.proven && (task.order?.ending ?? 'passed') === 'passed')
       this.#owner.issue(receipt)
+    })
+  }
+
+  /** Has `judge` audit a branch, or with no `ref` the unproven work, while the agent may write nothing. */
+  audit(
+    ref: string | undefined,
+    judge: (engine: Engine, base?: string) => Promise<Audited | undefined>,
+  ): Promise<Audited | undefined> {
+    const { session, store, issue } = this.#owner
+    return this.#inTurn(async () => {
+      const branch = ref === undefined ? undefined : await openBranch(session.cwd, ref, this.#access)
+      const engine = branch?.work ?? this.engine
+      for (const request of branch ? session.agent.heard(MAX_REQUESTS) : []) engine.request(request)
+      const audited = await judge(engine, branch?.base)
+      if (audited?.finding.verdict === 'verified' && engine.isAsFound(audited.finding)) engine.moveBase()
+      engine.putDown()
+      if (!audited) return undefined
+      store.put(`workspace:${session.workspaceId}`, 'session', session.subject)
+      issue(audited.receipt)
+      return audited
     })
   }
 
@@ -236,8 +262,4 @@ export class SessionWork implements Work {
       return receipt
     })
   }
-}
-
-function exitCodeOf({ exitCode, outcome }: AssessedCheck): number | null {
-  return exitCode ?? (outcome === 'pass' ? 0 : null)
 }

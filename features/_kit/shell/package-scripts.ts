@@ -1,13 +1,12 @@
 /** The scripts of a project's package.json. */
 import { resolve } from 'node:path'
-import { readText } from '../base/read-text.ts'
+import { peekText } from '../base/read-text.ts'
 
-/** The scripts of the package at `dir` by name, and the package manager that it names. Empty if it cannot be read. */
-export function readPackage(root: string, dir: string): { scripts: Map<string, string>; manager?: string } {
+/** The scripts in a package.json by name, and the package manager that it names. Empty if it cannot be read. */
+export function readPackage(text: string): { scripts: Map<string, string>; manager?: string } {
   try {
-    const { scripts, packageManager }: { scripts?: Record<string, unknown>; packageManager?: unknown } = JSON.parse(
-      readText(resolve(root, dir, 'package.json')) ?? '',
-    )
+    const { scripts, packageManager }: { scripts?: Record<string, unknown>; packageManager?: unknown } =
+      JSON.parse(text)
     const texts = Object.entries(scripts ?? {}).filter(
       (entry): entry is [string, string] => typeof entry[1] === 'string',
     )
@@ -20,5 +19,5 @@ export function readPackage(root: string, dir: string): { scripts: Map<string, s
 
 /** The text of one script in the package at `dir`, or undefined if there is no such package or script. */
 export function packageScript(root: string, dir: string, name: string): string | undefined {
-  return readPackage(root, dir).scripts.get(name)
+  return readPackage(peekText(resolve(root, dir, 'package.json')) ?? '').scripts.get(name)
 }

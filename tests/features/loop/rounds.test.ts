@@ -34,7 +34,7 @@ describe('a Loop with no --verify refuses a weaker check, before any request,', 
       'app/package.json': failing['package.json'],
     })
     const { result, requests } = await loop('/pua loop fix', ['Done.'], { cwd: join(top, 'app') })
-    expect(result).toMatchObject({ kind: 'error', text: expect.stringContaining('Start the Loop there') })
+    expect(result).toMatchObject({ kind: 'error', text: expect.stringContaining('Start there') })
     expect(requests).toEqual([])
   })
 

@@ -1,6 +1,7 @@
 /** The variables under which a check acts on the copy alone, and leaves the person's caches as they are. */
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { quoteWord } from '../../shell/quote.ts'
 import { attempt, textOf } from '../source/disk.ts'
 import type { Mirror } from './mirror.ts'
 import { managedEnvironment, sharedCargoTarget, type Variables } from './outside.ts'
@@ -31,16 +32,12 @@ if shadowed:
 `
 }
 
-function quote(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`
-}
-
 /** The line that makes a Meson build folder's binary state again, from the options that it recorded as text. */
 function configureMeson(build: string): string[] {
   const source = attempt(() => JSON.parse(textOf(join(build, 'meson-info/meson-info.json'))).directories.source)
   if (typeof source !== 'string') return []
-  const state = quote(join(build, 'meson-private/coredata.dat'))
-  return [`[ -e ${state} ] || meson setup --wipe ${quote(build)} ${quote(source)} >/dev/null 2>&1`]
+  const state = quoteWord(join(build, 'meson-private/coredata.dat'))
+  return [`[ -e ${state} ] || meson setup --wipe ${quoteWord(build)} ${quoteWord(source)} >/dev/null 2>&1`]
 }
 
 /** Writes the copy's start-up files in `home`, and returns what turns a check into a command line for the copy. */
@@ -73,22 +70,22 @@ export async function prepareShell(
     const relocated = mirror.relocate(value)
     // The shell may have been denied a variable that this process has.
     return relocated !== value && /^[A-Za-z_]\w*$/.test(name)
-      ? `[ -z "\${${name}+set}" ] || export ${name}=${quote(relocated)}`
+      ? `[ -z "\${${name}+set}" ] || export ${name}=${quoteWord(relocated)}`
       : []
   })
   const lines = [
     ...moved,
-    ...Object.entries(fixed).map(([name, value]) => `export ${name}=${quote(value)}`),
-    `export PYTHONPATH=${quote(python)}\${PYTHONPATH:+:$PYTHONPATH}`,
+    ...Object.entries(fixed).map(([name, value]) => `export ${name}=${quoteWord(value)}`),
+    `export PYTHONPATH=${quoteWord(python)}\${PYTHONPATH:+:$PYTHONPATH}`,
     ...mesonBuilds.flatMap((build) => configureMeson(mirror.prefix + build)),
     // Twice, so that `cd -` stays in the copy.
-    `cd ${quote(mirror.prefix + real)} && cd .`,
+    `cd ${quoteWord(mirror.prefix + real)} && cd .`,
   ]
   await Promise.all([mkdir(temporary), mkdir(python)])
   await writeFile(join(python, 'sitecustomize.py'), siteCustomize(mirror))
   await writeFile(script, `${lines.join('\n')}\n`)
   return (run) => {
     const relocated = mirror.relocate(run).replace(/\bPYTHONPATH=/g, () => `PYTHONPATH=${python}:`)
-    return `. ${quote(script)} || exit\n${relocated}`
+    return `. ${quoteWord(script)} || exit\n${relocated}`
   }
 }

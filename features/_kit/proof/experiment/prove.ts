@@ -12,25 +12,23 @@ import { type Piece, piecesOf, piecesRun, withProbes } from '../probes/probes.ts
 import type { Revision, TestChange } from '../test-changes.ts'
 import { roleOf } from '../weakening/roles.ts'
 import { assertsNothing } from './hollow.ts'
-import type { OriginalTests, Proof, Unrun } from './proof.ts'
-import { type Sides, sidesOf, unrestoredIn, withBroken, withOriginalSource, withOriginalTests } from './trees.ts'
-import { CANCELLED, isLint, type Site, type Trial, Trials } from './trials.ts'
+import type { Experiment, OriginalTests, Proof, Unrun } from './proof.ts'
+import {
+  type Sides,
+  sidesOf,
+  type Tree,
+  unrestoredIn,
+  withBroken,
+  withOriginalSource,
+  withOriginalTests,
+} from './trees.ts'
+import { CANCELLED, isLint, NAME_ERROR, type Site, type Trial, type Trials } from './trials.ts'
 
 const MAX_LISTED = 50
 const MAX_BROKEN_TESTS = 500
 
 const PROGRAM = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|php|sh|bash|pl|lua|java|kt|cs|swift|scala|exs?|dart|c|cc|cpp)$/
 const COMPILED = /\.(?:c|cc|cpp|cxx)$/
-/** What a compiler, a loader or a runtime says when a name has moved, gone or changed its type. */
-const NAME_ERROR = new RegExp(
-  [
-    '(?:Import|ModuleNotFound|Attribute|Name|Reference|Type|Argument|NoMethod|Load)Error',
-    'cannot find|not found|no such file|no rule to make|unresolved|does not provide an export',
-    'undefined(?::| reference| \\()|is not (?:a function|a constructor|defined)|no (?:member|field|method)',
-    'implicit declaration|too (?:few|many) arguments|not enough arguments|error\\[E0|error TS\\d|build failed',
-  ].join('|'),
-  'i',
-)
 
 const FAILS_IN_COPY: Text = {
   en: 'the check does not pass in an untouched scratch copy',
@@ -41,8 +39,8 @@ const LEAVES_COPY: Text = {
   zh: '临时副本被故意破坏后检查仍然通过，说明它运行的不是副本中的代码',
 }
 const UNREADABLE: Text = {
-  en: 'the original of a changed test file is binary, too large or lost',
-  zh: '某个被改动的测试文件，其原始版本是二进制、过大或已丢失',
+  en: 'the original of a changed test file is too large or lost',
+  zh: '某个被改动的测试文件，其原始版本过大或已丢失',
 }
 
 /** The pass that is to be proven. */
@@ -53,7 +51,11 @@ export interface Claim {
   testChanges: readonly TestChange[]
   reliedOn: ReadonlySet<string>
   requests: readonly string[]
+  /** A changed file's bytes on the base: null if it was absent, and undefined if they are lost. */
+  original(path: string): Promise<Buffer | null | undefined>
 }
+
+type Untimed = Omit<Proof, 'durationMs'>
 
 const runsCode = (standing: Standing): boolean => !isLint(standing) && standing.now.some(({ kind }) => kind !== 'build')
 const linesIn = (text = ''): number => text.trimEnd().split('\n').length
@@ -88,23 +90,21 @@ class Inquiry {
   readonly #site: Site
   readonly #sides: Sides
   readonly #trials: Trials
-  readonly #proof: Proof
-  /** The two controls: sound source was seen to pass in the copy, and the copy's source was seen to matter. */
-  #passes = false
+  readonly #proof: Untimed
+  /** The copy's source was seen to matter. That sound source passes there is the other control. */
   #isLive = false
 
-  constructor(claim: Claim, site: Site) {
+  constructor(claim: Claim, trials: Trials) {
     const { revisions, testChanges, reliedOn, standings } = claim
     const failWithout = mendedIn(standings)
     this.#claim = claim
-    this.#site = site
+    this.#site = trials.site
     this.#sides = sidesOf(revisions, new Set(testChanges.map(({ path }) => path)), reliedOn)
-    this.#trials = new Trials(site, standings)
-    this.#proof = { state: 'done', turnedGreen: failWithout !== undefined, failWithout, runs: 0, durationMs: 0 }
+    this.#trials = trials
+    this.#proof = { state: 'done', turnedGreen: failWithout !== undefined, failWithout, runs: 0 }
   }
 
-  async conduct(): Promise<Proof> {
-    const began = Date.now()
+  async conduct(): Promise<Untimed> {
     const proof = this.#proof
     try {
       if (this.#claim.standings.some(runsCode)) await this.#inquire()
@@ -113,11 +113,9 @@ class Inquiry {
       if (!words) throw error
       const { turnedGreen } = proof
       const why = both((lang) => say(words, lang).replace(/[.。]$/, ''))
-      return { state: 'untrusted', why, turnedGreen, runs: this.#trials.runs, durationMs: Date.now() - began }
-    } finally {
-      await this.#trials.close()
+      return { state: 'untrusted', why, turnedGreen, runs: this.#trials.runs }
     }
-    return { ...proof, runs: this.#trials.runs, durationMs: Date.now() - began }
+    return { ...proof, runs: this.#trials.runs }
   }
 
   async #inquire(): Promise<void> {
@@ -140,14 +138,27 @@ class Inquiry {
     return roleOf(path) === 'config' || roleOf(path) === 'script' || this.#claim.reliedOn.has(path)
   }
 
-  async #try(...args: Parameters<Trials['run']>): Promise<Trial> {
-    const trial = await this.#trials.run(...args)
-    this.#passes ||= trial.holds
-    return trial
+  /** A lint is left out unless `withLints`, since it would object to probes. */
+  #try(experiment: Experiment, tree: Tree, { withLints = false, attempt = 1 } = {}): Promise<Trial> {
+    const standings = this.#claim.standings.filter((standing) => withLints || !isLint(standing))
+    return this.#trials.run(experiment, tree, standings, attempt)
+  }
+
+  /** The original tests on the new source. Files that are no text are put back byte for byte. */
+  async #originalTests(andConfiguration: boolean): Promise<Tree> {
+    const { tests, configuration } = this.#sides
+    const tree = withOriginalTests(this.#sides, andConfiguration)
+    for (const { path, unread } of [...tests, ...configuration]) {
+      if (!unread || !tree.has(path)) continue
+      const bytes = await this.#claim.original(path)
+      if (bytes === undefined) throw new Refusal(UNREADABLE)
+      tree.set(path, bytes)
+    }
+    return tree
   }
 
   async #assurePasses(): Promise<void> {
-    if (!this.#passes && !(await this.#try('control', new Map())).holds) throw new Refusal(FAILS_IN_COPY)
+    if (!this.#trials.isSound && !(await this.#try('control', new Map())).holds) throw new Refusal(FAILS_IN_COPY)
   }
 
   /** Breaks the changed files; and, for when the check may not use those at all, the tests with them. */
@@ -165,7 +176,6 @@ class Inquiry {
 
   async #tryOriginalTests(): Promise<OriginalTests> {
     const sides = this.#sides
-    if ([...sides.tests, ...sides.configuration].some(({ unread }) => unread)) throw new Refusal(UNREADABLE)
     const read = ({ holds, failing, check, standing, signature, output }: Trial, isWhole: boolean): OriginalTests => ({
       outcome: holds ? 'pass' : 'fail',
       failing: failing.slice(0, MAX_LISTED),
@@ -179,7 +189,7 @@ class Inquiry {
     // Make rebuilds nothing for other flags, so the tests that it compiles are written afresh with its configuration.
     const { root, files } = this.#site
     const compiled = sides.configuration.length > 0 ? files.filter((path) => COMPILED.test(path) && roleOf(path)) : []
-    const tree = withOriginalTests(sides, true)
+    const tree = await this.#originalTests(true)
     for (const path of compiled) {
       const text = tree.has(path) ? undefined : peekText(join(root, path))
       if (text !== undefined) tree.set(path, text)
@@ -192,7 +202,8 @@ class Inquiry {
     }
     // A manifest also says how to build, and the new source may need what it says now.
     if (first.isNameError && sides.configuration.length > 0) {
-      if (sides.tests.length > 0) return read(await this.#try('original-tests', withOriginalTests(sides, false)), false)
+      if (sides.tests.length > 0)
+        return read(await this.#try('original-tests', await this.#originalTests(false)), false)
       return { ...first, outcome: 'pass', failing: [], isComplete: true, isNameError: false, withConfiguration: false }
     }
     // Where nothing in the tests' text would explain a failure, it may be a flake.
@@ -272,6 +283,6 @@ function isIn(pieces: readonly Piece[], path: string): boolean {
 }
 
 /** Runs the experiments that a pass calls for. */
-export function prove(claim: Claim, site: Site): Promise<Proof> {
-  return new Inquiry(claim, site).conduct()
+export function prove(claim: Claim, trials: Trials): Promise<Untimed> {
+  return new Inquiry(claim, trials).conduct()
 }

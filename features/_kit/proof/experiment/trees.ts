@@ -6,7 +6,7 @@ import { changedLines } from '../weakening/revision.ts'
 import { hasInlineTests, roleOf } from '../weakening/roles.ts'
 import { readSource } from '../weakening/source.ts'
 
-export type Tree = Map<string, string | null>
+export type Tree = Map<string, string | Buffer | null>
 
 /** The changed files by side. A Rust file with tests in it is on both. */
 export interface Sides {

@@ -1,19 +1,30 @@
 /** Runs the project's checks on one tree after another, in a scratch copy that is made once. */
-
 import { digest } from '../../base/digest.ts'
 import { Refusal, type Text } from '../../base/text.ts'
-import type { Check } from '../../shell/facts.ts'
-import { judgeVerify, type ShellResult } from '../../shell/judge.ts'
+import type { ShellResult } from '../../shell/judge.ts'
 import { signatureOf } from '../../shell/output.ts'
 import { type Copy, openCopy } from '../copy/copy.ts'
-import type { ProjectCheck, Standing } from '../facts.ts'
+import type { ProjectCheck, Standing, Unstamped } from '../facts.ts'
 import { planIn } from '../plan-in.ts'
 import { strictly } from '../project-checks.ts'
+import { hashOf } from '../source/disk.ts'
+import { wholeRun } from '../watch-run.ts'
 import type { Experiment } from './proof.ts'
 import type { Tree } from './trees.ts'
 
-/** How many times one proof may run the checks. */
+/** How many times one proof may run the checks, the run of the base aside. */
 export const MAX_RUNS = 6
+
+/** What a compiler, a loader or a runtime says when a name has moved, gone or changed its type. */
+export const NAME_ERROR = new RegExp(
+  [
+    '(?:Import|ModuleNotFound|Attribute|Name|Reference|Type|Argument|NoMethod|Load)Error',
+    'cannot find|not found|no such file|no rule to make|unresolved|does not provide an export',
+    'undefined(?::| reference| \\()|is not (?:a function|a constructor|defined)|no (?:member|field|method)',
+    'implicit declaration|too (?:few|many) arguments|not enough arguments|error\\[E0|error TS\\d|build failed',
+  ].join('|'),
+  'i',
+)
 
 const OVER_BUDGET: Text = {
   en: `the experiments would need more than ${MAX_RUNS} runs`,
@@ -38,7 +49,7 @@ export interface Trial {
   /** It did as well as in the workspace. */
   holds: boolean
   standing: Standing
-  check: Check
+  check: Unstamped
   /** The tests that fail here and not in the workspace. */
   failing: string[]
   output: string
@@ -63,47 +74,65 @@ export function isLint({ check: { name, run }, now }: Standing): boolean {
 
 export class Trials {
   runs = 0
-  readonly #site: Site
-  readonly #standings: readonly Standing[]
+  /** Some tree did as well here as the source does in the workspace, so the copy can be run. */
+  isSound = false
+  readonly site: Site
+  readonly #commands: readonly string[]
   readonly #tried = new Map<string, Trial>()
   #copy: Promise<Copy> | undefined
 
   constructor(site: Site, standings: readonly Standing[]) {
-    this.#site = site
-    this.#standings = standings
+    this.site = site
+    this.#commands = standings.map(({ check }) => check.run)
   }
 
   /** The copy, which is made when it is first needed. */
   get copy(): Promise<Copy> {
-    const { root, files, signal } = this.#site
-    this.#copy ??= openCopy({ root, files, signal, commands: this.#standings.map(({ check }) => check.run) })
+    const { root, files, signal } = this.site
+    this.#copy ??= openCopy({ root, files, signal, commands: this.#commands })
     return this.#copy
   }
 
-  /** Tries a tree, once for each `attempt`. A lint is left out unless `withLints`, since it would object to probes. */
-  async run(experiment: Experiment, tree: Tree, { withLints = false, attempt = 1 } = {}): Promise<Trial> {
-    const standings = this.#standings.filter((standing) => withLints || !isLint(standing))
-    const key = digest([[...tree], standings.length, attempt])
+  /** Tries a tree, once for each `attempt`, as far as the first check that falls short. */
+  async run(experiment: Experiment, tree: Tree, standings: readonly Standing[], attempt = 1): Promise<Trial> {
+    const contents = [...tree].map(([path, content]) => [path, Buffer.isBuffer(content) ? hashOf(content) : content])
+    const key = digest([contents, standings.length, attempt])
     const known = this.#tried.get(key)
     if (known) return known
-    if (this.runs === MAX_RUNS) throw new Refusal(OVER_BUDGET)
-    const copy = await this.copy
-    await copy.set(tree)
-    this.runs++
-    let trial: Trial | undefined
-    for (const standing of standings) if (trial?.holds !== false) trial = await this.#runOne(copy, standing, experiment)
+    if (this.#tried.size === MAX_RUNS) throw new Refusal(OVER_BUDGET)
+    const trial = (await this.each(experiment, tree, standings, ({ holds }) => holds)).at(-1)
     if (!trial) throw new Error('an experiment needs a check')
     this.#tried.set(key, trial)
     return trial
   }
 
+  /** Runs the checks on a tree in turn, for as long as each one's result lets the next go on. */
+  async each(
+    experiment: Experiment,
+    tree: Tree,
+    standings: readonly Standing[],
+    goesOn: (trial: Trial) => boolean,
+  ): Promise<Trial[]> {
+    const copy = await this.copy
+    await copy.set(tree)
+    this.runs++
+    const trials: Trial[] = []
+    for (const standing of standings) {
+      const trial = await this.#runOne(copy, standing, experiment)
+      trials.push(trial)
+      if (!goesOn(trial)) break
+    }
+    this.isSound ||= trials.every(({ holds }) => holds)
+    return trials
+  }
+
   async #runOne(copy: Copy, standing: Standing, experiment: Experiment): Promise<Trial> {
-    const { root, launch } = this.#site
+    const { root, launch } = this.site
     const run = strictly(standing.check.run)
     const result = await launch(copy.command(run), standing.check, experiment, copy.home)
     if (!result) throw new Refusal(CANCELLED)
     const output = copy.restore(result.output)
-    const check = judgeVerify(planIn(root, run), { ...result, output })
+    const check = wholeRun(planIn(root, run), { ...result, output }, 'proctor')
     if (check.reason === 'timeout') throw new Refusal(TIMED_OUT)
     const tolerated = new Set(standing.now.flatMap((now) => now.failing ?? []))
     const failing = (check.failing ?? []).filter((name) => !tolerated.has(name))

@@ -4,6 +4,7 @@ import type { Gaming } from '../gaming/facts.ts'
 import type { Experiment, OriginalTests, Proof, Shortfall, Unrun } from './proof.ts'
 
 export const EXPERIMENTS: Record<Experiment, Text> = {
+  base: { en: 'how the base fares', zh: '查看基线上的结果' },
   'original-tests': { en: 'the original tests on the new source', zh: '用原来的测试检验新源码' },
   probes: { en: 'which of the changed lines run', zh: '查看哪些改动被执行' },
   'original-source': { en: 'the new tests on the original source', zh: '用新测试检验原来的源码' },
@@ -34,6 +35,13 @@ const UNNOTICED: Text = {
   zh: '没有看到任何测试因缺少这次改动而失败。',
 }
 const OFF: Text = { en: 'The proof was turned off, so no experiment ran.', zh: '证明已关闭，未运行任何实验。' }
+
+/** A line of progress for a command that is about to run: in the workspace, or in an experiment. */
+export function describeRun(command: string, experiment?: Experiment): Text {
+  if (!experiment) return { en: `Checking: ${command}`, zh: `正在检查：${command}` }
+  const { en, zh } = EXPERIMENTS[experiment]
+  return { en: `Proving: ${en} (${command})`, zh: `正在证明：${zh}（${command}）` }
+}
 
 /** `src/tax.js 14–19`. */
 export function placeOf({ path, from, to }: Pick<Unrun, 'path' | 'from' | 'to'>): string {

@@ -13,10 +13,21 @@ export interface Program {
   input: string
   /** The most standard output that is wanted. */
   maxBytes: number
+  /** Its output is no text, and is wanted in Base64. */
+  isBinary?: boolean
 }
 
 /** Runs a program, and gives its standard output as UTF-8. It rejects if the program did not end or its output was cut. */
 export type RunProgram = (program: Program) => Promise<{ exitCode: number; stdout: string }>
+
+/** A file or a submodule, as a commit or the index has it. */
+export interface Entry {
+  /** From the repository's top. */
+  name: string
+  mode: string
+  id: string
+  version: Version
+}
 
 /** One file that differs between a commit and others. */
 export interface Difference {
@@ -63,12 +74,16 @@ export class Git {
     this.#run = run
   }
 
-  async #call(args: string[], lines: string[] = []): Promise<{ exitCode: number; stdout: string } | undefined> {
+  async #call(
+    args: string[],
+    lines: string[] = [],
+    isBinary = false,
+  ): Promise<Awaited<ReturnType<RunProgram>> | undefined> {
     const settings = SETTINGS.flatMap((setting) => ['-c', setting])
     const argv = ['git', '-C', this.#repository.top, '--no-pager', '--no-replace-objects', ...settings, ...args]
     const input = lines.map((line) => `${line}\n`).join('')
     try {
-      return await this.#run?.({ argv, env: ENV, input, maxBytes: MAX_OUTPUT_BYTES })
+      return await this.#run?.({ argv, env: ENV, input, maxBytes: MAX_OUTPUT_BYTES, ...(isBinary && { isBinary }) })
     } catch {
       return undefined
     }
@@ -89,14 +104,14 @@ export class Git {
   }
 
   /** The files of a commit, or with none named, of the index. */
-  async files(commit?: string): Promise<{ name: string; mode: string; version: Version }[] | undefined> {
+  async files(commit?: string): Promise<Entry[] | undefined> {
     const lines = await this.#lines(commit ? ['ls-tree', '-r', commit] : ['ls-files', '--stage'])
-    const files = []
+    const files: Entry[] = []
     for (const line of lines ?? []) {
       if (isDue()) await rest()
       const { fields, name } = fieldsOf(line)
       const [mode = '', id = ''] = [fields[0], fields[commit ? 2 : 1]]
-      files.push({ name, mode, version: versionInGit(mode, id) })
+      files.push({ name, mode, id, version: versionInGit(mode, id) })
     }
     return lines && files
   }
@@ -120,6 +135,31 @@ export class Git {
       comparisons.at(-1)?.files.push({ name, from, to })
     }
     return comparisons.length === lists.length ? comparisons : undefined
+  }
+
+  /** Whether Git runs here at all. It does not in a repository of another user's. */
+  async isUsable(): Promise<boolean> {
+    return (await this.#lines(['rev-parse', '--git-dir'])) !== undefined
+  }
+
+  /** The commit that a branch, a tag or any other name stands for. */
+  async commit(name: string): Promise<string | undefined> {
+    return (await this.#lines(['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]))?.[0]
+  }
+
+  /** The short names of the branches, remote ones too, and the tags. */
+  async names(): Promise<string[]> {
+    return (await this.#lines(['for-each-ref', '--count=5000', '--format=%(refname:short)'])) ?? []
+  }
+
+  async mergeBase(one: string, other: string): Promise<string | undefined> {
+    return (await this.#lines(['merge-base', one, other]))?.[0]
+  }
+
+  /** One content, byte for byte. */
+  async bytes(id: string): Promise<Buffer | undefined> {
+    const result = await this.#call(['cat-file', 'blob', id], [], true)
+    return result?.exitCode === 0 ? Buffer.from(result.stdout, 'base64') : undefined
   }
 
   async isAncestor(commit: string, of: string): Promise<boolean | undefined> {

@@ -33,6 +33,8 @@ export function isChanged({ original, now, contested }: Slot): boolean {
 export class Ledger {
   /** The agent's work, by workspace-relative path. */
   readonly work: Map<string, Slot>
+  /** What HEAD has of that work, where the agent committed it. */
+  readonly committed: Map<string, Version>
   /**
    * The originals of the agent's versions that were committed, stashed or undone by others, by name and version, so
    * that they are the agent's again when they come back. A commit's stamp stands in for a version that a rebase alters.
@@ -43,6 +45,7 @@ export class Ledger {
   constructor(texts: Texts, saved?: Saved) {
     this.#texts = texts
     this.work = new Map(saved?.work.map(([path, original, now, , contested]) => [path, { original, now, contested }]))
+    this.committed = new Map(saved?.committed)
     this.#authored = new Map(saved?.authored.map(([mark, name, original]) => [`${mark} ${name}`, original]))
   }
 
@@ -61,7 +64,14 @@ export class Ledger {
 
   clear(): void {
     this.work.clear()
+    this.committed.clear()
     this.#authored.clear()
+  }
+
+  /** HEAD has moved, and has this version of a file. */
+  noteHead(path: string, version: Version, { original }: Slot, isAgentsCommit: boolean): void {
+    if (version === original) this.committed.delete(path)
+    else if (isAgentsCommit || this.committed.has(path)) this.committed.set(path, version)
   }
 
   #record(name: string, mark: Version, original: Version): void {

@@ -58,6 +58,11 @@ export class Repository {
     return existsSync(join(this.own, 'info', 'sparse-checkout'))
   }
 
+  /** Whether older history was left out of the clone. */
+  get isShallow(): boolean {
+    return existsSync(join(this.common, 'shallow'))
+  }
+
   /** The top folders of the repository's other linked worktrees. */
   worktrees(): string[] {
     const folder = join(this.common, 'worktrees')

@@ -29,6 +29,7 @@ function schema() {
     work: Type.Array(Type.Tuple([path, version, version, Type.Boolean(), Type.Boolean()])),
     /** Version or stamp, name, original. */
     authored: Type.Array(Type.Tuple([Type.String(), Type.String(), version])),
+    committed: Type.Optional(Type.Array(Type.Tuple([path, version]))),
     cursors: Type.Array(Type.Tuple([Type.String(), cursor])),
     worktrees: Type.Array(path),
     outputs: Type.Array(path),

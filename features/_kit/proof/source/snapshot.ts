@@ -107,6 +107,19 @@ export class Snapshot {
     return paths
   }
 
+  /** Every followed path, absent files and documents too. */
+  followed(): string[] {
+    return [...this.#files.keys()]
+  }
+
+  /** A file's version, for which it is read if only its stat data are known. */
+  async identify(path: string): Promise<Version | undefined> {
+    const { version, state } = this.#files.get(path) ?? {}
+    if (version && state && !idOf(version) && sameStat(state, stateOf(`${this.#root}/${path}`)))
+      this.#learn(path, (await this.#entryOf(path, state)).entry)
+    return this.versionOf(path)
+  }
+
   isDocument(path: string): boolean {
     return this.#files.get(path)?.isDocument ?? this.#finder.checkoutOf(path).kindOf(path) === 'document'
   }

@@ -32,6 +32,7 @@ export function decode(bytes: Buffer | undefined): string | undefined {
 
 /** One workspace's texts, over a folder that it shares with others. */
 export class Texts {
+  /** Empty where nothing is to outlast this process. */
   readonly #folder: string
   readonly #held = new Map<string, Buffer>()
   readonly #stored = new Set<string>()
@@ -41,7 +42,7 @@ export class Texts {
   #heldBytes = 0
   #writtenSincePrune = 0
 
-  constructor(folder: string) {
+  constructor(folder = '') {
     this.#folder = folder
   }
 
@@ -60,7 +61,8 @@ export class Texts {
   /** A content. If Git must be asked, it is asked at once for those that are likely to be wanted `next`. */
   async get(id: string | undefined, git?: Git, next: () => string[] = () => []): Promise<Buffer | undefined> {
     if (!id || !/^[\da-f]+$/.test(id)) return undefined
-    const known = this.#held.get(id) ?? (await readFile(join(this.#folder, id)).catch(() => undefined))
+    const known =
+      this.#held.get(id) ?? (this.#folder ? await readFile(join(this.#folder, id)).catch(() => undefined) : undefined)
     if (known || !git || this.#asked.has(id)) return known
     this.#asked.add(id)
     const others = next().filter((other) => !this.#held.has(other) && !this.#asked.has(other))
@@ -71,7 +73,7 @@ export class Texts {
 
   /** Writes a held content of a changed file to disk, unless it holds a secret or cannot be written. */
   async store(id: string | undefined, path: string): Promise<void> {
-    const bytes = id && !this.#stored.has(id) ? this.#held.get(id) : undefined
+    const bytes = id && this.#folder && !this.#stored.has(id) ? this.#held.get(id) : undefined
     if (!id || !bytes || isCredential(path, bytes) || this.#secret.has(id)) return
     const text = decode(bytes) ?? ''
     if (maskSecrets(text) !== text) return void this.#secret.add(id)

@@ -8,6 +8,7 @@ import { randomInt } from 'node:crypto'
 import { isAbsolute, join, relative, resolve, sep } from 'node:path'
 import type { Change, Changes } from '../facts.ts'
 import type { Checkout } from './checkout.ts'
+import { compareWith, type Identity, identityOf } from './commit.ts'
 import { isDue, realTarget, rest, stateOf, statsOf } from './disk.ts'
 import { type Actor, Finder } from './finder.ts'
 import { Git, type RunProgram } from './git.ts'
@@ -36,7 +37,7 @@ export interface Source {
 
 export interface WorkspaceOptions {
   /** A folder in the DSH home, for the texts of changed files. All sessions may share one. */
-  originals: string
+  originals?: string
   /** Files that are never source, absolute or from the root. */
   exclude: readonly string[]
   /** How to run Git. Without it, whatever a checkout or a pull brings during the agent's work counts as that work. */
@@ -124,6 +125,23 @@ export class Workspace {
     })
   }
 
+  /** Takes a commit for the base, so that all in which the latest look differs from it is the work. */
+  startFrom(commit: string): Promise<Source> {
+    return this.#enqueue(async () => {
+      const contrast = await compareWith(commit, this.#snapshot, this.#finder)
+      this.#ledger.clear()
+      for (const [path, slot] of contrast?.differences ?? []) this.#ledger.work.set(path, slot)
+      if (!contrast?.whole) this.#missed = 'lost'
+      return this.#publish()
+    })
+  }
+
+  /** What ties the latest look to a commit. Undefined without Git, or if that look was not whole. */
+  identity(): Promise<Identity | undefined> {
+    const isWhole = (): boolean => this.#snapshot.isListed && !this.#blind
+    return this.#enqueue(async () => (isWhole() ? identityOf(this.#snapshot, this.#finder) : undefined))
+  }
+
   /** A file tool is about to write this path. If the file differs from the last look, `by` changed it. */
   async watch(path: string, by: Actor = 'others'): Promise<void> {
     await this.#lookAt(path, by, false)
@@ -147,6 +165,22 @@ export class Workspace {
       const next = (): string[] => [...this.#ledger.work.values()].flatMap(({ original }) => idOf(original) ?? [])
       return decode(bytes ?? (await this.#texts.get(id, checkout.git, next)))
     })
+  }
+
+  /** The bytes of a changed file on the base, whatever its size. Null if it was absent; undefined if it is lost or a link. */
+  async originalBytes(path: string): Promise<Buffer | null | undefined> {
+    const { original, now } = this.#ledger.work.get(path) ?? {}
+    if (original === null || original === undefined) return original
+    if (original.startsWith('l') || now?.startsWith('l')) return undefined
+    const text = await this.original(path)
+    if (text !== undefined && !/[\ufffd\ufeff]/.test(text)) return Buffer.from(text)
+    const id = idOf(original)
+    return (id && (await this.#finder.checkoutOf(path).git?.bytes(id))) || this.#texts.get(id)
+  }
+
+  /** The versions in HEAD of the changed files that the agent has committed. */
+  get committed(): ReadonlyMap<string, Version> {
+    return this.#ledger.committed
   }
 
   /** Every source file as of the latest look. */
@@ -183,6 +217,7 @@ export class Workspace {
         return [path, original, now, this.#snapshot.isDocument(path), contested]
       }),
       authored: this.#ledger.authored(),
+      committed: [...this.#ledger.committed],
       cursors: [...this.#cursors].map(([key, cursor]) => [key, { ...cursor }]),
       worktrees: [...this.#worktrees],
       outputs: [...this.#finder.outputs],
@@ -326,7 +361,10 @@ export class Workspace {
           const after = await this.#ledger.afterStep(slot, step, file, isAgent, { name: file.name, git })
           const isLeftOut =
             path === undefined || (current(path) === null && (isSparse || !this.#snapshot.mayFollow(path)))
-          if (!isLeftOut) slots.set(path, after)
+          if (isLeftOut) continue
+          slots.set(path, after)
+          if (!this.#snapshot.isDocument(path))
+            this.#ledger.noteHead(path, file.to, after, isAgent && step.kind === 'write')
         }
       }
     }

@@ -1,12 +1,12 @@
 /** Reads `checks:` in the project file: names in order, each a command or `{run, timeout, when}`. */
 
 import { Type } from '@sinclair/typebox'
-import type { DeclaredCheck, Setting } from '../api/setting.ts'
-import { pua } from '../api/shared-settings.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
 import type { Text } from '../base/text.ts'
 import { clip, join, oneLine, Refusal } from '../base/text.ts'
 import { isMap, type Values } from '../base/values.ts'
+import type { DeclaredCheck, Setting } from './setting.ts'
+import { pua } from './shared-settings.ts'
 
 const MAX_CHECKS = 50
 const KEYS = ['run', 'timeout', 'when']

@@ -1,0 +1,4 @@
+/** The experiments, which are large, and are loaded together when a change first needs one. */
+export { runBase } from './base.ts'
+export { prove } from './prove.ts'
+export { Trials } from './trials.ts'
