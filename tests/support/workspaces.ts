@@ -18,10 +18,10 @@ const ENV = {
 }
 
 /** Runs a program directly, as the workspace's `run`. */
-export async function runProgram({ argv: [name, ...args], env, input, maxBytes }) {
+export async function runProgram({ argv: [name, ...args], env, input, maxBytes, isBinary }) {
   const { status, stdout, error } = spawnSync(name, args, { env: { ...ENV, ...env }, input, maxBuffer: maxBytes })
   if (error) throw error
-  return { exitCode: status, stdout: stdout.toString() }
+  return { exitCode: status, stdout: stdout.toString(isBinary ? 'base64' : 'utf8') }
 }
 
 export const listed = (changes) => Object.fromEntries([...changes.values()].map(({ path, how }) => [path, how]))
