@@ -37,6 +37,18 @@ describe('/proctor verify', () => {
     expect(requests.length).toBe(asked)
   })
 
+  test('proves work that a turn verified with no experiment, unless the source has moved on', async () => {
+    const steps = [rewrite('sum.js', `${FIXED}exports.half = (n) => {\n  return n / 2\n}\n`), bash('node --test'), 'Done.']
+    const { chat, verify } = await session(passing, steps)
+    expect((await chat.prompt('Add half')).verdict).toBe('verified')
+    expect(await verify()).toMatchObject({ verdict: 'unverified', gap: 'unexercised', changedCount: 1 })
+
+    const other = await session(passing, steps)
+    await other.chat.prompt('Add half')
+    other.act('echo >> sum.js')
+    expect((await other.verify()).verdict).toBe('unchanged')
+  })
+
   test('runs a check that the agent has run, and takes the task for a request', async () => {
     const respec = [
       rewrite('sum.js', 'exports.sum = (a, b) => a * b\n'),

@@ -96,6 +96,7 @@ export class Work {
   #looking: Promise<unknown> = Promise.resolve()
   #catchUp: NodeJS.Timeout | undefined
   #kept: unknown[] = []
+  #lastMove: { base: string; reopen(): void } | undefined
 
   constructor(root: string, { keep, recallRequests, saved, ...options }: WorkOptions) {
     const found = unpack(saved)
@@ -365,12 +366,29 @@ export class Work {
     return this.#workspace.identity()
   }
 
-  /** Takes the source as of the latest look for the base. The runs that saw it go on to say how the base fares. */
-  moveBase({ keepsRequest = false } = {}): void {
+  /** Takes up again the work that last moved the base, if no experiment tried it and nothing has changed since. */
+  async reopen(): Promise<void> {
+    const { base, changes, documents } = await this.look()
+    if (this.#lastMove?.base === base && changes.size + documents.size === 0) this.#lastMove.reopen()
+    this.#lastMove = undefined
+  }
+
+  /**
+   * Takes the source as of the latest look for the base, which `reopen` may undo if it `isProvisional`. The runs that saw
+   * it go on to say how the base fares.
+   */
+  moveBase({ keepsRequest = false, isProvisional = false } = {}): void {
     const memo = this.#memo
     const now = JSON.stringify(this.#stampOf(this.source))
     const fresh = memo.runs.filter(({ source, ranOn }) => !ranOn && JSON.stringify(source) === now)
-    this.#workspace.accept()
+    const undo = this.#workspace.accept()
+    const [before, requests] = [{ ...memo }, [...this.#requests]]
+    const reopen = (): void => {
+      undo()
+      this.#requests.unshift(...requests)
+      Object.assign(memo, { ...before, requests: this.#requests.length })
+    }
+    this.#lastMove = isProvisional ? { base: this.source.base, reopen } : undefined
     const source = this.#stampOf(this.source)
     const latest = new Map(fresh.map((run) => [`${run.key} ${run.line}`, run]))
     const runs = [...latest.values()].flatMap(({ missed, ...run }) =>

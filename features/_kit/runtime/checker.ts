@@ -159,7 +159,6 @@ export class SessionChecker implements Checker {
           this.#progress(of)
           return this.#shell(up ? `cd ${up}\n${command}` : command, of, signal)
         }
-        await engine.look()
         const runners = { execute, launch: this.#launcher(signal), signal }
         const occasion = { session: session.id, turn: session.turn.number, base: commit }
         return audit(engine, terms(engine.root, await engine.originals()), runners, occasion)

@@ -216,7 +216,8 @@ export class SessionWork implements Work {
         ({ outcome, fresh, sawDocuments }) => outcome === 'pass' && fresh && sawDocuments,
       )
       const isClear = receipt.verdict === 'unchanged' && passed && !finding.checks.some(({ open }) => open)
-      if ((task.proven || isClear) && engine.isAsFound(finding)) engine.moveBase()
+      if ((task.proven || isClear) && engine.isAsFound(finding))
+        engine.moveBase({ isProvisional: task.proven && finding.proof?.state !== 'done' })
       engine.putDown()
       if (task.enforced) this.#owner.host.allowSuccess(task.proven && (task.order?.ending ?? 'passed') === 'passed')
       this.#owner.issue(receipt)
@@ -233,6 +234,7 @@ export class SessionWork implements Work {
       const branch = ref === undefined ? undefined : await openBranch(session.cwd, ref, this.#access)
       const engine = branch?.work ?? this.engine
       for (const request of branch ? session.agent.heard(MAX_REQUESTS) : []) engine.request(request)
+      await engine.reopen()
       const audited = await judge(engine, branch?.base)
       if (audited?.finding.verdict === 'verified' && engine.isAsFound(audited.finding)) engine.moveBase()
       engine.putDown()

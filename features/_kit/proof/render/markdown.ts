@@ -29,7 +29,7 @@ const TESTS: Text = { en: 'Tests', zh: '测试' }
 const NEVER_RUN: Text = { en: 'Lines that never ran', zh: '从未执行的行' }
 
 /** A word that no renderer takes for markup, a link, a mention or an emoji, with the punctuation around it. */
-const PLAIN = /^[("]*[/+-]*(?:[a-z\d]+(?:['-][a-z\d]+)*)?[)",.:;]*$/i
+const PLAIN = /^[("]*[/+-]*(?:[a-z\d]+(?:['-][a-z\d]+)*'?)?[)",.:;]*$/i
 
 function code(text: string): string {
   const line = quoted(text)

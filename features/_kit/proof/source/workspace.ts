@@ -129,11 +129,15 @@ export class Workspace {
   startFrom(commit: string): Promise<Source> {
     return this.#enqueue(async () => {
       const contrast = await compareWith(commit, this.#snapshot, this.#finder)
-      this.#ledger.clear()
-      for (const [path, slot] of contrast?.differences ?? []) this.#ledger.work.set(path, slot)
       if (!contrast?.whole) this.#missed = 'lost'
-      return this.#publish()
+      return this.#takeUp(contrast?.differences ?? new Map())
     })
+  }
+
+  #takeUp(work: ReadonlyMap<string, Slot>): Source {
+    this.#ledger.clear()
+    for (const [path, slot] of work) this.#ledger.work.set(path, slot)
+    return this.#publish()
   }
 
   /** What ties the latest look to a commit. Undefined without Git, or if that look was not whole. */
@@ -193,13 +197,15 @@ export class Workspace {
     return this.#worktrees
   }
 
-  /** Takes the source as of the latest look for the base. */
-  accept(): void {
+  /** Takes the source as of the latest look for the base. What it returns undoes that, while the source is as it is. */
+  accept(): () => void {
+    const work = new Map(this.#ledger.work)
     this.#ledger.clear()
     this.#finder.accept()
     for (const cursor of this.#cursors.values()) cursor.visited = cursor.visited.slice(-1)
     if (this.#missed === 'lost') this.#missed = undefined
     this.#publish()
+    return () => void this.#takeUp(work)
   }
 
   /** What a later process needs to go on from here, as JSON that grows with the change. */
