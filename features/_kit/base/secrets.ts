@@ -19,9 +19,21 @@ function findSecrets(text: string, sourceAt?: SourceAt): Span[] {
   return merged
 }
 
+/** Short texts that were found to hold no secret. A session's whole state is masked and saved after every tool call. */
+const clean = new Set<string>()
+const MOST_CLEAN = 4096
+const LONGEST_CLEAN = 1024
+
 /** Replaces secrets with `[redacted]`; ordinary text comes back as it was. */
 export function maskSecrets(text: string): string {
-  return maskOutput(text, undefined)
+  if (clean.has(text)) return text
+  const masked = maskOutput(text, undefined)
+  if (masked === text && text.length <= LONGEST_CLEAN) {
+    if (clean.size >= MOST_CLEAN) clean.clear()
+    // A copy, since a slice would keep alive the whole text that it was cut from.
+    clean.add(structuredClone(text))
+  }
+  return masked
 }
 
 /** The same for a program's output, where only the source may show that a failed assertion compared a secret. */
