@@ -1,6 +1,6 @@
 /**
  * Runs the tests on every core: `npm test -- [files] [options of bun test]`.
- * `--quick` leaves out the files that need DSH, and long simulations, which are named `*.slow.test.ts`.
+ * `--quick` leaves out the files that need DSH, and those named `*.slow.test.ts`: compilers, many processes, simulations.
  */
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
@@ -15,9 +15,9 @@ const TIMINGS = join(CACHE, 'timings.json')
 const given = process.argv.slice(2)
 const quick = given.includes('--quick')
 const args = [
-  // One more worker than cores, since a test often waits for a timeout or a child.
-  `--parallel=${availableParallelism() + 1}`,
-  // A worker loads DSH, and packs and installs the plugin, once for all its files.
+  // One more worker than cores, since a test with DSH often waits for a timeout or a child.
+  `--parallel=${availableParallelism() + Number(!quick)}`,
+  // A worker loads DSH once for all its files.
   '--no-isolate',
   // The files that took longest last time start first.
   `--timings=${TIMINGS}`,
@@ -34,7 +34,7 @@ mkdirSync(CACHE, { recursive: true })
 await Bun.file(TIMINGS)
   .json()
   .catch(() => rmSync(TIMINGS, { force: true }))
-// A worker cannot tell which file is its last, so what its files share is removed here.
+// The workers share the tarball, its installs and Node's compiled code in this folder.
 const PROCTOR_TEST_RUN = mkdtempSync(join(tmpdir(), 'proctor-run-'))
 process.on('SIGINT', () => undefined)
 try {

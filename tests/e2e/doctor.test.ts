@@ -1,6 +1,6 @@
 import { expect, test } from 'bun:test'
 import { join } from 'node:path'
-import { headless, plugin, tarball, web } from '../support/installed.ts'
+import { headless, leanHome, plugin, tarball, web } from '../support/installed.ts'
 import { folder } from '../support/scratch.ts'
 
 /** The plugins that this one replaces, and the commands that their stand-ins register. */
@@ -42,7 +42,7 @@ async function standIn([name, commands], index) {
 }
 
 async function crowdedHome(profile, first) {
-  const home = folder()
+  const home = profile === 'web' ? folder() : leanHome()
   const theirs = await Promise.all(Object.entries(ORIGINALS).map(standIn))
   for (const paths of first === 'ours' ? [[tarball()], theirs] : [theirs, [tarball()]])
     plugin(home, profile, 'add', ...paths)

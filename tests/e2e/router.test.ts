@@ -1,4 +1,5 @@
 import { expect, test } from 'bun:test'
+import { start } from '../support/in-process.ts'
 import { headless, installedHome, web } from '../support/installed.ts'
 import { bash, call } from '../support/model.ts'
 import { folder } from '../support/scratch.ts'
@@ -76,7 +77,8 @@ test('in plan mode the first request keeps the policy and the way out', async ()
 test('PUA, Ponytail and the router each work with the other two off', async () => {
   for (const on of [0, 1, 2]) {
     const flags = [0, 1, 2].map((index) => index === on)
-    const { requests } = await headless(FIX, { config: systems(...flags), script: TWO_STEPS() })
+    const { chat, requests } = await start({ config: systems(...flags), script: TWO_STEPS() })
+    await chat.prompt(FIX)
     const { system } = requests[0]
     expect([system.includes('[proctor]'), /ponytail/i.test(system), system.includes('Working stance')]).toEqual(flags)
     expect(requests).toHaveLength(2)

@@ -1,4 +1,5 @@
 import { expect, test } from 'bun:test'
+import { boot } from '../support/in-process.ts'
 import { headless, installedHome, web } from '../support/installed.ts'
 import { bash, call, rewrite } from '../support/model.ts'
 import { FIXED, failing } from '../support/projects.ts'
@@ -26,19 +27,27 @@ test('headless: a mode and a flavor file shape the task, and the reports count i
   expect(stderr.match(/Skipped the flavor .*bad\.yml/g)).toHaveLength(1)
   expect(stderr).not.toContain('/pua survey')
 
-  const answers = {
+  const reports = {
     kpi: "This workspace's last session\n  Proven: 1 of 1 (100%)",
     'team-status': `${requests[0].sessionId} · ended`,
     flavor: 'pirate 🦜',
+  }
+  for (const [command, answer] of Object.entries(reports)) {
+    const run = await headless(`/pua ${command}`, { home, cwd })
+    expect([run.code, run.stdout, run.requests]).toEqual([0, expect.stringContaining(answer), []])
+  }
+
+  const answers = {
     '味道 华为': '🔴『华为』',
     ding: '📌『Ding』',
     'survey 5 good': '1 answer, mean 5.0',
     offline: 'reminders are off',
     'reap-orphans': 'No subagent',
   }
+  const dsh = await boot({ home, cwd })
   for (const [command, answer] of Object.entries(answers)) {
-    const run = await headless(`/pua ${command}`, { home, cwd })
-    expect([run.code, run.stdout, run.requests]).toEqual([0, expect.stringContaining(answer), []])
+    const { kind, text } = await (await dsh.open()).command(`/pua ${command}`)
+    expect([kind, text, dsh.requests]).toEqual(['success', expect.stringContaining(answer), []])
   }
 })
 

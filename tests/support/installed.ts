@@ -38,7 +38,7 @@ function mustRun(command, options) {
 }
 
 let shared
-/** The homes that `installedHome` gave out. On any other, and on another release, DSH runs with all its rows. */
+/** The homes that `leanHome` gave out. On any other, and on another release, DSH runs with all its rows. */
 const leanHomes = new Set()
 
 /** The folder that `PROCTOR_TEST_RUN` names, which all workers of a run share, or else one of this process's own. */
@@ -101,18 +101,24 @@ export function plugin(home, profile, ...args) {
   })
 }
 
+/** An empty DSH home, on which a test's DSH leaves out the rows that no test uses. */
+export function leanHome() {
+  const home = folder()
+  if (TESTING && !process.env.DSH_DIR) leanHomes.add(home)
+  return home
+}
+
 /**
  * A new DSH home with the plugin installed in one profile. In a test the plugin's own folder is a link to one that all
  * homes share, so that Node compiles it once. Ask for a home with its `own` to change or remove those files.
  */
 export function installedHome(profile = 'headless', { own = !TESTING } = {}) {
   const template = realpathSync(madeOnce(profile, (home) => plugin(home, profile, 'add', tarball())))
-  const home = folder()
+  const home = leanHome()
   const installed = (root) => join(root, 'profiles', profile, 'node_modules/dsh-proctor')
   const filter = (path) => own || path !== installed(template)
   cpSync(template, home, { recursive: true, verbatimSymlinks: true, filter })
   if (!own) symlinkSync(installed(template), installed(home))
-  if (TESTING && !process.env.DSH_DIR) leanHomes.add(home)
   return home
 }
 
