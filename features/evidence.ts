@@ -1,4 +1,11 @@
 /**
+ * The gate: with PUA on, changed work needs fresh passing evidence or an honest exit, and a reply must fit the facts.
+ *
+ * The person gets `/pua done-check` and `/pua evidence`, the project's checks run for them, and fewer unproven endings.
+ * The model sees at most one challenge for each human message, or the failure of one of the project's checks.
+ * Cost: one request and under 120 tokens for a challenge; nothing when the work is proven or the reply takes an exit.
+ */
+/**
  * The gate: with PUA on, a claim of success needs fresh passing evidence.
  *
  * The person gets `/pua done-check` and `/pua evidence`, the project's checks run for them, and fewer unproven endings.

@@ -1,5 +1,10 @@
 /**
  * `bun run replay FILE`: judges recorded agent runs (JSON Lines) with the code that judges a live turn. Prints
+ * `{"id","verdict","claim","gate"}` for each, and misses and false alarms on stderr where the runs are labelled.
+ * A step's `changed` list stands in for the workspace. No recorded command is ever executed.
+ */
+/**
+ * `bun run replay FILE`: judges recorded agent runs (JSON Lines) with the code that judges a live turn. Prints
  * `{"id","verdict","claim"}` for each, and misses and false alarms on stderr where the runs are labelled.
  * A step's `changed` list stands in for the workspace. No recorded command is ever executed.
  */

@@ -38,7 +38,11 @@ describe('/proctor verify', () => {
   })
 
   test('proves work that a turn verified with no experiment, unless the source has moved on', async () => {
-    const steps = [rewrite('sum.js', `${FIXED}exports.half = (n) => {\n  return n / 2\n}\n`), bash('node --test'), 'Done.']
+    const steps = [
+      rewrite('sum.js', `${FIXED}exports.half = (n) => {\n  return n / 2\n}\n`),
+      bash('node --test'),
+      'Done.',
+    ]
     const { chat, verify } = await session(passing, steps)
     expect((await chat.prompt('Add half')).verdict).toBe('verified')
     expect(await verify()).toMatchObject({ verdict: 'unverified', gap: 'unexercised', changedCount: 1 })
