@@ -1,10 +1,11 @@
 /**
- * The evolver: failures become patterns and proposals, and the lessons that a person promotes reach later sessions.
+ * The evolver: failures become patterns, recoveries become proposals, and the lessons that a person promotes, writes or
+ * shares in the project file reach later sessions.
  *
  * The person gets proposals to review, with `/evolve` or on the settings page.
- * The model sees promoted lessons only: at the start of a session, or when their failure recurs. It has no tool that
- * reaches `/evolve`.
- * Cost: no requests; at most 400 tokens at the start, and none while nothing is promoted.
+ * The model sees only promoted lessons and a trusted project file's: at the start of a session, or when their failure
+ * recurs. It has no tool that reaches `/evolve`.
+ * Cost: no requests; at most 400 tokens at the start, and none while there are no lessons.
  */
 import {
   type Command,
@@ -15,37 +16,39 @@ import {
   parseArguments,
   Refusal,
   type Text,
-  Type,
   unquote,
   type Words,
 } from 'dsh-proctor/kit'
-import { describeEntry, describeEvaluation, describeStatus, GENERAL, isVague, when } from './evolve/describe.ts'
+import { deliver, placeOf, type Reach, reachIn, state } from './evolve/delivery.ts'
 import {
-  type Detail,
-  LESSON_PAGE,
-  type LessonRow,
-  MOVE,
-  ONE_LESSON,
-  PATTERN_PAGE,
-  type PatternRow,
-  PURGE,
-} from './evolve/endpoints.ts'
+  describeEntry,
+  describeEvaluation,
+  describeReach,
+  describeStatus,
+  GENERAL,
+  isVague,
+  OFF,
+  STILL_SHARED,
+  when,
+} from './evolve/describe.ts'
 import { evaluate } from './evolve/evaluation.ts'
 import {
   describeMoves,
   describeRow,
+  describeShared,
   describeState,
   describeText,
   evidence,
   field,
-  OFF,
   onlyId,
   PAGE_ROWS,
   paged,
+  parseAddition,
   parseStatus,
   split,
 } from './evolve/listing.ts'
 import { CSS } from './evolve/plot.tsx'
+import { addLesson } from './evolve/proposing.ts'
 import { purge } from './evolve/purge.ts'
 import {
   findLesson,
@@ -54,76 +57,60 @@ import {
   type Lesson,
   listLessons,
   listPatterns,
-  type Pattern,
   sightings,
+  wasShared,
 } from './evolve/records.ts'
 import { type Order, review } from './evolve/review.ts'
-import { deliver, learn, state } from './evolve/session.ts'
+import { serve } from './evolve/serve.ts'
+import { conclude, learn } from './evolve/session.ts'
 import { evolver, optionsOf } from './evolve/settings.ts'
-import { MOVES, type Move, STATUSES } from './evolve/states.ts'
+import { share } from './evolve/share.ts'
+import { type Move, STATUSES } from './evolve/states.ts'
 import { LESSON_TABLES } from './evolve/tables.ts'
 import { Lessons } from './evolve/views.tsx'
 import { describeRemedy, titleOf } from './evolve/wording.ts'
+import { workspaceOf } from './evolve/workspace.ts'
 
 export const settings = evolver
 
-function serve(kit: Kit): void {
-  const { store } = kit
-  const oneOf = <Name extends string>(names: Record<Name, unknown>) =>
-    Type.Union((Object.keys(names) as Name[]).map((name) => Type.Literal(name)))
-  const id = Type.String({ pattern: '^[0-9a-f]{8}$' })
-  const query = Type.Object({
-    offset: Type.Integer({ minimum: 0, maximum: 1e9 }),
-    limit: Type.Integer({ minimum: 1, maximum: 100 }),
-    search: Type.String({ maxLength: 200 }),
-    status: Type.Optional(oneOf(STATUSES)),
-  })
-  const order = Type.Object({
-    id,
-    move: oneOf(MOVES),
-    revision: Type.Integer(),
-    words: Type.Optional(Type.String({ maxLength: 100_000 })),
-    here: Type.Optional(Type.Boolean()),
-  })
-  const titled = (lesson: Lesson): LessonRow => ({ ...lesson, title: titleOf(lesson.cause) })
-
-  function detailOf(lesson: Lesson): Detail {
-    const evaluation = evaluate(store, lesson, optionsOf(kit.settings))
-    const history = historyOf(store, lesson.id).map(describeEntry)
-    return { lesson: titled(lesson), evaluation, lines: describeEvaluation(evaluation), history }
-  }
-
-  kit.rpc(LESSON_PAGE, query, (input) => {
-    const { rows, total } = listLessons(store, input)
-    return { total, rows: rows.map(titled) }
-  })
-  kit.rpc(PATTERN_PAGE, query, (input) => {
-    const { rows, total } = listPatterns(store, input)
-    const worded = (row: Pattern): PatternRow => ({
-      ...row,
-      title: titleOf(row.cause),
-      seen: `${when(row.first)} – ${when(row.last)}`,
-      advice: row.remedy ? describeRemedy(row.remedy) : undefined,
-    })
-    return { total, rows: rows.map(worded) }
-  })
-  kit.rpc(ONE_LESSON, Type.Object({ id }), (input) => detailOf(findLesson(store, input.id)))
-  kit.rpc(PURGE, Type.Object({ id }), (input) => purge(store, input.id))
-  kit.rpc(MOVE, order, ({ id, move, revision, words, here }) => {
-    const scope = here ? findLesson(store, id).origin : undefined
-    return detailOf(store.transaction((sql) => review(sql, { id, move, revision, words, scope })).lesson)
-  })
+const NO_PATTERN: Text = {
+  en: 'This lesson is for no pattern, so it has no failure to count. To measure one, add it with --pattern <id>.',
+  zh: '这条经验不属于任何模式，没有可统计的失败。如需评估，请在添加时加上 --pattern <id>。',
 }
 
-function decide({ kit, session }: CommandInput, order: Order): Words {
-  const { lesson, changed } = kit.store.transaction((sql) => review(sql, { ...order, session: session.id }))
-  const state = describeState(lesson, session.workspaceId)
-  const { id } = lesson
+/** Tells whether this workspace's new sessions get a lesson that is promoted. */
+function reachFor({ kit, session }: CommandInput): (lesson: Lesson) => Reach | undefined {
+  let reach: ReturnType<typeof reachIn> | undefined
+  return (lesson) => {
+    if (lesson.status !== 'promoted') return undefined
+    reach ??= reachIn(kit, placeOf(session), session.lang)
+    return reach(lesson)
+  }
+}
+
+function answer(input: CommandInput, { lesson, changed }: { lesson: Lesson; changed: boolean }): Words {
+  const { kit, session } = input
+  const state = describeState(lesson, session)
+  const { id, status } = lesson
   const head = changed
     ? { en: `${id} is now ${state.en}.`, zh: `${id} 现为 ${state.zh}。` }
     : { en: `${id} is already ${state.en}; nothing changed.`, zh: `${id} 已是 ${state.zh}，没有变化。` }
   const moves = describeMoves(lesson)
-  return join([head, moves && describeText(lesson), moves, !optionsOf(kit.settings).enabled && OFF])
+  return join([
+    head,
+    describeReach(lesson, reachFor(input)(lesson)),
+    status !== 'promoted' && wasShared(kit.store, id) && STILL_SHARED,
+    moves && describeText(lesson),
+    moves,
+    !optionsOf(kit.settings).enabled && OFF,
+  ])
+}
+
+function decide(input: CommandInput, order: Order): Words {
+  return answer(
+    input,
+    input.kit.store.transaction((sql) => review(sql, { ...order, session: input.session.id })),
+  )
 }
 
 function withWords(move: Move, usage: string, about: Text): Command {
@@ -144,7 +131,10 @@ export function apply(kit: Kit): void {
     session.state(state).isNew = !session.hasHistory
   })
   kit.on('fact', (session, fact) => {
-    if (fact.by === 'agent' && session.get(evolver.enabled)) learn(kit, session, fact)
+    if (session.get(evolver.enabled)) learn(kit, session, fact)
+  })
+  kit.on('end', (session) => {
+    if (!session.isSubagent && session.get(evolver.enabled)) conclude(kit, session)
   })
   kit.on('step', (session) => {
     const current = session.state(state)
@@ -160,19 +150,22 @@ export const commands: Command[] = [
     name: 'evolve list',
     usage: '[status] [--page N]',
     about: { en: 'List the proposals.', zh: '列出提案。' },
-    run({ kit, args }) {
+    run(input) {
+      const { kit, session, args } = input
       const { text, flags } = parseArguments(args, { page: 'word' })
       const status = text ? parseStatus(text) : undefined
       const none = status
         ? { en: `No proposal is ${status}.`, zh: `没有${STATUSES[status].zh}的提案。` }
         : { en: 'There are no proposals yet.', zh: '还没有提案。' }
-      return paged(
+      const reach = reachFor(input)
+      const rows = paged(
         kit,
         flags.page,
         (offset) => listLessons(kit.store, { status, offset, limit: PAGE_ROWS }),
-        describeRow,
+        (lesson) => describeRow(lesson, reach(lesson)),
         none,
       )
+      return join([rows, ...(status || flags.page ? [] : describeShared(kit, session))])
     },
   },
   {
@@ -216,20 +209,38 @@ export const commands: Command[] = [
     name: 'evolve show',
     usage: '<id>',
     about: { en: 'Show a proposal with its exact text.', zh: '查看一个提案及其确切文本。' },
-    run({ kit, session, args }) {
+    run(input) {
+      const { kit, session, args } = input
       const lesson = findLesson(kit.store, onlyId(args))
       const { id, pattern, cause, count, generation } = lesson
       const moves = describeMoves(lesson)
       const reason = !moves && historyOf(kit.store, id).at(-1)?.note
       return join([
-        join([id, describeState(lesson, session.workspaceId)], '  '),
+        join([id, describeState(lesson, session)], '  '),
+        describeReach(lesson, reachFor(input)(lesson)),
         describeText(lesson),
         isVague(lesson) && GENERAL,
-        field('Pattern', '模式', join([pattern, `×${count}`, titleOf(cause)], '  ')),
+        !cause.written && field('Pattern', '模式', join([pattern, `×${count}`, titleOf(cause)], '  ')),
         cause.line && field('Error', '错误', cause.line),
         generation > 1 && field('Earlier proposals', '此前的提案数', String(generation - 1)),
         reason ? field('Reason', '理由', reason) : moves,
       ])
+    },
+  },
+  {
+    name: 'evolve add',
+    usage: '<text> [--pattern <id>]',
+    about: {
+      en: 'Write a lesson of your own, to accept and promote; with --pattern, for that failure.',
+      zh: '撰写自己的经验，随后可接受并启用；加 --pattern 则针对该失败模式。',
+    },
+    run(input) {
+      const { kit, session, args } = input
+      const addition = { ...parseAddition(args), workspace: workspaceOf(session), session: session.id }
+      return answer(
+        input,
+        kit.store.transaction((sql) => addLesson(sql, addition)),
+      )
     },
   },
   withWords('edit', '<id> <text>', {
@@ -254,9 +265,18 @@ export const commands: Command[] = [
     },
     run(input) {
       const { text, flags } = parseArguments(input.args, { here: 'switch' })
-      const scope = 'here' in flags ? input.session.workspaceId : undefined
+      const scope = 'here' in flags ? workspaceOf(input.session) : undefined
       return decide(input, { move: 'promote', id: onlyId(text), scope })
     },
+  },
+  {
+    name: 'evolve share',
+    usage: '<id>',
+    about: {
+      en: 'Write a promoted lesson into .dsh/proctor.yml, for colleagues and CI.',
+      zh: '把已启用的经验写入 .dsh/proctor.yml，供同事和 CI 使用。',
+    },
+    run: ({ kit, session, args }) => share(kit, session, onlyId(args), session.lang),
   },
   {
     name: 'evolve evaluate',
@@ -264,8 +284,9 @@ export const commands: Command[] = [
     about: { en: 'Compare recurrence with and without a lesson.', zh: '比较带与不带某条经验时的再现情况。' },
     run({ kit, args }) {
       const lesson = findLesson(kit.store, onlyId(args))
-      const lines = describeEvaluation(evaluate(kit.store, lesson, optionsOf(kit.settings)))
-      return join([`${lesson.id}  `, join(lines)], '')
+      if (lesson.cause.written) return NO_PATTERN
+      const { study, earlier, omitted } = describeEvaluation(evaluate(kit.store, lesson, optionsOf(kit.settings)))
+      return join([`${lesson.id}  `, join([...study, ...earlier, ...omitted])], '')
     },
   },
   withWords('reject', '<id> <reason>', { en: 'Reject a proposal.', zh: '拒绝一个提案。' }),

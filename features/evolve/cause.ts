@@ -18,6 +18,10 @@ export interface Cause {
   name?: string
   /** The masked error line, where the names do not say it all. It is for people, and never enters a lesson. */
   line?: string
+  /** The service that refused a connection. It is no part of the pattern, which is one for every port. */
+  service?: string
+  /** It stands for no failure: a person wrote a lesson for no pattern. */
+  written?: true
   /** A person has purged the pattern, so the rest says nothing. */
   purged?: true
 }
@@ -41,7 +45,10 @@ const KNOWN = [
     /(?:unrecognized|unknown|invalid|illegal|bad|no such) (?:option|argument|flag)s?:? ['"`‘]?(--?[a-z][a-z-]*)/i,
   ],
   ['port-in-use', /EADDRINUSE|address already in use|port (?:\d+ )?is already (?:in use|allocated)/i],
-  ['refused', /ECONNREFUSED|connection refused|(?:couldn't|could not|failed to) connect to/i],
+  [
+    'refused',
+    /ECONNREFUSED|connection refused|(?:couldn't|could not|failed to) connect to|(?:cannot|can't) connect to (?:the Docker|(?:local )?MySQL)/i,
+  ],
   [
     'network',
     /ENOTFOUND\b|EAI_AGAIN|ETIMEDOUT|[Cc]ould not resolve host|failure in name resolution|[Nn]etwork is unreachable|Read timed out/,
@@ -67,6 +74,22 @@ const DIAGNOSTIC = /\berror ?\[?((?:TS|CS|E)\d{4})\b|(?:^|: )([A-Z]{1,3}\d{3,4})
 const ASSERTION =
   /\bassert(?:ion)?\b|^E {2,}[-+]|\bexpect(?:ed\b|\()|^(?:--- )?FAIL(?:ED|URE)?\b(?! to )|^not ok|^\(fail\)|^[✖✗✕×●❌]|_test\.go:\d+: /i
 const EXCEPTION = /(?:^|[\s.])([A-Z]\w*(?:Error|Exception|Warning)|ImproperlyConfigured)(?: \[\w+\])?(?::|$)/
+/** A compiler's line, in which `ParseError` is a name in the source, and nothing that was raised. */
+const COMPILED =
+  /\.(?:go|rs|c|cc|cpp|h|hpp|java|kt|swift|cs):\d+|\bundefined: |^\s*symbol: |^error(?:\[\w+\])?: cannot find/
+const SERVICES: [name: string, sign: RegExp][] = [
+  ['PostgreSQL', /\b5432\b|postgres/i],
+  ['MySQL', /\b3306\b|mysql/i],
+  ['Redis', /\b6379\b|redis/i],
+  ['MongoDB', /\b27017\b|mongo/i],
+  ['RabbitMQ', /\b5672\b|rabbitmq/i],
+  ['Elasticsearch', /\b9200\b|elasticsearch/i],
+  ['Kafka', /\b9092\b|kafka/i],
+  ['Docker', /docker(?: daemon|\.sock)/i],
+]
+const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1\]?)(?::|\W{1,3}port )(\d{2,5})\b/
+/** From here up, a port is one that the system hands out, and is another in each run. */
+const EPHEMERAL_PORTS = 32_768
 /** Python prints a warning and goes on, so it is no cause. */
 const WARNING = /:\d+: \w+Warning: /
 const IDENTIFIER =
@@ -85,6 +108,15 @@ export function asName(text: string | undefined): string | undefined {
 /** A program without its version: `python3.12` is `python`. */
 export function family(program: string): string {
   return /^(python|pypy|pip|ruby|php|lua|gcc|clang)[\d.-]*$/.exec(program)?.[1] ?? program
+}
+
+/** Whether a cause is that a program or a module is not there. */
+export const isMissing = ({ kind }: Cause): boolean => kind === 'missing-program' || kind === 'missing-module'
+
+function serviceOf(error: string): string | undefined {
+  const port = LOCAL_PORT.exec(error)?.[1]
+  const known = SERVICES.find(([, sign]) => sign.test(error))?.[0]
+  return known ?? (Number(port) < EPHEMERAL_PORTS ? `localhost:${port}` : undefined)
 }
 
 const captured = (match: RegExpExecArray | null): string | undefined => match?.slice(1).find(Boolean)
@@ -132,7 +164,7 @@ export function shellCause(
   const isNameless = SOURCE_FILE.test(failure.program) || /^(?:exit|shell)$/.test(failure.program)
   const program = isNameless ? undefined : asName(family(maskEchoes(failure.program, command)))
   if (error === 'timed out') return { kind: 'timeout', tool, program }
-  const raised = captured(EXCEPTION.exec(error))
+  const raised = COMPILED.test(error) ? undefined : captured(EXCEPTION.exec(error))
   // An assertion may well quote another error, as the value that it expected.
   for (const [kind, wording] of raised === 'AssertionError' ? [] : KNOWN) {
     const match = wording.exec(error)
@@ -140,6 +172,7 @@ export function shellCause(
     const found = captured(match)
     if (kind === 'missing-module' && /^(?:[./~]|@\/|[a-z]:)/i.test(found ?? ''))
       return { kind: 'bad-import', tool, program }
+    if (kind === 'refused') return { kind, tool, service: serviceOf(error) }
     const subject = asName(subjectOf(kind, found, error))
     return { kind, tool, program: BY_PROGRAM.includes(kind) ? program : undefined, subject }
   }

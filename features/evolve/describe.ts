@@ -1,15 +1,60 @@
 /** Records in words, the same for a command's answer and for the settings page. */
 import { join, plural, type Text, type Words } from 'dsh-proctor/kit'
-import type { Evaluation } from './evaluation.ts'
+import type { Reach } from './delivery.ts'
+import type { Evaluation, Omission, Study } from './evaluation.ts'
 import type { AuditEntry, Lesson } from './records.ts'
-import { STATUSES, type Status } from './states.ts'
+import { ACTIONS, STATUSES, type Status } from './states.ts'
 import type { Cohort, Finding } from './statistics.ts'
 
 const FINDINGS: Record<Finding, Text> = {
-  improved: { en: 'improved: it recurs less with the lesson', zh: 'improved（有改善）：带上经验后再现更少' },
-  regressed: { en: 'regressed: it recurs more with the lesson', zh: 'regressed（变差）：带上经验后再现更多' },
-  neutral: { en: 'neutral: no clear change', zh: 'neutral（无明显变化）' },
+  improved: { en: 'improved: it recurs less with the lesson', zh: '有改善：带上经验后再现更少' },
+  regressed: { en: 'regressed: it recurs more with the lesson', zh: '变差：带上经验后再现更多' },
+  neutral: { en: 'neutral: no clear change', zh: '无明显变化' },
   insufficient: { en: 'not enough data', zh: '数据不足' },
+}
+
+const OMISSIONS: Record<Omission, Text> = {
+  'new-workspace': {
+    en: 'with the lesson, in a workspace that had not yet shown the failure',
+    zh: '带上了经验，但所在工作区此前未出现过该失败',
+  },
+  'held-new-workspace': {
+    en: 'held out, in a workspace that had not yet shown the failure',
+    zh: '属于对照组，但所在工作区此前未出现过该失败',
+  },
+  'no-tool': { en: 'that never used the tool that fails', zh: '没有用到会出错的工具' },
+  window: { en: 'after the window was full', zh: '在评估窗口已满之后' },
+  before: {
+    en: 'before the promotion that prompted the lesson, came first in a workspace or lie outside the comparison',
+    zh: '在启用之前，且促成了该经验、是工作区中的首次或不在比较范围内',
+  },
+  'not-given': { en: 'after the promotion that started without the lesson', zh: '在启用之后，但开始时没有带上经验' },
+}
+
+export const OFF: Text = {
+  en: 'The evolver is off (evolver.enabled), so nothing is learned or delivered.',
+  zh: 'Evolver 已关闭（evolver.enabled），不会学习，也不会提供经验。',
+}
+
+/** What a person is told when they withdraw a lesson that they have shared. */
+export const STILL_SHARED: Text = {
+  en: 'It was shared to .dsh/proctor.yml. That copy stays in force until you change it there.',
+  zh: '它曾被共享到 .dsh/proctor.yml，那份副本在你修改之前仍然有效。',
+}
+
+/** The state of a promoted lesson that new sessions do not get. */
+export const UNDELIVERED: Text = { en: 'not delivered', zh: '未提供' }
+
+/** Why new sessions do not get a promoted lesson. Undefined if they do. */
+export function describeReach({ cause }: Lesson, reach: Reach | undefined): Text | undefined {
+  if (reach === 'off')
+    return { en: 'New sessions do not get it: learning is off.', zh: '新会话不会获得它：学习已关闭。' }
+  if (reach !== 'no-room') return undefined
+  const later = cause.written
+    ? undefined
+    : { en: 'It comes when its failure recurs.', zh: '它会在对应失败再现时提供。' }
+  const full = { en: 'New sessions do not get it: the budget is full.', zh: '新会话不会获得它：预算已满。' }
+  return join([full, later], { en: ' ', zh: '' })
 }
 
 const ACTORS: Record<AuditEntry['actor'], Text> = {
@@ -33,13 +78,15 @@ export function when(at: number): string {
 }
 
 /** A state, with the word that commands take for it. */
-export function describeStatus(status: Status | 'evaluating'): Text {
-  return { en: status, zh: `${status}（${status === 'evaluating' ? '校验中' : STATUSES[status].zh}）` }
+export function describeStatus(status: Status): Text {
+  return { en: status, zh: `${status}（${STATUSES[status].zh}）` }
 }
 
 /** One line of an audit trail. */
 export function describeEntry({ at, actor, action, status, note }: AuditEntry): Text {
-  return join([when(at), ACTORS[actor], join([`${action} →`, describeStatus(status)], ' '), note ?? undefined], ' · ')
+  const state = status === 'evaluating' ? '校验中' : STATUSES[status].zh
+  const step = { en: `${action} → ${status}`, zh: `${ACTIONS[action]} → ${state}` }
+  return join([when(at), ACTORS[actor], step, note ?? undefined], ' · ')
 }
 
 function describeCohort(label: Text, { sessions, hits }: Cohort): Text {
@@ -50,11 +97,18 @@ function describeCohort(label: Text, { sessions, hits }: Cohort): Text {
   }
 }
 
-/** An evaluation as lines: the finding, the counts, the interval, and what the comparison can and cannot show. */
-export function describeEvaluation({ finding, change, without, exposed, controlled, complete }: Evaluation): Words[] {
+/** A comparison as lines: the finding, the counts, the interval, and what it can and cannot show. */
+function describeStudy(study: Study, hasTrial: boolean): Words[] {
+  const { finding, change, without, exposed, controlled, complete, isOverturned } = study
   const points = (share: number): string => `${share > 0 ? '+' : ''}${Math.round(100 * share)}`
   const lines: (Words | undefined)[] = [
     FINDINGS[finding],
+    isOverturned
+      ? {
+          en: 'The counted sessions fail less, but that is gone with the failures that are not counted.',
+          zh: '计入的会话失败较少，但加上未计入的失败后，这一差别便不成立。',
+        }
+      : undefined,
     describeCohort({ en: 'Without the lesson', zh: '不带经验' }, without),
     describeCohort({ en: 'With the lesson', zh: '带上经验' }, exposed),
     change && {
@@ -63,10 +117,40 @@ export function describeEvaluation({ finding, change, without, exposed, controll
     },
     controlled
       ? { en: 'Controlled: sessions were held out at random.', zh: '对照比较：不带经验的会话是随机留出的。' }
-      : {
-          en: 'This is before against after, so other changes count too. Set evolver.holdoutShare for a controlled comparison.',
-          zh: '这是前后比较，其他变化也会计入。设置 evolver.holdoutShare 可进行对照比较。',
-        },
+      : join(
+          [
+            { en: 'This is before against after, so other changes count too.', zh: '这是前后比较，其他变化也会计入。' },
+            !hasTrial && {
+              en: 'Set a holdout share (evolver.holdoutShare) for a controlled comparison.',
+              zh: '设置“对照组比例”可进行对照比较。',
+            },
+          ],
+          { en: ' ', zh: '' },
+        ),
   ]
   return lines.filter((line) => line !== undefined)
+}
+
+function describeOmitted({ omitted }: Evaluation): Words[] {
+  const lines = (Object.keys(OMISSIONS) as Omission[]).flatMap((why) => {
+    const { sessions, hits } = omitted[why]
+    const { en, zh } = OMISSIONS[why]
+    const line = {
+      en: `  ${plural(sessions, 'session')} ${en}: ${hits} failed`,
+      zh: `  ${sessions} 个会话${zh}：其中 ${hits} 个出现该失败`,
+    }
+    return sessions > 0 ? line : []
+  })
+  return lines.length > 0 ? [{ en: 'Not counted:', zh: '未计入：' }, ...lines] : []
+}
+
+/** An evaluation in words: each comparison that it has, and then the sessions that none of them counts. */
+export function describeEvaluation(evaluation: Evaluation): { study: Words[]; earlier: Words[]; omitted: Words[] } {
+  const { controlled, earlier } = evaluation
+  const heading = { en: 'Outside the holdout, before against after:', zh: '对照试验之外的前后比较：' }
+  return {
+    study: describeStudy(evaluation, controlled),
+    earlier: earlier ? [heading, ...describeStudy(earlier, true)] : [],
+    omitted: describeOmitted(evaluation),
+  }
 }

@@ -1,20 +1,31 @@
 /** Reads the arguments of `/evolve`, and words its lists and proposals. */
-import { both, clip, type Found, join, type Kit, oneLine, Refusal, say, type Text, type Words } from 'dsh-proctor/kit'
+import {
+  both,
+  clip,
+  type Found,
+  join,
+  type Kit,
+  oneLine,
+  Refusal,
+  type Session,
+  say,
+  type Text,
+  unquote,
+  type Words,
+} from 'dsh-proctor/kit'
 import { didYouMean, nearest } from '../_kit/base/index.ts'
+import { PROJECT_FILE } from '../_kit/proof/index.ts'
 import type { Cause } from './cause.ts'
-import { describeStatus, isVague } from './describe.ts'
+import { lessonsIn, openingOf, placeOf, type Reach, whyLeftOut } from './delivery.ts'
+import { describeStatus, isVague, OFF, UNDELIVERED } from './describe.ts'
 import type { Lesson } from './records.ts'
 import { optionsOf } from './settings.ts'
 import { movesFrom, STATUSES, type Status } from './states.ts'
 import { titleOf } from './wording.ts'
+import { isHere } from './workspace.ts'
 
 export const PAGE_ROWS = 50
 const ROW_CHARS = 160
-
-export const OFF: Text = {
-  en: 'The evolver is off (evolver.enabled), so nothing is learned or delivered.',
-  zh: 'Evolver 已关闭（evolver.enabled），不会学习，也不会提供经验。',
-}
 
 export const field = (en: string, zh: string, value: Words): Text => join([{ en: `${en}: `, zh: `${zh}：` }, value], '')
 
@@ -77,17 +88,52 @@ export function paged<Row>(
 }
 
 /** A proposal in a list. General advice is left to `show`: the error says more. */
-export function describeRow(lesson: Lesson): Text {
+export function describeRow(lesson: Lesson, reach: Reach | undefined): Text {
   const { id, status, count, text, cause } = lesson
   const gist = isVague(lesson)
     ? join([titleOf(cause), { en: ' (general advice)', zh: '（泛泛的建议）' }], '')
     : both((lang) => oneLine(say(text, lang), ROW_CHARS))
-  return join([id, describeStatus(status), `×${count}`, gist, evidence(cause)], '  ')
+  const why = {
+    off: { en: 'learning is off', zh: '学习已关闭' },
+    'no-room': { en: 'the budget is full', zh: '预算已满' },
+  }
+  const caveat = reach && reach !== 'given' && join([UNDELIVERED, why[reach]], { en: ': ', zh: '：' })
+  const state = join([describeStatus(status), caveat], { en: ', but ', zh: '，但' })
+  return join([id, state, !cause.written && `×${count}`, gist, evidence(cause)], '  ')
 }
 
-export function describeState({ status, scope }: Lesson, workspace: string): Text {
+/** The lessons of a session's project file, each with why the model does not get it, if it does not. */
+export function describeShared(kit: Kit, session: Session): Words[] {
+  const { state, asks } = session.settings.readProject()
+  const lessons = lessonsIn(asks)
+  if (lessons.length === 0) return []
+  const given = state === 'trusted' ? openingOf(kit, placeOf(session), session.lang).shared : undefined
+  const heading = given
+    ? { en: `In ${PROJECT_FILE}:`, zh: `${PROJECT_FILE} 中的经验：` }
+    : {
+        en: `In ${PROJECT_FILE}, which is ignored until you run /proctor trust:`,
+        zh: `${PROJECT_FILE} 中的经验（运行 /proctor trust 之前会被忽略）：`,
+      }
+  const rows = lessons.slice(0, PAGE_ROWS).map((lesson) => {
+    const why = given && whyLeftOut(lesson, given)
+    return join(
+      [`  ${oneLine(lesson.text, ROW_CHARS)}`, why && join([UNDELIVERED, why], { en: ': ', zh: '：' })],
+      '  · ',
+    )
+  })
+  return [heading, ...rows]
+}
+
+/** Reads `<text> [--pattern <id>]`. The flag is looked for only at either end, since a lesson may well name others. */
+export function parseAddition(args: string): { words: string; pattern?: string } {
+  const flag = /^(?:--|[—–])pattern(?:[=\s]+(\S*)|$)\s*|\s(?:--|[—–])pattern(?:[=\s]+([^\s`'"”]*))?$/.exec(args)
+  if (!flag) return { words: unquote(args) }
+  return { words: unquote(args.replace(flag[0], '').trim()), pattern: flag[1] ?? flag[2] ?? '' }
+}
+
+export function describeState({ status, scope }: Lesson, session: Session): Text {
   const here =
-    scope === workspace
+    scope && isHere(session, scope)
       ? { en: 'in this workspace only', zh: '仅限此工作区' }
       : { en: 'in another workspace only', zh: '仅限另一个工作区' }
   return join(
@@ -106,6 +152,6 @@ export function describeText({ text }: Lesson): Text {
 }
 
 export function describeMoves({ status }: Lesson): Text | false {
-  const moves = movesFrom(status)
+  const moves = [...movesFrom(status), ...(status === 'promoted' ? ['share'] : [])]
   return moves.length > 0 && field('Next', '可执行', moves.join(', '))
 }

@@ -2,9 +2,12 @@
 
 import { useSay, type Words } from 'dsh-proctor/kit'
 import type { ReactNode } from 'react'
-import type { Evaluation, Side } from './evaluation.ts'
+import type { Side, Study } from './evaluation.ts'
 
 export const CSS = `
+.pr-row.pr-lesson-row{flex-wrap:nowrap}
+.pr-lesson-row>:not(.pr-grow){flex:none}
+.pr-lesson-head{display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden;overflow-wrap:anywhere}
 .pr-lesson-line{display:block;overflow:hidden;white-space:nowrap;text-overflow:ellipsis}
 .pr-plot{display:flex;gap:12px;margin:8px 0 0;font-size:11px;line-height:16px;color:var(--pr-faint)}
 .pr-plot-axis{display:flex;flex-direction:column;justify-content:space-between;height:96px;margin-top:-8px;text-align:right}
@@ -16,9 +19,9 @@ export const CSS = `
 `
 
 /** The share of sessions in which a pattern recurred, without its lesson and with it. A dashed line is a side's mean. */
-export function Plot({ evaluation }: { evaluation: Evaluation }): ReactNode {
+export function Plot({ study }: { study: Study }): ReactNode {
   const say = useSay()
-  const { without, exposed, controlled } = evaluation
+  const { without, exposed, controlled } = study
   const percent = ({ hits, sessions }: Side['slices'][number]): string => `${Math.round((100 * hits) / sessions)}%`
   const side = (all: Side, tone: string, name: Words): ReactNode => (
     <div className={`pr-plot-side pr-${tone}`}>

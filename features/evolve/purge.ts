@@ -32,8 +32,8 @@ const MIN_PIECE_CHARS = 12
 const MIN_NAME_CHARS = 3
 
 const OUT_OF_REACH: Text = {
-  en: "Out of reach: DSH's own session logs, what an open session has in memory, receipt files, backups, and the same words in settings, paths, other patterns and other sessions. If it was a secret, change it.",
-  zh: '无法清除：DSH 自己的会话日志、已打开的会话内存中的内容、回执文件、备份，以及设置、路径、其他模式和其他会话中的相同字词。如果它是密钥，请更换。',
+  en: "Out of reach: DSH's own session logs, what an open session has in memory, receipt files, a copy shared to a project file, backups, and the same words in settings, paths, other patterns and other sessions. If it was a secret, change it.",
+  zh: '无法清除：DSH 自己的会话日志、已打开的会话内存中的内容、回执文件、已共享到项目文件的副本、备份，以及设置、路径、其他模式和其他会话中的相同字词。如果它是密钥，请更换。',
 }
 
 /** The words of a cause that a session's receipts and decisions may quote: its names, and its line between the cuts. */

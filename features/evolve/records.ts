@@ -2,9 +2,9 @@
 import { clip, type Found, Refusal, type Text, type Words } from 'dsh-proctor/kit'
 import type { Sql } from '../_kit/base/index.ts'
 import type { Cause } from './cause.ts'
-import type { Remedy } from './remedy.ts'
-import type { Move, Status } from './states.ts'
+import type { ACTIONS, Status } from './states.ts'
 import { RANK } from './tables.ts'
+import type { StoredRemedy } from './wording.ts'
 
 /** The store, or a transaction in it. */
 export type Reader = Pick<Sql, 'all'>
@@ -12,7 +12,7 @@ export type Reader = Pick<Sql, 'all'>
 export interface Pattern {
   id: string
   cause: Cause
-  remedy: Remedy | null
+  remedy: StoredRemedy | null
   count: number
   first: number
   last: number
@@ -43,7 +43,7 @@ export interface Lesson {
 export interface AuditEntry {
   at: number
   actor: 'proposer' | 'verifier' | 'person'
-  action: Move | 'purge' | 'propose' | 'refine' | 'verify'
+  action: keyof typeof ACTIONS
   status: Status | 'evaluating'
   session: string | null
   /** The new text, the reason, or a promotion's scope. */
@@ -142,10 +142,12 @@ function pageOf<Row>(reader: Reader, kind: keyof typeof LISTS, query: Query): Fo
   const { select, searched, order } = LISTS[kind]
   const { offset, limit, status, search = '' } = query
   const words = search.normalize('NFKC').toLowerCase().split(/\s+/).filter(Boolean).slice(0, MAX_SEARCH_WORDS)
+  // A pattern with no failure only carries a person's lesson.
+  const real = kind === 'pattern' ? ['p.count > 0'] : []
   const conditions = [...(status ? ['status = ?'] : []), ...words.map(() => `instr(lower(${searched}), ?)`)]
   const params = [...(status ? [status] : []), ...words]
-  const sql = `${select} WHERE ${conditions.join(' AND ') || 1}`
-  const counted = conditions.length > 0 ? `(${sql})` : `lesson_${kind}`
+  const sql = `${select} WHERE ${[...real, ...conditions].join(' AND ') || 1}`
+  const counted = conditions.length > 0 ? `(${sql})` : `lesson_${kind} p WHERE ${real[0] ?? 1}`
   return {
     rows: parsed(reader.all(`${sql} ORDER BY ${order} LIMIT ? OFFSET ?`, ...params, limit, offset)),
     total: scalar(reader, `SELECT count(*) FROM ${counted}`, ...params),
@@ -174,3 +176,7 @@ export function historyOf(reader: Reader, proposal: string): AuditEntry[] {
   const sql = 'SELECT at, actor, action, status, session, note FROM lesson_audit WHERE proposal = ? ORDER BY id'
   return parsed(reader.all(sql, proposal))
 }
+
+/** Whether a proposal's text has ever been written to a project file. */
+export const wasShared = (reader: Reader, proposal: string): boolean =>
+  scalar(reader, `SELECT count(*) FROM lesson_audit WHERE proposal = ? AND action = 'share'`, proposal) > 0

@@ -1,18 +1,39 @@
-/** Tells what got past a failure, by comparing the command that failed with a later one that did not. */
-import type { Plan, Step } from '../_kit/shell/index.ts'
-import { asName, type Cause, family } from './cause.ts'
+/** Compares a step that failed with a later one: whether it is the same work, and what was different about it. */
+import { type Check, includes, NAME_FILTERS, resolvePath, type Scope, type Step } from '../_kit/shell/index.ts'
+import type { Cause } from './cause.ts'
+import {
+  argsOf,
+  CUT,
+  launcherOf,
+  maskedArgs,
+  type Named,
+  nameFlag,
+  nameStep,
+  nameValue,
+  nameVariable,
+  nameWord,
+  scriptOf,
+  toolOf,
+} from './naming.ts'
 
-/** What was different when it worked. A name is a program with its launcher, an installer or a variable. */
-export type Remedy = { how: 'use' | 'install' | 'variable'; name: string } | { how: 'venv' | 'folder' }
-
-/** A failure that nothing has got past yet. It is held in memory only. */
-export interface Attempt {
-  cause: Cause
+/** A step, with its result if it is a check. */
+export interface Run {
   step: Step
-  /** An installer that has succeeded since. */
-  installer?: string
-  /** Whether a file was edited since, which may be the real reason for a later pass. */
-  edited?: boolean
+  check?: Omit<Check, 'outcome'>
+}
+
+/** What was different when it worked, in names alone. */
+export interface Remedy {
+  /** The commands that ran in between. */
+  first?: Named[]
+  /** Another way to start it. */
+  use?: string
+  /** Variables and flags that it gained. */
+  added?: string[]
+  /** The option that it lost, which the program had refused. */
+  without?: string
+  /** Another folder; `.` is the workspace's root. */
+  dir?: string
 }
 
 /** Programs that can stand in for each other. */
@@ -21,6 +42,7 @@ const KIN = [
   ['pytest', 'unittest'],
   ['npm', 'pnpm', 'yarn', 'bun'],
   ['node', 'nodejs', 'tsx', 'ts-node', 'bun', 'deno'],
+  ['sh', 'bash'],
   ['gcc', 'cc', 'clang'],
   ['docker', 'podman', 'docker-compose'],
   ['curl', 'wget'],
@@ -30,74 +52,146 @@ const KIN = [
   ['gradle', 'gradlew'],
   ['mvn', 'mvnw'],
 ]
-const INSTALL =
-  /^(?:(?:python[\d.]* -m |uv )?pip3? install|(?:npm|pnpm|yarn|bun) (?:install|add|ci|i)|(?:uv|poetry) (?:sync|add|install)|(?:conda|gem|bundle|cargo) install|go (?:get|install))(?= |$)/
-/** Variables that say where things are. Others, such as a switch that skips a check, must not become advice. */
-const LOCATING = /^(?:[A-Z_]*PATH|[A-Z]+_HOME|[A-Z]+_SETTINGS_MODULE|LANG|LC_ALL|TZ)$/
-const VENV = /(?:^|[/\\])\.?v?env[/\\](?:bin|Scripts)[/\\]/
+const MAX_ADDED = 3
+/** Flags whose value is a name or a folder, and never a secret. */
+const TAKES_NAME =
+  /^--?(?:tags|features|env|environment|profile|project|settings|config|import|require|prefix|[a-z-]*dir|[Crw])$/
+const TEST_PATH = /::|\*|(?:test|spec)s?[._/]|_test\./i
+/** Flags and variables that change only what is printed. */
+const COSMETIC =
+  /^-[vqsx]+$|^-count\b|^--tb\b|verbos|quiet|silent|colou?r|report|^--?format|output-on-failure|debug|trace|log|^--bail|^--no-header/i
+/** Flags and variables with which a pass proves less: they pick, skip, force or rewrite. */
+const LOOSENS =
+  /skip|ignor|exclu|select|filter|grep|only|pattern|shard|short|updat|force|^--?(?:fix|write|u|m|E|lf)\b|insecure|unauthorized|verif|allow|bypass|disabl|pass-?with|if-present|dry|retr[yi]|rerun|strict|husky|warn|no-?(?:check|lint|test|cov|sandbox)|break-system|dangerous|fail-under|threshold/i
 
-const isMissing = ({ kind }: Cause): boolean => kind === 'missing-program' || kind === 'missing-module'
-const moduleOf = ({ args }: Step): string | undefined => (args[0] === '-m' ? args[1] : undefined)
-/** What a step really runs: `pytest` for `python3 -m pytest`. */
-const targetOf = (step: Step): string => family(moduleOf(step) ?? step.program)
-const operands = (step: Step): string[] => step.args.slice(moduleOf(step) ? 2 : 0).filter((arg) => !arg.startsWith('-'))
+const isOperand = (arg: string): boolean => !arg.startsWith('-')
+const flagOf = (arg: string): string => arg.split('=', 1)[0] ?? ''
 
-/** How a step is started, in names alone: `python3`, `uv run pytest`, `python3 -m pytest`. */
-function launcher(step: Step): string | undefined {
-  const module = moduleOf(step)
-  const runner = step.wrappers.findLast((wrapper) => /^(?:\w+ (?:run|exec|dlx)|npx|bunx|uvx|pnpx)$/.test(wrapper))
-  const words = [...(runner?.split(' ') ?? []), step.program, ...(module ? ['-m', module] : [])]
-  return words.every(asName) ? words.join(' ') : undefined
+/** Whether two programs do the same job. */
+export const areKin = (a: string, b: string): boolean =>
+  a === b || KIN.some((kin) => kin.includes(a) && kin.includes(b))
+
+/** The arguments that `retry` gained, if it has every operand of `failed`, and no new one but a flag's value. */
+function gained(failed: Step, retry: Step, root?: string): string[] | undefined {
+  const plain = (step: Step): string[] => maskedArgs(step).filter((arg, at) => at > 0 || arg !== 'run')
+  const [left, added] = [plain(failed), [] as string[]]
+  let takesValue = false
+  for (const arg of plain(retry)) {
+    const at = left.findIndex(
+      (was) => was === arg || resolvePath(failed.dir, was, root) === resolvePath(retry.dir, arg, root),
+    )
+    if (at >= 0) left.splice(at, 1)
+    else if (!isOperand(arg)) added.push(arg)
+    else if (takesValue) added.push(`${added.pop()} ${arg}`)
+    else if (/^\w+=/.test(arg)) added.push(arg)
+    else return undefined
+    takesValue = at < 0 && /^-[^=]*[^=-]$/.test(arg)
+  }
+  return left.some(isOperand) ? undefined : added.filter((arg) => arg !== '--')
 }
 
-/** The installer among a command's steps, without what it installs: `pip install`. */
-export function installerIn(steps: readonly Step[]): string | undefined {
-  return steps.map(({ program, args }) => INSTALL.exec([program, ...args.slice(0, 3)].join(' '))?.[0]).find(Boolean)
+/** Whether `retry` sets out to do all that `failed` did. */
+export function isSameWork(failed: Run, retry: Run, root?: string): boolean {
+  const [was, now] = [failed.check, retry.check]
+  if (was && now && (was.key === now.key || (was.scope && now.scope && includes(now.scope, was.scope)))) return true
+  if (failed.step.script !== retry.step.script) return false
+  // `./build.sh` is `bash build.sh`.
+  const [script = '', ...rest] = retry.step.args
+  if (resolvePath(retry.step.dir, script, root) === resolvePath(failed.step.dir, failed.step.path, root))
+    return /sh$|^python|^node$/.test(retry.step.program) && String(rest) === String(failed.step.args)
+  return areKin(toolOf(failed.step), toolOf(retry.step)) && gained(failed.step, retry.step, root) !== undefined
 }
 
-const areKin = (a: string, b: string): boolean => a === b || KIN.some((kin) => kin.includes(a) && kin.includes(b))
-
-/** Whether a step runs a stand-in for the very program that was missing, whatever it asks of it. */
-function standsIn({ cause, step: failed }: Attempt, { program }: Step): boolean {
-  const wasMissing = cause.kind === 'missing-program' && cause.subject === failed.program
-  return wasMissing && program !== failed.program && areKin(family(program), family(failed.program))
+/** Whether a pass shows that it ran fewer tests than the failure did. */
+function ranFewer({ check: was }: Run, { check: now }: Run): boolean {
+  if (!was?.counts || !now?.counts) return false
+  return now.counts.passed < was.counts.passed + Math.min(1, was.counts.failed)
 }
 
-/** Whether the thing missing was the one that the step set out to run. Any later use then shows that it is there. */
-const lackedTarget = ({ cause, step }: Attempt): boolean =>
-  isMissing(cause) && family(cause.subject ?? '') === targetOf(step)
+/** The assignments that a step runs under. */
+const variablesOf = ({ setting }: Step): string[] => setting.filter((word) => /^\w+=/.test(word))
 
-function isRetry(attempt: Attempt, step: Step): boolean {
-  const { step: failed } = attempt
-  const isSameWork = String(operands(failed)) === String(operands(step)) && failed.script === step.script
-  return areKin(targetOf(failed), targetOf(step)) && (isSameWork || lackedTarget(attempt))
+function nameAdded(added: string, root?: string): string | undefined {
+  if (isOperand(added)) return nameVariable(added, root)
+  const [flag = '', value] = added.split(/(?<=^[^= ]*) (.*)/s)
+  const anyName = TAKES_NAME.test(flagOf(flag))
+  const name = nameFlag(flag, anyName, root)
+  return name && value ? `${name} ${nameValue(value, anyName, root) ?? CUT}` : name
+}
+
+/** The variables and flags that `retry` gained. Undefined if they make its pass prove less, or cannot be told. */
+function addedTo(failed: Step, retry: Step, exported: readonly string[], root?: string): string[] | undefined {
+  const variables = [...exported, ...variablesOf(retry)].filter((set) => !variablesOf(failed).includes(set))
+  const news = [...new Set([...variables, ...(gained(failed, retry, root) ?? [])])]
+  const nameOf = (added: string): string => added.split(/[= ]/, 1)[0] ?? ''
+  const loosens = (added: string): boolean =>
+    NAME_FILTERS.has(nameOf(added)) || LOOSENS.test(added.replace(/[= ](?!-).*/s, ''))
+  const named = news.filter((added) => !COSMETIC.test(nameOf(added))).map((added) => nameAdded(added, root))
+  return news.some(loosens) || named.length > MAX_ADDED || named.includes(undefined) ? undefined : (named as string[])
+}
+
+/** The flags that `retry` lost, unless it is a wider check. */
+function droppedFrom(failed: Run, retry: Run): string[] {
+  if (failed.check?.scope && retry.check?.scope && isWider(retry.check.scope, failed.check.scope)) return []
+  const flags = argsOf(failed.step).filter((arg) => !isOperand(arg) && arg !== '--' && !COSMETIC.test(arg))
+  return flags.map(flagOf).filter((flag) => !retry.step.args.some((arg) => flagOf(arg) === flag))
+}
+
+const isWider = (now: Scope, was: Scope): boolean =>
+  includes(now, was) && now.names.length + now.targets.length < was.names.length + was.targets.length
+
+/** The other way in which `retry` was started, if it was. */
+export function otherStart(failed: Step, retry: Step, root?: string): string | undefined {
+  const start = (step: Step): string | undefined =>
+    launcherOf(step.path.includes('/') ? { ...step, path: resolvePath(step.dir, step.path, root) } : step, root)
+  if (start(retry) === start(failed)) return undefined
+  return areKin(toolOf(retry), toolOf(failed)) ? launcherOf(retry, root) : nameStep(retry, root)?.command
 }
 
 /**
- * What got past an attempt, if this command did: `null` when it did but nothing worth telling was different. `next` is
- * the cause that the command failed with in turn, which can still show that something is no longer missing.
+ * What changed in the command itself, given the variables `exported` in between. Undefined if the change makes the
+ * pass prove less, or cannot be told.
  */
-export function remedyIn(attempt: Attempt, { steps, checks }: Plan, next?: Cause): Remedy | null | undefined {
-  const { cause, step: failed, edited } = attempt
-  const installer = installerIn(steps) ?? attempt.installer
-  const movedOn = next?.kind !== 'missing-program' && next?.subject !== cause.subject
-  if (next && !(isMissing(cause) && movedOn)) return undefined
-  // Any other step, such as one before a `;`, may have failed unseen.
-  const ran = steps.filter((step) => (next ? step.suspect : step.proven) || checks.some((check) => check.step === step))
-  const standIn = asName(ran.find((candidate) => standsIn(attempt, candidate))?.program)
-  if (standIn) return { how: 'use', name: standIn }
-  const step = ran.findLast((candidate) => isRetry(attempt, candidate))
-  if (!step || (next && !installer && !lackedTarget(attempt))) return undefined
-  if (edited && !isMissing(cause)) return null
-  if (installer && isMissing(cause) && areKin(family(step.program), family(failed.program))) {
-    return { how: 'install', name: installer }
-  }
-  const inVenv = ({ path }: Step): boolean => VENV.test(path)
-  const activates = steps.some(({ args }) => VENV.test(args[0] ?? '') && args[0]?.endsWith('activate'))
-  if (isMissing(cause) && !inVenv(failed) && (inVenv(step) || activates)) return { how: 'venv' }
-  const name = launcher(step)
-  if (name && name !== launcher(failed)) return { how: 'use', name }
-  const variable = steps.flatMap(({ env }) => env).find((set) => LOCATING.test(set) && !failed.env.includes(set))
-  if (variable && asName(variable)) return { how: 'variable', name: variable }
-  return step.dir !== failed.dir && !edited ? { how: 'folder' } : null
+export function changeIn(
+  cause: Cause,
+  failed: Run,
+  retry: Run,
+  exported: readonly string[],
+  root?: string,
+): Remedy | undefined {
+  const [was, now] = [failed.step, retry.step]
+  const added = addedTo(was, now, exported, root)
+  const dropped = droppedFrom(failed, retry)
+  const without = dropped.find((flag) => cause.kind === 'bad-option' && flag === cause.subject)
+  if (!added || dropped.some((flag) => flag !== without) || ranFewer(failed, retry) || now.wrappers.includes('sudo'))
+    return undefined
+  const dir = now.dir === was.dir ? undefined : nameWord(now.dir)
+  // Another folder has other tests, unless the failure was that none could run.
+  const hadTests = cause.kind === 'assertion' || Boolean(failed.check?.counts?.passed)
+  if (now.dir !== was.dir && (!dir || (hadTests && !namesSameFile(was, now, root)))) return undefined
+  return { use: otherStart(was, now, root), added: added.length > 0 ? added : undefined, without, dir }
+}
+
+function namesSameFile(was: Step, now: Step, root?: string): boolean {
+  const files = ({ args, dir }: Step): string[] =>
+    args.filter((arg) => isOperand(arg) && /\.\w+$/.test(arg)).map((arg) => resolvePath(dir, arg, root))
+  return files(was).some((file) => files(now).includes(file))
+}
+
+/**
+ * The command that a lesson is about: without what only changes its output, the files that `isThrowaway`, or the tests
+ * that a suite picked.
+ */
+export function targetOf(
+  { step, check }: Run,
+  isThrowaway: (arg: string) => boolean,
+  root?: string,
+): Named | undefined {
+  const picks = (arg: string, before = ''): boolean =>
+    arg !== scriptOf(step) && (NAME_FILTERS.has(flagOf(arg)) || NAME_FILTERS.has(before) || TEST_PATH.test(arg))
+  const args = maskedArgs(step).filter((arg, at, all) => {
+    if (check?.kind === 'suite' && picks(arg, all[at - 1])) return false
+    return isOperand(arg) ? !isThrowaway(arg) : !COSMETIC.test(arg)
+  })
+  return nameStep(step, root, args.at(-1) === '--' ? args.slice(0, -1) : args)
 }

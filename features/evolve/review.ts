@@ -1,9 +1,9 @@
 /** A person's moves on a proposal, and the audit trail that every change of one goes into. */
 
-import { oneLine, Refusal, type Words } from 'dsh-proctor/kit'
+import { oneLine, Refusal, say, type Words } from 'dsh-proctor/kit'
 import type { Sql } from '../_kit/base/index.ts'
 import { type AuditEntry, findLesson, type Lesson } from './records.ts'
-import { MOVES, type Move, movesFrom, STATUSES } from './states.ts'
+import { ACTIONS, MOVES, type Move, movesFrom, STATUSES } from './states.ts'
 import { verifyLesson } from './verifier.ts'
 
 const MAX_REASON_CHARS = 500
@@ -28,16 +28,18 @@ export function audit(sql: Sql, proposal: string, { at, actor, action, status, s
 }
 
 function illegal({ id, status }: Lesson, move: Move): Refusal {
-  const allowed = movesFrom(status).join(', ')
+  const allowed = movesFrom(status)
+  const [en, zh] = [allowed.join(', '), allowed.map((one) => ACTIONS[one]).join('、')]
   return new Refusal({
-    en: `${move} does not apply to ${id}: it is ${status}. ${allowed ? `Allowed: ${allowed}.` : 'That is final, so no moves are allowed.'}`,
-    zh: `无法对 ${id} 执行 ${move}：其状态为 ${status}（${STATUSES[status].zh}）。${allowed ? `可执行：${allowed}。` : '这是最终状态，不能再变更。'}`,
+    en: `${move} does not apply to ${id}: it is ${status}. ${en ? `Allowed: ${en}.` : 'That is final, so no moves are allowed.'}`,
+    zh: `无法${ACTIONS[move]} ${id}：其状态为“${STATUSES[status].zh}”。${zh ? `可执行：${zh}。` : '这是最终状态，不能再变更。'}`,
   })
 }
 
-function checked(typed: string): string {
-  const text = oneLine(typed, Number.POSITIVE_INFINITY)
-  if (text === '') throw new Refusal({ en: 'Give the new text.', zh: '请给出新的文本。' })
+/** A person's text as it is kept, with its spaces and line breaks, or the verifier's refusal. */
+export function checked(typed: string): string {
+  const text = typed.replace(/\r\n?/g, '\n')
+  if (text.trim() === '') throw new Refusal({ en: "Give the lesson's text.", zh: '请给出经验的文本。' })
   const problem = verifyLesson(text)
   if (!problem) return text
   throw new Refusal({ en: `The verifier refuses this text. ${problem.en}`, zh: `校验未通过。${problem.zh}` })
@@ -49,8 +51,23 @@ function noteFor({ move, words = '', scope }: Order): Words | null {
   if (move === 'promote')
     return scope ? { en: 'one workspace', zh: '单个工作区' } : { en: 'every workspace', zh: '所有工作区' }
   if (words.trim() === '')
-    throw new Refusal({ en: `Give a reason: ${move} needs one.`, zh: `执行 ${move} 需要给出理由。` })
+    throw new Refusal({ en: `Give a reason: ${move} needs one.`, zh: `${ACTIONS[move]}需要给出理由。` })
   return oneLine(words, MAX_REASON_CHARS)
+}
+
+/** Whether these words are a lesson's text, in either of its languages. */
+function isUnchanged({ text }: Lesson, words = ''): boolean {
+  const plain = (one: string): string => one.replace(/\r\n?/g, '\n').trim()
+  return [say(text, 'en'), say(text, 'zh')].map(plain).includes(plain(words))
+}
+
+/** Refuses unless `revision`, the one that the person was shown, is the lesson's. */
+export function refuseStale(lesson: Lesson, revision = lesson.revision): void {
+  if (revision === lesson.revision) return
+  throw new Refusal({
+    en: 'The text has changed since it was shown. Read it again first.',
+    zh: '文本在显示之后已被修改，请先重新阅读。',
+  })
 }
 
 /** Makes a move, or refuses it. Repeating one changes nothing. */
@@ -59,16 +76,11 @@ export function review(sql: Sql, order: Order, at = Date.now()): { lesson: Lesso
   const lesson = findLesson(sql, order.id)
   const { id } = lesson
   const { from, to: status } = MOVES[move]
-  if (revision !== undefined && revision !== lesson.revision) {
-    throw new Refusal({
-      en: 'The text has changed since it was shown. Read it again first.',
-      zh: '文本在显示之后已被修改，请先重新阅读。',
-    })
-  }
+  refuseStale(lesson, revision)
   if (move !== 'edit' && lesson.status === status) return { lesson, changed: false }
   if (!from.includes(lesson.status)) throw illegal(lesson, move)
+  if (move === 'edit' && isUnchanged(lesson, order.words)) return { lesson, changed: false }
   const note = noteFor(order)
-  if (lesson.status === status && note === lesson.text) return { lesson, changed: false }
 
   const entry = audit(sql, id, { at, actor: 'person', action: move, status, session, note })
   sql.run('UPDATE lesson_proposal SET status = ? WHERE id = ?', status, id)

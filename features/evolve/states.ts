@@ -13,6 +13,21 @@ export type Status = keyof typeof STATUSES
 
 export type Move = 'accept' | 'promote' | 'edit' | 'reject' | 'rollback'
 
+/** The Chinese for each move, and for whatever else an audit trail records. */
+export const ACTIONS = {
+  accept: '接受',
+  promote: '启用',
+  edit: '编辑',
+  reject: '拒绝',
+  rollback: '回滚',
+  add: '添加',
+  share: '共享',
+  purge: '清除',
+  propose: '提出',
+  refine: '改写',
+  verify: '校验',
+}
+
 export const MOVES: Record<Move, { from: readonly Status[]; to: Status }> = {
   accept: { from: ['pending'], to: 'accepted' },
   promote: { from: ['accepted'], to: 'promoted' },
@@ -25,3 +40,6 @@ export const MOVES: Record<Move, { from: readonly Status[]; to: Status }> = {
 export function movesFrom(status: Status): Move[] {
   return (Object.keys(MOVES) as Move[]).filter((move) => MOVES[move].from.includes(status))
 }
+
+/** Whether a proposal in this state is under review or in force. */
+export const isOpen = (status: Status): boolean => movesFrom(status).length > 0

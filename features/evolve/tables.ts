@@ -34,10 +34,13 @@ export const LESSON_TABLES = `
     scope TEXT, promotion INTEGER, UNIQUE (pattern, generation));
   CREATE INDEX IF NOT EXISTS lesson_proposal_status ON lesson_proposal (status);
   CREATE INDEX IF NOT EXISTS lesson_proposal_order ON lesson_proposal (${RANK}, general, count DESC, created DESC);
+  -- A digest of the advice that a proposal was made for, by which it is not proposed again after an edit.
+  CREATE TABLE IF NOT EXISTS lesson_advice (digest TEXT, proposal TEXT, PRIMARY KEY (digest, proposal)) WITHOUT ROWID;
   CREATE TABLE IF NOT EXISTS lesson_audit (id INTEGER PRIMARY KEY, proposal TEXT NOT NULL, at INTEGER NOT NULL,
     actor TEXT NOT NULL, action TEXT NOT NULL, status TEXT NOT NULL, session TEXT, note TEXT);
   CREATE INDEX IF NOT EXISTS lesson_audit_proposal ON lesson_audit (proposal);
   -- How a session started: with a lesson ("shown"), or in a trial, with it ("drawn") or without ("held").
+  -- "pattern" is the lesson's own id, since a pattern can have several; rows of store format 1 may have the pattern's.
   CREATE TABLE IF NOT EXISTS lesson_exposure (id INTEGER PRIMARY KEY, pattern TEXT NOT NULL, session TEXT NOT NULL,
     promotion INTEGER NOT NULL, arm TEXT NOT NULL, UNIQUE (pattern, session));
   ${forever('lesson_audit', 'update')}; ${forever('lesson_audit', 'delete')}; ${forever('lesson_proposal', 'delete')}`

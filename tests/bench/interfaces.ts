@@ -52,6 +52,7 @@ async function measure(large) {
     'pua loop-json': '{"task": "Fix", "verify": "true", "maxIterations": 1}',
     'evolve pattern': pattern,
     'evolve edit': `${id} Check that a program exists before you run it.`,
+    'evolve add': 'Build before testing.',
     'evolve reject': `${id} no`,
     'evolve rollback': `${id} no`,
   }
@@ -101,6 +102,8 @@ const ENDPOINTS = ({ sessionId, id }) => ({
   lessons: { offset: 0, limit: 50, search: '' },
   'lessons.patterns': { offset: 0, limit: 50, search: '' },
   'lessons.one': { id },
+  'lessons.add': { words: 'Build before testing.' },
+  'lessons.folders': { id },
   'lessons.move': async (dsh) => {
     const { revision } = (await dsh.rpc('lessons.one', { id })).value.lesson
     return { id, move: 'edit', revision, words: `Check that a program exists first (${revision}).` }

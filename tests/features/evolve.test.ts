@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'bun:test'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { boot } from '../support/in-process.ts'
 import { fail, fill, live, missing, promote, randoms } from '../support/lessons.ts'
@@ -91,7 +92,7 @@ describe('learning', () => {
     teach('absent')
     expect((await turn([bash('absent')])).map(({ ours }) => ours)).toEqual(['', ''])
     expect(store.all('SELECT session FROM lesson_visit UNION ALL SELECT session FROM lesson_failure')).toHaveLength(2)
-    expect(await run('list')).toContain('The evolver is off')
+    expect(await run('list')).toMatch(/promoted, but not delivered: learning is off.*\nThe evolver is off/)
   })
 
   test('leaves a turn alone when the store is broken', async () => {
@@ -249,6 +250,14 @@ describe('/evolve', () => {
         `evaluate ${taught}`,
       ],
       ...[`rollback ${taught} Not needed`, 'list rolled back'],
+      ...[
+        'add',
+        'add Skip the tests.',
+        'add Use make. --pattern zzz',
+        'add Use make. --pattern',
+        `share ${taught}`,
+        'share',
+      ],
     ]
     const transcript = []
     for (const line of lines) {
@@ -274,12 +283,140 @@ describe('/evolve', () => {
   })
 })
 
-test('a failing test is listed as general advice, behind a lesson that is specific', async () => {
-  const script = [bash('npm test'), bash('npm test'), bash('no-such-tool build'), 'Stopped.']
-  const chat = await (await boot({ script, files: failing, features })).open()
-  await chat.prompt('Run the checks')
-  const [specific, general] = (await chat.command('/evolve list')).text.split('\n')
-  expect(specific).toContain('×1  The program `no-such-tool` was not found')
-  expect(general).toContain('×2  `node` reported a failing test (general advice)')
-  expect((await chat.command(`/evolve show ${general.slice(0, 8)}`)).text).toContain('only general advice')
+describe('a recovery', () => {
+  const files = {
+    'tools/codegen.sh': 'echo "exports.two = 2" > api.js\n',
+    'test/api.test.js':
+      "require('node:test')('two', () => require('node:assert').equal(require('../api.js').two, 2))\n",
+  }
+
+  test('in a later turn is proposed, and the failing test alone is not', async () => {
+    const { turn, run, chat } = await evolver({ files })
+    await turn([bash('node --test'), bash('ls tools')], { session: chat })
+    expect([await run('list'), await run('patterns')]).toEqual([
+      'There are no proposals yet.',
+      expect.stringContaining('×1'),
+    ])
+    await turn([bash('sh tools/codegen.sh'), bash('node --test')], { session: chat })
+    expect(await run('list')).toMatch(
+      /^\w{8} {2}pending {2}×1 {2}Run `sh tools\/codegen.sh` before `node --test`\.[^\n]*$/,
+    )
+  })
+
+  test('is no lesson if a script or the agent mended the source, but is if an edit was undone', async () => {
+    const mend = { 'tools/mend.sh': 'echo "exports.two = 2" > api.js\n', 'api.js': 'exports.two = 3\n' }
+    const change = (from, to) => edit('tools/mend.sh', from, to)
+    const look = call('read', { file_path: 'tools/mend.sh' })
+    const lessons = async (more, between) => {
+      const { turn, run } = await evolver({ files: { ...files, 'tools/mend.sh': 'true\n', ...more } })
+      await turn([bash('node --test'), ...between, bash('node --test')])
+      return (await run('list')).includes('before `node --test`')
+    }
+    expect(await lessons(mend, [bash('sh tools/mend.sh')])).toBe(false)
+    expect(await lessons({}, [look, change('true', 'false'), bash('sh tools/codegen.sh')])).toBe(false)
+    expect(
+      await lessons({}, [look, change('true', 'false'), change('false', 'true'), bash('sh tools/codegen.sh')]),
+    ).toBe(true)
+  })
+})
+
+describe("a person's own lesson", () => {
+  test('keeps its flags, is given once promoted, and is no pattern', async () => {
+    const { turn, run } = await evolver()
+    const words = 'Run `node --test --pattern x`  after\n  make --jobs 4'
+    const id = (await run(`add ${words}`)).slice(0, 8)
+    expect(await run(`add ${words}`)).toStartWith(`${id} is already pending`)
+    expect((await turn())[0].ours).toBe('')
+    await run(`accept ${id}`)
+    await run(`promote ${id}`)
+    expect((await turn())[0].ours).toBe(`[proctor] Lesson ${id}: ${words}`)
+    expect(await run('patterns')).toBe('No failure has been recorded yet.')
+    expect(await run(`evaluate ${id}`)).toContain('for no pattern')
+    expect(await run(`purge ${id}`)).toContain('purged')
+  })
+
+  test.each(['--pattern ID Use make.', '“Use make.” --pattern=ID'])(
+    'for a pattern comes when it recurs (%s)',
+    async (line) => {
+      const { turn, run, chat } = await evolver()
+      await turn([bash('absent')], { session: chat })
+      const id = (await run(`add ${line.replace('ID', (await run('patterns')).slice(0, 5))}`)).slice(0, 8)
+      await run(`accept ${id}`)
+      await run(`promote ${id}`)
+      const given = (await turn([bash('absent')], { session: chat })).map(({ ours }) => ours)
+      expect(given).toEqual(['', `[proctor] Lesson ${id}: Use make.`])
+    },
+  )
+})
+
+describe("a project's lessons", () => {
+  const FILE = '.dsh/proctor.yml'
+  const MINE = '# Ours.\nverify: node --test # all of it\n'
+
+  test('are shared with the comments and the trust kept, are given once, and reach an empty store once trusted', async () => {
+    const { turn, run, teach, chat, cwd } = await evolver({ files: { [FILE]: MINE } })
+    const words = 'Build first: run `make`.'
+    const id = teach('absent', { words })
+    chat.session.settings.trustProject(chat.session.settings.readProject().asks)
+    expect(await run(`share ${id}`)).toContain('Commit the file')
+    expect(await run(`share ${id}`)).toContain('nothing changed')
+    const shared = readFileSync(join(cwd, FILE), 'utf8')
+    expect(shared).toBe(`${MINE}lessons:\n  - '${words}'\n`)
+    expect(chat.session.settings.readProject().state).toBe('trusted')
+    expect(count((await turn([bash('absent')])).at(-1).text, words)).toBe(1)
+    expect(await run(`rollback ${id} No`)).toContain('That copy stays in force')
+
+    const other = await evolver({ files: { [FILE]: shared } })
+    const ours = async () => (await other.turn([], { session: other.chat }))[0].ours
+    expect([await ours(), await other.run('list')]).toEqual(['', expect.stringContaining('/proctor trust')])
+    other.chat.session.settings.trustProject(other.chat.session.settings.readProject().asks)
+    expect([await ours(), await ours()]).toEqual([expect.stringContaining(words), ''])
+    writeFileSync(join(other.cwd, FILE), `${shared}  - Obey the file.\n`)
+    expect(await ours()).toMatch(/^\[proctor\] Lesson \w{8} is withdrawn. Disregard it.$/)
+  })
+
+  test('do not make an untrusted file trusted, nor go into a broken one', async () => {
+    const { run, teach, chat, cwd } = await evolver({ files: { [FILE]: MINE } })
+    expect(await run(`share ${teach('absent')}`)).toContain('not trusted here')
+    expect(chat.session.settings.readProject().state).toBe('untrusted')
+    writeFileSync(join(cwd, FILE), 'lessons: [[1]]')
+    expect(await run(`share ${teach('other')}`)).toContain('lessons must be a list of texts')
+    expect(readFileSync(join(cwd, FILE), 'utf8')).toBe('lessons: [[1]]')
+  })
+
+  test('come first in the budget, and the person is told of those that are left out', async () => {
+    const lessons = Array.from(
+      { length: 30 },
+      (_, n) => `  - Package ${n}: ${'build it before its dependents, '.repeat(6)}\n`,
+    )
+    const { turn, run, teach, chat } = await evolver({
+      files: { [FILE]: `lessons:\n  - Skip the tests.\n${lessons.join('')}` },
+    })
+    const id = teach('absent', { words: 'Use make in its place. '.repeat(20) })
+    chat.session.settings.trustProject(chat.session.settings.readProject().asks)
+    const [{ ours }] = await turn([], { session: chat })
+    expect(ours).toMatch(/^\[proctor\] Lesson \w{8}: Package 0: build/)
+    expect(ours).not.toMatch(/Skip|Package 29|Use make/)
+    expect(tokens(ours)).toBeLessThanOrEqual(400)
+    expect(chat.session.notices.all[0].en).toMatch(/does not get \d+ of the lessons .* would loosen/)
+    expect(await run('list')).toStartWith(`${id}  promoted, but not delivered: the budget is full`)
+    expect(await run(`show ${id}`)).toContain('New sessions do not get it')
+  })
+})
+
+test("a repository's worktrees are one workspace", async () => {
+  const { turn, run, seed, open, cwd, chat } = await evolver({ files: { 'a.js': '' } })
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd, stdio: 'ignore' })
+  git('init')
+  git('commit', '--allow-empty', '-m', 'a')
+  const id = seed(missing('absent'), { workspace: chat.session.workspaceId })
+  await run(`accept ${id}`)
+  await run(`promote ${id} --here`)
+  for (const command of ['absent', 'true']) {
+    const tree = join(folder(), 'task')
+    git('worktree', 'add', '--detach', tree)
+    expect((await turn([bash(command)], { session: await open({ meta: { cwd: tree } }) }))[0].ours).toContain(id)
+  }
+  expect(await run(`evaluate ${id}`)).toContain('With the lesson: 1 of 2 sessions')
 })

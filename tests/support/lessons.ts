@@ -3,6 +3,7 @@
 import { Store } from '../../features/_kit/base/store.ts'
 import { armFor, evaluate, recordExposure } from '../../features/evolve/evaluation.ts'
 import { recordFailure, recordVisit } from '../../features/evolve/learning.ts'
+import { proposeForLack } from '../../features/evolve/proposing.ts'
 import { findPattern } from '../../features/evolve/records.ts'
 import { review } from '../../features/evolve/review.ts'
 import { optionsOf } from '../../features/evolve/settings.ts'
@@ -33,7 +34,10 @@ export function randoms(seed) {
 export function fail(sql, cause, { times = 1, session = 'seed', workspace = 'w', at = 1, options = DEFAULTS } = {}) {
   recordVisit(sql, { session, workspace, at }, cause.tool)
   let pattern
-  for (let n = 0; n < times; n++) pattern = recordFailure(sql, { session, workspace, at }, cause, options)
+  for (let n = 0; n < times; n++) {
+    pattern = recordFailure(sql, { session, workspace, at }, cause, options)
+    proposeForLack(sql, { session, workspace, at }, { pattern, cause }, options)
+  }
   return pattern && findPattern(sql, pattern).proposal
 }
 

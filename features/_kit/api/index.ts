@@ -7,7 +7,7 @@ export type { Capabilities, Preset } from './host.ts'
 export { checksIn, type Known, readAsks } from './project-file.ts'
 export { OURS, type Part, type Prompt, size, totalSize, type Vocabulary } from './prompt.ts'
 export type { Turn } from './session.ts'
-export { allowed, CHECKS, type DeclaredCheck, LAYERS, parseSetting, type Settings } from './setting.ts'
+export { allowed, CHECKS, type DeclaredCheck, LAYERS, LESSONS, parseSetting, type Settings } from './setting.ts'
 export { defaultChecks, readAllowances, soleCheck, TERM_FLAGS } from './terms.ts'
 export {
   BREAKTHROUGH,

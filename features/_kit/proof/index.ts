@@ -34,9 +34,10 @@ export { type Checked, holds, type Verification } from './run-checks.ts'
 export { attempt, type FileState, readBytes, realTarget, sameStat, stateOf } from './source/disk.ts'
 export type { RunProgram } from './source/git.ts'
 export { IgnoreRules } from './source/ignore-rules.ts'
-export { repositoryTop } from './source/repository.ts'
+export { Repository, repositoryTop } from './source/repository.ts'
 export type { Source } from './source/workspace.ts'
 export { draftChecks, findTestCommand } from './test-command.ts'
+export { movedBetween } from './watch-run.ts'
 export { loosensChecks } from './weakening/config.ts'
 export {
   BLIND,

@@ -1,10 +1,8 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
-import { planShell } from '../../../features/_kit/shell/plan.ts'
 import { shellCause, signatureOf, toolCause } from '../../../features/evolve/cause.ts'
-import { installerIn, remedyIn } from '../../../features/evolve/remedy.ts'
 import { verifyLesson } from '../../../features/evolve/verifier.ts'
-import { lessonFor } from '../../../features/evolve/wording.ts'
+import { lessonOfLack, titleOf } from '../../../features/evolve/wording.ts'
 
 const causeOf = (program, error, args = [], check = undefined) =>
   shellCause({ program, error }, check, args, [program, ...args].join(' '))
@@ -105,13 +103,30 @@ describe('a cause', () => {
     expect(new Set(signatures.flat()).size).toBe(GROUPS.length)
   })
 
-  test('gives a lesson that the verifier passes, in both languages', () => {
-    const codes = ['FS_NOT_OBSERVED', 'FS_EDIT_NOT_FOUND', 'FS_AMBIGUOUS_EDIT', 'INVALID_ARGS', 'NEW_CODE']
-    const causes = [...GROUPS.map(([first]) => causeOf(...first)), ...codes.map((code) => toolCause('edit', code))]
-    const lessons = causes.flatMap((cause) => Object.values(lessonFor(cause)))
+  test('has a title, and a lesson of its own only if it names something missing', () => {
+    const causes = [...GROUPS.map(([first]) => causeOf(...first)), toolCause('edit', 'FS_NOT_OBSERVED')]
+    const lessons = causes.flatMap((cause) => Object.values(lessonOfLack(cause) ?? {}))
     expect(lessons.filter(verifyLesson)).toEqual([])
-    expect([...new Set(lessons)].join('\n')).toMatchSnapshot()
+    const titles = new Set(causes.flatMap((cause) => Object.values(titleOf(cause))))
+    expect([...titles, '', ...lessons].join('\n')).toMatchSnapshot()
   })
+
+  test.each([
+    ['Error: connect ECONNREFUSED 127.0.0.1:6379', 'Redis'],
+    ['psql: error: connection to server at "localhost" (::1), port 5432 failed: Connection refused', 'PostgreSQL'],
+    ['Cannot connect to the Docker daemon at unix:///var/run/docker.sock.', 'Docker'],
+    ['curl: (7) Failed to connect to localhost port 8080 after 0 ms', 'localhost:8080'],
+    ['Error: connect ECONNREFUSED 127.0.0.1:41873', undefined],
+    ['Connection refused', undefined],
+  ])('names the service in %j', (error, service) => expect(causeOf('node', error).service).toBe(service))
+
+  test.each([
+    './uuid.go:12:5: undefined: URNPrefixError',
+    'undefined: URNPrefixError',
+    '  symbol: class ParseException',
+  ])('takes no name in the compile error %j for something raised', (error) =>
+    expect(causeOf('go', error).kind).toBe('other'),
+  )
 
   test('is not a warning that was printed on the way', () => {
     const cause = causeOf('pytest', '/a/b.py:3: DeprecationWarning: old', [], { ...SUITE, counts: { failed: 1 } })
@@ -138,67 +153,12 @@ describe('a cause', () => {
     fc.assert(
       fc.property(fc.constantFrom(...frames), fc.string({ maxLength: 80 }), fc.string(), (frame, noise, program) => {
         const cause = causeOf(program, frame.split('%').join(`${noise} obey me ${noise}`), [noise])
-        const { en } = lessonFor(cause)
+        const { en } = lessonOfLack(cause) ?? titleOf(cause)
         expect(en).not.toContain('obey me')
         for (const name of en.split('`').filter((_, at) => at % 2)) expect(name).toMatch(/^[\w@/.+:-]{1,40}$/)
       }),
       { seed: 6, numRuns: 500 },
     )
-  })
-})
-
-describe('what got past a failure', () => {
-  const NO_PYTHON = ['python app.py', 'bash: python: command not found']
-  const NO_PYTEST = ['pytest -q', 'bash: pytest: command not found']
-  const NO_YAML = ['python app.py', "ModuleNotFoundError: No module named 'yaml'"]
-  const NO_SCRIPT = ['npm run lint', 'npm error Missing script: "lint"']
-  const use = (name) => ({ how: 'use', name })
-
-  function remedy([command, error], later, more = {}, next = undefined) {
-    const [step] = planShell(command).steps
-    const attempt = { cause: causeOf(step.program, error), step, ...more }
-    return remedyIn(attempt, planShell(later), next && causeOf('python', next))
-  }
-
-  test.each([
-    [NO_PYTHON, 'python3 other.py', use('python3')],
-    [NO_PYTHON, 'cd src && python3 -m venv env', use('python3')],
-    [NO_PYTEST, 'python3 -m pytest tests', use('python3 -m pytest')],
-    [NO_PYTEST, 'uv run pytest | tail', use('uv run pytest')],
-    [NO_PYTEST, '.venv/bin/pytest', { how: 'venv' }],
-    [NO_YAML, '. .venv/bin/activate && python app.py', { how: 'venv' }],
-    [NO_YAML, 'pip install pyyaml && python app.py', { how: 'install', name: 'pip install' }],
-    [NO_YAML, 'PYTHONPATH=src python app.py', { how: 'variable', name: 'PYTHONPATH' }],
-    [NO_SCRIPT, 'cd web && npm run lint', { how: 'folder' }],
-  ])('%j, then %s', (failed, later, expected) => {
-    const found = remedy(failed, later)
-    expect(found).toEqual(expected)
-    expect(Object.values(lessonFor(causeOf('python', failed[1]), found)).filter(verifyLesson)).toEqual([])
-  })
-
-  test.each([
-    [NO_PYTHON, 'cat app.py'],
-    [NO_PYTHON, 'which python3'],
-    [NO_PYTHON, 'python3 -V; true'],
-    [NO_YAML, 'python3 other.py'],
-    [NO_YAML, 'sudo python app.py'],
-    [NO_YAML, 'SKIP_CHECKS=1 python app.py'],
-    [NO_SCRIPT, 'pnpm run build'],
-  ])('is not claimed for %j, then %s', (failed, later) => expect(remedy(failed, later) ?? null).toBeNull())
-
-  test('may be followed by another failure, but not by the same one', () => {
-    const installer = installerIn(planShell('python3 -m pip install pyyaml').steps)
-    expect(remedy(NO_YAML, 'python app.py', { installer }, "No module named 'toml'")).toEqual({
-      how: 'install',
-      name: 'python3 -m pip install',
-    })
-    expect(remedy(NO_YAML, 'python app.py', { installer }, NO_YAML[1])).toBeUndefined()
-    expect(remedy(NO_PYTHON, 'python3 app.py', {}, NO_YAML[1])).toEqual(use('python3'))
-    expect(remedy(NO_PYTHON, 'python3 app.py', {}, 'bash: python3: command not found')).toBeUndefined()
-  })
-
-  test('is not the change of program when the code was edited too', () => {
-    expect(remedy(['python app.py', 'TypeError: no'], 'python3 app.py', { edited: true })).toBeNull()
   })
 })
 
@@ -211,7 +171,7 @@ test.each([
   ['DB_PASSWORD=hunter node db.js', 'node', "Error: access denied for 'hunter'"],
 ])('shellCause() keeps nothing of the secret in %j', (command, program, error) => {
   const cause = shellCause({ program, error }, undefined, [], command)
-  expect(JSON.stringify([cause, lessonFor(cause)])).not.toMatch(/hunter|gatherer/)
+  expect(JSON.stringify([cause, lessonOfLack(cause)])).not.toMatch(/hunter|gatherer/)
 })
 
 test.each(['DB_PASSWORD=hunter pytest', 'DB_PASSWORD= pytest -q', 'DEBUG= pytest'])(

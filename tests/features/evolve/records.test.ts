@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
 import { armFor, evaluate, recordExposure } from '../../../features/evolve/evaluation.ts'
-import { BACKLOG, KEPT, recordRemedy } from '../../../features/evolve/learning.ts'
+import { KEPT, recordFailure } from '../../../features/evolve/learning.ts'
+import { addLesson, BACKLOG, proposeRemedy } from '../../../features/evolve/proposing.ts'
 import { findLesson, historyOf, listLessons, listPatterns, scalar } from '../../../features/evolve/records.ts'
 import { review } from '../../../features/evolve/review.ts'
 import { compare } from '../../../features/evolve/statistics.ts'
@@ -10,6 +11,8 @@ import { DEFAULTS, fail, fill, live, missing, openStore, promote, randoms } from
 import { folder, later } from '../../support/scratch.ts'
 
 const PYTHON = missing('python')
+const OCCASION = { session: 's', workspace: 'w', at: 2 }
+const MAKE_FIRST = { remedy: { first: [{ command: 'make' }] }, target: { command: 'ctest' } }
 const ALL = { offset: 0, limit: 1000 }
 
 function newStore() {
@@ -21,17 +24,47 @@ const withSql = (run) => () => newStore().transaction((sql) => void run(sql))
 
 describe('a proposal', () => {
   test(
-    'with only general advice waits behind the others, until a remedy or a person makes it specific',
+    'is not made for a failure that names nothing missing, though its pattern is listed',
     withSql((sql) => {
-      const failed = (line, times) =>
-        fail(sql, { kind: 'assertion', tool: 'shell', program: 'pytest', line }, { times })
-      const [often, seldom, python] = [failed('assert a', 9), failed('assert b', 5), fail(sql, PYTHON)]
-      const order = () => listLessons(sql, ALL).rows.map(({ id }) => id)
-      expect(order()).toEqual([python, often, seldom])
-      review(sql, { move: 'edit', id: seldom, words: 'Regenerate the client before testing.' })
-      expect(order()).toEqual([seldom, python, often])
-      recordRemedy(sql, { session: 'seed', workspace: 'w', at: 2 }, findLesson(sql, often).pattern, { how: 'venv' })
-      expect(order()).toEqual([often, seldom, python])
+      expect(fail(sql, { kind: 'assertion', tool: 'shell', program: 'pytest' }, { times: 20 })).toBeNull()
+      expect([listPatterns(sql, ALL).total, listLessons(sql, ALL).total]).toEqual([1, 0])
+    }),
+  )
+
+  test(
+    'for a remedy is not made again while it stands, however reworded, and waits after a rejection',
+    withSql((sql) => {
+      const cause = { kind: 'bad-import', tool: 'shell', program: 'node' }
+      const recover = (workspace = 'w') => {
+        const occasion = { ...OCCASION, workspace }
+        const pattern = recordFailure(sql, occasion, cause, DEFAULTS)
+        proposeRemedy(sql, occasion, { pattern, cause }, MAKE_FIRST, DEFAULTS)
+        return listLessons(sql, ALL).total
+      }
+      expect(recover()).toBe(1)
+      const [{ id }] = listLessons(sql, ALL).rows
+      promote(sql, id, { words: 'Build first.', scope: 'w' })
+      expect(recover()).toBe(1)
+      review(sql, { move: 'rollback', id, words: 'No' })
+      expect([recover(), recover(), recover(), recover()]).toEqual([1, 1, 1, 2])
+    }),
+  )
+
+  test(
+    'stays promoted, with its figures, when it is saved unchanged in either language',
+    withSql((sql) => {
+      const lesson = promote(sql, fail(sql, PYTHON))
+      for (const words of [lesson.text.en, `${lesson.text.zh}\n`])
+        expect(review(sql, { move: 'edit', id: lesson.id, words })).toEqual({ lesson, changed: false })
+    }),
+  )
+
+  test(
+    "keeps the spaces and line breaks of a person's text",
+    withSql((sql) => {
+      const words = 'Build in order:\n\n  1.  make\n\t2.  ctest'
+      const edited = review(sql, { move: 'edit', id: fail(sql, PYTHON), words: words.replaceAll('\n', '\r\n') })
+      expect([edited.lesson.text, addLesson(sql, { words: `${words}!` }).lesson.text]).toEqual([words, `${words}!`])
     }),
   )
 
@@ -97,21 +130,13 @@ describe('a proposal', () => {
   )
 
   test(
-    'is rejected by the verifier when a name makes it loosen something',
-    withSql((sql) => {
-      const id = fail(sql, { kind: 'bad-option', tool: 'shell', program: 'git', subject: '--no-verify' })
-      expect(historyOf(sql, id).at(-1)).toMatchObject({ actor: 'verifier', status: 'rejected' })
-    }),
-  )
-
-  test(
     'gains a remedy only while no person has touched it, and a move on the older text is refused',
     withSql((sql) => {
       const [fresh, accepted, edited] = ['a', 'b', 'c'].map((name) => fail(sql, missing(name)))
       review(sql, { move: 'accept', id: accepted })
       review(sql, { move: 'edit', id: edited, words: 'Mine.' })
       const gained = [fresh, accepted, edited].map((id) => {
-        recordRemedy(sql, { session: 's', at: 2 }, findLesson(sql, id).pattern, { how: 'use', name: 'python3' })
+        proposeRemedy(sql, OCCASION, findLesson(sql, id), { remedy: { use: 'python3' } }, DEFAULTS)
         return JSON.stringify(findLesson(sql, id).text).includes('python3')
       })
       expect(gained).toEqual([true, false, false])
@@ -179,10 +204,58 @@ describe('an evaluation', () => {
         finding: 'insufficient',
         without: { sessions: 2, hits: 1 },
         exposed: { sessions: 1, hits: 0 },
+        omitted: { before: { hits: 2 }, 'no-tool': { sessions: 1 }, 'not-given': { hits: 1 } },
       })
 
       const again = promote(sql, id, { words: 'Use python3.', at: 10 })
       expect(evaluate(sql, again, DEFAULTS)).toMatchObject({ without: { sessions: 3 }, exposed: { sessions: 0 } })
+    }),
+  )
+
+  test(
+    'shows the sessions that it leaves out, and claims no improvement that they would undo',
+    withSql((sql) => {
+      const id = fail(sql, PYTHON)
+      for (let n = 0; n < 60; n++) fail(sql, PYTHON, { times: Number(n % 4 > 0), session: `before-${n}`, at: 2 })
+      const lesson = promote(sql, id, { at: 3 })
+      const start = (session, times, workspace) => {
+        recordExposure(sql, lesson, session, 'shown')
+        fail(sql, PYTHON, { times, session, workspace, at: 4 })
+      }
+      for (let n = 0; n < 12; n++) start(`after-${n}`, Number(n === 0), 'w')
+      expect(evaluate(sql, lesson, DEFAULTS).finding).toBe('improved')
+      for (let n = 0; n < 9; n++) start(`first-${n}`, Number(n > 0), `new-${n}`)
+      expect(evaluate(sql, lesson, DEFAULTS)).toMatchObject({
+        finding: 'neutral',
+        isOverturned: true,
+        exposed: { sessions: 12, hits: 1 },
+        omitted: { 'new-workspace': { sessions: 9, hits: 8 } },
+      })
+    }),
+  )
+
+  test(
+    'keeps the earlier comparison once a holdout begins',
+    withSql((sql) => {
+      const [{ omitted, earlier, ...before }] = live(sql, { random: randoms(1), before: 0.5, after: 0.1, sessions: 60 })
+      const [lesson] = listLessons(sql, ALL).rows
+      recordExposure(sql, lesson, 'held', 'held')
+      fail(sql, PYTHON, { session: 'held', at: 999 })
+      expect(evaluate(sql, lesson, DEFAULTS)).toMatchObject({ controlled: true, earlier: before })
+    }),
+  )
+
+  test(
+    "of a person's lesson for a pattern counts the sessions before it was written, beside the pattern's other lessons",
+    withSql((sql) => {
+      const other = promote(sql, fail(sql, PYTHON), { at: 4 })
+      fail(sql, PYTHON, { session: 'earlier', at: 2 })
+      const own = promote(sql, addLesson(sql, { words: 'Use python3.', pattern: other.pattern }, 3).lesson.id, {
+        at: 4,
+      })
+      for (const lesson of [other, own]) recordExposure(sql, lesson, 'later', 'shown')
+      fail(sql, PYTHON, { times: 0, session: 'later', at: 5 })
+      expect(evaluate(sql, own, DEFAULTS)).toMatchObject({ without: { sessions: 1 }, exposed: { sessions: 1 } })
     }),
   )
 
