@@ -25,10 +25,10 @@ const OMISSIONS: Record<Omission, Text> = {
   'no-tool': { en: 'that never used the tool that fails', zh: '没有用到会出错的工具' },
   window: { en: 'after the window was full', zh: '在评估窗口已满之后' },
   before: {
-    en: 'before the promotion that prompted the lesson, came first in a workspace or lie outside the comparison',
-    zh: '在启用之前，且促成了该经验、是工作区中的首次或不在比较范围内',
+    en: 'before the promotion (up to the proposal, first in a workspace, or outside the window)',
+    zh: '在启用之前（不晚于提案、是工作区中的首次，或在评估窗口之外）',
   },
-  'not-given': { en: 'after the promotion that started without the lesson', zh: '在启用之后，但开始时没有带上经验' },
+  'not-given': { en: 'after the promotion, started without the lesson', zh: '在启用之后，但开始时没有带上经验' },
 }
 
 export const OFF: Text = {

@@ -62,6 +62,7 @@ function erase(sql: Sql, pattern: Pattern, session: string | null, at: number): 
   if (cause.purged) return
   if (!proposal) addProposal(sql, pattern, at)
   eraseNotes(sql, id)
+  sql.run('DELETE FROM lesson_advice WHERE proposal IN (SELECT id FROM lesson_proposal WHERE pattern = ?)', id)
   const close = 'UPDATE lesson_proposal SET status = ?, text = ?, general = 0, revision = revision + 1 WHERE id = ?'
   for (const lesson of parsed<Lesson>(sql.all(`${LESSONS} WHERE pattern = ?`, id))) {
     const status = CLOSED[lesson.status]

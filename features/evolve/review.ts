@@ -27,9 +27,10 @@ export function audit(sql: Sql, proposal: string, { at, actor, action, status, s
   return Number(sql.run(insert, proposal, at, actor, action, status, session, JSON.stringify(note)).lastInsertRowid)
 }
 
-function illegal({ id, status }: Lesson, move: Move): Refusal {
+function illegal({ id, status }: Lesson, { move, session }: Order): Refusal {
   const allowed = movesFrom(status)
-  const [en, zh] = [allowed.join(', '), allowed.map((one) => ACTIONS[one]).join('、')]
+  // In a session the moves are typed, and on the page they are buttons.
+  const [en, zh] = [allowed.join(', '), allowed.map((one) => (session ? one : ACTIONS[one])).join('、')]
   return new Refusal({
     en: `${move} does not apply to ${id}: it is ${status}. ${en ? `Allowed: ${en}.` : 'That is final, so no moves are allowed.'}`,
     zh: `无法${ACTIONS[move]} ${id}：其状态为“${STATUSES[status].zh}”。${zh ? `可执行：${zh}。` : '这是最终状态，不能再变更。'}`,
@@ -78,7 +79,7 @@ export function review(sql: Sql, order: Order, at = Date.now()): { lesson: Lesso
   const { from, to: status } = MOVES[move]
   refuseStale(lesson, revision)
   if (move !== 'edit' && lesson.status === status) return { lesson, changed: false }
-  if (!from.includes(lesson.status)) throw illegal(lesson, move)
+  if (!from.includes(lesson.status)) throw illegal(lesson, order)
   if (move === 'edit' && isUnchanged(lesson, order.words)) return { lesson, changed: false }
   const note = noteFor(order)
 

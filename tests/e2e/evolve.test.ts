@@ -1,6 +1,7 @@
 import { expect, test } from 'bun:test'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { parse } from 'yaml'
 import { review } from '../../features/evolve/review.ts'
 import { browse, browserTest, openSettings, sees } from '../support/browser.ts'
 import { headless, installedHome, plugin, tarball, web } from '../support/installed.ts'
@@ -35,6 +36,25 @@ test('headless: a failure becomes a lesson, and a rollback reaches a run in anot
   expect((await evolve(`history ${id}`)).stdout).toContain('It was installed since')
 }, 120_000)
 
+test('headless: a recovery is shared, and reaches a clone whose store is empty', async () => {
+  const files = {
+    '.dsh/proctor.yml': '# Ours.\n',
+    'tools/codegen.sh': 'echo "exports.two = 2" > api.js\n',
+    'test/api.test.js': "require('node:test')('loads', () => require('../api.js'))\n",
+  }
+  const shared = { home: installedHome(), cwd: folder(files) }
+  const evolve = async (line) => (await headless(`/evolve ${line}`, shared)).stdout
+  const script = [bash('node --test'), bash('sh tools/codegen.sh && node --test'), 'They pass.']
+  await headless('Run the tests', { ...shared, script })
+  const id = (await evolve('list')).slice(0, 8)
+  for (const move of ['accept', 'promote', 'share']) await evolve(`${move} ${id}`)
+  const lesson = 'Run `sh tools/codegen.sh` before `node --test`.'
+  const file = readFileSync(join(shared.cwd, '.dsh/proctor.yml'), 'utf8')
+  expect(file).toBe(`# Ours.\nlessons:\n  - ${lesson}\n`)
+  const clone = { files: { '.dsh/proctor.yml': file }, env: { PROCTOR_TRUST: '1' }, script: ['Seen.'] }
+  expect((await headless('Look around', clone)).requests[0].ours).toContain(lesson)
+}, 120_000)
+
 test("the sandbox keeps the agent's shell from writing to the store", async () => {
   // The sandbox leaves /tmp writable, so this home has to be elsewhere, as a real one is.
   const home = mkdtempSync('/var/tmp/proctor-')
@@ -67,7 +87,7 @@ browserTest('the settings page takes a lesson from proposal to rollback, among 5
 
   await dialog.getByLabel('Filter Proposals').fill('ts-node')
   await press(/ts-node was not found/)
-  await sees(proposals, /`node` worked/)
+  await sees(proposals.getByRole('group', { name: 'Text' }), /`node` worked/)
   const { id } = store.all("SELECT id FROM lesson_proposal WHERE text LIKE '%ts-node%'")[0]
   store.transaction((sql) => review(sql, { move: 'edit', id, words: 'Changed elsewhere.' }))
   await press('Accept')
@@ -120,6 +140,76 @@ browserTest('the settings page takes a lesson from proposal to rollback, among 5
   await press(/找不到程序 python/, chinese)
   await sees(chinese, /带上经验：100 个会话中有 \d+ 个再现/)
 })
+
+browserTest(
+  'in Chinese, the page adds and shares a lesson, loses no typed text, and pages past rejections',
+  async () => {
+    const dsh = await web({ files: { 'app.js': '' }, script: ['好。'] })
+    const store = storeOf(dsh.home)
+    await (await dsh.open()).prompt('看一下')
+    const page = await browse(dsh, { lang: 'zh' })
+    const dialog = await openSettings(page, 'Proctor')
+    const press = (name, scope = dialog) => scope.getByRole('button', { name, exact: typeof name === 'string' }).click()
+    const reopen = async () => {
+      await page.keyboard.press('Escape')
+      await dialog.waitFor({ state: 'hidden' })
+      await openSettings(page, 'Proctor')
+    }
+    const words = '先构建：\n\n  1.  核心包\n  2.  其余的包'
+    await press('添加经验')
+    await dialog.getByLabel('新经验').fill(words)
+    await reopen()
+    expect(await dialog.getByLabel('新经验').inputValue()).toBe(words)
+    await press('添加')
+    const added = dialog.getByRole('region', { name: '刚刚添加' })
+    for (const name of ['接受', '启用', '共享', '写入项目文件', '审计记录']) await press(name, added)
+    await sees(added, /共享 → 已启用/)
+    expect(parse(readFileSync(join(dsh.cwd, '.dsh/proctor.yml'), 'utf8'))).toEqual({ lessons: [words] })
+    expect((await added.innerText()).replace(/\.dsh\S*|\/proctor trust|PROCTOR_TRUST|\b[\da-f]{8}\b/g, '')).not.toMatch(
+      /[a-z]{3}/i,
+    )
+
+    const proposals = dialog.getByRole('list', { name: '提案' })
+    const text = proposals.getByLabel('新文本')
+    await press('收起')
+    await press(/先构建/, proposals)
+    for (const name of ['编辑', '保存']) await press(name, proposals)
+    await text.waitFor({ state: 'detached' })
+    await sees(proposals, /已启用 · 所有工作区/)
+    await press('编辑', proposals)
+    await text.fill('我的  改动')
+    const [{ id }] = store.all('SELECT id FROM lesson_proposal')
+    store.transaction((sql) => review(sql, { move: 'edit', id, words: '别处的改动' }))
+    await press('保存', proposals)
+    await sees(proposals, '你输入的文字已保留')
+    await reopen()
+    await press(/别处的改动.*未保存/, proposals)
+    const slow = Promise.withResolvers()
+    await page.route('**/lessons.move', (route) => slow.promise.then(() => route.continue()), { times: 1 })
+    await press('仍然保存', proposals)
+    await text.fill('我的  改动，还有更多')
+    slow.resolve()
+    await sees(proposals.getByRole('group', { name: '文本' }), '我的 改动')
+    expect(await text.inputValue()).toBe('我的  改动，还有更多')
+    await press('取消', proposals)
+
+    fill(store, 9, 9)
+    await reopen()
+    await dialog.getByLabel('状态', { exact: true }).first().selectOption('pending')
+    const rows = proposals.getByRole('listitem')
+    for (const at of [0, 1, 2]) {
+      await rows.nth(at).getByRole('button').first().click()
+      await press('拒绝', rows.nth(at))
+      await rows.nth(at).getByLabel('理由').fill('不需要')
+      await press('拒绝', rows.nth(at))
+      await sees(rows.nth(at), /· 已拒绝/)
+    }
+    await press('下一页')
+    await sees(proposals, /tool-0/)
+    await sees(proposals, /我的/)
+    expect(page.errors).toEqual([])
+  },
+)
 
 for (const [lang, [list, filter, purge, cancel, confirm, done]] of Object.entries({
   en: ['Proposals', 'Filter Proposals', 'Purge', 'Cancel', 'Purge for good', "The store's files are rewritten."],

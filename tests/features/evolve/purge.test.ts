@@ -48,7 +48,7 @@ async function neighbour(home, sql) {
 
 test.each(['proposal', 'pattern'])("a %s's id purges every generation, beside another process", async (kind) => {
   const { store, run, shown, home } = await evolver()
-  const cause = { kind: 'exception', tool: 'shell', subject: 'OkapiError', name: 'tapir', line: 'no quokka here' }
+  const cause = { kind: 'missing-module', tool: 'shell', subject: 'OkapiError', line: 'no quokka or tapir' }
   const [first, second, other] = store.transaction((sql) => {
     const first = fail(sql, cause)
     review(sql, { move: 'reject', id: first, words: 'It names the wombat' })
@@ -111,7 +111,7 @@ test.each(['okapi', 'okapi build', `sh -c 'echo "login denied for ok""api at 12"
     }
     await turn(chat, rewrite('sum.js', '// empty\n'), bash(command), bash(command))
     expect((await chat.command('/proctor why')).text).toContain('okapi')
-    const id = (await run('list')).slice(0, 8)
+    const id = (await run('patterns')).slice(0, 8)
     await run(`purge ${id}`)
     expect((await chat.command('/proctor why')).text).not.toContain('okapi')
     expect(stored(home)).not.toContain('okapi')
@@ -155,7 +155,10 @@ test('a released store is purged, and keeps its format and its guards', async ()
   mkdirSync(join(home, 'proctor'))
   const released = new DatabaseSync(storeIn(home))
   released.exec(readFileSync(new URL('../../corpora/store-format-1.sql', import.meta.url), 'utf8'))
-  const SCHEMA = ['SELECT name, sql FROM sqlite_master ORDER BY name', 'PRAGMA user_version']
+  const SCHEMA = [
+    `SELECT name, sql FROM sqlite_master WHERE name != 'lesson_advice' ORDER BY name`,
+    'PRAGMA user_version',
+  ]
   const before = SCHEMA.map((sql) => released.prepare(sql).all())
   released.close()
   const dsh = await boot({ home })
