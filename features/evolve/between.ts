@@ -8,10 +8,18 @@ import type { Run } from './remedy.ts'
 /** A step is a mere `look`, an `edit` by hand, or an `action` that may be what a failing command lacked. */
 export type Effect = 'look' | 'edit' | 'action'
 
+/** The workspace after a call. */
+export interface Scene {
+  source: Source
+  root?: string
+  /** The files that the agent has written by hand. */
+  authored: ReadonlySet<string>
+}
+
 const INSTALL =
   /^(?:(?:uv )?pip install|(?:p?npm|yarn|bun) (?:install|add|ci|i)|yarn$|(?:uv|poetry) (?:sync|add|install)|(?:conda|gem|bundle|cargo|composer|brew|apt|apt-get) install|cargo (?:add|fetch)|go (?:get|install|mod (?:tidy|download)))(?= |$)/
 const MANIFEST = /^(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|Gemfile|composer\.json)$/
-const GENERATED = /(?:^|[/._-])(?:gen|generated|codegen|pb|pb2)[/._-]/i
+const GENERATED = /(?:^|[/._-])(?:gen|generated|codegen|pb|pb2)[/._-]|(?:^|\/)dist\//i
 const EDITORS = /^(?:sed|perl|patch|ed|tee|set-content|add-content|out-file|prettier|black|gofmt|rustfmt)$/
 const GIT_EDITS = /^(?:apply|am|checkout|switch|restore|reset|revert|stash|pull|merge|rebase|cherry-pick|mv|rm)$/
 const GIT_ACTS = /^(?:submodule|lfs|init|clean|config)$/
@@ -21,6 +29,8 @@ const ASKS =
 const ASKING_TASK =
   /^(?:list|ls|ll|show|view|info|why|explain|outdated|audit|freeze|tree|env|version|help|doc|status|ps|logs?|images|inspect|metadata|root|prefix|which|current|search|get|check|vet|typecheck|type-check|lint)$/
 const ASKING_FLAG = /^(?:--?(?:help|version|list|noEmit|check|dry-run|collect-only|show-only)|-[hVN])$/
+/** A task such as `test:setup`, which is no check for all its name. */
+const PREPARES = /(?:^|[/:_-])(?:setup|prepare|pretest|build|seed|fixtures|gen|generate|migrate)(?:[:_-]|\.\w+$|$)/
 const WRITES =
   /write|mkdir|unlink|rename|remove|copy|exec|spawn|system|subprocess|open\(.*['"][wa]|\b(?:create|insert|drop)\b/i
 
@@ -65,23 +75,20 @@ export function effectOf({ step, check }: Run): Effect {
     check?.kind === 'lint' ||
     /^(?:mypy|pyright)$/.test(tool) ||
     /^(?:test|check|verify|debug|repro|diagnos|inspect)|[._](?:test|spec)\./.test(baseName(scriptOf(step) ?? ''))
-  return isQuestion || isCheck ? 'look' : 'action'
+  const prepares = !check?.counts && PREPARES.test(scriptOf(step) ?? tasks[0] ?? '')
+  return isQuestion || (isCheck && !prepares) ? 'look' : 'action'
 }
 
 /** Whether the source changed by more than these actions' own output: new files, generated ones, and an install's manifest. */
-export function wasEdited(
-  { source: before, actions, written }: { source: Source; actions: readonly Step[]; written: ReadonlySet<string> },
-  after: Source,
-  root?: string,
-): boolean {
+export function wasEdited(before: Source, actions: readonly Step[], { source: after, root, authored }: Scene): boolean {
   if (before.base !== after.base || after.blind) return true
   const byHand = actions
     .filter(({ program }) => FILE_TOOLS.test(program))
     .flatMap(({ args, dir }) => args.slice(-1).map((arg) => resolvePath(dir, arg, root)))
   const isOutput = (path: string): boolean => {
-    if (written.has(path) || byHand.some((named) => path === named || path.startsWith(`${named}/`))) return false
+    if (authored.has(path) || byHand.some((named) => path === named || path.startsWith(`${named}/`))) return false
     if (MANIFEST.test(baseName(path))) return actions.some(installs)
-    return GENERATED.test(path) || (!before.changes.has(path) && after.changes.get(path)?.how === 'added')
+    return GENERATED.test(path) || (after.changes.get(path) ?? before.changes.get(path))?.how === 'added'
   }
   return !movedBetween(before, after).every(isOutput)
 }

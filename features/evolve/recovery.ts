@@ -5,7 +5,7 @@
 import type { Fact } from 'dsh-proctor/kit'
 import type { Source } from '../_kit/proof/index.ts'
 import { isPlumbing, resolvePath, type Step, stepKey } from '../_kit/shell/index.ts'
-import { effectOf, installs, isNote, isScratch, isThrowaway, wasEdited } from './between.ts'
+import { effectOf, installs, isNote, isScratch, isThrowaway, type Scene, wasEdited } from './between.ts'
 import { type Cause, family, isMissing, signatureOf } from './cause.ts'
 import { argsOf, type Named, nameStep, toolOf } from './naming.ts'
 import { areKin, changeIn, isSameWork, otherStart, type Remedy, type Run, targetOf } from './remedy.ts'
@@ -24,12 +24,14 @@ export interface Attempt extends Run {
   tried: string[]
   actions: Step[]
   exported: string[]
-  /** The source files that were written by hand since, which may have been put back. */
-  written: Set<string>
   /** Something was edited that a look at the source may not show. */
   isEdited: boolean
   /** What was different when its error gave way to another. It stands if the command passes in the end. */
   partial?: Remedy
+  /** How it ends if the turn does, since a changed command has passed. The command itself may yet pass, and tell more. */
+  workaround?: Ending
+  /** It has failed since the end of a turn last saw it. */
+  hasJustFailed: boolean
   /** The proposal that it got while it had no remedy. */
   proposal?: string
 }
@@ -39,12 +41,6 @@ export type Ending = { attempt: Attempt } & (
   | { how: 'edit' | 'unexplained' }
   | { how: 'remedy'; remedy: Remedy; target: Named | undefined }
 )
-
-/** The source after a call, and the workspace's folder. */
-interface Scene {
-  source: Source
-  root?: string
-}
 
 interface Result extends Run {
   outcome: 'pass' | 'fail' | 'unknown' | 'unrun'
@@ -123,6 +119,9 @@ function firstOf({ cause, actions }: Attempt, source: Source, root?: string): Na
 export class Recoveries {
   /** Oldest first. */
   attempts: Attempt[] = []
+  readonly #authored = new Set<string>()
+  /** Those of the authored files that are known to be source. */
+  readonly #source = new Set<string>()
 
   /** Starts to follow a failure. The same one again starts afresh, since nothing before it has helped. */
   open(fact: Fact, pattern: string, cause: Cause, source: Source): void {
@@ -132,43 +131,46 @@ export class Recoveries {
     if (!failed) return
     const isChore = isPlumbing(failed.step) || failed.step.program === 'git'
     if ((isChore && cause.kind !== 'missing-program') || failed.check?.ranOn === 'original') return
-    const isRepeat = (known: Attempt): boolean => known.pattern === pattern && isSameWork(known, failed)
     const tried = results.slice(0, at).map(({ step }) => spelt(step))
-    const { proposal } = this.attempts.find(isRepeat) ?? {}
-    const { step, check } = failed
-    const attempt = {
-      step,
-      check,
-      pattern,
-      cause,
-      source,
-      tried,
-      actions: [],
-      exported: [],
-      written: new Set<string>(),
-      isEdited: false,
-      proposal,
-    }
-    this.attempts = [...this.attempts.filter((known) => !isRepeat(known)), attempt].slice(-MAX_ATTEMPTS)
+    const fresh = () => ({ source, tried, actions: [], exported: [], isEdited: false, hasJustFailed: true })
+    const repeated = this.attempts.filter((known) => known.pattern === pattern && isSameWork(known, failed))
+    for (const known of repeated) Object.assign(known, fresh(), { cause, partial: undefined })
+    if (repeated.some(({ step }) => spelt(step) === spelt(failed.step))) return
+    const attempt = { step: failed.step, check: failed.check, pattern, cause, ...fresh() }
+    this.attempts = [...this.attempts, attempt].slice(-MAX_ATTEMPTS)
+  }
+
+  /** Ends the attempts that only a changed command has got past. */
+  settle(): Ending[] {
+    return this.#end(this.attempts.flatMap(({ workaround }) => workaround ?? []))
+  }
+
+  #end(endings: Ending[]): Ending[] {
+    this.attempts = this.attempts.filter((attempt) => !endings.some((ending) => ending.attempt === attempt))
+    return endings
   }
 
   /** Takes in a call, with the `cause` of its failure if it failed, and gives the attempts that it ends. */
   see(fact: Fact, cause: Cause | undefined, source: Source, root?: string): Ending[] {
-    if (this.attempts.length === 0) return []
     const { path, mayWrite } = fact.call
     const file = mayWrite && path && !fact.error && !isNote(path) ? resolvePath('.', path, root) : undefined
+    const redirected = fact.call.plan?.steps.flatMap(({ writes, dir }) =>
+      writes.map((to) => resolvePath(dir, to, root)),
+    )
+    for (const written of file ? [file] : (redirected ?? [])) if (!isNote(written)) this.#authored.add(written)
+    if (file && source.changes.has(file)) this.#source.add(file)
+    if (this.attempts.length === 0) return []
     const results = resultsOf(fact).filter(({ outcome }) => outcome !== 'unrun')
     const endings = this.attempts.flatMap((attempt) => {
-      if (file && (source.changes.has(file) || attempt.source.changes.has(file))) attempt.written.add(file)
-      if (file && !attempt.written.has(file)) attempt.isEdited = true
+      // An edit of the source shows in a look at it, unless it was undone.
+      attempt.isEdited ||= file !== undefined && !this.#source.has(file)
       for (const result of results) {
-        const ending = follow(attempt, result, cause, { source, root })
+        const ending = follow(attempt, result, cause, { source, root, authored: this.#authored })
         if (ending) return ending
       }
       return []
     })
-    this.attempts = this.attempts.filter((attempt) => !endings.some((ending) => ending.attempt === attempt))
-    return endings
+    return this.#end(endings)
   }
 }
 
@@ -192,7 +194,7 @@ const isRenamed = ({ cause, step, check }: Attempt, retry: Run): boolean =>
 /** Whether a retry that failed with `next` is at least past the attempt's own error. */
 function hasMovedOn({ cause }: Attempt, { program }: Step, next: Cause | undefined): boolean {
   if (!next || signatureOf(next) === signatureOf(cause)) return false
-  return !(next.kind === 'missing-program' && next.subject === program)
+  return !isMissing(next) || (next.subject !== cause.subject && next.subject !== program)
 }
 
 /** The remedy that a change and the actions in between make up, if there is one and it can be told. */
@@ -220,16 +222,19 @@ function follow(attempt: Attempt, result: Result, next: Cause | undefined, scene
   const isFound = isMissing(cause) && effectOf(result) !== 'edit' && hasWhatWasMissing(attempt, step)
   if (!isSame && !isFound && !isRenamed(attempt, result)) return void note(attempt, result)
   if (outcome === 'unknown' || (outcome === 'fail' && !hasMovedOn(attempt, step, next))) return undefined
-  const isEdited = attempt.isEdited || wasEdited(attempt, source, root)
-  if (isEdited && !isFound) return { attempt, how: 'edit' }
-
   const target = (run: Run): Named | undefined =>
     isScratch(run.step, source, root) ? undefined : targetOf(run, (arg) => isThrowaway(arg, source), root)
+  const standIn = lackedItself(attempt) ? otherStart(failed, step, root) : undefined
   const change = isSame
     ? changeIn(cause, attempt, result, exported, root)
-    : { use: isFound ? (lackedItself(attempt) ? otherStart(failed, step, root) : undefined) : target(result)?.command }
+    : { use: isFound ? standIn : target(result)?.command }
+  const isChanged = !change || Object.values(change).some(Boolean)
+  if (isChanged && attempt.workaround) return void note(attempt, result)
+  const isEdited = attempt.isEdited || wasEdited(attempt.source, actions, scene)
+  if (isEdited && !isFound) return { attempt, how: 'edit' }
   // A narrower or looser run leaves the failure standing.
-  if (!change) return undefined
+  if (!change) return void note(attempt, result)
+
   const found = remedyOf(attempt, step, change, isEdited, scene)
   // Another error proves nothing, unless the first was that something was missing, and that has been supplied.
   if (outcome === 'fail' && !(isMissing(cause) && (isFound || actions.some(installs)))) {
@@ -240,5 +245,8 @@ function follow(attempt: Attempt, result: Result, next: Cause | undefined, scene
   if (!remedy || !(target(attempt) || isMissing(cause))) return { attempt, how: 'unexplained' }
   // A command is best told as it was typed when it worked, unless the lesson is that very difference.
   const isAsRetried = (remedy.dir || remedy.without) && !remedy.added && !remedy.use
-  return { attempt, how: 'remedy', remedy, target: target(isAsRetried ? result : attempt) }
+  const ending = { attempt, how: 'remedy', remedy, target: target(isAsRetried ? result : attempt) } as const
+  if (!isChanged || lackedItself(attempt)) return ending
+  attempt.workaround = ending
+  return void note(attempt, result)
 }

@@ -56,6 +56,9 @@ const MAX_ADDED = 3
 /** Flags whose value is a name or a folder, and never a secret. */
 const TAKES_NAME =
   /^--?(?:tags|features|env|environment|profile|project|settings|config|import|require|prefix|[a-z-]*dir|[Crw])$/
+const PICKS_PLACE =
+  /^(?:-[Cwp]|--(?:prefix|workspace|package|project|cwd|manifest-path|directory|test-dir|dir))(?:[= ]|$)/
+const NO_PROJECT = /\bno .*\b(?:found|specified|file)|not (?:find|found|contain)|cannot find/i
 const TEST_PATH = /::|\*|(?:test|spec)s?[._/]|_test\./i
 /** Flags and variables that change only what is printed. */
 const COSMETIC =
@@ -166,16 +169,25 @@ export function changeIn(
   if (!added || dropped.some((flag) => flag !== without) || ranFewer(failed, retry) || now.wrappers.includes('sudo'))
     return undefined
   const dir = now.dir === was.dir ? undefined : nameWord(now.dir)
-  // Another folder has other tests, unless the failure was that none could run.
-  const hadTests = cause.kind === 'assertion' || Boolean(failed.check?.counts?.passed)
-  if (now.dir !== was.dir && (!dir || (hadTests && !namesSameFile(was, now, root)))) return undefined
+  const isMoved = now.dir !== was.dir || added.some((one) => PICKS_PLACE.test(one))
+  if (isMoved && ((now.dir !== was.dir && !dir) || !isSameInOtherPlace(cause, failed, retry, root))) return undefined
   return { use: otherStart(was, now, root), added: added.length > 0 ? added : undefined, without, dir }
 }
 
-function namesSameFile(was: Step, now: Step, root?: string): boolean {
+/** Whether a run in another folder or package is the same work. There, `npm test` may well be other tests. */
+function isSameInOtherPlace({ kind, line = '' }: Cause, failed: Run, retry: Run, root?: string): boolean {
+  const [was, now] = [failed.step, retry.step]
   const files = ({ args, dir }: Step): string[] =>
     args.filter((arg) => isOperand(arg) && /\.\w+$/.test(arg)).map((arg) => resolvePath(dir, arg, root))
-  return files(was).some((file) => files(now).includes(file))
+  if (files(was).some((file) => files(now).includes(file))) return true
+  const [outer = '', inner = ''] = [was.dir, now.dir].map((dir) => (dir === '.' ? '' : `${dir}/`)).sort()
+  if (!inner.startsWith(outer)) return false
+  const [before, after] = [failed.check?.counts, retry.check?.counts]
+  if (kind === 'assertion') return false
+  if (before?.passed) return after?.passed === before.passed + before.failed
+  const canBeLost = failed.check?.kind === 'suite' || scriptOf(was) !== undefined
+  const isImport = kind === 'bad-import' || kind === 'missing-module'
+  return isImport ? canBeLost : /^(?:missing-|no-repository)/.test(kind) || (kind === 'other' && NO_PROJECT.test(line))
 }
 
 /**

@@ -7,7 +7,7 @@ import { type Occasion, recordFailure, recordVisit } from './learning.ts'
 import { proposeForLack, proposeRemedy, retract } from './proposing.ts'
 import { phrasesOf } from './purge.ts'
 import { findPattern } from './records.ts'
-import { type Attempt, failedStep, Recoveries } from './recovery.ts'
+import { type Attempt, type Ending, failedStep, Recoveries } from './recovery.ts'
 import { optionsOf } from './settings.ts'
 import { lessonOfLack } from './wording.ts'
 import { workspaceOf } from './workspace.ts'
@@ -18,15 +18,12 @@ interface State {
   recurred: Set<string>
   /** Subagents use their root's, since they work on the same source. */
   recoveries: Recoveries
-  /** The attempts that the end of a turn has already seen. */
-  reported: WeakSet<Attempt>
 }
 
 export const state = (): State => ({
   visited: new Set(),
   recurred: new Set(),
   recoveries: new Recoveries(),
-  reported: new WeakSet(),
 })
 
 const occasionOf = (session: Session): Occasion => ({
@@ -43,19 +40,21 @@ function causeOf(fact: Fact): Cause | undefined {
   return shellCause(judgement.failure, check, failedStep(fact)?.args ?? [], call.plan?.command ?? '')
 }
 
+function record({ store, settings }: Kit, session: Session, ending: Ending): void {
+  const { attempt } = ending
+  const { proposal } = attempt
+  if (ending.how === 'remedy')
+    store.tryWrite((sql) => proposeRemedy(sql, occasionOf(session), attempt, ending, optionsOf(settings)))
+  if (ending.how === 'edit' && proposal) store.tryWrite((sql) => retract(sql, occasionOf(session), proposal))
+}
+
 /** Records a call's failure, and proposes the remedy of each failure that the call gets past. */
 export function learn(kit: Kit, session: Session, fact: Fact): void {
   const { visited, recurred } = session.state(state)
   const { recoveries } = session.root.state(state)
   const { source } = session.work
   const cause = causeOf(fact)
-  for (const ending of recoveries.see(fact, cause, source, session.cwd)) {
-    const { attempt } = ending
-    const { proposal } = attempt
-    if (ending.how === 'remedy')
-      kit.store.tryWrite((sql) => proposeRemedy(sql, occasionOf(session), attempt, ending, optionsOf(kit.settings)))
-    if (ending.how === 'edit' && proposal) kit.store.tryWrite((sql) => retract(sql, occasionOf(session), proposal))
-  }
+  for (const ending of recoveries.see(fact, cause, source, session.cwd)) record(kit, session, ending)
   // The plugin's own run of a check can show a recovery, but its failures are not the agent's.
   if (fact.by !== 'agent') return
   const tool = fact.judgement ? 'shell' : toolCause(fact.call.tool, '').tool
@@ -76,13 +75,13 @@ function isOwnModule({ cwd, request }: Session, { cause: { kind, subject = '' },
   return request.wantsFailingTest || /^tests?(?:_|$)/.test(subject) || ['.', step.dir, 'src', 'lib'].some(isThere)
 }
 
-/** At the end of a turn, proposes a lesson for each named program, module or service that is still missing. */
+/** At the end of a turn, proposes each changed command that passed, and each named thing that is still missing. */
 export function conclude(kit: Kit, session: Session): void {
-  const { recoveries, reported } = session.root.state(state)
+  const { recoveries } = session.root.state(state)
+  for (const ending of recoveries.settle()) record(kit, session, ending)
   for (const attempt of recoveries.attempts) {
-    if (reported.has(attempt) || !lessonOfLack(attempt.cause)) continue
-    reported.add(attempt)
-    if (isOwnModule(session, attempt)) continue
+    if (!attempt.hasJustFailed || !lessonOfLack(attempt.cause) || isOwnModule(session, attempt)) continue
+    attempt.hasJustFailed = false
     kit.store.tryWrite((sql) => {
       attempt.proposal = proposeForLack(sql, occasionOf(session), attempt, optionsOf(kit.settings)) ?? attempt.proposal
     })

@@ -85,6 +85,17 @@ const RECOVERIES = [
     'The module `@acme/core` could not be imported in earlier work. Run `npm run build` in `packages/core` before `npm test`.',
   ],
   [around('cmake -B build', 'make -C build'), 'Run `cmake -B build`, then `make -C build`, before `node --test`.'],
+  [
+    [fails('cd app && npm run build'), 'cd core && npm run build', 'cd app && npm run build'],
+    'Run `npm run build` in `core` before `npm run build` in `app`.',
+  ],
+  [
+    [fails('make', 'cc: error: lib/a.o: No such file or directory'), 'make -C lib', 'make'],
+    'Run `make -C lib` before `make`.',
+  ],
+  [around(fails('node --test --test-concurrency=1'), 'sh tools/codegen.sh'), CODEGEN],
+  [around('npm run test:setup'), 'Run `npm run test:setup` before `node --test`.'],
+  [[...retried('TZ=UTC npm test'), edits('a.js'), passes('TZ=UTC npm test')], 'Run `npm test` with `TZ=UTC`.'],
   [around('cp .env.example .env'), 'Run `cp .env.example .env` before `node --test`.'],
   [around('mkdir -p out/reports'), 'Run `mkdir -p out/reports` before `node --test`.'],
   [around('git submodule update --init'), 'Run `git submodule update --init` before `node --test`.'],
@@ -195,6 +206,9 @@ test.each([
   ['a filter', retried('npm test -- --test-name-pattern=adds')],
   ['one file', retried('npm test -- test/b.test.js')],
   ["another folder's tests", retried('cd web && npm test')],
+  ["another package's build", [fails('npm run build'), 'npm run build -w core', 'cd core && npm run build']],
+  ['a flag that was not needed after all', [...retried('npm test -- --runInBand'), passes('npm test')]],
+  ['a variable that only showed what to mend', [...retried('TZ=UTC npm test'), edits('a.js'), passes('npm test')]],
   ['a skip', retried('SKIP_DB=1 npm test')],
   ['rewritten snapshots', retried('npm test -- -u')],
   [
@@ -217,6 +231,14 @@ test.each([
   [fails('npm test', NO_DATABASE), 'A connection to `PostgreSQL` was refused'],
 ])('something named that stays missing is proposed once (%#)', (call, start) => {
   expect(proposals([call, call, END, call, END])).toEqual([expect.stringContaining(start)])
+})
+
+test('a stand-in that lacks the same thing has not worked', () => {
+  const calls = [
+    fails('pytest', 'bash: pytest: command not found'),
+    fails('python -m pytest', 'No module named pytest'),
+  ]
+  expect(proposals(calls).join()).not.toContain('worked')
 })
 
 describe('a lesson from a command', () => {
