@@ -1,11 +1,13 @@
 import { describe, expect, spyOn, test } from 'bun:test'
 import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { ANCHORED, STANCES } from '../../../features/router/text.ts'
 import manifest from '../../../package.json'
 import { boot, start } from '../../support/in-process.ts'
 import { laterHost, RELEASES } from '../../support/later-hosts.ts'
 import { bash, call, read, rewrite, together, write } from '../../support/model.ts'
+import { ROOT } from '../../support/paths.ts'
 import { BROKEN, FIXED, failing, passing } from '../../support/projects.ts'
 import { folder, later, until } from '../../support/scratch.ts'
 
@@ -237,4 +239,14 @@ describe('a session that changes directory', () => {
 
 test("the manifest gives DSH's version gate nothing to refuse", () => {
   expect([manifest.engines?.dsh, manifest.peerDependencies]).toEqual([undefined, undefined])
+})
+
+test('the package exports and ships the title, description and icon that the Plugins page reads', () => {
+  const resource = createRequire(join(ROOT, 'package.json'))
+  const [en, zh] = ['en', 'zh'].map((lang) => resource(`${manifest.name}/locale/${lang}.json`).meta)
+  expect(en).toEqual({ title: 'Proctor', description: expect.stringContaining('prove its work') })
+  expect(zh).toEqual({ title: 'Proctor', description: expect.stringContaining('回执') })
+  expect(readFileSync(join(ROOT, manifest.icon), 'utf8')).toStartWith('<svg xmlns=')
+  for (const path of [manifest.icon, manifest.exports['./locale/*.json']])
+    expect(manifest.files).toContain(path.split('/')[1])
 })
