@@ -33,7 +33,7 @@ export const CSS = `
 .pr-entry[data-on=false]{color:var(--pr-faint)}
 .pr-entry[data-on=false]>span{text-decoration:line-through}
 .pr-menu,.pr-dialog{border:1px solid var(--dsw-alias-border-inverted);box-shadow:var(--dsw-shadow-lv3);color:inherit}
-.pr-menu{inset:auto;width:${MENU_WIDTH}px;margin:0;padding:4px;border-radius:12px;background:var(--dsw-specific-menu)}
+.pr-menu{inset:auto;width:${MENU_WIDTH}px;margin:0;padding:4px;border-radius:12px;background:var(--dsw-alias-bg-layer-3)}
 .pr .pr-menu>button{display:flex;justify-content:space-between;width:100%;padding:8px 10px;border-radius:8px;
   font-size:14px;outline:0}
 .pr-menu>[aria-checked=true]::after{content:"✓"/""}

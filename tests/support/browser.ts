@@ -3,6 +3,9 @@ import { test } from 'bun:test'
 import { chromium } from 'playwright-core'
 import { later } from './scratch.ts'
 
+/** Later releases edit in a `contenteditable`. */
+const composer = (page) => page.locator('textarea, [data-composer-input]').first()
+
 /** The headless shell draws the same pages as the whole browser, for two thirds of the work. */
 const CHROMIUM = process.env.CHROMIUM || Bun.which('chromium-headless-shell') || Bun.which('chromium')
 const MISSING = 'no `chromium-headless-shell` or `chromium` on PATH, and CHROMIUM is not set'
@@ -38,7 +41,7 @@ export async function browse(dsh, { lang = 'en', dark = false, width = 1280, hei
   page.on('pageerror', (error) => page.errors.push(error.message))
   page.on('request', (request) => page.calls.push(...(/\/proctor\/(.+)/.exec(request.url())?.slice(1) ?? [])))
   await page.goto(dsh.entry)
-  await page.locator('textarea').first().waitFor()
+  await composer(page).waitFor()
   return page
 }
 
@@ -55,7 +58,7 @@ export const sees = (scope, text) => scope.getByText(text).filter({ visible: tru
 
 /** Types a message or a command into the composer, and sends it. */
 export async function type(page, text) {
-  await page.locator('textarea').first().fill(text)
+  await composer(page).fill(text)
   await page.keyboard.press('Enter')
 }
 

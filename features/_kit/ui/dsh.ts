@@ -24,7 +24,12 @@ export interface Client {
   }
   locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): () => void }
   connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<RpcResult> } }
-  conversationEvents: { register(definition: object): unknown }
+  conversationEvents: NodeRegistry
+  uiConversation: { events: NodeRegistry }
+}
+
+interface NodeRegistry {
+  register(definition: object): () => void
 }
 
 export interface CommandNode {
@@ -78,26 +83,68 @@ export function transport({ rpc }: Client['connection']): (endpoint: string, inp
   }
 }
 
-/** Makes a transcript node of this kind after each turn, with the turn's number as its data. */
-export function turnEndNode(kind: string): object {
-  type Event = { type: string; seq: number; data: { turn: number } }
-  type Node = { key: string; id: string; state: Event }
+interface LoggedEvent {
+  type: string
+  seq: number
+  surfaceOp?: unknown
+  data: { turn?: number; source?: { kind: string }; content?: readonly { text?: string }[] }
+}
+
+/** A row of our own in the transcript, one for each logged event that has `data` for it. */
+export interface Row<Data> {
+  kind: string
+  data(event: LoggedEvent): Data | undefined
+  /** Whether it stands after its turn. DSH turns a turn's Branch button off if a row follows its footer inside it. */
+  isAfterTurn?: boolean
+}
+
+/** The number of the turn that this event ends. */
+export function endedTurn({ type, data }: LoggedEvent): number | undefined {
+  return type === 'turn/end' ? data.turn : undefined
+}
+
+/** The text of a message of ours, on the hosts whose chat leaves those out: they put the plugin's name in the kind. */
+export function hiddenMessage({ type, surfaceOp = 'append', data }: LoggedEvent): string | undefined {
+  if (type !== 'user/message' || surfaceOp !== 'append' || data.source?.kind !== 'plugin:proctor') return undefined
+  return data.content?.map(({ text = '' }) => text).join('')
+}
+
+function definitionOf<Data>({ kind, data, isAfterTurn }: Row<Data>): object {
+  type Match = { event: LoggedEvent; location: object }
+  type Node = { key: string; id: string; state: Match['event']; start?: Match }
   return {
     kind,
     target: 'chat',
-    match: ({ type, data }: Event) => (type === 'turn/end' ? { id: String(data.turn), role: 'start' } : null),
-    start: (_: unknown, { event }: { event: Event }) => event,
+    match: (event: LoggedEvent) => (data(event) === undefined ? null : { id: String(event.seq), role: 'start' }),
+    start: (_: unknown, { event }: Match) => event,
     update: ({ state }: Node) => state,
-    buildViewNode: ({ key, id, state }: Node) => ({
+    buildViewNode: ({ key, id, state, start }: Node) => ({
       key,
       id,
       kind,
       target: 'chat',
-      data: state.data.turn,
+      data: data(state),
       anchorSeq: state.seq + 0.5,
-      // DSH turns a turn's Branch button off if a node follows its footer inside the turn.
-      location: { kind: 'session' },
+      location: (!isAfterTurn && start?.location) || { kind: 'session' },
       visibility: 'visible',
     }),
+  }
+}
+
+/** Defines a kind of row under whichever name the host has for the registry, and then calls `added` in that scope. */
+export function addRow<Data>(ctx: Client, row: Row<Data>, added: (scope: Client) => void): void {
+  const registries = {
+    conversationEvents: (scope: Client) => scope.conversationEvents,
+    uiConversation: (scope: Client) => scope.uiConversation.events,
+  }
+  for (const [service, registryOf] of Object.entries(registries)) {
+    ctx.plugin({
+      name: `${row.kind}-${service}`,
+      inject: ['slots', service],
+      apply(scope) {
+        scope.effect(() => registryOf(scope).register(definitionOf(row)))
+        added(scope)
+      },
+    })
   }
 }

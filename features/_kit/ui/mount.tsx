@@ -2,17 +2,29 @@
 import { type ComponentType, type ReactNode, useEffect } from 'react'
 import type { Feature } from '../api/feature.ts'
 import type { CardProps, ChatProps, Page } from '../api/page.ts'
-import { say, type Words } from '../base/text.ts'
+import { oneLine, say, type Words } from '../base/text.ts'
 import { commandView, Strip, useChatProps } from './chat.tsx'
 import { connect } from './data.ts'
-import { type Client, type CommandNode, type SessionProps, type Slot, transport, turnEndNode } from './dsh.ts'
+import {
+  addRow,
+  type Client,
+  type CommandNode,
+  endedTurn,
+  hiddenMessage,
+  type SessionProps,
+  type Slot,
+  transport,
+} from './dsh.ts'
 import { blocks, Frame, options, type Part, strips } from './frame.tsx'
 import { facts, sync, useSay } from './language.ts'
 import { Signal, useSignal } from './signal.ts'
 import { CSS } from './style.ts'
-import { Note, Stack } from './views.tsx'
+import { Disclosure, Note, Stack, TextBlock } from './views.tsx'
 
 const TURN_TAIL = 'conversation.chat.turnTail'
+const CHAT_ROW = 'conversation.chat.node'
+
+type RowProps<Data> = SessionProps & { node: { data: Data } }
 
 function addStyle(ctx: Client, css: string): void {
   ctx.effect(() => {
@@ -47,25 +59,33 @@ function SettingsPage({ title, intro, view: View }: { title?: Words; intro?: Wor
 function addCard(ctx: Client, id: string, card: (props: CardProps) => ReactNode): Signal<boolean> {
   const placed = new Signal(false)
   // Where this slot is a chain it shows only one entry, and ours would displace DSH's own.
+  let hasFooter = false
   ctx.slots.inject(TURN_TAIL, () => {
     if (ctx.slots.spec(TURN_TAIL)?.kind !== 'list') return () => undefined
+    hasFooter = true
     placed.set(true)
     return ctx.slots.register({ name: TURN_TAIL, id }, ({ sessionId, turn }: SessionProps & { turn: CardProps }) =>
       card({ sessionId, turn: turn.turn }),
     )
   })
-  ctx.plugin({
-    name: id,
-    inject: ['slots', 'conversationEvents'],
-    apply(scope) {
-      scope.conversationEvents.register(turnEndNode(id))
-      fill(scope, { name: 'conversation.chat.node', key: id }, (props: SessionProps & { node: { data: number } }) =>
-        card({ sessionId: props.sessionId, turn: props.node.data }),
-      )
-      placed.set(true)
-    },
+  addRow(ctx, { kind: id, isAfterTurn: true, data: (event) => (hasFooter ? undefined : endedTurn(event)) }, (scope) => {
+    fill(scope, { name: CHAT_ROW, key: id }, ({ sessionId, node }: RowProps<number>) =>
+      card({ sessionId, turn: node.data }),
+    )
+    placed.set(true)
   })
   return placed
+}
+
+/** What the plugin told the model, such as a challenge or a Loop's round, where the host's chat does not show it. */
+function Told({ sessionId, node: { data: text } }: RowProps<string>): ReactNode {
+  return (
+    <Frame feature="chat" sessionId={sessionId}>
+      <Disclosure summary={<span className="pr-hint">{oneLine(text, 120)}</span>}>
+        <TextBlock text={text} />
+      </Disclosure>
+    </Frame>
+  )
 }
 
 function pageFor(ctx: Client, feature: string): Page {
@@ -134,6 +154,8 @@ export function mount(ctx: Client, features: Record<string, Feature>): void {
   ctx.effect(() => ctx.locale.subscribe(follow))
   void sync()
   fill(ctx, { name: 'conversation.input.dock', id: 'proctor', order: 50 }, Strip)
+  const kind = 'proctor-told'
+  addRow(ctx, { kind, data: hiddenMessage }, (scope) => fill(scope, { name: CHAT_ROW, key: kind }, Told))
   for (const [name, { ui }] of Object.entries(features)) {
     ctx.plugin({
       name: `proctor-${name}`,
