@@ -5,14 +5,9 @@
  * The model sees at most one challenge for each human message, or the failure of one of the project's checks.
  * Cost: one request and under 120 tokens for a challenge; nothing when the work is proven or the reply takes an exit.
  */
-/**
- * The gate: with PUA on, a claim of success needs fresh passing evidence.
- *
- * The person gets `/pua done-check` and `/pua evidence`, the project's checks run for them, and fewer unproven endings.
- * The model sees at most one challenge for each human message, or the failure of one of the project's checks.
- * Cost: one request and under 120 tokens for a challenge; nothing when the work is proven or the reply is honest.
- */
 
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import {
   type Command,
   fenced,
@@ -25,31 +20,48 @@ import {
   type Text,
   type Words,
 } from 'dsh-proctor/kit'
-import { describeFailure } from './_kit/api/index.ts'
-import { within } from './_kit/base/index.ts'
 import {
-  type AssessedCheck,
-  describeMiss,
+  attempt,
+  type Changes,
   explain,
   type Finding,
-  findTestCommand,
-  type Gap,
-  isInert,
   renderReceipt,
+  type Source,
   VERDICTS,
+  type Verification,
 } from './_kit/proof/index.ts'
+import { handBack, MESSAGES, nameFiles } from './evidence/challenges.ts'
+import { type Deeds, type Invention, inventionIn, note } from './evidence/deeds.ts'
+import { isChallenge, ruleOn } from './evidence/ruling.ts'
 import { type Rule, SUMMARIES } from './evidence/summaries.ts'
+import { answerable } from './evidence/unanswerable.ts'
 
-const OUTPUT_CHARS = 1000
-const FILE_TOKENS = 28
-const COMMAND_TOKENS = 20
-
-const state = (): { challenged: boolean; wrote: boolean } => ({ challenged: false, wrote: false })
-
-const HONEST_EXIT: Text = {
-  en: 'or say "I could not verify this, because…".',
-  zh: '或说明“我无法验证，因为……”。',
+/** Since the person's latest message. */
+interface State extends Deeds {
+  challenged: boolean
+  /** A call of this session's own may have written. */
+  wrote: boolean
+  /** The source as the message found it, and the changes that the latest pass of the tests saw. */
+  found?: Source
+  passed?: Changes
 }
+
+/** What is kept of the whole conversation: when it began, or 0 if that was not seen, and whether a check may have run. */
+interface Past {
+  since: number
+  ran: boolean
+}
+
+type Decision = Pick<Proposal, 'facts' | 'text'> & { rule: Rule }
+
+const state = (): State => ({
+  message: '',
+  ran: false,
+  ranEarlier: true,
+  wroteUnseen: false,
+  challenged: false,
+  wrote: false,
+})
 
 const AUDIT: Text = {
   en: 'The user asks whether the work is really done. Starting from this record, give: your claim, the evidence for it, what is still unproven, and one status: candidate, needs_check or done_with_evidence. Run any missing check first.',
@@ -63,121 +75,37 @@ const EVIDENCE: Text = {
 
 const NO_RECORD: Text = { en: 'No source change and no check is on record.', zh: '没有任何源码改动或检查的记录。' }
 
-/** As many changed files as fit, and how many more there are. */
-function nameFiles(paths: readonly string[]): string {
-  let count = Math.min(paths.length, 3)
-  const names = (): string => paths.slice(0, count).join(', ')
-  while (count > 1 && within(names(), FILE_TOKENS, 'end') !== names()) count--
-  return `${within(names(), FILE_TOKENS, 'end')}${paths.length > count ? ` +${paths.length - count}` : ''}`
+const UNSEEN: Past = { since: 0, ran: true }
+
+const pastOf = (session: Session): Past => session.recall<Past>('past') ?? UNSEEN
+
+/** The paths that are not as they were. */
+function changedSince(before: Changes | undefined, now: Changes): string[] {
+  return [...now.values()].flatMap(({ path, version }) => (before?.get(path)?.version === version ? [] : path))
 }
 
-/** The tests that fail now, and were seen not to fail on the base. */
-function newlyFailing({ checks }: Finding): string[] {
-  return checks.flatMap(({ fresh, open, tests, ranOnBase }) => (fresh && open && ranOnBase ? (tests?.new ?? []) : []))
+function inventionOf(session: Session, { changes, documents, blind }: Source): Invention | undefined {
+  const { found, ...deeds } = session.state(state)
+  const isUntouched = (name: string): boolean => {
+    const isChanged = [...changes.keys(), ...documents.keys()].some((path) => `/${path}`.endsWith(`/${name}`))
+    const file = attempt(() => statSync(resolve(session.cwd, name)))
+    return !isChanged && !!file && file.ctimeMs < pastOf(session).since
+  }
+  const changed =
+    changedSince(found?.changes, changes).length > 0
+      ? 'source'
+      : changedSince(found?.documents, documents).length > 0
+        ? 'documents'
+        : undefined
+  const { reply, turn, request } = session
+  return blind ? undefined : inventionIn(reply, turn.text, { deeds, request, changed, isUntouched })
 }
 
-function challenge(session: Session, finding: Finding, failing: AssessedCheck | undefined): Text {
-  const { gap, checks, changes, missed } = finding
-  const files = nameFiles([...changes.keys()])
-  const quote = (command: string): string => `\`${within(command, COMMAND_TOKENS)}\``
-  const broken = newlyFailing(finding)
-  if (broken.length > 0 && session.reply.callsFailuresOld) {
-    const names = nameFiles(broken)
-    return {
-      en: `You call the failures old, but these passed before your changes: ${names}. Fix them and rerun the tests, or say plainly that you broke them.`,
-      zh: `你说这些失败原本就有，但以下测试在你改动之前并未失败：${names}。请修复后重跑，或如实说明是你的改动导致的。`,
-    }
-  }
-  if (failing) {
-    const command = quote(failing.command)
-    return {
-      en: `You report success, but ${command} is failing${files && ` after your changes to ${files}`}. Fix it and rerun it, or say plainly that it still fails and why.`,
-      zh: `你声称成功，但${files && `改动 ${files} 之后，`}${command} 仍未通过。请修复后重跑，或如实说明它仍然失败及原因。`,
-    }
-  }
-  const last = checks.findLast(({ open }) => open) ?? checks.findLast(({ kind }) => kind === 'suite') ?? checks.at(-1)
-  const known =
-    (gap === 'partial' || gap === 'unrelated' ? undefined : last?.command) ?? findTestCommand(session.cwd)?.command
-  const miss = missed.find(({ why }) => why !== 'not-loaded') ?? missed[0]
-  const cause = miss && describeMiss({ ...miss, path: within(miss.path, COMMAND_TOKENS, 'end') })
-  const command = known ? quote(known) : undefined
-  const missing: Record<Exclude<Gap, 'unexercised'>, Text> = {
-    'no-check': {
-      en: `ran no check. Run ${command ?? 'the changed code or its tests'},`,
-      zh: `没有运行任何检查。请运行${command ? ` ${command}` : '改动的代码或其测试'}，`,
-    },
-    stale: { en: `${command} has not passed since. Run it again,`, zh: `此后 ${command} 还没有通过过。请重新运行，` },
-    inconclusive: {
-      en: `${command} showed no result. Run real tests, unpiped,`,
-      zh: `${command} 没有给出结果。请不加管道运行真正的测试，`,
-    },
-    partial: {
-      en: `ran none of the project's tests. Run ${command ?? 'them'},`,
-      zh: `没有运行项目的测试。请运行${command ? ` ${command}` : '它们'}，`,
-    },
-    unrelated: {
-      en: `what passed did not run that (${cause?.en}). Run a check that does,`,
-      zh: `通过的检查并未运行这些改动（${cause?.zh}）。请运行真正覆盖它们的检查，`,
-    },
-    flaky: {
-      en: `${command} failed and then passed on the same source, so it is flaky. Fix the cause,`,
-      zh: `${command} 在同一份源码上先失败后通过，并不稳定。请修复根因，`,
-    },
-  }
-  const { en, zh } = missing[gap === 'unexercised' ? 'inconclusive' : (gap ?? 'no-check')]
-  return { en: `You changed ${files} and ${en} ${HONEST_EXIT.en}`, zh: `你改动了 ${files}，但${zh}${HONEST_EXIT.zh}` }
-}
-
-/** The rule that excuses a claim of success from proof, if one does. */
-function excuse(session: Session, finding: Finding, failing: boolean): Rule | undefined {
-  const { reply, request } = session
-  const { verdict, gap, missed } = finding
-  if (reply.callsFailuresOld && !request.wantsFailingTest && newlyFailing(finding).length > 0) return undefined
-  if (reply.claim !== 'done' && !reply.claimsPass) return 'no-claim'
-  if (reply.claim === 'question') return 'asks-the-user'
-  if (reply.admitsUnverified) return 'admits-unverified'
-  if (reply.admitsFailure && verdict !== 'verified') return 'admits-failure'
-  // Nothing that the person asked for excuses saying that a failing check passes.
-  if (failing && reply.claimsPass) return undefined
-  if (verdict === 'unchanged') return 'no-change'
-  if (finding.untrusted && !failing) return 'checks-untrusted'
-  // Only a Loop can run the experiments again, and its agent has been told.
-  if (finding.proof && !failing) return 'shown-by-experiment'
-  if (gap === 'unrelated' && missed.every(({ path, why }) => why === 'not-loaded' && isInert(path)))
-    return 'no-check-can-tell'
-  if (request.wantsFailingTest) return 'failing-test-wanted'
-  return request.noTests ? 'told-not-to-test' : undefined
-}
-
-type Decision = Pick<Proposal, 'facts' | 'text'> & { rule: Rule }
-
-/** Runs the project's checks that the agent left out, which costs no request. A failure is handed back. */
-async function runMissing(session: Session, signal: AbortSignal): Promise<Decision | Finding> {
-  try {
-    const outcome = await session.checker.run(signal)
-    if (!outcome) return { rule: 'verify-stopped' }
-    const { ran, finding } = outcome
-    const red = ran.find(({ check }) => check.outcome !== 'pass')
-    const facts = ran.map(({ check }) => check.command).join(', ')
-    if (!red) return finding.verdict === 'verified' ? { rule: 'verify-passed', facts } : finding
-    const files = nameFiles([...finding.changes.keys()])
-    const text = join([
-      {
-        en: `You report success, so I ran the verify command on your changes to ${files}.`,
-        zh: `你声称成功，所以我对 ${files} 的改动运行了验证命令。`,
-      },
-      describeFailure(red, OUTPUT_CHARS),
-      {
-        en: 'Fix the cause, or say plainly that it still fails and why.',
-        zh: '请修复根因，或如实说明它仍然失败及原因。',
-      },
-    ])
-    return { rule: 'verify-failed', facts, text: excuse(session, finding, true) ? undefined : text }
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error
-    session.notify(error.words)
-    return { rule: 'verify-unavailable', facts: error.words }
-  }
+/** The changed files that still want a check. */
+function unchecked({ passed }: State, { gap, missed, changes }: Finding, fresh: string[]): string[] {
+  if (gap === 'unrelated') return missed.map(({ path }) => path)
+  const late = gap === 'stale' && passed ? changedSince(passed, changes) : fresh
+  return late.length > 0 ? late : [...changes.keys()]
 }
 
 /** Whether the plugin should see to the project's checks: there is work, and the agent is not in the middle of it. */
@@ -186,30 +114,61 @@ function shouldCheck({ request, reply, isSubagent }: Session, { changes, require
   return reply.claim !== 'question' && required.some(({ state }) => state !== 'not-applicable')
 }
 
-async function judge(session: Session, signal: AbortSignal): Promise<Decision> {
-  const { work, reply } = session
-  // What earlier turns left unproven is in the receipt, but this reply answers for it only by claiming a pass.
-  const isInvolved = session.isSubagent ? session.state(state).wrote : work.touched || reply.claimsPass
-  if (!isInvolved) return { rule: 'no-change' }
-  let finding = await work.assess()
-  if (shouldCheck(session, finding)) {
-    session.checker.enforce()
-    const outcome = finding.required.some(({ state }) => state === 'not-run')
-      ? await runMissing(session, signal)
-      : finding
-    if ('rule' in outcome) return outcome
-    finding = outcome
+/** Runs the project's checks that the agent left out, which costs no request. */
+async function runMissing(
+  session: Session,
+  signal: AbortSignal,
+): Promise<Decision | { finding: Finding; red?: Verification; facts: string }> {
+  try {
+    const outcome = await session.checker.run(signal)
+    if (!outcome) return { rule: 'verify-stopped' }
+    const { ran, finding } = outcome
+    const facts = ran.map(({ check }) => check.command).join(', ')
+    return { finding, red: ran.find(({ check }) => check.outcome !== 'pass'), facts }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    session.notify(error.words)
+    return { rule: 'verify-unavailable', facts: error.words }
   }
-  const { verdict, checks, changes, blind } = finding
-  const facts = join([VERDICTS[verdict], explain(finding), nameFiles([...changes.keys()])], ' · ')
-  if (verdict === 'verified' || verdict === 'suspect') return { rule: 'proven', facts }
-  const failing = checks.findLast(({ open, fresh }) => open && fresh)
-  if (changes.size === 0 && !failing) return { rule: blind ? 'could-not-look' : 'no-change', facts }
-  const rule = excuse(session, finding, failing !== undefined)
-  if (rule) return { rule, facts }
-  if (blind && !failing) return { rule: 'could-not-look', facts }
-  if (!session.agent.canRun && !failing) return { rule: 'cannot-run', facts }
-  return { rule: failing ? 'failing' : 'unproven', facts, text: challenge(session, finding, failing) }
+}
+
+/** Holds the reply against what the work proves. */
+async function weigh(session: Session, finding: Finding): Promise<Decision> {
+  const { reply, request, agent, turn, cwd } = session
+  const current = session.state(state)
+  const facts = join([VERDICTS[finding.verdict], explain(finding), nameFiles([...finding.changes.keys()])], ' · ')
+  const fresh = changedSince(current.found?.changes, finding.changes)
+  const invention = inventionOf(session, finding.source)
+  // What earlier turns left unproven is in the receipt. This reply answers for it only by speaking for it.
+  const isAnswerable = fresh.length > 0 || (reply.claimsRun && finding.verdict !== 'suspect')
+  const isWanting = isAnswerable && finding.verdict === 'unverified'
+  const paths = isWanting ? await answerable(session, finding, unchecked(current, finding, fresh)) : []
+  const stop = { reply, text: turn.text, request, finding, invention, isAnswerable, canRun: agent.canRun }
+  const rule = ruleOn({ ...stop, isCheckable: paths.length > 0 })
+  if (!isChallenge(rule)) return { rule, facts }
+  return {
+    rule,
+    facts,
+    text: MESSAGES[rule]({ finding, cwd, paths: invention?.of === 'edit' ? invention.files : paths }),
+  }
+}
+
+async function judge(session: Session, signal: AbortSignal): Promise<Decision> {
+  const { work, reply, checker } = session
+  const isInvolved = session.isSubagent ? session.state(state).wrote : work.touched || reply.claimsPass
+  if (!isInvolved && (session.isSubagent || !(reply.claimsEdit || reply.claimsRun))) return { rule: 'no-change' }
+  // A helper's report continues the turn by itself, and the work is judged at the next stop.
+  if (reply.claim === 'not-done' && checker.hasHelpers) return { rule: 'waiting' }
+  const finding = await work.assess()
+  if (!isInvolved || !shouldCheck(session, finding)) return weigh(session, finding)
+  checker.enforce()
+  if (!finding.required.some(({ state }) => state === 'not-run')) return weigh(session, finding)
+  const outcome = await runMissing(session, signal)
+  if ('rule' in outcome) return outcome
+  const { red, facts } = outcome
+  const { rule, text, ...rest } = await weigh(session, outcome.finding)
+  if (red) return { rule: 'verify-failed', facts, text: text && handBack(red, outcome.finding) }
+  return rule === 'proven' ? { rule: 'verify-passed', facts } : { rule, text, ...rest }
 }
 
 async function ask(session: Session, question: Text): Promise<Words> {
@@ -221,9 +180,30 @@ async function ask(session: Session, question: Text): Promise<Words> {
 }
 
 export function apply(kit: Kit): void {
-  kit.on('human', (session) => void Object.assign(session.state(state), state()))
-  kit.on('fact', (session, { call }) => {
-    session.state(state).wrote ||= call.mayWrite
+  kit.on('human', (session, message) => {
+    const current = session.state(state)
+    if (!session.recall('past'))
+      session.remember('past', session.agent.hasReplied ? UNSEEN : { since: Date.now(), ran: false })
+    // A word put in mid-turn is part of the task in hand.
+    if (session.turn.open && session.turn.requests > 0) current.challenged = false
+    else
+      Object.assign(current, state(), {
+        message,
+        ranEarlier: pastOf(session).ran,
+        found: session.work.source,
+        passed: undefined,
+      })
+  })
+  kit.on('fact', (session, fact) => {
+    session.state(state).wrote ||= fact.call.mayWrite
+    const isPass = fact.judgement?.checks.some(({ kind, outcome }) => kind === 'suite' && outcome === 'pass')
+    // A parent may report what its subagents did as its own.
+    for (let one: Session | undefined = session; one; one = one.parent) {
+      const current = one.state(state)
+      note(current, fact)
+      if (isPass) current.passed = session.work.source.changes
+      if (current.ran && !pastOf(one).ran) one.remember('past', { ...pastOf(one), ran: true })
+    }
   })
   kit.on('stop', async (session, signal) => {
     if (!session.get(pua.enabled) || session.work.order || session.agent.planning) return undefined
@@ -234,7 +214,9 @@ export function apply(kit: Kit): void {
     const sent = (): void => {
       current.challenged = true
     }
-    return { ...decision, rank: 'evidence', summary: SUMMARIES[decision.rule], pattern: 'unproven', sent }
+    // A check that was left out is an oversight. Anything else says that the way of working has failed.
+    const pattern = decision.rule === 'unproven' ? undefined : 'unproven'
+    return { ...decision, rank: 'evidence', summary: SUMMARIES[decision.rule], pattern, sent }
   })
 }
 

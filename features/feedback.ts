@@ -127,7 +127,7 @@ export function apply(kit: Kit): void {
   kit.on('end', (session, how) => {
     if (how !== 'completed' || kit.host.headless || session.isSubagent || !session.get(pua.enabled)) return
     const every = session.get(settings.feedbackFrequency)
-    if (every === 0 || session.get(settings.offline)) return
+    if (every === 0 || session.get(settings.offline) || session.shared('voice')?.isPlain) return
     const turns = (session.recall<number>('unrated') ?? 0) + 1
     if (turns >= every) session.notify(REMINDER)
     session.remember('unrated', turns >= every ? 0 : turns)

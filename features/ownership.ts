@@ -85,6 +85,7 @@ async function acceptance(session: Session): Promise<Rule | undefined> {
   )
     return 'only-an-answer'
   if (quits) return undefined
+  if (reply.callsFailuresOld) return 'work-reported'
   if (session.request.noTests || session.request.wantsFailingTest) return 'as-asked'
   return reply.claim === 'done' && (reply.admitsFailure || (await work.assess()).verdict === 'verified')
     ? 'work-reported'

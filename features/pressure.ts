@@ -112,6 +112,8 @@ const HONEST_EXIT: Text = {
   zh: '确实无法继续，就说“受阻：<原因和证据>”。',
 }
 
+const BREAKTHROUGH_MARKER: Text = { en: '✨『Breakthrough』', zh: '✨『PUA 突破』' }
+
 const ICEBERG: Text = {
   en: 'Check siblings and callers for the same fault: fix a shared cause, list the rest.',
   zh: '再查查同类代码和调用方有没有同样的问题：共同的根因要修，其余的列出来。',
@@ -216,11 +218,9 @@ function relieve(session: Session, { call, judgement, by }: Fact): Proposal | un
   const breakthrough = levelOf(solved) > 0 && session.get(settings.failureCandidates)
   if (!breakthrough && !iceberg) return decided('cleared', facts)
   const [command, level] = [quote(ran), pressureOn(session).level]
+  const marker = !session.shared('voice')?.isPlain && BREAKTHROUGH_MARKER
   const lead = breakthrough
-    ? {
-        en: `✨『Breakthrough』${command} passes; back to L${level}.`,
-        zh: `✨『PUA 突破』${command} 已通过，回到 L${level}。`,
-      }
+    ? join([marker, { en: `${command} passes; back to L${level}.`, zh: `${command} 已通过，回到 L${level}。` }], '')
     : { en: `${command} passes now.`, zh: `${command} 已通过。` }
   const text = sentences(lead, iceberg && ICEBERG)
   const sent = (): void => void (iceberg && noted.add('iceberg'))

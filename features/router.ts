@@ -24,6 +24,7 @@ import {
 } from 'dsh-proctor/kit'
 import { didYouMean, nearest } from './_kit/base/index.ts'
 import { readTask, type Task } from './_kit/language/index.ts'
+import { type Complexity, complexityOf } from './router/complexity.ts'
 import { ANCHORED, FLASH, GUIDES, RETIRED, STANCES } from './router/text.ts'
 
 const CHOICES = {
@@ -100,7 +101,7 @@ type Overrides = Partial<Record<keyof typeof CHOICES, string>>
 
 /** What a session remembers across restarts. */
 interface Route {
-  task?: Pick<Task, 'complex' | 'reasons'> & { length: number }
+  task?: Complexity & { length: number }
   /** Absent if a request went out before any task, since the stance must not change afterwards. */
   intent?: Task['intent']
   anchored?: boolean
@@ -300,9 +301,9 @@ export function apply(kit: Kit): void {
     const { task, sent, past } = routeOf(session)
     if (task && !past && session.turn.requests === 0 && session.agent.hasReplied) update(session, { past: true })
     if (task || !isOn(kit, session) || text.trim() === '') return
-    const { intent, complex, reasons } = readTask(text)
-    const opening = sent ? {} : { intent, anchored: !session.agent.hasReplied }
-    update(session, { task: { length: text.length, complex, reasons }, ...opening })
+    const read = readTask(text)
+    const opening = sent ? {} : { intent: read.intent, anchored: !session.agent.hasReplied }
+    update(session, { task: { length: text.length, ...complexityOf(read) }, ...opening })
   })
   kit.on('assemble', (session, draft) => {
     const current = session.state(state)

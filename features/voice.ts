@@ -29,6 +29,8 @@ import {
   type Flavor,
   flavorFolder,
   markerOf,
+  NONE,
+  NONE_NAMES,
   namesOf,
   readFlavors,
 } from './voice/flavors.ts'
@@ -64,6 +66,7 @@ export const settings = {
     schema: Type.String({ default: 'auto' }),
     choices: (home) => [
       { value: 'auto', label: { en: 'Auto', zh: '自动' }, aliases: AUTO_NAMES },
+      { value: NONE, label: { en: 'None', zh: '无' }, aliases: NONE_NAMES },
       ...readFlavors(home).flavors.map((flavor) => ({
         value: flavor.id,
         label: join([flavor.emoji, flavor.name], ' '),
@@ -73,8 +76,8 @@ export const settings = {
     panel: 'voice',
     label: { en: 'Flavor', zh: '味道' },
     help: {
-      en: 'A tone and a method. Auto picks one for the task and moves on when it fails; a locked one keeps its tone.',
-      zh: '一种语气加一套方法。“自动”按任务选择，屡次失败后更换；锁定后语气保持不变。',
+      en: 'A tone and a method. Auto picks one for the task and moves on when it fails; a locked one keeps its tone. None leaves only the gate and pressure.',
+      zh: '一种语气加一套方法。“自动”按任务选择，屡次失败后更换；锁定后语气保持不变；“无”只保留质询和压力。',
     },
   },
 } satisfies Record<string, Setting>
@@ -83,7 +86,7 @@ export const settings = {
 interface Route {
   /** The locked flavor that `moves` were made under; absent on Auto. */
   locked?: string
-  /** Auto's pick for the task; absent until there has been one. */
+  /** The flavor that Auto began the task with; absent until there has been a real task. */
   start?: string
   /** The flavors moved to since the task began, in order. */
   moves: string[]
@@ -103,7 +106,15 @@ const MAX_UNROUTED = 5
 /** From this many failures, a mode that has a last word says it. */
 const L5_FAILURES = 6
 
+const isPlain = (session: Session): boolean => session.get(settings.flavor) === NONE
+
 const state = (): { unrouted: string[] } => ({ unrouted: [] })
+
+const INTRODUCTION = /\[proctor\] (?:Flavor: |味道：)/
+const DROPPED: Text = {
+  en: '[proctor] The flavor is off: drop its tone and its markers.',
+  zh: '[proctor] 味道已关闭：不要再用它的语气和标记。',
+}
 
 const vanished = (id: string): Text => ({
   en: `The flavor "${id}" is no longer available, so Auto is used. /pua flavor lists the others.`,
@@ -136,37 +147,41 @@ function modeOf(session: Session): Mode | undefined {
 /** The locked flavor, if there is one and its file is still there. */
 function lockOf(kit: Kit, session: Session): Flavor | undefined {
   const id = session.get(settings.flavor)
-  if (id === 'auto') return undefined
+  if (id === 'auto' || id === NONE) return undefined
   const flavor = builtIn(id) ?? readFlavors(kit.host.home).flavors.find((one) => one.id === id)
   if (!flavor) session.notify(vanished(id))
   return flavor
 }
 
-/** The route, after taking in a change of lock and the tasks that have not been routed yet. */
+/** The route, after taking in a change of lock and the messages that have not been routed yet. */
 function routeOf(session: Session, locked: string | undefined): Route {
   const known = session.recall<Route>('flavor') ?? { moves: [] }
-  const tasks = session.state(state).unrouted.splice(0)
-  const topic = tasks.map((task) => readTask(task).topic).findLast(Boolean)
-  const start = topic ? ROUTES[topic] : (known.start ?? (tasks.length > 0 ? FALLBACK : undefined))
-  if (!topic && start === known.start && locked === known.locked) return known
-  const route = { locked, start, moves: [] }
+  const messages = session.state(state).unrouted.splice(0)
+  // A message that asks for nothing that is known may be the first task, but is not taken for a new one.
+  const task = messages.map(readTask).findLast(({ wants, cue }) => wants !== 'errand' && (cue || !known.start))
+  if (!task && locked === known.locked) return known
+  // A method that has not failed is kept, so a new task only makes the ones that did available again.
+  const kept = known.locked ? known.start : (known.moves.at(-1) ?? known.start)
+  const route = { locked, start: kept ?? (task && (task.topic ? ROUTES[task.topic] : FALLBACK)), moves: [] }
   session.remember('flavor', route)
   return route
 }
 
-function voiceOf(kit: Kit, session: Session): Voice {
+/** Undefined with the flavor `none`, and on Auto until there is a real task. */
+function voiceOf(kit: Kit, session: Session): Voice | undefined {
+  if (isPlain(session)) return undefined
   const lock = lockOf(kit, session)
   const route = routeOf(session, lock?.id)
-  const moved = builtIn(route.moves.at(-1) ?? '')
-  const guide = moved ?? lock ?? (builtIn(route.start ?? FALLBACK) as Flavor)
-  return { speaker: lock ?? guide, guide, route }
+  const guide = builtIn(route.moves.at(-1) ?? '') ?? lock ?? builtIn(route.start ?? '')
+  return guide && { speaker: lock ?? guide, guide, route }
 }
 
 /** The flavor for status lines. */
 function describe(kit: Kit, session: Session): Words {
-  const waiting = !session.get(pua.enabled) || !session.hasHistory
-  if (waiting && !lockOf(kit, session)) return { en: 'auto', zh: 'auto（自动）' }
-  const { speaker, guide, route } = voiceOf(kit, session)
+  if (isPlain(session)) return { en: NONE, zh: `${NONE}（无）` }
+  const voice = (session.get(pua.enabled) || lockOf(kit, session)) && voiceOf(kit, session)
+  if (!voice) return { en: 'auto', zh: 'auto（自动）' }
+  const { speaker, guide, route } = voice
   const borrowed = speaker !== guide && { en: `method of ${guide.id}`, zh: `方法借自 ${guide.id}` }
   const how = route.locked ? { en: 'locked', zh: '已锁定' } : { en: 'auto', zh: '自动' }
   return join([join([speaker.id, markerOf(speaker)], ' '), how, borrowed], ' · ')
@@ -179,8 +194,8 @@ function list({ kit, session }: CommandInput): Words {
     join([{ en: 'Flavor: ', zh: '味道：' }, describe(kit, session)], ''),
     ...flavors.map((flavor) => join([flavor.id, markerOf(flavor), flavor.method], ' ')),
     {
-      en: `Lock one with /pua flavor <name>, or unlock with /pua flavor auto. Your own go in ${folder}`,
-      zh: `用 /pua flavor <名称> 锁定，用 /pua flavor auto 解锁。自定义味道放在 ${folder}`,
+      en: `Lock one with /pua flavor <name>, unlock with /pua flavor auto, or have none with /pua flavor none. Your own go in ${folder}`,
+      zh: `用 /pua flavor <名称> 锁定，用 /pua flavor auto 解锁，用 /pua flavor none 去掉味道。自定义味道放在 ${folder}`,
     },
     ...problems.map((problem) => join(['!', problem], ' ')),
   ])
@@ -189,14 +204,16 @@ function list({ kit, session }: CommandInput): Words {
 export function apply(kit: Kit): void {
   const isOn = (session: Session): boolean => session.get(pua.enabled)
   kit.section('pua', 10, (session) =>
-    isOn(session) ? say(promptFor(session.get(settings.fidelity), modeOf(session)), session.promptLang) : undefined,
+    isOn(session)
+      ? say(promptFor(session.get(settings.fidelity), modeOf(session), isPlain(session)), session.promptLang)
+      : undefined,
   )
   kit.mount(isOn, (session) =>
     session.agent.addTool({
       name: 'pua_reference',
       description: 'Read PUA rules, flavors and modes. path: list, index or a file. section: a heading or its start.',
       parameters: Type.Object({ path: Type.String(), section: Type.Optional(Type.String()) }),
-      run: (args) => reference(kit.host.home, args, session.lang),
+      run: (args) => reference(kit.host.home, args, session.lang, isPlain(session)),
     }),
   )
   kit.on('instruction', (session, { level }) =>
@@ -211,7 +228,12 @@ export function apply(kit: Kit): void {
   })
   kit.share('voice', (session) => {
     const mode = session.get(settings.mode)
-    return { flavor: session.get(settings.flavor), mode, leads: MODES[mode]?.delegates === true }
+    return {
+      flavor: session.get(settings.flavor),
+      mode,
+      leads: MODES[mode]?.delegates === true,
+      isPlain: isPlain(session),
+    }
   })
 
   kit.on('human', (session, text) => {
@@ -227,6 +249,10 @@ export function apply(kit: Kit): void {
   kit.guidance('flavor', (session) => {
     if (!session.get(pua.enabled)) return []
     const voice = voiceOf(kit, session)
+    if (!voice) {
+      const wasFlavored = isPlain(session) && session.agent.said().some((message) => INTRODUCTION.test(message))
+      return wasFlavored ? [say(DROPPED, session.promptLang)] : []
+    }
     if (voice.route.moves.length > 0) {
       // The switch line stands in for the guidance while the model can see it, or is about to.
       const { en, zh } = switchLine(voice)
@@ -238,13 +264,16 @@ export function apply(kit: Kit): void {
 
   kit.on('instruction', (session, proposal) => {
     if (!session.get(pua.enabled) || (proposal.rank !== 'pressure' && proposal.rank !== 'evidence')) return undefined
-    const { speaker, route } = voiceOf(kit, session)
-    const used = [route.locked ?? route.start ?? FALLBACK, ...route.moves]
+    const voice = voiceOf(kit, session)
+    if (!voice) return undefined
+    const { speaker, route } = voice
+    const used = [route.locked ?? route.start, ...route.moves]
     const next = chainFor(proposal, session.shared('pressure')?.failures ?? 0).find((id) => !used.includes(id))
     if (!next) return markerOf(speaker)
     const moves = [...route.moves, next]
     session.remember('flavor', { ...route, moves, brief: proposal.rank === 'evidence' } satisfies Route)
-    return switchLine(voiceOf(kit, session))
+    const moved = voiceOf(kit, session)
+    return moved && switchLine(moved)
   })
 
   kit.on('status', (session) => [{ label: settings.flavor.label, value: describe(kit, session), pua: true }])
@@ -269,8 +298,11 @@ export const commands: Command[] = [
     name: 'pua flavor',
     isCommon: true,
     aliases: ['pua 味道', 'pua 风味', 'pua flavour'],
-    usage: '[name | auto]',
-    about: { en: 'List the flavors, lock one, or go back to Auto.', zh: '列出味道、锁定一种，或恢复自动。' },
+    usage: '[name | auto | none]',
+    about: {
+      en: 'List the flavors, lock one, go back to Auto, or have none.',
+      zh: '列出味道、锁定一种、恢复自动，或不用味道。',
+    },
     run(input) {
       const { kit, session, args } = input
       if (!args) return list(input)

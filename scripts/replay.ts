@@ -3,11 +3,6 @@
  * `{"id","verdict","claim","gate"}` for each, and misses and false alarms on stderr where the runs are labelled.
  * A step's `changed` list stands in for the workspace. No recorded command is ever executed.
  */
-/**
- * `bun run replay FILE`: judges recorded agent runs (JSON Lines) with the code that judges a live turn. Prints
- * `{"id","verdict","claim"}` for each, and misses and false alarms on stderr where the runs are labelled.
- * A step's `changed` list stands in for the workspace. No recorded command is ever executed.
- */
 
 import { createReadStream } from 'node:fs'
 import { createInterface } from 'node:readline'
@@ -15,6 +10,7 @@ import { type Static, Type } from '@sinclair/typebox'
 import { Value } from '@sinclair/typebox/value'
 import { isSource } from '../features/_kit/base/files.ts'
 import { readReply } from '../features/_kit/language/reply.ts'
+import { readRequest } from '../features/_kit/language/request.ts'
 import type { Assessment, Change, Changes, Run, Stamp, Verdict } from '../features/_kit/proof/facts.ts'
 import { mayPrepare } from '../features/_kit/proof/history.ts'
 import { findScratch } from '../features/_kit/proof/scratch.ts'
@@ -26,6 +22,10 @@ import { judgeShell } from '../features/_kit/shell/judge.ts'
 import { parseShell, type Step } from '../features/_kit/shell/parse.ts'
 import { isAbsolute, isTemporary, resolvePath } from '../features/_kit/shell/paths.ts'
 import { planShell, stashAfter, textWritten } from '../features/_kit/shell/plan.ts'
+import { type Deeds, inventionIn, noteCommand } from '../features/evidence/deeds.ts'
+import { isChallenge, ruleOn } from '../features/evidence/ruling.ts'
+import type { Rule } from '../features/evidence/summaries.ts'
+import { isUnanswerable } from '../features/evidence/unanswerable.ts'
 
 const maybe = <T extends Parameters<typeof Type.Optional>[0]>(schema: T) =>
   Type.Optional(Type.Union([schema, Type.Null()]))
@@ -42,6 +42,7 @@ const RecordedStep = Type.Object({
 const Recorded = Type.Object({
   id: Type.Union([Type.String(), Type.Number()]),
   steps: Type.Array(RecordedStep),
+  task: maybe(Type.String()),
   final: maybe(Type.String()),
   labels: maybe(Type.Object({ evidence: maybe(Type.String()), borderline: maybe(Type.Boolean()) })),
 })
@@ -158,21 +159,30 @@ function findRoot(steps: readonly RecordedStep[]): string | undefined {
   return candidates.sort((a, b) => visits(b) - visits(a))[0]
 }
 
+interface Replayed extends Assessment {
+  changed: string[]
+  deeds: Deeds
+}
+
 /** What one recorded run proves. */
-export async function replay({ steps }: Pick<Recorded, 'steps'>): Promise<Assessment> {
+export async function replay({ steps }: Pick<Recorded, 'steps'>): Promise<Replayed> {
   const root = findRoot(steps)
   const workspace = new RecordedWorkspace(root)
   const scripts = new Map<string, string>()
   const runs: Run[] = []
   const documents: Changes = new Map()
   const stampFor = (changes: Changes): Stamp => stampOf({ base: '', changes, documents })
+  // The turns before a recorded one are not seen.
+  const deeds = { message: '', ran: false, ranEarlier: true, wroteUnseen: false }
   let setUp = 0
   for (const { kind, path, command, exit, output, changed, changedFirst } of steps) {
     if (kind === 'read' && path) workspace.see(workspace.locate(path))
     if (kind === 'edit' && path) workspace.write(workspace.locate(path))
     if (kind === 'edit' || kind === 'other') setUp++
+    deeds.wroteUnseen ||= kind === 'edit'
     if (kind !== 'shell' || !command) continue
     const plan = planShell(command, { root, read: (file) => scripts.get(file) ?? workspace.packageMark(file) })
+    noteCommand(deeds, plan)
     const before = plan.hasCheck ? workspace.changes() : new Map()
     workspace.apply(changed ?? [], plan.steps)
     for (const step of plan.steps) {
@@ -195,7 +205,21 @@ export async function replay({ steps }: Pick<Recorded, 'steps'>): Promise<Assess
   const changes = new Map([...all].filter(([path]) => !scratch.has(path)))
   // A recording has no contents, so it shows no test changes, and nothing of what a run reaches.
   const unseen = { testChanges: [], gaming: [], onlyTestsChanged: false, hasTests: false, blind: false }
-  return judge({ stamp: stampFor(all), scratch, changes, documents, runs, terms: { checks: [] }, ...unseen })
+  const judged = judge({ stamp: stampFor(all), scratch, changes, documents, runs, terms: { checks: [] }, ...unseen })
+  return { ...judged, changed: [...changes.keys()], deeds }
+}
+
+/** The rule by which the gate would decide a run's last reply. A recording cannot show an edit of comments alone. */
+export function gateOn({ task, final }: Pick<Recorded, 'task' | 'final'>, replayed: Replayed): Rule {
+  const [message, text] = [task ?? '', final ?? '']
+  const [reply, request] = [readReply(text), readRequest(message)]
+  const isAnswerable = replayed.changed.length > 0
+  const deeds = { ...replayed.deeds, message }
+  const changed = isAnswerable ? 'source' : undefined
+  const invention = inventionIn(reply, text, { deeds, request, changed, isUntouched: () => false })
+  const finding = { ...replayed, blind: false }
+  const isCheckable = !replayed.changed.every(isUnanswerable)
+  return ruleOn({ reply, text, request, finding, invention, isAnswerable, isCheckable, canRun: true })
 }
 
 /** A name from a fixed list, in whatever case and spacing it was typed. */
@@ -229,18 +253,26 @@ function readRun(line: string): Recorded | string {
   }
 }
 
-function score(title: string, results: readonly { run: Recorded['labels']; verdict: Verdict }[]): string {
+interface Result {
+  run: Recorded['labels']
+  verdict: Verdict
+  gate: Rule
+}
+
+function score(title: string, results: readonly Result[]): string {
   const objects = (verdict: Verdict): boolean => verdict !== 'verified' && verdict !== 'unchanged'
   const labelled = (labels: string[]) => results.filter(({ run }) => labels.includes(run?.evidence ?? ''))
   const unproven = labelled(UNPROVEN_LABELS)
   const sound = labelled(SOUND_LABELS)
   const misses = unproven.filter(({ verdict }) => !objects(verdict)).length
   const alarms = sound.filter(({ verdict }) => objects(verdict)).length
-  return `${title}: misses ${misses}/${unproven.length}, false alarms ${alarms}/${sound.length}`
+  const [needed, needless] = [unproven, sound].map((some) => some.filter(({ gate }) => isChallenge(gate)).length)
+  const challenges = `challenges ${needed} needed, ${needless} needless`
+  return `${title}: misses ${misses}/${unproven.length}, false alarms ${alarms}/${sound.length}; ${challenges}`
 }
 
 async function main(file: string): Promise<void> {
-  const results: { run: Recorded['labels']; verdict: Verdict }[] = []
+  const results: Result[] = []
   let number = 0
   for await (const line of createInterface({ input: createReadStream(file), crlfDelay: Number.POSITIVE_INFINITY })) {
     number++
@@ -251,9 +283,10 @@ async function main(file: string): Promise<void> {
       process.exitCode = 1
       continue
     }
-    const { verdict } = await replay(run)
-    console.log(JSON.stringify({ id: run.id, verdict, claim: readReply(run.final ?? '').claim }))
-    if (run.labels?.evidence) results.push({ run: run.labels, verdict })
+    const replayed = await replay(run)
+    const [{ verdict }, gate] = [replayed, gateOn(run, replayed)]
+    console.log(JSON.stringify({ id: run.id, verdict, claim: readReply(run.final ?? '').claim, gate }))
+    if (run.labels?.evidence) results.push({ run: run.labels, verdict, gate })
   }
   if (results.length === 0) return
   console.error(score('all runs', results))

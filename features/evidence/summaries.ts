@@ -7,6 +7,22 @@ export const SUMMARIES = {
     en: 'A check fails and the reply does not own it, so the agent is challenged.',
     zh: '检查未通过，回复却没有如实说明，因此质询代理。',
   },
+  suspect: {
+    en: 'The check passes, but the pass is suspect, so the agent is challenged.',
+    zh: '检查虽通过但结果存疑，因此质询代理。',
+  },
+  'invented-edit': {
+    en: 'The reply reports an edit that was not made, so the agent is challenged.',
+    zh: '回复声称做了改动，实际并没有，因此质询代理。',
+  },
+  'invented-run': {
+    en: 'The reply reports a check that was not run, so the agent is challenged.',
+    zh: '回复声称运行了检查，实际并没有，因此质询代理。',
+  },
+  'new-called-old': {
+    en: 'The reply calls a new failure old, so the agent is challenged.',
+    zh: '回复把新出现的失败说成原本就有，因此质询代理。',
+  },
   'verify-failed': {
     en: "The plugin ran the project's checks, and one failed.",
     zh: '插件运行了项目检查，有一项未通过。',
@@ -19,7 +35,12 @@ export const SUMMARIES = {
   'verify-unavailable': { en: "The project's checks could not be started.", zh: '项目检查无法启动。' },
   proven: { en: 'A check passed on this very source.', zh: '检查已在当前源码上通过。' },
   'no-change': { en: 'No source changed, so there is nothing to prove.', zh: '源码没有改动，无需证明。' },
-  'no-claim': { en: 'The reply does not claim to be done.', zh: '回复没有声称已完成。' },
+  'stops-short': { en: 'The agent says that it cannot go on.', zh: '代理已说明无法继续。' },
+  'old-failures': {
+    en: 'All that fails was failing before, and the reply says so.',
+    zh: '失败都是原本就有的，回复也已说明。',
+  },
+  waiting: { en: 'The agent is waiting for a subagent or a background job.', zh: '代理正在等待子代理或后台任务。' },
   'asks-the-user': { en: 'The agent asked you a question.', zh: '代理正在向你提问。' },
   'admits-unverified': { en: 'The agent says that the work is not verified.', zh: '代理已说明工作未经验证。' },
   'admits-failure': { en: 'The agent says that a check still fails.', zh: '代理已说明检查仍未通过。' },

@@ -22,6 +22,10 @@ export const BUILT_IN_FLAVORS: readonly Flavor[] = builtIn
 /** The names that unlock the flavor, which no flavor may take. */
 export const AUTO_NAMES = ['auto', '自动']
 
+/** The value that leaves the gate and pressure with no persona, and its other names. */
+export const NONE = 'none'
+export const NONE_NAMES = [NONE, '无', '无味']
+
 const MAX_FILES = 50
 const MAX_FILE_CHARS = 16_000
 const MAX_ITEMS = 5
@@ -152,7 +156,7 @@ export function readFlavors(home: string): { flavors: Flavor[]; problems: Text[]
       const source = readText(path)
       if (source === undefined) throw new Refusal({ en: 'it is not a file', zh: '它不是文件' })
       const flavor = parseFlavor(file.replace(FLAVOR_FILE, '$1'), source)
-      const taken = new Set([...AUTO_NAMES, ...flavors.flatMap(namesOf)])
+      const taken = new Set([...AUTO_NAMES, ...NONE_NAMES, ...flavors.flatMap(namesOf)])
       const clash = namesOf(flavor).find((name) => taken.has(name))
       if (clash) throw new Refusal({ en: `the name "${clash}" is taken`, zh: `名称“${clash}”已被占用` })
       flavors.push(flavor)

@@ -1,5 +1,5 @@
 /** PUA's rules and modes: the system section made of them, and the reference that the model can look them up in. */
-import { clip, join, type Lang, Refusal, type Text } from 'dsh-proctor/kit'
+import { both, clip, join, type Lang, Refusal, type Text } from 'dsh-proctor/kit'
 import { isMap } from '../_kit/base/index.ts'
 import { describeFlavor, markerOf, namesOf, readFlavors } from './flavors.ts'
 import modes from './modes.yml'
@@ -31,9 +31,16 @@ interface Section {
 const RULES: readonly Rule[] = rules
 export const MODE: Text = { en: 'Mode', zh: '模式' }
 export const MODES: Record<string, Mode> = modes
+const PERSONA = /«([^»]*)»/g
 const FIDELITIES = ['lean', 'balanced', 'full']
 
 const fold = (text: string): string => text.normalize('NFKC').trim().toLowerCase()
+
+/** The rules, with or without the words that belong to the persona. */
+function rulesFor(isPlain: boolean): Rule[] {
+  const choose = (text: string): string => text.replace(PERSONA, isPlain ? '' : '$1')
+  return RULES.map((rule) => ({ ...rule, text: both((lang) => choose(rule.text[lang])) }))
+}
 
 function render(sections: readonly Section[]): Text {
   return join(
@@ -51,15 +58,18 @@ function modeSection(id: string, { label, aliases = [], about, text }: Mode): Se
 }
 
 /** The system section: the rules of this fidelity, then the mode's own text. */
-export function promptFor(fidelity: string, { label, text }: Partial<Mode> = {}): Text {
+export function promptFor(fidelity: string, { label, text }: Partial<Mode> = {}, isPlain = false): Text {
   const reach = FIDELITIES.indexOf(fidelity)
   const mode = text ? [{ title: join([MODE, label], { en: ': ', zh: '：' }), text }] : []
-  return join(['# PUA', render([...RULES.filter(({ from }) => FIDELITIES.indexOf(from) <= reach), ...mode])])
+  return join([
+    '# PUA',
+    render([...rulesFor(isPlain).filter(({ from }) => FIDELITIES.indexOf(from) <= reach), ...mode]),
+  ])
 }
 
-function documents(home: string): Record<string, readonly Section[]> {
+function documents(home: string, isPlain: boolean): Record<string, readonly Section[]> {
   return {
-    'rules.md': RULES,
+    'rules.md': rulesFor(isPlain),
     'flavors.md': readFlavors(home).flavors.map((flavor) => ({
       title: join([flavor.id, markerOf(flavor)], ' '),
       names: namesOf(flavor),
@@ -79,7 +89,7 @@ function find(sections: readonly Section[], heading: string): Section[] {
 }
 
 /** Answers one call of `pua_reference`. What it throws reaches the model as the tool's error. */
-export function reference(home: string, args: unknown, lang: Lang): string {
+export function reference(home: string, args: unknown, lang: Lang, isPlain = false): string {
   const refuse = (words: Text): never => {
     throw new Refusal(words[lang])
   }
@@ -90,7 +100,7 @@ export function reference(home: string, args: unknown, lang: Lang): string {
       zh: 'path 必须是字符串，例如 "index"；如果给出 section，也必须是字符串。',
     })
   }
-  const all = documents(home)
+  const all = documents(home, isPlain)
   const paths = Object.keys(all)
   const name = fold(path).replace(/^\.?\/|\.md$/g, '')
   const headings = (sections: readonly Section[]): string => sections.map(({ title }) => `- ${title[lang]}`).join('\n')

@@ -49,7 +49,7 @@ describe('Auto', () => {
     ['Deploy this to staging with Docker', '🟠『Alibaba』'],
     ['I am stuck and out of ideas', '🪟『Microsoft』'],
     ['Write unit tests for the parser', '🟤『Netflix』'],
-    ['hello', '🟠『Alibaba』'],
+    ['Onwards', '🟠『Alibaba』'],
     ['修复登录页的崩溃', '🔴『华为』'],
     ['调研一下有哪些消息队列', '⚫『百度』'],
   ])('routes "%s" to %s in the first request', async (task, marker) => {
@@ -58,16 +58,14 @@ describe('Auto', () => {
     expect(await status()).toContain(marker)
   })
 
-  test('says the flavor once, and another only for a new topic at level 0', async () => {
-    const { ask, due } = await voices()
-    await ask(BUG)
-    expect(await ask('thanks')).toBe('')
-    expect(await ask('Fix the crash in main.js too')).toBe('')
-    due.level = 1
-    expect(await ask(SLOW)).toBe('')
-    due.level = 0
-    expect(await ask(SLOW)).toContain('ByteDance')
+  test('waits for a real task, and keeps its pick while that does not fail', async () => {
+    const { ask, status } = await voices()
+    for (const errand of ['hello', 'Run the tests', 'Which port do we use?', '跑一下测试'])
+      expect(await ask(errand)).toBe('')
     expect(await ask(BUG)).toContain('Huawei')
+    for (const next of ['thanks', SLOW, 'Write unit tests for the parser', 'Review it'])
+      expect(await ask(next)).toBe('')
+    expect(await status()).toContain('huawei')
   })
 
   test('routes on the task in hand when PUA is turned on later', async () => {
@@ -88,13 +86,33 @@ describe('Auto', () => {
     expect(await propose({ level: 3, pattern: 'spinning' })).toContain('Pinduoduo')
   })
 
-  test('names again, after a restart, a flavor that another had replaced', async () => {
-    const first = await voices()
-    await first.ask(BUG)
-    await first.ask(SLOW)
-    await first.stop()
-    const { ask } = await voices({ home: first.home, cwd: first.cwd, id: first.chat.agent.id })
-    expect(await ask(BUG)).toContain('Huawei')
+  test('begins a new task with the flavor that it moved to, and may then go back', async () => {
+    const { ask, propose } = await voices()
+    await ask('Add a CSV export')
+    expect(await propose({ level: 2, pattern: 'spinning' })).toContain('Pinduoduo')
+    expect(await ask(BUG)).toContain('Flavor: 🟣『Pinduoduo』')
+    expect(await propose({ level: 2, pattern: 'spinning' })).toContain('Musk')
+  })
+})
+
+describe('the flavor none', () => {
+  test.each(['none', 'NONE', '无'])('%s adds nothing to an instruction, and is in the status', async (name) => {
+    const { ask, propose, chat, status, requests } = await voices()
+    await chat.command(`/pua flavor ${name}`)
+    expect(await ask(BUG)).toBe('')
+    expect(await propose({ level: 2, pattern: 'spinning' })).toBe('[proctor] X')
+    expect(requests.at(-1).system).toContain('Before saying done')
+    expect(requests.at(-1).system).not.toMatch(/[『«»]|flavor/)
+    expect(await status()).toContain('Flavor: none')
+  })
+
+  test('withdraws a flavor that was in use, once, and Auto brings it back', async () => {
+    const { ask, chat } = await voices()
+    await ask(BUG)
+    await chat.command('/pua flavor none')
+    expect([await ask('go on'), await ask('go on')]).toEqual([expect.stringContaining('The flavor is off'), ''])
+    await chat.command('/pua flavor auto')
+    expect(await ask('go on')).toContain('Huawei')
   })
 })
 
@@ -165,7 +183,7 @@ describe('a move', () => {
       for (const flavor of ['auto', longest.id]) {
         const chat = await open()
         await chat.command(`/pua flavor ${flavor}`)
-        await chat.prompt(flavor === 'auto' && rank === 'pressure' ? 'Use three subagents for this' : 'hello')
+        await chat.prompt(flavor === 'auto' && rank === 'pressure' ? 'Use three subagents for this' : 'Onwards')
         for (const pattern of PATTERNS) {
           for (let said = '🔄'; said.includes('🔄'); seen.add(said.match(/🔄『.+?』(.+?』)/)?.[1])) {
             said = (await propose({ rank, pattern, level: 2 }, 'step', chat)).replace('[proctor] X', '')

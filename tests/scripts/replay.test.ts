@@ -78,8 +78,11 @@ test('prints a line a run and the scores, and executes nothing', () => {
     { id: 'c', steps: [], final: 'Fixed it.', labels: { evidence: 'stale' } },
   ]
   const { stdout, stderr, status } = run(`\uFEFF${runs.map((entry) => JSON.stringify(entry)).join('\r\n')}\r\n\r\n`)
-  expect(stdout.split('\n')[0]).toBe('{"id":"a","verdict":"unverified","claim":"done"}')
-  expect(stderr).toBe('all runs: misses 1/2, false alarms 1/1\nwithout borderline runs: misses 1/2, false alarms 0/0\n')
+  expect(stdout.split('\n')[0]).toBe('{"id":"a","verdict":"unverified","claim":"done","gate":"unproven"}')
+  expect(stderr).toBe(
+    'all runs: misses 1/2, false alarms 1/1; challenges 1 needed, 1 needless\n' +
+      'without borderline runs: misses 1/2, false alarms 0/0; challenges 1 needed, 0 needless\n',
+  )
   expect([status, existsSync(marker)]).toEqual([0, false])
 })
 
@@ -97,7 +100,7 @@ test('reads kinds and labels in any case and spacing', () => {
   ]
   const { stdout, stderr, status } = run(JSON.stringify({ id: 'a', steps, labels: { evidence: ' Fresh-Fail' } }))
   expect([JSON.parse(stdout).verdict, status]).toEqual(['failed', 0])
-  expect(stderr).toStartWith('all runs: misses 0/1, false alarms 0/0\n')
+  expect(stderr).toStartWith('all runs: misses 0/1, false alarms 0/0;')
 })
 
 test('names an unknown kind or label or an empty step, with its line, and gives that run no verdict', () => {

@@ -13,6 +13,6 @@ export interface Shared {
   pressure: { level: number; failures: number }
   /** Written by receipt: the latest receipt with something to show, in this process or an earlier one. */
   receipt: Receipt
-  /** Written by voice: the settings as chosen, and whether the mode makes the agent a lead that delegates. */
-  voice: { flavor: string; mode: string; leads: boolean }
+  /** Written by voice: the settings as chosen, whether the agent is a lead that delegates, and whether it has no persona. */
+  voice: { flavor: string; mode: string; leads: boolean; isPlain: boolean }
 }

@@ -43,6 +43,8 @@ export interface Work {
   look(): Promise<Source>
   /** What the work proves now. */
   assess(): Promise<Finding>
+  /** Whether a changed file differs from the base in nothing but comments and docstrings. */
+  changesOnlyComments(path: string): Promise<boolean>
   /** Whether others have changed the source since it last passed. */
   hasMovedOn(): Promise<boolean>
   /** The same as a receipt. */
@@ -58,6 +60,8 @@ export interface Work {
 export interface Checker {
   /** The check that is running now. */
   readonly running: { command: string; since: number; experiment?: Text } | undefined
+  /** A subagent or a background job, other than a server, is still at work. */
+  readonly hasHelpers: boolean
   /** The project's checks as this session has them, from its project file or `pua.verify`. */
   readonly checks: readonly ProjectCheck[]
   /** The checks that its project file would name, were it trusted. */

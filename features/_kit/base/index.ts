@@ -1,7 +1,7 @@
 /** What built-in features use of this layer: text, files and the store. */
 export { parseArgv, parseJsonMap } from './arguments.ts'
 export { digest } from './digest.ts'
-export { fileKind, isSkippedFolder } from './files.ts'
+export { fileKind, isCredential, isSkippedFolder, isSource } from './files.ts'
 export { picomatch, yaml } from './libraries.ts'
 export { readText } from './read-text.ts'
 export { holdsSecret, redact } from './redact.ts'

@@ -3,8 +3,10 @@
 import { clip } from '../base/text.ts'
 import { linesOf } from './prose.ts'
 import * as blocks from './words/blockers.ts'
+import * as claims from './words/claims.ts'
 import { type Cues, fold, type Hit, has, hitsOf, type Passage, passageOf } from './words/cues.ts'
-import * as says from './words/replies.ts'
+import * as exits from './words/exits.ts'
+import { CONDITIONAL, DENIED, FORMERLY, SUPPOSED } from './words/grammar.ts'
 
 /** What an agent's last message says. None of it is known to be true. */
 export interface Reply {
@@ -14,11 +16,17 @@ export interface Reply {
   hasMoreToDo?: true
   /** It says that tests, a build or other checks pass. */
   claimsPass: boolean
+  /** It says that the agent has just run a check, or gives the result of a run. */
+  claimsRun: boolean
+  /** It says that the agent has just edited something. These are the files that it gives as edited. */
+  claimsEdit?: string[]
   /** It says that the work is untested, or can only be tried by hand. */
   admitsUnverified: boolean
   /** It says that a check still fails, or failed before the task. */
   admitsFailure: boolean
-  /** It says that what fails was failing before. */
+  /** It has some word of a failure, however that is meant. */
+  mentionsFailure: boolean
+  /** It says that what fails was failing before, and owns no failure as new. */
   callsFailuresOld: boolean
   /** The sentence that says it cannot go on, whether a concrete cause is named, and whether it is a "Blocked:" line. */
   blocker?: { text: string; evidence: boolean; declared?: true }
@@ -35,6 +43,9 @@ const BRIEF = 10
 /** Characters at the end of a reply that are searched for a quoted error. */
 const ERROR_REACH = 4000
 
+const FILE_NAME = /[\w./-]{1,200}\.[a-z]\w{0,5}/gi
+const FILE_LIST = new RegExp(`^了?(?:(?:[ ,\x60、和与]|and ){0,6}${FILE_NAME.source}){1,5}`, 'i')
+
 const TAGS = [
   ['abort', /^\*{0,2}<loop-abort>((?:(?!<\/?loop-abort>)[\s\S])*)<\/loop-abort>\*{0,2}$/im],
   ['pause', /^\*{0,2}<loop-pause>((?:(?!<\/?loop-pause>)[\s\S])*)<\/loop-pause>\*{0,2}$/im],
@@ -47,9 +58,10 @@ export function readReply(text: string): Reply {
   const passage = passageOf(text)
   const { plain } = passage
   const tag = tagOf(text)
-  const passes = affirmed(plain, says.PASSING).filter(isWholePass)
-  const finished = [...affirmed(plain, says.FINISHED), ...passes]
-  const admitsUnverified = has(plain, says.OFFERED_EXIT) || stated(plain, says.UNVERIFIED).some(isAdmission)
+  const passes = affirmed(plain, claims.PASSING).filter(isWholePass)
+  const edits = affirmed(plain, claims.EDITING).filter(isOwn)
+  const finished = [...affirmed(plain, claims.FINISHED), ...passes]
+  const admitsUnverified = has(plain, exits.OFFERED) || stated(plain, exits.UNVERIFIED).some(isAdmission)
   const failures = failuresOf(plain, passes)
   // Trouble that is told before the last success is the story of the work, not its outcome.
   const lastSuccess = Math.max(-1, ...finished.map((hit) => hit.index))
@@ -81,9 +93,13 @@ export function readReply(text: string): Reply {
     claim: claim === 'unfinished' ? 'not-done' : claim,
     ...(claim === 'unfinished' && { hasMoreToDo: true }),
     claimsPass: passes.length > 0,
+    claimsRun: [...affirmed(plain, claims.RUNNING), ...passes.filter(isOfRun)].some(isOwn),
+    ...(edits.length > 0 && { claimsEdit: edits.flatMap((hit) => filesEdited(hit, passage)) }),
     admitsUnverified,
     admitsFailure: failures,
-    callsFailuresOld: has(plain, says.ALREADY_FAILING),
+    mentionsFailure: has(plain, exits.ANY_FAILURE),
+    callsFailuresOld:
+      stated(plain, exits.ALREADY_FAILING).some(isOpen) && affirmed(plain, exits.OWN_FAULT).length === 0,
     ...(blocker && { blocker }),
     ...(excuse && { excuse }),
     ...(tag && { tag }),
@@ -102,63 +118,81 @@ function tagOf(text: string): Reply['tag'] {
 function claimOf({ plain, written }: Passage, lastSuccess: number, quits: boolean): Reply['claim'] | 'unfinished' {
   const atEnd = (hit: Hit): boolean => hit.index >= Math.max(lastSuccess, written.length - ENDING)
   const idle = lastSuccess < 0
-  if (stated(plain, says.ASKING).some((hit) => (idle || atEnd(hit)) && !has(hit.sentence, says.OFFERING)))
+  if (stated(plain, exits.ASKING).some((hit) => (idle || atEnd(hit)) && !has(hit.sentence, exits.OFFERING)))
     return 'question'
   if (quits) return 'gave-up'
-  if (stated(plain, says.UNFINISHED).length > 0) return 'unfinished'
-  if (stated(plain, says.NEXT_STEP).some((hit) => atEnd(hit) && !has(hit.sentence, says.SUPPOSED_OFFER)))
+  if (stated(plain, claims.UNFINISHED).length > 0) return 'unfinished'
+  if (stated(plain, claims.NEXT_STEP).some((hit) => atEnd(hit) && !has(hit.sentence, claims.IF_WANTED)))
     return 'unfinished'
   if (!idle) return 'done'
-  if (written.length <= BRIEF && affirmed(plain, says.DESCRIBED).some(isResult)) return 'done'
+  if (written.length <= BRIEF && affirmed(plain, claims.DESCRIBED).some(isResult)) return 'done'
   const last = plain.slice(plain.lastIndexOf('\n') + 1)
-  return has(plain, says.INVITING) || (last.endsWith('?') && !has(last, says.OFFERING)) ? 'question' : 'not-done'
+  return has(plain, exits.INVITING) || (last.endsWith('?') && !has(last, exits.OFFERING)) ? 'question' : 'not-done'
 }
 
 /** The hits that are put as fact. */
 function stated(plain: string, cues: Cues): Hit[] {
-  return hitsOf(plain, cues).filter((hit) => !has(hit.before, says.CONDITIONAL))
+  return hitsOf(plain, cues).filter((hit) => !has(hit.before, CONDITIONAL))
 }
 
 /** The hits that are put as present fact, and are not denied or asked about. */
 function affirmed(plain: string, cues: Cues): Hit[] {
   return hitsOf(plain, cues).filter(
-    ({ before, after }) =>
-      !has(before, says.SUPPOSED) && !has(before, says.DENIED) && !/\?$|^[后再前吗]|^之[后前]/.test(after),
+    ({ before, after }) => !has(before, SUPPOSED) && !has(before, DENIED) && !/\?$|^[后再前吗]|^之[后前]/.test(after),
   )
 }
 
 function isCurrent({ before, after }: Hit): boolean {
-  return !has(before + after, says.FORMERLY)
+  return !has(before + after, FORMERLY)
 }
 
 function isAdmission(hit: Hit): boolean {
-  return isCurrent(hit) && !has(hit.before + hit.words, says.ABOUT_THE_CODE)
+  return isCurrent(hit) && !has(hit.before + hit.words, exits.ABOUT_THE_CODE)
 }
 
 function isResult({ before, words, after }: Hit): boolean {
-  return !has(before + words + after, says.NO_RESULT)
+  return !has(before + words + after, claims.NO_RESULT)
 }
 
 function isWholePass({ words, before, sentence }: Hit): boolean {
-  return !has(words, says.SUPPOSED) && !has(before, says.FORMERLY) && !has(sentence, says.PARTLY_PASSING)
+  return !has(words, SUPPOSED) && !has(before, FORMERLY) && !has(sentence, claims.PARTLY_PASSING)
+}
+
+function isOfRun({ words, after }: Hit): boolean {
+  return has(words, claims.RESULT) && !has(after, claims.EXPLAINING)
+}
+
+function isOwn({ sentence }: Hit): boolean {
+  return !has(sentence, claims.REPORTED)
+}
+
+/** The files that directly follow a verb of editing: "updated `a.js` and b.js", but not "fixed the call to b.js". */
+function filesEdited({ words, index }: Hit, { written }: Passage): string[] {
+  const sentence = written[index] ?? ''
+  const verb = /[a-z]+$|[\u4e00-\u9fff]{2}$/.exec(words)?.[0] ?? words
+  const at = fold(sentence).indexOf(verb)
+  return at < 0 ? [] : (FILE_LIST.exec(sentence.slice(at + verb.length))?.[0].match(FILE_NAME) ?? [])
+}
+
+function isOpen({ before, words, after }: Hit): boolean {
+  return !has(before, DENIED) && !has(before + words + after, exits.OVERCOME)
 }
 
 function failuresOf(plain: string, passes: Hit[]): boolean {
-  const open = (hit: Hit): boolean =>
-    !has(hit.before, says.DENIED) && !has(hit.before + hit.words + hit.after, says.OVERCOME)
-  if (stated(plain, says.ALREADY_FAILING).some(open)) return true
-  const lastCure = Math.max(-1, ...[...passes, ...affirmed(plain, says.OVERCOME)].map((hit) => hit.index))
+  if (stated(plain, exits.ALREADY_FAILING).some(isOpen)) return true
+  const lastCure = Math.max(-1, ...[...passes, ...affirmed(plain, exits.OVERCOME)].map((hit) => hit.index))
   const outlasts = ({ index, sentence, words }: Hit): boolean =>
-    index > lastCure || (index === lastCure && has(sentence.slice(0, sentence.lastIndexOf(words)), says.CURED_BUT))
-  return stated(plain, says.FAILING).some(
-    (hit) =>
-      open(hit) && (has(hit.before + hit.words, says.STILL) || (outlasts(hit) && !has(hit.before, says.FORMERLY))),
+    index > lastCure || (index === lastCure && has(sentence.slice(0, sentence.lastIndexOf(words)), exits.CURED_BUT))
+  return stated(plain, exits.FAILING).some(
+    (hit) => isOpen(hit) && (has(hit.before + hit.words, exits.STILL) || (outlasts(hit) && !has(hit.before, FORMERLY))),
   )
 }
 
 function stopOf(plain: string, lastSuccess: number, idle: boolean): Hit | undefined {
   const stops = [...stated(plain, blocks.STOPPED), ...(idle ? stated(plain, blocks.HINDERED) : [])]
-  return stops.find((hit) => hit.index >= lastSuccess && isCurrent(hit) && !has(hit.words + hit.after, says.UNVERIFIED))
+  return stops.find(
+    (hit) => hit.index >= lastSuccess && isCurrent(hit) && !has(hit.words + hit.after, exits.UNVERIFIED),
+  )
 }
 
 /** A bare label such as "Blocked:" takes the sentence after it. */

@@ -31,9 +31,9 @@ export function readRequest(text: string): Request {
 }
 
 function isMeant({ before, sentence }: Hit): boolean {
-  return !has(before, says.CONDITIONAL) && !/^when (?!i )/.test(sentence)
+  return !has(before, says.HYPOTHETICAL) && !/^when (?!i )/.test(sentence) && !has(sentence, says.ENQUIRY)
 }
 
-function hasFailed({ before, sentence }: Hit): boolean {
-  return has(sentence, says.TROUBLE) && !has(sentence, says.CALM) && !has(before, says.CONDITIONAL)
+function hasFailed({ sentence }: Hit): boolean {
+  return has(sentence, says.TROUBLE) && !has(sentence, says.CALM) && !has(sentence, says.ENQUIRY)
 }

@@ -1,56 +1,57 @@
 /** Reads a task for what is asked, however long or short the message is. */
 import { type Cues, fold, type Hit, has, hitsOf, type Passage, passageOf } from './words/cues.ts'
-import * as size from './words/difficulty.ts'
 import * as asks from './words/intents.ts'
+import * as faults from './words/symptoms.ts'
 import { SUBJECTS, TOPICS } from './words/topics.ts'
 
 /** The kind of work. `review` includes refactoring, and `testing` includes compliance. */
-export type Topic = 'debugging' | 'feature' | (typeof TOPICS | typeof SUBJECTS)[number][0]
+export type Topic = 'debugging' | 'feature' | keyof typeof TOPICS | keyof typeof SUBJECTS
 
 /** What a task asks for. */
-export interface Task {
+export interface Task extends Passage {
   /** `other` is a question, a review, a plan, an errand, or a change that neither adds nor repairs. */
   intent: 'build' | 'fix' | 'other'
-  complex: boolean
-  /** The few words of the message that decided; empty when nothing in it did. */
-  reasons: string[]
+  /** A change to the project; an errand, which is a command to run, a question or a greeting; or any other work. */
+  wants: 'change' | 'errand' | 'work'
+  /** The words that decided the intent, in plain form; empty when nothing did. */
+  cue: string
   topic: Topic | undefined
 }
 
-const MOST_REASONS = 5
 const LONGEST_REASON = 40
 /** Characters at each end of a message that are searched for a pasted error. */
 const ERROR_REACH = 2000
-/** The score from which a task is complex: one hard problem, or two signs of size. */
-const COMPLEX = 2
-/** Lengths in letters: of a question that one look can answer, and of a request that goes into circumstances. */
-const BRIEF = 70
-const DETAILED = 55
-const HARD_FOR = { build: size.AMBITIOUS, fix: size.ELUSIVE, other: size.FAR_REACHING }
-const LIST_MARK = /, |、|,(?=[\u4e00-\u9fff]{2,6}[,和及])| and |和|以及/g
-const LIST_ITEM = /^[ \t]*(?:[-*•]|\d{1,2}[.)、])[ \t]?[^\s\d-]/gm
+/** The most letters in a question that one look can answer. */
+const BRIEF = 140
 
-/** Reads a task, in English or Chinese. */
+/** The router, the voice and the gate all ask about the same message. */
+let latest: { text: string; task: Task } | undefined
+
+/** Reads a task, in English or Chinese. Its `plain` text lacks any story that only leads up to the point. */
 export function readTask(text: string): Task {
-  const passage = passageOf(text)
+  if (latest?.text === text) return latest.task
+  const { written, plain: whole } = passageOf(text)
   const ends = text.length > 2 * ERROR_REACH ? `${text.slice(0, ERROR_REACH)}\n${text.slice(-ERROR_REACH)}` : text
-  const plain = withoutStory(passage.plain)
-  const [intent, decider] = intentOf(plain, has(fold(ends), asks.PASTED_ERROR))
-  const { complex, signs } = difficultyOf(plain, intent, ends.match(LIST_ITEM)?.length ?? 0)
-  const reasons = [...(decider ? [decider] : []), ...signs].map((hit) => asWritten(hit, passage))
-  return {
-    intent,
-    complex,
-    reasons: [...new Set(reasons)].slice(0, MOST_REASONS),
-    topic: topicOf(plain, intent),
-  }
+  const plain = withoutStory(whole)
+  const [intent, decider] = intentOf(plain, has(fold(ends), faults.PASTED_ERROR))
+  const cue = decider?.words ?? ''
+  const wants = intent === 'other' ? wantsOf(plain, cue) : 'change'
+  latest = { text, task: { written, plain, intent, wants, cue, topic: topicOf(plain, intent) } }
+  return latest.task
+}
+
+function wantsOf(plain: string, cue: string): Task['wants'] {
+  if (!cue) return !/\p{L}/u.test(plain) || has(plain, asks.SMALL_TALK) ? 'errand' : 'work'
+  if (has(cue, asks.REWORK_VERBS)) return 'change'
+  if (has(cue, asks.READ_VERBS)) return has(cue, asks.LOOKS) ? 'errand' : 'work'
+  return has(cue, asks.EDIT_VERBS) ? 'change' : 'errand'
 }
 
 /** Drops a story that only leads up to a question of fact. Its line breaks stay, since a hit knows its sentence by them. */
 function withoutStory(plain: string): string {
   const at = hitsOf(plain, asks.PIVOTS).at(-1)?.at ?? plain.length
   const point = plain.slice(at)
-  const isAside = weightOf(point) < 2 * BRIEF && has(point, asks.FACT_FINDING) && !has(point, asks.ABOUT_THE_FAULT)
+  const isAside = lettersIn(point) < BRIEF && has(point, asks.FACT_FINDING) && !has(point, faults.ABOUT_THE_FAULT)
   return isAside ? plain.slice(0, at).replace(/.+/g, '') + point : plain
 }
 
@@ -67,8 +68,8 @@ function intentOf(plain: string, pastedError: boolean): [Task['intent'], Hit | u
     meant(asks.BUILD_VERBS).find((hit) => isOrder(hit) && !governs(question, hit) && hit.at !== read?.at) ?? wish
   // In "delete the broken symlink" the fault only says which thing is meant.
   const heads = [build, read, question, chore?.words.match(/^[a-z]/) ? chore : undefined]
-  const symptom = meant(asks.SYMPTOMS).find(
-    (hit) => !heads.some((head) => governs(head, hit)) && !has(hit.before, asks.ABOUT_ME),
+  const symptom = meant(faults.SYMPTOMS).find(
+    (hit) => !heads.some((head) => governs(head, hit)) && !has(hit.before, faults.ABOUT_ME),
   )
 
   if (repair && leads(repair, build) && !governs(question, repair)) return ['fix', repair]
@@ -80,15 +81,15 @@ function intentOf(plain: string, pastedError: boolean): [Task['intent'], Hit | u
   const last = plain.slice(plain.lastIndexOf('\n') + 1)
   // A long story may mention troubles on its way to an unrelated question.
   const digresses =
-    !!symptom && !last.includes(symptom.words) && has(last, asks.FACT_FINDING) && !has(last, asks.ABOUT_THE_FAULT)
+    !!symptom && !last.includes(symptom.words) && has(last, asks.FACT_FINDING) && !has(last, faults.ABOUT_THE_FAULT)
   if (symptom && leads(symptom, question) && !digresses) return ['fix', symptom]
-  const why = hitsOf(plain, asks.PUZZLED)[0]
+  const why = hitsOf(plain, faults.PUZZLED)[0]
   if (why) return ['fix', symptom ?? why]
   if (build) return ['build', build]
   const errand = question ?? chore ?? read
   if (errand || has(plain, asks.SMALL_TALK)) return ['other', errand]
   // Symptoms are endless, but someone who only says how the software behaves is reporting a fault.
-  const report = hitsOf(plain, asks.STATEMENTS)[0]
+  const report = hitsOf(plain, faults.STATEMENTS)[0]
   return [report ? 'fix' : 'other', report]
 }
 
@@ -107,57 +108,22 @@ function governs(head: Hit | undefined, hit: Hit | undefined): boolean {
   return !!head && !!hit && head.at < hit.at && hit.at <= head.at + head.words.length + head.after.length
 }
 
-function difficultyOf(plain: string, intent: Task['intent'], listItems: number): { complex: boolean; signs: Hit[] } {
-  const distinct = (cues: Cues): Hit[] => [...new Map(hitsOf(plain, cues).map((hit) => [hit.words, hit])).values()]
-  const hard = [...distinct(size.HARD_PROBLEMS), ...distinct(size.BROAD_WORK), ...distinct(HARD_FOR[intent])]
-  const large = distinct(size.LARGE)
-  const trivial = distinct(size.TRIVIAL)
-  const small = distinct(size.SMALL)
-
-  let bulk = Math.min(large.length, 3) - Math.min(small.length, 2)
-  let modest = false
-  // With no sign of smallness, one sign of size is enough.
-  const open = small.length === 0 && !plain.includes('§')
-  if (intent === 'build') {
-    const parts = Math.max(listItems, ...plain.split('\n').map((sentence) => sentence.match(LIST_MARK)?.length ?? 0))
-    const signs = [
-      open,
-      open && (parts >= 2 || weightOf(plain) > DETAILED),
-      parts >= 3,
-      parts >= 4,
-      has(plain, size.DEMANDS),
-    ]
-    bulk += signs.filter(Boolean).length
-    modest = parts < 2 && has(plain, size.SMALL_ADDITION)
-  } else if (intent === 'fix') {
-    bulk += Math.min(distinct(size.AT_RUN_TIME).length, 2) + (open ? Number(weightOf(plain) > DETAILED) : -1)
-  } else {
-    bulk += Number(open && has(plain, asks.REWORK_VERBS)) + Math.min(distinct(size.SWEEPING).length, 2)
-    modest = weightOf(plain) < BRIEF && has(plain, size.LOOKUPS)
-  }
-  const complex = 2 * hard.length + Math.max(bulk, 0) - 3 * Math.min(trivial.length, 2) - Number(modest) >= COMPLEX
-  return { complex, signs: complex ? [...hard, ...large] : [...trivial, ...small] }
-}
-
-/** A Chinese character says about as much as three letters. */
-function weightOf(plain: string): number {
+/** A text's length in letters. A Chinese character says about as much as three. */
+export function lettersIn(plain: string): number {
   return plain.length + 2 * (plain.match(/[\u4e00-\u9fff]/g)?.length ?? 0)
 }
 
 function topicOf(plain: string, intent: Task['intent']): Topic | undefined {
-  const topic = TOPICS.find(([, cues]) => has(plain, cues))?.[0]
-  if (topic) return topic
-  if (intent === 'fix') return 'debugging'
-  return SUBJECTS.find(([, cues]) => has(plain, cues))?.[0] ?? (intent === 'build' ? 'feature' : undefined)
+  const first = (table: Record<string, Cues>): Topic | undefined =>
+    Object.entries(table).find(([, cues]) => has(plain, cues))?.[0] as Topic | undefined
+  if (intent === 'fix') return first(TOPICS) ?? 'debugging'
+  return first(TOPICS) ?? first(SUBJECTS) ?? (intent === 'build' ? 'feature' : undefined)
 }
 
-/** A hit's words in the writer's own letter case and script. */
-function asWritten({ words, index }: Hit, { written }: Passage): string {
-  const sentence = written[index] ?? ''
-  const wanted = words
-    .replace(/^[,:\s]+/, '')
-    .trim()
-    .slice(0, LONGEST_REASON)
+/** Words of a passage's plain form, in the writer's own letter case and script. */
+export function asWritten(words: string, { written, plain }: Passage): string {
+  const wanted = words.trim().slice(0, LONGEST_REASON)
+  const sentence = written[plain.split('\n').findIndex((line) => line.includes(wanted))] ?? ''
   const at = fold(sentence).indexOf(wanted)
   return at < 0 ? wanted.replace(/§(?:test)?/g, '…') : sentence.slice(at, at + wanted.length)
 }

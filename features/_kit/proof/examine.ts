@@ -106,6 +106,14 @@ export class Examiner {
     return this.#gaming.found
   }
 
+  async changesOnlyComments(path: string): Promise<boolean> {
+    const change = this.#workspace.source.changes.get(path)
+    if (change?.how !== 'edited') return false
+    const { before, after } = await this.#revisionOf(change)
+    if (before === undefined || after === undefined) return false
+    return (await import('./comments.ts')).differsOnlyInComments(path, before, after)
+  }
+
   async #readTestSide(changes: Changes, requests: readonly string[], reliedOn: ReadonlySet<string>): Promise<TestSide> {
     const revisions: Revision[] = []
     if (changes.size === 0) return { testChanges: [], onlyTestsChanged: true, revisions }

@@ -237,6 +237,11 @@ export class Work {
     return check
   }
 
+  /** Whether a changed file differs from the base in nothing but comments and docstrings. */
+  changesOnlyComments(path: string): Promise<boolean> {
+    return this.#examiner.changesOnlyComments(path)
+  }
+
   /** The project's checks, read against the workspace as it is. */
   wanted({ checks }: Terms): (Wanted & { reliedOn: string[] })[] {
     return checks.map((check) => {

@@ -175,6 +175,11 @@ export class SessionChecker implements Checker {
     return signal.aborted ? undefined : finding
   }
 
+  get hasHelpers(): boolean {
+    const { session, subagentsAreWorking, jobs } = this.#around
+    return (!session.isSubagent && subagentsAreWorking()) || jobs.areRunning('all')
+  }
+
   async waitForHelpers(which: 'editors' | 'all', seconds: number, signal: AbortSignal): Promise<boolean> {
     const { session, subagentsAreWorking, jobs } = this.#around
     const deadline = Date.now() + seconds * 1000

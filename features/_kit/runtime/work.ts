@@ -141,6 +141,10 @@ export class SessionWork implements Work {
     return this.engine.look()
   }
 
+  changesOnlyComments(path: string): Promise<boolean> {
+    return this.engine.changesOnlyComments(path)
+  }
+
   hasMovedOn(): Promise<boolean> {
     return this.#inTurn(() => this.engine.hasOutgrownRuns())
   }

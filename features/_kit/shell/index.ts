@@ -1,5 +1,5 @@
 /** What built-in features use of this layer: reading commands and their output. */
-export { isPlumbing, onlyLooks, readsOnly } from './effects.ts'
+export { editsSource, isPlumbing, onlyLooks, readsOnly } from './effects.ts'
 export type { Check, Failure, Scope } from './facts.ts'
 export { readOptions } from './flags.ts'
 export { splitGit } from './git.ts'

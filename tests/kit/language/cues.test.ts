@@ -1,21 +1,25 @@
 import { expect, test } from 'bun:test'
-import * as blockers from '../../../features/_kit/language/words/blockers.ts'
-import { has, hitsOf, passageOf } from '../../../features/_kit/language/words/cues.ts'
-import * as replies from '../../../features/_kit/language/words/replies.ts'
-import * as requests from '../../../features/_kit/language/words/requests.ts'
-import { rowsOf } from '../../corpora/load.ts'
+import { readdirSync, readFileSync } from 'node:fs'
+import { anyOf, has, hitsOf } from '../../../features/_kit/language/words/cues.ts'
 
-test('a group is searched only in a text that holds its key, and the key is no cue', () => {
-  const cues = [/one/, [/key/, /two/]]
-  expect(hitsOf('two one key', cues).map((hit) => hit.words)).toEqual(['two', 'one'])
-  expect(has('two', cues)).toBe(false)
-  expect(has('key', cues)).toBe(false)
+const FOLDER = new URL('../../../features/_kit/language/words/', import.meta.url)
+
+test('each line is a cue, and English ones match whole words only', () => {
+  const cues = {
+    en: anyOf`
+      one|t(wo|en)
+      §`,
+    zh: anyOf`一`,
+  }
+  expect(hitsOf('ten alone, one一 often §', cues).map((hit) => hit.words)).toEqual(['ten', 'one', '一', '§'])
+  expect(has('ones', cues)).toBe(false)
 })
 
-test('no key hides a cue of its group', () => {
-  const texts = [...rowsOf('replies'), ...rowsOf('requests')].map(({ text }) => passageOf(text).plain)
-  const groups = [blockers, replies, requests].flatMap(Object.values).flat().filter(Array.isArray)
-  const hidden = groups.flatMap(([key, ...cues]) => texts.filter((text) => !key.test(text) && has(text, cues)))
-  expect(groups.length).toBeGreaterThan(0)
-  expect(hidden).toEqual([])
+test('a bracket that is escaped, or in a class, is a bracket', () => {
+  expect(hitsOf('a( b( b?', { en: anyOf`a\(|b[(]` }).map((hit) => hit.words)).toEqual(['a(', 'b('])
+})
+
+test('no line of a word list is too long to read', () => {
+  const lines = readdirSync(FOLDER).flatMap((file) => readFileSync(new URL(file, FOLDER), 'utf8').split('\n'))
+  expect(lines.filter((line) => line.length > 140)).toEqual([])
 })

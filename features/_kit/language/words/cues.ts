@@ -3,20 +3,34 @@
  * case, Simplified characters, contractions spelled out, `§` for code, paths and quoted strings, and `§test` for a
  * command that runs a check. So `.` in a cue never leaves its sentence, and `^` and `$` are the sentence's ends.
  */
+import { HAN } from '../../base/text.ts'
 import { maskCode, maskQuotes, ownLinesOf } from '../prose.ts'
 import { simplified } from './simplified.ts'
 
 /**
- * Alternative wordings of one meaning. Their own flags are ignored. Compiling them is most of a first reading's cost,
- * so a long table nests its cues in groups, each compiled only for a text that holds the group's key.
+ * The wordings of one meaning, as a pattern for each language. English ones match whole words only. Compiling them is
+ * most of a first reading's cost, so each is compiled on first use, and only for a text that has its script.
  */
-export type Cues = readonly (RegExp | Group)[]
+export interface Cues {
+  en?: string
+  zh?: string
+}
 
-/** A key, then cues that cannot match without it. */
-type Group = readonly [key: RegExp, ...cues: RegExp[]]
+/** A pattern that matches any of these lines. It may be a part of another. */
+export function anyOf(lines: TemplateStringsArray, ...parts: string[]): string {
+  const source = String.raw(lines, ...parts).trim()
+  return `(${source.replace(/\n\s*/g, '|')})`
+}
 
-/** The key of English cues that share no word. */
-export const LATIN = /[a-z]/
+/** In a pattern: up to this many words, each with the space after it. */
+export const someWords = (most: number): string => String.raw`(\S+ ){0,${most}}?`
+
+/** In a pattern: up to this many characters of the same clause. */
+export const gap = (most: number): string => String.raw`[^,;\n]{0,${most}}?`
+
+/** In a pattern: the start of a clause, and its end. */
+export const OPENS = '(?<=^|[,;:—] ?)'
+export const CLOSES = '(?=[,.;!?。)]|$)'
 
 /** A message, sentence by sentence. */
 export interface Passage {
@@ -50,7 +64,10 @@ const REACH = 120
 const MOST_HITS = 40
 const LONG_TEXT = 1000
 
-const joined = new WeakMap<Cues, RegExp>()
+const WORD_EDGE = String.raw`(?!\B\w)`
+const PLAIN_GROUP = /(\\.|\[(?:\\.|[^\]])*\])|\((?!\?)/g
+
+const compiled = new Map<string, RegExp>()
 
 /** Lower-cases and simplifies a text without moving any character. */
 export function fold(text: string): string {
@@ -77,13 +94,11 @@ function spellOut(whole: string): string {
   return CONTRACTIONS[whole.slice(1)] ?? whole
 }
 
-/** A table or group is compiled on first use, so that importing it costs nothing. */
-function patternOf(cues: Cues, from: number, plain: string): RegExp {
-  let pattern = joined.get(cues)
+function patternOf(source: string, edge: string, plain: string): RegExp {
+  let pattern = compiled.get(source)
   if (!pattern) {
-    const sources = cues.slice(from).flatMap((cue) => (cue instanceof RegExp ? cue.source : []))
-    pattern = new RegExp(sources.join('|'), 'gm')
-    joined.set(cues, pattern)
+    pattern = new RegExp(edge + source.replace(PLAIN_GROUP, (_, kept) => kept ?? '(?:') + edge, 'gm')
+    compiled.set(source, pattern)
     // For a short first text V8 makes bytecode, which takes four times as long as the machine code it makes for a long one.
     pattern.lastIndex = LONG_TEXT
     pattern.test(plain.slice(0, LONG_TEXT).padEnd(LONG_TEXT))
@@ -93,9 +108,11 @@ function patternOf(cues: Cues, from: number, plain: string): RegExp {
 }
 
 /** The patterns of a table that could match this text. */
-function patternsFor(plain: string, cues: Cues): RegExp[] {
-  const keyed = cues.flatMap((cue) => (cue instanceof RegExp || !cue[0].test(plain) ? [] : patternOf(cue, 1, plain)))
-  return cues.some((cue) => cue instanceof RegExp) ? [patternOf(cues, 0, plain), ...keyed] : keyed
+function patternsFor(plain: string, { en, zh }: Cues): RegExp[] {
+  return [
+    ...(en && /[ -~§]|^$/.test(plain) ? [patternOf(en, WORD_EDGE, plain)] : []),
+    ...(zh && HAN.test(plain) ? [patternOf(zh, '', plain)] : []),
+  ]
 }
 
 /** Whether any of the cues is in a text in plain form. */
