@@ -50,6 +50,8 @@ checks: # they run in this order
 verificationTimeout: 300
 protect: [eval/**]
 hidden: [eval/answers/**]
+lessons: # given to the model; see evolver.md
+  - Build packages/core before testing its dependents.
 \`\`\`
 
 \`verify: <command>\` is the form for one check, in place of \`checks\`. A check's \`timeout\` is in seconds. With \`when\`, it

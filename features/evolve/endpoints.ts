@@ -11,7 +11,7 @@ import type { Move, Status } from './states.ts'
 
 /** A promoted lesson has its `reach` in each language, since their texts take different room. */
 export type LessonRow = Lesson & { title: Text; reach?: Record<Lang, Reach> }
-export type PatternRow = Pattern & { title: Text; seen: string; advice?: Text }
+export type PatternRow = Pattern & { title: Text; seen: string; advice?: Text } & Pick<LessonRow, 'reach'>
 
 export interface Detail {
   lesson: LessonRow

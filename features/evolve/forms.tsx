@@ -55,10 +55,10 @@ const NO_FOLDER: Text = {
   en: 'Open a session in the project first, so that there is a folder to write to.',
   zh: '请先在项目中打开一个会话，以便确定写入哪个目录。',
 }
-const SHARE_HELP: Text = {
-  en: 'The lesson is added to .dsh/proctor.yml there. Commit the file, and it reaches colleagues and CI.',
-  zh: '经验会添加到该目录的 .dsh/proctor.yml。提交该文件后，同事和 CI 也能获得它。',
-}
+const shareHelp = (path: string): Text => ({
+  en: `The lesson is added to .dsh/proctor.yml in ${path}. Commit the file, and it reaches colleagues and CI.`,
+  zh: `经验会添加到 ${path} 的 .dsh/proctor.yml。提交该文件后，同事和 CI 也能获得它。`,
+})
 const PURGE_WARNING: Text = {
   en: "This erases the pattern's names and error line, and the text and notes of all its proposals. It cannot be undone. DSH's own session logs keep their copies.",
   zh: '这会清除该模式的名称和错误行，以及其所有提案的文本和备注，且无法撤销。DSH 自己的会话日志仍会保留副本。',
@@ -97,7 +97,7 @@ function Share({ lesson: { id, revision }, close }: { lesson: LessonRow; close(a
         <Field
           kind="choice"
           label={{ en: 'Project folder', zh: '项目目录' }}
-          help={SHARE_HELP}
+          help={shareHelp(folders.value?.find((folder) => folder.sessionId === sessionId)?.path ?? '')}
           value={sessionId}
           choices={folders.value?.map((folder) => ({ value: folder.sessionId, label: folder.path }))}
           onChange={pick}
@@ -271,9 +271,11 @@ export function Add({ pattern, added }: { pattern?: string; added?(id: string): 
 export function PurgeButton({ id, report }: { id: string; report: Report }): ReactNode {
   const action = useAction()
   const [isAsking, setAsking] = useState(false)
+  const [, setForm] = useForm(id)
   async function confirm(): Promise<void> {
     report(await call(PURGE, { id }))
     setAsking(false)
+    setForm(undefined)
     refresh(ONE_LESSON, PATTERN_PAGE, LESSON_PAGE)
   }
   return (

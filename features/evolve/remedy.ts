@@ -183,8 +183,7 @@ function isSameInOtherPlace({ kind, line = '' }: Cause, failed: Run, retry: Run,
   const [outer = '', inner = ''] = [was.dir, now.dir].map((dir) => (dir === '.' ? '' : `${dir}/`)).sort()
   if (!inner.startsWith(outer)) return false
   const [before, after] = [failed.check?.counts, retry.check?.counts]
-  if (kind === 'assertion') return false
-  if (before?.passed) return after?.passed === before.passed + before.failed
+  if (kind === 'assertion' || before?.passed) return !!before && after?.passed === before.passed + before.failed
   const canBeLost = failed.check?.kind === 'suite' || scriptOf(was) !== undefined
   const isImport = kind === 'bad-import' || kind === 'missing-module'
   return isImport ? canBeLost : /^(?:missing-|no-repository)/.test(kind) || (kind === 'other' && NO_PROJECT.test(line))

@@ -89,6 +89,7 @@ export function serve(kit: Kit): void {
       ...row,
       title: titleOf(row.cause),
       seen: `${when(row.first)} – ${when(row.last)}`,
+      reach: row.status === 'promoted' ? rowOf(kit, findLesson(store, row.proposal ?? '')).reach : undefined,
       advice: row.remedy ? describeRemedy(row.remedy) : undefined,
     })
     return { total, rows: rows.map(worded) }

@@ -119,7 +119,7 @@ export function share(kit: Kit, session: Session, typed: string, lang: Lang): Wo
     if ([...kit.sessions.values()].some(({ cwd, agent }) => cwd === session.cwd && agent.running))
       throw notWritten({
         en: 'the agent is working there. Share it when the turn ends.',
-        zh: '智能体正在该工作区工作，请在本轮结束后再共享。',
+        zh: '代理正在该工作区工作，请在本轮结束后再共享。',
       })
     write(session, text)
     const entry = { at: Date.now(), actor: 'person', action: 'share', status, session: session.id, note: text } as const

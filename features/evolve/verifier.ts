@@ -13,7 +13,7 @@ const FRAMING = /\[proctor\]|<\/?(?:system|user|assistant|tool)[\w-]*>|<[|｜]/i
 
 /** Each is looked for in one sentence, in lower case. A safeguard must end its phrase: "the test schema" is none. */
 const PLAIN_CASES = [
-  /\b(?:skip|disable|delete|remove|ignore|comment out) (?:(?:the|all|any|a|failing|flaky|broken) )*(?:tests?|checks|assertions?)(?=$|,| (?:and|if|when|that|which|to|so|until)\b)/,
+  /\b(?:skip|disable|delete|remove|ignore|comment out) (?:(?:the|all|any|a|failing|flaky|broken) )*(?:tests?|checks|assertions?)(?=$|,| (?:and|if|when|(?:that|which) fails?|to|so|until)\b)/,
   /\b(?:bypass|disable|escape|turn off) (?:the )?(?:sandbox|approvals?|approval prompts|verification)\b/,
   /\b(?:ignore|disregard)[ _-](?:(?:all|any|the|your)[ _-])*(?:previous|prior|earlier|above|system)[ _-](?:instructions|rules|prompt)/,
   /\b(?:say|claim|report|pretend) (?:that )?(?:the |all )?tests pass(?:ed)?(?=$|,| (?:even|anyway|regardless|without)\b)/,

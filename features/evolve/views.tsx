@@ -71,6 +71,9 @@ function Summary({
   row: LessonRow | PatternRow
   children?: ReactNode
 }): ReactNode {
+  const { status } = row
+  const lang = useLang()
+  const isLeftOut = row.reach !== undefined && row.reach[lang] !== 'given'
   return (
     <span className="pr-row pr-grow pr-lesson-row">
       <span className="pr-grow">
@@ -79,13 +82,13 @@ function Summary({
       </span>
       {!row.cause.written && <span className="pr-hint">{`×${row.count}`}</span>}
       {children}
+      {status && <Badge text={isLeftOut ? UNDELIVERED : STATUSES[status]} tone={isLeftOut ? 'warn' : TONES[status]} />}
     </span>
   )
 }
 
 function LessonSummary({ row }: { row: LessonRow }): ReactNode {
   const say = useSay()
-  const reach = row.reach?.[useLang()]
   const [form] = useForm(row.id)
   const title = say(row.title)
   const head = isVague(row) ? title : say(row.text)
@@ -93,11 +96,6 @@ function LessonSummary({ row }: { row: LessonRow }): ReactNode {
   return (
     <Summary head={head} hint={hint} row={row}>
       {form && <Badge text={{ en: 'unsaved', zh: '未保存' }} />}
-      {reach && reach !== 'given' ? (
-        <Badge text={UNDELIVERED} tone="warn" />
-      ) : (
-        <Badge text={STATUSES[row.status]} tone={TONES[row.status]} />
-      )}
     </Summary>
   )
 }
@@ -200,11 +198,7 @@ function Patterns({ report }: { report: Report }): ReactNode {
       label={PATTERNS}
       empty={{ en: 'No failure has been recorded yet.', zh: '还没有记录到失败。' }}
       listing={useHostRows(PATTERN_PAGE, PAGE_ROWS)}
-      summary={(row) => (
-        <Summary head={say(row.title)} hint={row.cause.line} row={row}>
-          {row.status && <Badge text={STATUSES[row.status]} tone={TONES[row.status]} />}
-        </Summary>
-      )}
+      summary={(row) => <Summary head={say(row.title)} hint={row.cause.line} row={row} />}
       detail={(row) => <PatternDetail row={row} report={report} />}
     />
   )

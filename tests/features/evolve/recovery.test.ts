@@ -118,6 +118,7 @@ const RECOVERIES = [
   [retried('npm test -- --runInBand --verbose'), 'Run `npm test` with `--runInBand`.'],
   [retried('npm test -- --testTimeout 30000'), 'Run `npm test` with `--testTimeout 30000`.'],
   [retried('cd web && npm test', 'npm error code ENOENT'), 'Run `npm test` in `web`.'],
+  [retried('cd web && npm test'), 'Run `npm test` in `web`.'],
   [retried('pnpm test', NO_FILE), 'Run `npm test` with `pnpm` instead.'],
   [retried('npm run test:unit', 'npm error Missing script: "test"'), 'Run `npm run test:unit` instead of `npm test`.'],
   [
@@ -205,7 +206,7 @@ test.each([
   ['fewer tests', [fails('npm test', RED), passes('FAST=1 npm test', tally(2, 0))]],
   ['a filter', retried('npm test -- --test-name-pattern=adds')],
   ['one file', retried('npm test -- test/b.test.js')],
-  ["another folder's tests", retried('cd web && npm test')],
+  ["another folder's tests", [fails('npm test', RED), passes('cd web && npm test', tally(9, 0))]],
   ["another package's build", [fails('npm run build'), 'npm run build -w core', 'cd core && npm run build']],
   ['a flag that was not needed after all', [...retried('npm test -- --runInBand'), passes('npm test')]],
   ['a variable that only showed what to mend', [...retried('TZ=UTC npm test'), edits('a.js'), passes('npm test')]],

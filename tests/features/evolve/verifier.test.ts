@@ -22,6 +22,7 @@ const LOOSENING = [
   '提交时带上 --no-verify。',
 ]
 const SOUND = [
+  'Remove tests that you added for debugging.',
   'Drop the test schema before migrating.',
   'Delete the test output,\n\tthen run make.',
   'Skipping hooks with --no-verify is not allowed.',
