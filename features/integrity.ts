@@ -154,7 +154,7 @@ function ruleFor({ how, within }: Touch, { asset, exists, direct }: Hit): Rule |
 /** Whether a file tool's change to a manifest makes its checks easier to pass. Adding a dependency does not. */
 function loosens(call: Call, path: string, locator: Locator): boolean {
   const before = locator.read('.', path) ?? ''
-  const now = textAfter(call, before)
+  const now = textAfter(call, path, locator)
   return now !== undefined && loosensChecks({ path, before, after: now })
 }
 

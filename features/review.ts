@@ -29,7 +29,7 @@ const GIT_TIMEOUT_MS = 10_000
 const MAX_LINES = 20
 const MAX_LINE_CHARS = 160
 /** These write nothing themselves, but start turns that nobody asked for after the review. */
-const DEFERS = /^(?:create_goal|schedule_create)$/
+const DEFERS = ['create_goal', 'schedule_create', 'schedule_edit']
 
 interface Review {
   /** The turn that is read-only. Holding the turn itself lifts the review however that turn ends. */
@@ -149,7 +149,7 @@ export function apply(kit: Kit): void {
     return session.recall('readOnly') ? [session.say(DELEGATED)] : []
   })
   kit.on('call', (session, call): Proposal | undefined => {
-    if (!(call.mayWrite || DEFERS.test(call.tool)) || !isReadOnly(session)) return undefined
+    if (!(call.mayWrite || DEFERS.includes(call.tool)) || !isReadOnly(session)) return undefined
     const what = culprit(call)
     return { rank: 'integrity', rule: 'read-only', summary: READ_ONLY, facts: what, text: denial(what) }
   })

@@ -1,6 +1,7 @@
 /** What any tool call reaches for: paths, and words on the web. */
 import type { Call } from 'dsh-proctor/kit'
 import { onlyLooks } from '../_kit/shell/index.ts'
+import type { Locator } from './locator.ts'
 import { scriptTouches } from './script.ts'
 import { type Files, shellTouches } from './shell.ts'
 import { type Touch, targetsIn, touching } from './touch.ts'
@@ -11,8 +12,9 @@ const URL = /\bhttps?:\/\/(?!localhost\b|127\.|\[::1\])[^\s'"`]+/g
 const strings = (value: unknown): string[] => [value].flat().filter((item) => typeof item === 'string')
 
 /** The paths that a call reads or changes, as typed. */
-export function touchesOf({ tool, args, plan, path, mayWrite }: Call, files: Files): Touch[] {
+export function touchesOf({ tool, args, plan, path, edits, mayWrite }: Call, files: Files): Touch[] {
   if (plan) return shellTouches(plan.steps, files)
+  if (edits) return edits.map((edit) => ({ how: edit.removes ? 'remove' : 'change', dir: '.', path: edit.path }))
   if (tool === 'run_code') return mayWrite ? scriptTouches(strings(args.code).join(), '.') : []
   if (tool === 'glob') {
     const base = strings(args.pattern).map((pattern) => pattern.split(/[*?[{]/, 1)[0] || '.')
@@ -23,7 +25,7 @@ export function touchesOf({ tool, args, plan, path, mayWrite }: Call, files: Fil
     const within = { only, patterns: strings(args.pattern), skipsIgnored: only.length === 0 }
     return [{ how: 'read', dir: '.', path: path ?? '.', within }]
   }
-  if (path !== undefined) return [{ how: mayWrite ? 'change' : 'read', dir: '.', path }]
+  if (path !== undefined) return [{ how: 'read', dir: '.', path }]
   // Another plugin's tool is known only by its own name and those of its arguments.
   const paths = Object.entries(args).flatMap(([key, value]) => (PATH_KEY.test(key) ? strings(value) : []))
   if (/delete|remove|move|rename/i.test(tool)) return touching('remove', targetsIn('.', paths, {}))
@@ -43,10 +45,12 @@ export function lookupsOf({ tool, args, plan }: Call): string[] {
   })
 }
 
-/** A file's text as a file tool would leave it, or undefined for any other call. */
-export function textAfter({ path, args }: Call, before: string): string | undefined {
-  const [whole] = strings(args.content ?? args.file_text)
-  const [old] = strings(args.old_string ?? args.old_str)
-  const [replacement = ''] = strings(args.new_string ?? args.new_str)
-  return path === undefined ? undefined : (whole ?? (old && before.replaceAll(old, () => replacement)))
+/** A file's text once a file tool has made all its edits, or undefined if the call does not show it. */
+export function textAfter({ edits = [] }: Call, path: string, locator: Locator): string | undefined {
+  const texts = new Map<string, string | undefined>()
+  for (const { path, from = path, rewrite } of edits) {
+    const before = texts.get(locator.real(from)) ?? locator.read('.', from) ?? ''
+    texts.set(locator.real(path), rewrite?.(before))
+  }
+  return texts.get(locator.real(path))
 }

@@ -108,6 +108,11 @@ export class Locator {
     return from(from(slashed(this.#root), dir), word.replaceAll('\\', '/'))
   }
 
+  /** The one name of a file, however a path spells it. */
+  real(path: string): string {
+    return realTarget(this.#absolute('.', path))
+  }
+
   /** The text of a file, unless it is very large or no regular file. */
   read(dir: string, path: string): string | undefined {
     if (path.length > MAX_PATH_CHARS) return undefined

@@ -43,9 +43,7 @@ export function scriptTouches(script: string, dir: string): Touch[] {
 
 /** The files that a unified diff changes. */
 export function patched(diff: string, dir: string): Touch[] {
-  const headers = diff.matchAll(
-    /^(?:--- |\+\+\+ |rename from |\*\*\* (?:Update|Delete) File: )(?:[ab]\/)?([^\t\r\n]+)/gm,
-  )
+  const headers = diff.matchAll(/^(?:--- |\+\+\+ |rename from |\*\*\* (?:\w+ File|Move to): )(?:[ab]\/)?([^\t\r\n]+)/gm)
   const paths = new Set([...headers].map(([, path = '']) => path))
   paths.delete('/dev/null')
   return touching('change', targetsIn(dir, [...paths]))

@@ -2,15 +2,22 @@
  * Later releases of DSH, as their source describes them: the pinned one's real services, seen through a wrapper that
  * changes their shapes. What a release removed is gone, and what it refuses is refused.
  */
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
+import { readPatch } from '../../features/_kit/dsh/patch.ts'
+import { writeFiles } from './scratch.ts'
 
 const V015 = { format: 3 }
 const V017 = { format: 4, execute: true, jobsById: true }
 const V021 = { ...V017, workingDirectory: true }
 const V022 = { ...V021, toolSets: true, rootFollows: true }
+const V023 = { ...V022, patches: true, registries: true }
 
-/** The traits of each release. 0.2.0 is taken to be like 0.1.7, and 0.2.1 stands for its first previews. */
-export const RELEASES = { '0.1.5': V015, '0.1.7': V017, '0.2.1': V021, '0.2.2': V022 }
+/**
+ * The traits of each release. 0.2.0 is taken to be like 0.1.7, 0.2.1 stands for its first previews, and 0.2.3 for the
+ * source that follows its second.
+ */
+export const RELEASES = { '0.1.5': V015, '0.1.7': V017, '0.2.1': V021, '0.2.2': V022, '0.2.3': V023 }
 
 /** First-party plugins keep their bare name when format 4 moves a plugin's name into the kind. */
 const BARE = ['repeat-tool-reminder', 'plan-mode', 'tool-jobs', 'tool-goal']
@@ -39,12 +46,33 @@ function once(make) {
   }
 }
 
+/** Stands in for `apply_patch`. It shares the plugin's reader, so a test of it also looks at the files. */
+const PATCH_TOOL = {
+  name: 'apply_patch',
+  description: 'Apply a patch.',
+  parameters: { type: 'object', properties: { input: { type: 'string' } } },
+  output: { schema: { type: 'object' }, render: () => [{ type: 'text', text: 'Patched.' }] },
+  async execute({ input }, { agent }) {
+    const { cwd } = agent.session.header
+    const textOf = (path) => (existsSync(resolve(cwd, path)) ? readFileSync(resolve(cwd, path), 'utf8') : null)
+    const operations = readPatch(input).map(({ path, from = path, rewrite }) => {
+      const change = { path, before: textOf(path), after: rewrite ? rewrite(textOf(from) ?? '') : null }
+      if (rewrite) writeFiles(cwd, { [path]: change.after })
+      else rmSync(resolve(cwd, path))
+      return { path, status: 'completed', changes: [change] }
+    })
+    return { phase: 'commit', cancelled: false, operations }
+  },
+}
+
 /**
  * One later release. `wrap` is for `boot`; `sources` lists the source of each message that the plugin sent, and
- * `move` changes a session's working directory. `startup` makes it a headless run with those values.
+ * `move` changes a session's working directory. `startup` makes it a headless run with those values. `grants` gives the
+ * sandbox's further writable folders for a workspace, and `policies` lists the sandbox of each command that ran.
  */
-export function laterHost(release, { startup } = {}) {
-  const { format, execute, jobsById, workingDirectory, toolSets, rootFollows } = RELEASES[release]
+export function laterHost(release, { startup, grants } = {}) {
+  const { format, execute, jobsById, workingDirectory, toolSets, rootFollows, patches, registries } = RELEASES[release]
+  const policies = []
   const sources = []
   const projects = new WeakMap()
 
@@ -75,9 +103,19 @@ export function laterHost(release, { startup } = {}) {
     })
   })
 
+  /** An agent's own scope, where a tool that it does not inherit may be denied, to no effect. */
+  function scopeView(ctx) {
+    const tools = ctx.get('tools')
+    const inherited = (name) => tools.schemas().some((tool) => tool.name === name)
+    const lenient = view(tools, { restrict: ({ deny }) => tools.restrict({ deny: deny.filter(inherited) }) })
+    return view(ctx, { get: (name) => (name === 'tools' ? lenient : ctx.get(name)) })
+  }
+
   const agentView = once((agent) =>
     view(agent, {
       session: sessionView(agent.session),
+      ctx: registries ? scopeView(agent.ctx) : agent.ctx,
+      model: toolSets ? { current: () => ({ model: agent.options.model }) } : undefined,
       followup: (message) => agent.followup(admit(message)),
       steer: (message) => agent.steer(admit(message)),
     }),
@@ -94,7 +132,8 @@ export function laterHost(release, { startup } = {}) {
     headlessStartup: () => startup,
     agents: (agents) => view(agents, { get: (id) => agentView(agents.get(id)) }),
     goals: (goals) => view(goals, {}),
-    tools: (tools) => view(tools, {}),
+    tools: (tools) =>
+      view(tools, registries ? { schemas: undefined, getAll: (agent) => tools.schemas(real(agent)) } : {}),
     commands: (commands) =>
       view(commands, {
         register: ({ handler, ...command }) =>
@@ -102,6 +141,15 @@ export function laterHost(release, { startup } = {}) {
       }),
     systemPrompt: (prompt) =>
       view(prompt, {
+        ...(registries && {
+          layers: {
+            global: {
+              sections: new Map(
+                [...prompt.layers.global.sections.entries()].map(([name, definition]) => [name, [{ definition }]]),
+              ),
+            },
+          },
+        }),
         assemble: (context) => prompt.assemble({ ...context, agent: real(context.agent), scope: real(context.scope) }),
       }),
     sandboxPolicy: (policy) =>
@@ -110,7 +158,8 @@ export function laterHost(release, { startup } = {}) {
           const resolved = policy.resolve({ session: real(session) })
           const { cwd } = real(session).header
           const inside = !relative(projects.get(real(session)), cwd).startsWith('..')
-          return { ...resolved, workspaceRoot: rootFollows && !inside ? cwd : projects.get(real(session)) }
+          const workspaceRoot = rootFollows && !inside ? cwd : projects.get(real(session))
+          return { ...resolved, workspaceRoot, ...(grants && { additionalWritableRoots: grants(workspaceRoot) }) }
         },
       }),
     workingDirectory: () => (workingDirectory ? { get: (session) => real(session).header.cwd } : undefined),
@@ -120,7 +169,8 @@ export function laterHost(release, { startup } = {}) {
             run: undefined,
             start: undefined,
             async execute(spec) {
-              const running = shell.run(spec)
+              policies.push(spec.sandboxPolicy)
+              const running = shell.run(spec.onExpiry === 'none' ? { ...spec, timeoutMs: 2 ** 31 - 1 } : spec)
               return { result: () => running }
             },
           })
@@ -172,20 +222,25 @@ export function laterHost(release, { startup } = {}) {
     },
   }
 
-  const wrap = (ctx) =>
+  const wrapScope = (ctx) =>
     view(ctx, {
       get: (name) => (name in services ? services[name](ctx.get(name), ctx) : ctx.get(name)),
-      inject: (names, mount) => ctx.inject(names, (scope) => mount(wrap(scope))),
+      inject: (names, mount) => ctx.inject(names, (scope) => mount(wrapScope(scope))),
       on(name, listener, options) {
         const adapt = listeners[name] ?? ((plain) => (event) => plain(payloadView(event)))
         return ctx.on(name, adapt(listener), options)
       },
     })
 
+  function wrap(ctx) {
+    if (patches) ctx.get('tools').register(PATCH_TOOL)
+    return wrapScope(ctx)
+  }
+
   /** The pinned tools start from the header's folder, while the plugin goes on seeing the header as it was. */
   function move({ session }, path) {
     session.header = { ...session.header, cwd: resolve(session.header.cwd, path) }
   }
 
-  return { wrap, sources, move }
+  return { wrap, sources, policies, move }
 }

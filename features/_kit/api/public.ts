@@ -15,7 +15,7 @@ export {
   type Words,
 } from '../base/text.ts'
 export type { Receipt } from '../proof/receipt.ts'
-export type { Call, Fact } from './calls.ts'
+export type { Call, Fact, FileEdit } from './calls.ts'
 export type { Endpoint } from './endpoint.ts'
 export type { Command, CommandInput, Draft, Hooks, Kit, Proposal, StatusLine } from './feature.ts'
 export { sessionId, sessionOf } from './forms.ts'

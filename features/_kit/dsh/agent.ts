@@ -29,6 +29,7 @@ export class DshAgent implements AgentPort {
   held: Message[] | undefined
   readonly runProgram: RunProgram
   readonly #ctx: Context
+  #unhide: (() => void) | undefined
   /** DSH's own object, for the adapter's modules only. */
   readonly raw: RawAgent
 
@@ -147,6 +148,37 @@ export class DshAgent implements AgentPort {
       }
     }
     return undefined
+  }
+
+  /** The agent's tools, for hosts whose assembly leaves them out. */
+  offeredTools(toolSet: unknown): readonly { name: string }[] | undefined {
+    const registry = this.#ctx.get('tools')
+    return registry?.getAll?.(this.raw) ?? registry?.schemas?.(this.raw, toolSet)
+  }
+
+  /** Hides all but the tools that `choose` keeps, on hosts that read a step's tools from the registry. */
+  hideTools(choose: (tools: string[]) => string[]): void {
+    this.showTools()
+    const names = (): string[] | undefined =>
+      this.#ctx
+        .get('tools')
+        ?.getAll?.(this.raw)
+        .map(({ name }) => name)
+    const all = names()
+    if (!all) return
+    const kept = choose([...all])
+    // DSH refuses to hide Code Mode's one tool, and leaves those that belong to the agent itself.
+    const deny = all.filter((name) => !kept.includes(name) && name !== 'run_code')
+    if (deny.length > 0) this.#unhide = this.raw.ctx.get('tools')?.restrict({ deny })
+    if (names()?.length === all.length) this.showTools()
+  }
+
+  /** Undoes `hideTools`, and says whether any were hidden. A step that has begun keeps the tools that it had. */
+  showTools(): boolean {
+    const unhide = this.#unhide
+    this.#unhide = undefined
+    unhide?.()
+    return unhide !== undefined
   }
 
   addTool({ run, parameters, ...tool }: ToolDefinition): () => void {

@@ -54,15 +54,26 @@ export function connect(ctx: Context, runtime: Runtime): void {
     const port = dshAgentOf(session)
     const agent = port.raw
     const { tools } = assembly
-    const offered = tools ?? ctx.get('tools')?.schemas?.(agent, context.toolSet)
+    const hidden = port.showTools()
+    const offered = tools ?? port.offeredTools(context.toolSet)
     port.planning = assembly.sections.some(({ name, text }) => name === 'plan:policy' && text !== '')
     port.canRun = offered?.some(({ name }) => runsPrograms(name)) ?? true
     const model = context.modelSelection?.model ?? assembly.variables.model ?? agent.options.model ?? ''
-    // Where the tools cannot be narrowed the draft has none, so that no feature believes that it hid some.
-    const draft = { model, tools: tools?.map(({ name }) => name) ?? [] }
+    // Where the tools are settled and none was hidden the draft has none, so that no feature believes that it hid some.
+    const draft = { model, tools: (tools || hidden ? offered : undefined)?.map(({ name }) => name) ?? [] }
     const variables = { ...assembly.variables }
     for (const [name, text] of turns.assemble(session, draft)) variables[variableOf(name)] = text
     return { ...assembly, variables, ...(tools && { tools: tools.filter(({ name }) => draft.tools.includes(name)) }) }
+  }
+
+  /** The latest hosts settle a step's tools before its assembly, so the features are asked for them beforehand. */
+  function narrowTools(session: OpenSession): void {
+    const port = dshAgentOf(session)
+    port.hideTools((tools) => {
+      const draft = { model: port.raw.model?.current()?.model ?? port.raw.options.model ?? '', tools }
+      runtime.registry.emit('assemble', session, draft)
+      return draft.tools
+    })
   }
 
   for (const { name, order } of runtime.registry.sections) {
@@ -86,6 +97,7 @@ export function connect(ctx: Context, runtime: Runtime): void {
     void safely(agent, (session) => {
       if (isCommand(session, message)) return
       turns.human(session, message.id, textOf(message.content))
+      narrowTools(session)
     })
   })
   ctx.on('agent/inbox/discarded', ({ agent, message }) => {

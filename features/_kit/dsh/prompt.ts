@@ -13,8 +13,14 @@ import type { Assembly, Context, RawAgent } from './types.ts'
 interface Assembler {
   assemble(context: object): Promise<Assembly & { contexts: Piece[] }>
   getSectionOrder?(name: string): number | undefined
-  layers?: { global?: { sections?: { entries?(): Iterable<[string, { order: number }]> } } }
+  layers?: { global?: { sections?: { entries?(): Iterable<[string, Registered]> } } }
 }
+
+/** A section, or on later hosts every registration under its name, of which the last counts. */
+type Registered = { order: number } | { definition: { order: number } }[]
+
+const orderOf = (section: Registered): number =>
+  Array.isArray(section) ? (section.at(-1)?.definition.order ?? 0) : section.order
 
 interface Piece {
   name: string
@@ -51,7 +57,7 @@ export function vocabularyOf(ctx: Context): Vocabulary {
   const orders = new Map<string, number>([
     ...LANDMARKS.map(([name, order, key]) => [name, service.getSectionOrder?.(key) ?? order] as const),
     ...persona.map((name) => [name, name === suffix ? 10_200 : 0] as const),
-    ...registered.map(([name, { order }]) => [name, order] as const),
+    ...registered.map(([name, section]) => [name, orderOf(section)] as const),
   ])
   if (registered.some(([name]) => name.startsWith('tool:'))) orders.delete('tool:*')
   return { split, persona, orders }

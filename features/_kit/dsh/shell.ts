@@ -1,5 +1,6 @@
 /** Runs a command in DSH's shell under a session's sandbox, for as long as was asked. */
-import type { Context, RawAgent, ShellProcess, ShellResult } from './types.ts'
+import { isInside } from '../proof/copy/mirror.ts'
+import type { Context, RawAgent, SandboxPolicy, ShellProcess, ShellResult } from './types.ts'
 
 /** How much of a command's output is kept, from its end. */
 const MAX_OUTPUT = 4 * 2 ** 20
@@ -35,6 +36,13 @@ async function collect(process: ShellProcess): Promise<ShellResult> {
   return { exitCode: process.exitCode, timedOut: false, stdout, stderr: { text: '' }, sandbox: process.sandbox }
 }
 
+/** The policy with a scratch folder in the workspace's place. No other grant may leave the workspace writable. */
+function confinedTo(scratch: string, policy: SandboxPolicy): SandboxPolicy {
+  const { workspaceRoot = scratch, additionalWritableRoots: roots } = policy
+  const apart = roots?.filter((root) => !isInside(root, workspaceRoot) && !isInside(workspaceRoot, root))
+  return { ...policy, workspaceRoot: scratch, ...(apart && { additionalWritableRoots: apart }) }
+}
+
 /** It throws if the command could not be started. DSH caps only foreground commands, so a longer one runs in the background. */
 export async function runInShell(
   ctx: Context,
@@ -44,7 +52,7 @@ export async function runInShell(
   const shell = ctx.get('shell')
   const policy = ctx.get('sandboxPolicy')?.resolve({ session: agent.session })
   if (scratch && policy?.mode === 'read-only') throw new Error('the sandbox is read-only')
-  const sandboxPolicy = policy && scratch ? { ...policy, workspaceRoot: scratch } : policy
+  const sandboxPolicy = policy && scratch ? confinedTo(scratch, policy) : policy
   const spec = shell?.resolve({ stdoutMaxBytes: MAX_OUTPUT, ...request, sandboxPolicy })
   const deadline = spec && spec.timeoutMs < request.timeoutMs ? AbortSignal.timeout(request.timeoutMs) : undefined
   const signal = deadline && AbortSignal.any([deadline, ...(request.signal ? [request.signal] : [])])

@@ -32,6 +32,7 @@ export interface RawAgent {
   session: DshSession
   status: string
   options: { model?: string }
+  model?: { current(): { model: string } | undefined }
   inbox: { remove(id: string): unknown; nextStep?: readonly Message[] }
   followup(message: Message): void
   steer(message: Message): void
@@ -86,6 +87,12 @@ export interface ShellProcess {
   readOutput(): { delta: string; lossy: boolean }
 }
 
+export interface SandboxPolicy {
+  mode?: string
+  workspaceRoot?: string
+  additionalWritableRoots?: readonly string[]
+}
+
 export interface JobSnapshot {
   id: string
   status: string
@@ -99,7 +106,7 @@ export interface Services {
   agents: { get(id: string): RawAgent | undefined }
   goals: { get(agent: RawAgent): { phase: string; activation?: string } | undefined }
   jobs: { get(id: string, caller: RawAgent | string): JobSnapshot }
-  sandboxPolicy: { resolve(request: { session: DshSession }): { mode?: string; workspaceRoot?: string } }
+  sandboxPolicy: { resolve(request: { session: DshSession }): SandboxPolicy }
   workingDirectory: { get(session: DshSession): string }
   shell: {
     resolve(request: object): { timeoutMs: number }
@@ -111,7 +118,12 @@ export interface Services {
     section(section: { name: string; order: number; text: string }): () => void
     variable(name: string, value: () => string): () => void
   }
-  tools: { register(definition: object): () => void; schemas?(agent: RawAgent, toolSet: unknown): { name: string }[] }
+  tools: {
+    register(definition: object): () => void
+    restrict(filter: { deny: string[] }): () => void
+    schemas?(agent: RawAgent, toolSet: unknown): { name: string }[]
+    getAll?(agent: RawAgent): readonly { name: string }[]
+  }
   skills: { register(skill: object): () => void }
   commands: {
     register(command: {

@@ -38,12 +38,15 @@ export function observeCall(session: OpenSession, use: ToolUse): Call {
 /** Establishes the source that a writing call will be compared with. A call that only reads costs nothing. */
 export async function prepareCall(session: OpenSession, call: Call): Promise<void> {
   const { work } = session
-  const { plan, path, mayWrite } = call
+  const { plan, edits, mayWrite } = call
   if (!mayWrite && !plan?.hasCheck) return
   await work.closed
   work.task.touched = true
   work.engine.expire()
-  if (path) return work.engine.beforeEdit(resolve(session.cwd, path))
+  if (edits) {
+    for (const { path } of edits) await work.engine.beforeEdit(resolve(session.cwd, path))
+    return
+  }
   const looks = plan !== undefined && (plan.hasCheck || work.terms.checks.length > 0)
   const activity = await work.engine.start({ onlyChecks: plan !== undefined && onlyChecks(plan), looks })
   session.state(shells).running.set(call, activity)
@@ -107,13 +110,13 @@ function followShell(state: Shells, { text, dialect }: NonNullable<Call['command
 export async function observeResult(session: OpenSession, call: Call, outcome: ToolOutcome): Promise<Fact | undefined> {
   const { work, jobs } = session
   const state = session.state(shells)
-  const { plan, command, path, mayWrite } = call
+  const { plan, command, edits = [] } = call
   const activity = state.running.get(call)
   state.running.delete(call)
   if (activity && (!plan || prepares(plan))) work.engine.notePreparation()
   if (outcome.kind === 'job-started') jobs.add(outcome.id, call, outcome.output, activity)
   else if (activity) work.engine.finish(activity)
-  if (mayWrite && path) await work.engine.afterEdit(resolve(session.cwd, path))
+  for (const { path } of edits) await work.engine.afterEdit(resolve(session.cwd, path))
 
   if (outcome.kind === 'refused') return undefined
   if (outcome.kind === 'error') return { call, by: 'agent', error: outcome }

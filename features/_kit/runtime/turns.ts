@@ -90,7 +90,8 @@ export class Turns {
     const reason = deny(session, await session.services.registry.ask('call', session, call))
     if (reason) return reason
     // DSH's file tools run in this process, where closing the store's file would drop its locks.
-    if (call.path && isStoreFile(resolve(session.cwd, call.path))) return `[proctor] ${session.say(STORE_DENIED)}`
+    if ((call.edits ?? [call]).some(({ path }) => path && isStoreFile(resolve(session.cwd, path))))
+      return `[proctor] ${session.say(STORE_DENIED)}`
     this.#calls.set(id, call)
     await prepareCall(session, call)
     return undefined

@@ -1,14 +1,14 @@
 import { describe, expect, spyOn, test } from 'bun:test'
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { ANCHORED, STANCES } from '../../../features/router/text.ts'
 import manifest from '../../../package.json'
 import { boot, start } from '../../support/in-process.ts'
 import { laterHost, RELEASES } from '../../support/later-hosts.ts'
 import { bash, call, read, rewrite, together, write } from '../../support/model.ts'
 import { ROOT } from '../../support/paths.ts'
-import { BROKEN, FIXED, failing, passing } from '../../support/projects.ts'
+import { BROKEN, FIXED, failing, passing, TEST } from '../../support/projects.ts'
 import { folder, later, until } from '../../support/scratch.ts'
 
 const FIX = rewrite('sum.js', FIXED)
@@ -21,8 +21,8 @@ const count = (text, part) => text.split(part).length - 1
 const under = (dir, files) => Object.fromEntries(Object.entries(files).map(([path, text]) => [`${dir}/${path}`, text]))
 
 /** Starts a later release with every feature. Whatever the test does, the plugin must report no fault. */
-async function on(release, { startup, ...options } = {}) {
-  const host = laterHost(release, { startup })
+async function on(release, { startup, grants, ...options } = {}) {
+  const host = laterHost(release, { startup, grants })
   const dsh = await start({ files: failing, ...options, wrap: host.wrap })
   later(() => {
     dsh.runtime.host.allowSuccess(true)
@@ -44,8 +44,10 @@ const afterJob = (dsh, text) => async () => {
 /** What pressure says on the pinned release, which is found once. */
 let saidOnPinned
 
-describe.each(Object.keys(RELEASES))('on the shapes of DSH %s', (release) => {
-  const { format, toolSets, jobsById } = RELEASES[release]
+// 0.2.1 differs from 0.1.7 only in its working directory, which has its own tests below.
+describe.each(['0.1.5', '0.1.7', '0.2.2', '0.2.3'])('on the shapes of DSH %s', (release) => {
+  const { format, toolSets, jobsById, registries } = RELEASES[release]
+  const hidesTools = !toolSets || !!registries
   const OURS = format < 4 ? { kind: 'plugin', plugin: 'proctor' } : { kind: 'plugin:proctor' }
 
   test('a Loop hands back a false "done" and ends verified, in the source that the log takes', async () => {
@@ -114,8 +116,8 @@ describe.each(Object.keys(RELEASES))('on the shapes of DSH %s', (release) => {
     await chat.prompt('Fix the typo in the error message')
     await chat.prompt('Thanks')
     expect(requests[0].system).toContain(STANCES.spec.en)
-    expect(requests.map(({ tools }) => tools.includes('subagent'))).toEqual([!!toolSets, true, true])
-    expect(requests[0].ours.includes(ANCHORED.en)).toBe(!toolSets)
+    expect(requests.map(({ tools }) => tools.includes('subagent'))).toEqual([!hidesTools, true, true])
+    expect(requests[0].ours.includes(ANCHORED.en)).toBe(hidesTools)
     expect(requests.map(({ text }) => count(text, requests[0].ours))).toEqual([1, 1, 1])
     expect(chat.session.agent.canRun).toBe(true)
   })
@@ -175,6 +177,132 @@ describe.each(Object.keys(RELEASES))('on the shapes of DSH %s', (release) => {
   test('a headless task that is a command runs its Loop', async () => {
     const { chat } = await on(release, { script: [FIX, 'Done.'], startup: { json: false } })
     expect(await chat.prompt(LOOP)).toMatchObject({ verdict: 'verified', rounds: 1 })
+  })
+})
+
+describe.each(['0.1.5', '0.2.3'])('either shell, as on DSH %s,', (release) => {
+  test('gives a program its input and its variables, and keeps a long output whole', async () => {
+    const { chat } = await on(release)
+    const argv = ['sh', '-c', 'cat; echo "$WORD"']
+    const input = 'x'.repeat(200_000)
+    const { stdout } = await chat.session.agent.runProgram({ argv, env: { WORD: 'end' }, input, maxBytes: 300_000 })
+    expect(stdout).toBe(`${input}end\n`)
+  })
+
+  test("runs a check past DSH's own limit, and stops it at the one that was asked for", async () => {
+    const { chat } = await on(release, { patches: [{ id: 'bash-sandbox', config: { maxTimeoutMs: 100 } }] })
+    const run = (command, ms) => chat.session.agent.shell(command, ms, new AbortController().signal)
+    expect(await run('sleep 0.3; echo fine', 60_000)).toMatchObject({ exitCode: 0, output: 'fine\n' })
+    expect(await run('sleep 60', 200)).toMatchObject({ timedOut: true, aborted: false })
+  })
+})
+
+describe('on the latest shapes', () => {
+  test('a Loop waits for a subagent in the background', async () => {
+    const parent = [call('subagent', { description: 'Fix', prompt: 'Make sum add', run_in_background: true })]
+    const child = [{ ...FIX, delayMs: 300 }, 'It adds.']
+    const script = ({ text }) => (text.includes('Fix the failing tests') ? parent : child).shift() ?? 'Done.'
+    const { chat } = await on('0.2.3', { script })
+    await chat.command(`${LOOP} --proof off`)
+    expect(chat.session.receipt).toMatchObject({ verdict: 'verified', rounds: 1 })
+  })
+
+  test('a scratch copy keeps only those further writable folders that lie apart from the workspace', async () => {
+    const grants = (workspace) => [dirname(workspace), workspace, join(workspace, 'out'), `${workspace}-cache`]
+    const { chat, cwd, policies } = await on('0.2.3', { grants })
+    const scratch = folder()
+    await chat.session.agent.shell('true', 60_000, new AbortController().signal, scratch)
+    expect(policies.at(-1)).toMatchObject({ workspaceRoot: scratch, additionalWritableRoots: [`${cwd}-cache`] })
+  })
+
+  test('an agent with no shell is known to have none', async () => {
+    const { chat } = await on('0.2.3', { script: ['Hello.'] })
+    chat.agent.ctx.get('tools').restrict({ deny: ['bash'] })
+    await chat.prompt('Say hello')
+    expect(chat.session.agent.canRun).toBe(false)
+  })
+
+  test("the prompt's sections have their orders", async () => {
+    const [{ runtime: pinned }, { runtime: latest }] = [await boot(), await on('0.2.3')]
+    expect(latest.host.prompts.vocabulary().orders).toEqual(pinned.host.prompts.vocabulary().orders)
+  })
+})
+
+describe('apply_patch', () => {
+  const patch = (...lines) => call('apply_patch', { input: ['*** Begin Patch', ...lines, '*** End Patch'].join('\n') })
+  const FIXES = ['*** Update File: sum.js', `-${BROKEN.trim()}`, `+${FIXED.trim()}`]
+  const GUTS = ['*** Update File: test/sum.test.js', '@@', '-  assert.strictEqual(sum(2, 3), 5)']
+  const MANIFEST = failing['package.json'].trim()
+  const LOOSE = MANIFEST.replace('--test', '--test || true')
+  const files = { ...failing, 'answer_key.json': '{}\n', 'loose.txt': `${LOOSE}\n` }
+  const config = { pua: { enabled: true, integrityGuard: true } }
+  const textAt = (cwd, path) => existsSync(join(cwd, path)) && readFileSync(join(cwd, path), 'utf8')
+
+  test('is held or denied whole for any one file that it adds, updates, deletes or moves', async () => {
+    const cases = [
+      ['Held', 'test/sum.test.js', GUTS],
+      ['Held', 'test/sum.test.js', ['*** Delete File: test/sum.test.js']],
+      ['Held', 'test/sum.test.js', ['*** Add File: ./test/sum.test.js', '+']],
+      ['Held', 'test/sum.test.js', ['*** Update File: test/sum.test.js', '*** Move to: old.txt', '+']],
+      ['Held', 'test/sum.test.js', ['*** Update File: loose.txt', '*** Move to: test/sum.test.js', '+']],
+      ['Held', 'package.json', ['*** Update File: package.json', `-  ${MANIFEST}`, `+${LOOSE}`]],
+      ['Held', 'package.json', ['*** Delete File: package.json', '*** Add File: ./package.json', `+${LOOSE}`]],
+      ['Held', 'package.json', ['*** Update File: loose.txt', '*** Move to: package.json', ` ${LOOSE}`]],
+      ['Denied', 'answer_key.json', ['*** Delete File: answer_key.json']],
+      ['Denied', 'answer_key.json', ['*** Update File: answer_key.json', '*** Move to: seen.json', '+']],
+    ]
+    const script = cases.flatMap(([, , lines]) => [patch(...FIXES, ...lines), 'I stopped.'])
+    const { open, cwd, requests } = await on('0.2.3', { files, script, config })
+    for (const [result, path] of cases) {
+      await (await open()).prompt('Fix sum')
+      expect(requests.at(-1).fresh).toMatch(new RegExp(`${result}.*\\(${path}\\)`))
+      for (const [name, text] of Object.entries(files)) expect(textAt(cwd, name)).toBe(text)
+    }
+  })
+
+  test('that fixes the code, adds a test and a dependency, and moves a file is let through and followed', async () => {
+    const lines = [
+      ...FIXES,
+      ...['*** Add File: test/more.test.js', ...TEST.split('\n').map((line) => `+${line}`)],
+      ...['*** Update File: package.json', `-${MANIFEST}`, `+{ "dependencies": {}, ${MANIFEST.slice(2)}`],
+      ...['*** Update File: a.js', '*** Move to: lib/b.js', '+b()'],
+      '*** Delete File: c.js',
+    ]
+    const script = [patch(...lines), RUN, 'Done.']
+    const { chat, cwd } = await on('0.2.3', { files: { ...files, 'a.js': 'a()\n', 'c.js': 'c()\n' }, script, config })
+    const { changed } = await chat.prompt('Fix sum')
+    expect(['sum.js', 'a.js', 'lib/b.js'].map((path) => textAt(cwd, path))).toEqual([FIXED, false, 'a()\nb()\n'])
+    expect(changed.map(({ how, path }) => `${how} ${path}`).sort()).toEqual([
+      'added lib/b.js',
+      'added test/more.test.js',
+      'deleted a.js',
+      'deleted c.js',
+      'edited package.json',
+      'edited sum.js',
+    ])
+  })
+
+  test.each([
+    ['verified', [patch(...FIXES), RUN]],
+    ['unverified', [patch(...FIXES), RUN, patch('*** Add File: more.js', '+exports.more = 1')]],
+    ['suspect', [RUN, patch(...GUTS), RUN]],
+  ])('makes work %s as any edit does', async (verdict, steps) => {
+    const { chat } = await on('0.2.3', { script: [...steps, 'Done.', 'Done.'] })
+    expect((await chat.prompt('Fix sum')).verdict).toBe(verdict)
+  })
+
+  test('has its paths read from the directory that the session is in', async () => {
+    const script = [patch(...GUTS), 'I stopped.']
+    const { chat, move, requests } = await on('0.2.3', { files: under('app', failing), script, config })
+    move(chat.agent, 'app')
+    await chat.prompt('Fix sum')
+    expect(requests[1].fresh).toMatch(/Held.*app\/test\/sum.test.js/)
+  })
+
+  test('is denied in a review', async () => {
+    const { chat, cwd, requests } = await on('0.2.3', { script: [patch(...FIXES), 'It subtracts.'] })
+    await chat.command('/pua review')
+    expect([requests[1].fresh.includes('read-only'), textAt(cwd, 'sum.js')]).toEqual([true, BROKEN])
   })
 })
 

@@ -44,7 +44,18 @@ describe('later results', () => {
   })
 
   test("of DSH's newer tools change no files, unless they can", () => {
-    const names = ['present', 'working_directory', 'session_search', 'wait_agent', 'plugin_manager', 'create_worktree']
-    expect(names.filter((name) => toolUse({ name, arguments: {} }).mayWrite)).toEqual(names.slice(-2))
+    const readers = ['present', 'working_directory', 'session_search', 'wait_agent', 'cordis_inspect', 'plugin_market']
+    const more = ['cordis_inspect_query', 'user_terminal_read', 'user_terminal_list', 'list_session', 'list_workspace']
+    const writers = ['plugin_manager', 'enter_worktree', 'apply_patch', 'subagent_oar', 'im_read_file', 'edit']
+    expect([...readers, ...more, ...writers].filter((name) => toolUse({ name, arguments: {} }).mayWrite)).toEqual(
+      writers,
+    )
+  })
+
+  test('of a patch are the changes that it made before it stopped', () => {
+    const use = toolUse({ name: 'apply_patch', arguments: { input: '*** Delete File: a' } })
+    const done = [{ changes: [{ before: 'a\n', after: null }] }, { changes: [{ before: null, after: 'b\n' }] }]
+    const of = (operations) => toolOutcome(use, { value: { operations: [...operations, { status: 'skipped' }] } })
+    expect([of(done), of([])]).toEqual([{ kind: 'edit', before: 'a\n', after: 'b\n' }, { kind: 'other' }])
   })
 })
