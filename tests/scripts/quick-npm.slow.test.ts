@@ -1,5 +1,6 @@
 import { expect, test } from 'bun:test'
 import { PATH, PLAIN_PATH } from '../support/paths.ts'
+import { passing } from '../support/projects.ts'
 import { folder } from '../support/scratch.ts'
 
 const scripted = (scripts, more) => ({ 'package.json': JSON.stringify({ scripts, ...more }) })
@@ -11,6 +12,11 @@ test.each([
   ['one with a version too', 'npm test', scripted(SAYS, { name: 'a', version: '1.0.0' })],
   ['a script that runs another', 'npm test', scripted({ test: 'npm run lint && cat', lint: 'echo fine' })],
   ['an installed program', 'npm run a', { ...scripted({ a: 'a.sh' }), 'node_modules/.bin/a.sh': '#!/bin/sh\npwd' }],
+  [
+    "an option of Node's test runner",
+    'npm test',
+    { ...passing, ...scripted({ test: 'node --test --test-reporter=dot' }) },
+  ],
   ['a missing program', 'npm test', scripted({ test: 'no-such-tool' })],
   ['a missing script', 'npm run lint', scripted(SAYS)],
   ['a broken manifest', 'npm test', { 'package.json': '{' }],
