@@ -27,11 +27,22 @@ import {
   unquote,
   type Words,
 } from 'dsh-proctor/kit'
-import { allowed, CHECKS, type DeclaredCheck, edits, type Item, itemOf, LAYERS } from './_kit/api/index.ts'
+import {
+  allowed,
+  CHECKS,
+  type DeclaredCheck,
+  edits,
+  type Item,
+  itemOf,
+  LAYERS,
+  readEdit,
+  readFields,
+} from './_kit/api/index.ts'
 import { digest, flatten, inert, messageOf, parseJsonMap, type Values, yaml } from './_kit/base/index.ts'
 import { draftChecks, PROJECT_FILE, realTarget } from './_kit/proof/index.ts'
-import { CSS, Entry, SessionSettings } from './controls/composer.tsx'
+import { CSS, Entry } from './controls/composer.tsx'
 import { IS_ON, ITEMS, SET, SWITCH, TRUST, UNTRUSTED } from './controls/endpoints.ts'
+import { DIALOG_CSS, SessionSettings, Unapplied } from './controls/options.tsx'
 import { TrustOffer } from './controls/trust.tsx'
 
 const ON: Text = { en: 'PUA is on for this session.', zh: '本会话已开启 PUA。' }
@@ -95,8 +106,14 @@ function itemsOf(kit: Kit, session: Session): Item[] {
   return kit.settings.all.flatMap((setting) =>
     setting.global
       ? []
-      : itemOf(kit, setting, session.settings.overrides[setting.key], session.settings.lookup(setting.key)),
+      : itemOf(kit, setting, session.settings.overrides[setting.key], session.settings.inherited(setting.key)),
   )
+}
+
+function wouldEndLoop(session: Session, values: Values): boolean {
+  const { key } = pua.enabled
+  const hasLoop = session.shared('loop') ?? session.shared('queuedLoop')
+  return Boolean(hasLoop) && key in values && !(values[key] ?? session.settings.inherited(key).value)
 }
 
 /** What a project file sets, a line for each thing, with every command whole. */
@@ -155,10 +172,13 @@ export function apply(kit: Kit): void {
     trust(session, asks)
   })
   kit.rpc(ITEMS, named, (input) => itemsOf(kit, sessionOf(kit, input.sessionId)))
-  kit.rpc(SET, Type.Object({ sessionId: sessionId(), patch: edits() }), (input) => {
+  const patch = Type.Object({ sessionId: sessionId(), patch: edits(), mayEndLoop: Type.Optional(Type.Boolean()) })
+  kit.rpc(SET, patch, (input) => {
     const session = sessionOf(kit, input.sessionId)
-    session.set(input.patch)
-    return itemsOf(kit, session)
+    const values = readFields(input.patch, (typed, key) => readEdit(kit, key, typed))
+    const endsLoop = !input.mayEndLoop && wouldEndLoop(session, values)
+    if (!endsLoop) session.set(values)
+    return { items: itemsOf(kit, session), endsLoop }
   })
   kit.rpc(SWITCH, Type.Object({ sessionId: sessionId(), on: Type.Boolean() }), (input) =>
     sessionOf(kit, input.sessionId).set({ [pua.enabled.key]: input.on }),
@@ -188,6 +208,7 @@ export const commands: Command[] = [
   },
   {
     name: 'pua on',
+    isCommon: true,
     about: { en: 'Turn PUA on for this session.', zh: '为本会话开启 PUA。' },
     run({ session }) {
       session.set({ [pua.enabled.key]: true })
@@ -200,6 +221,7 @@ export const commands: Command[] = [
   },
   {
     name: 'pua off',
+    isCommon: true,
     about: { en: 'Turn PUA off for this session, and cancel its Loop.', zh: '为本会话关闭 PUA，并取消其 Loop。' },
     run({ session }) {
       session.set({ [pua.enabled.key]: false })
@@ -208,6 +230,7 @@ export const commands: Command[] = [
   },
   {
     name: 'pua status',
+    isCommon: true,
     about: { en: 'Show the switch, level, flavor, mode and Loop.', zh: '查看开关、等级、味道、模式和 Loop。' },
     run: ({ kit, session }) =>
       renderStatus(
@@ -217,6 +240,7 @@ export const commands: Command[] = [
   },
   {
     name: 'pua config',
+    isCommon: true,
     usage: '[<key> <value> | {"key": value}]',
     about: { en: "Show or override this session's settings.", zh: '查看或覆盖本会话的设置。' },
     run: (input) =>
@@ -297,8 +321,9 @@ export const commands: Command[] = [
 ]
 
 export function ui(page: Page): void {
-  page.style(CSS)
+  page.style(CSS + DIALOG_CSS)
   page.composer(Entry)
   page.strip(20, TrustOffer)
+  page.strip(30, Unapplied)
   page.options(10, SessionSettings)
 }

@@ -29,7 +29,7 @@ import {
   type Words,
 } from 'dsh-proctor/kit'
 import { defaultChecks, readAllowances, readFields, soleCheck, TERM_FLAGS } from './_kit/api/index.ts'
-import { parseJsonMap, printableLine } from './_kit/base/index.ts'
+import { parseJsonMap, printableLine, sentences } from './_kit/base/index.ts'
 import { isAboutChecks } from './_kit/language/index.ts'
 import {
   displayLines,
@@ -66,6 +66,8 @@ const ORDER_KEYS = [
 
 /** What the person asked for, unchecked. */
 type Order = Partial<Record<(typeof ORDER_KEYS)[number], unknown>>
+
+const QUEUED: Text = { en: 'It is queued behind the current turn.', zh: '它正在排队，等待当前回合结束。' }
 
 /** A mistyped folder would switch its check off for good. */
 function warnOfStrayPaths(session: Session, { name, when = [] }: ProjectCheck): void {
@@ -142,6 +144,7 @@ function start(kit: Kit, session: Session, order: Order, names: Record<string, s
     idleRounds: 0,
     objected: new Set(),
   }
+  const mustWait = session.agent.running
   session.state(state).loop = loop
   loop.messageId = session.submit(task, {
     started: () => {
@@ -151,7 +154,7 @@ function start(kit: Kit, session: Session, order: Order, names: Record<string, s
     },
     dropped: () => session.state(state).loop === loop && finish(session, 'stopped'),
   })
-  return announce(loop, from)
+  return sentences(announce(loop, from), mustWait && QUEUED)
 }
 
 function describe(session: Session): Words {

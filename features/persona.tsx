@@ -12,17 +12,19 @@ import {
   type Page,
   parseArguments,
   Refusal,
+  sessionId,
+  sessionOf,
   type Text,
   Type,
   unquote,
 } from 'dsh-proctor/kit'
-import type { Preset } from './_kit/api/index.ts'
+import { OURS, type Preset } from './_kit/api/index.ts'
 import { compare } from './persona/compare.ts'
-import { COMPARISON, type Compared, READ, ROSTER } from './persona/endpoints.ts'
+import { COMPARISON, type Compared, DROPPED, READ, ROSTER } from './persona/endpoints.ts'
 import { inspect, matchPreset, roster } from './persona/inspect.ts'
 import { LABELS } from './persona/labels.ts'
 import { block, dotted, renderCard, renderComparison, renderDetail, renderPrompt, SPACE } from './persona/render.ts'
-import { CSS, INTRO, Roster, TITLE } from './persona/views.tsx'
+import { CSS, Dropped, INTRO, Roster, TITLE } from './persona/views.tsx'
 
 const HOW: Text = {
   en: '/persona <preset> shows one, and /persona <a> <b> compares two.',
@@ -48,7 +50,15 @@ function splitNames(text: string, presets: readonly Preset[]): string[] {
 
 export function apply(kit: Kit): void {
   const id = Type.String({ maxLength: 1000 })
-  const asked = { lang: Type.Union([Type.Literal('en'), Type.Literal('zh')]), load: Type.Boolean() }
+  const asked = {
+    lang: Type.Union([Type.Literal('en'), Type.Literal('zh')]),
+    load: Type.Union([Type.Boolean(), Type.Array(id, { maxItems: 2 })]),
+  }
+  kit.rpc(DROPPED, Type.Object({ sessionId: sessionId() }), async (input) => {
+    const session = sessionOf(kit, input.sessionId)
+    const { dropped } = await kit.host.prompts.ofSession(session, kit.sectionTexts(session))
+    return dropped.flatMap(({ name }) => (name.startsWith(OURS) ? name : []))
+  })
   kit.rpc(ROSTER, Type.Object({}), () => roster(kit))
   kit.rpc(READ, Type.Object({ id, ...asked }), (input) => inspect(kit, input.id, input))
   kit.rpc(
@@ -62,6 +72,7 @@ export function apply(kit: Kit): void {
           [broken, unreadable, unassembled].flatMap((words) => (words ? [join([id, words], ': ')] : [])),
         ),
         needsLoad: details.some(({ needsLoad }) => needsLoad),
+        versions: details.flatMap(({ version }) => version ?? []),
         caveat: details.every(({ prompt }) => prompt) ? details[0]?.prompt?.caveat : undefined,
       }
     },
@@ -100,5 +111,6 @@ export const commands: Command[] = [
 export function ui(page: Page): void {
   const intro = join([INTRO, LABELS.newSessions], { en: ' ', zh: '' })
   page.style(CSS)
+  page.options(8, Dropped)
   page.settings({ id: 'proctor-persona', order: 21, title: TITLE, intro }, Roster)
 }

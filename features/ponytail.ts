@@ -22,10 +22,17 @@ import {
   type Words,
 } from 'dsh-proctor/kit'
 import pin from '../vendor/ponytail.json'
-import type { Skill } from './_kit/api/index.ts'
+import { OURS, type Skill } from './_kit/api/index.ts'
 import { findDrift } from './ponytail/assets.ts'
 
 const MODES = ['lite', 'full', 'ultra', 'off'] as const
+
+const IN_CHINESE = {
+  lite: 'lite（提示更简做法）',
+  full: 'full（采用最简做法）',
+  ultra: 'ultra（还质疑需求）',
+  off: '关闭',
+}
 
 export const settings = {
   mode: {
@@ -34,6 +41,7 @@ export const settings = {
       MODES.map((mode) => Type.Literal(mode)),
       { default: 'full' },
     ),
+    choices: () => MODES.map((value) => ({ value, label: { en: value, zh: IN_CHINESE[value] } })),
     panel: 'ponytail',
     label: { en: 'Ponytail', zh: 'Ponytail' },
     help: {
@@ -61,8 +69,8 @@ interface Upstream {
   getDefaultMode(): Mode
 }
 
-/** The one-shot skill that this turn is running. Its language is fixed, or a change would send it twice. */
-const state = (): { running?: { name: string; lang: Lang } } => ({})
+/** The skills that this turn is running, by name. The language of each is fixed, or a change would send it twice. */
+const running = (): Map<string, Lang> => new Map()
 
 const ABOUT_MODES: Record<Mode, Text> = {
   lite: {
@@ -106,6 +114,11 @@ const ONE_RUN: Text = {
   zh: '每次无界面运行都是独立会话，本次到此结束。如需长期生效，请用 /ponytail default <模式>。',
 }
 
+const DROPPED: Text = {
+  en: "It has no effect in this session: the preset's complete persona drops Ponytail's rules. Start a session with another preset, such as standard. The skill commands still work here.",
+  zh: '它在本会话中不起作用：此预设的完整人设会移除 Ponytail 的规则。请用其他预设（如标准模式）新建会话。各技能命令在这里仍然可用。',
+}
+
 const STOP = /^["'“‘「]?(?:stop\s+ponytail|normal\s+mode|(?:停止|停用|关闭)\s*ponytail)[\s.!?,;~。、"'”’」]*$/i
 
 /** Whether a whole message, and not a phrase in it, asks to turn Ponytail off. */
@@ -128,7 +141,8 @@ function loadAssets(): { upstream: Upstream; skills: Skill[] } {
   const skills = Object.entries<string>(load('./descriptions.json')).map(([name, description]) => {
     const file = readFileSync(`${folder}skills/${name}/SKILL.md`, 'utf8')
     // The main skill is the system prompt's text, so loading it would only say that twice.
-    return { name, description, content: file.replace(/^---.*?\n---/s, '').trim(), listed: name !== 'ponytail' }
+    const content = file.replace(/^---.*?\n---/s, '').trim()
+    return { name, description, content, listed: name !== 'ponytail', hasCommand: true }
   })
   return { upstream: { ...load('./hooks/ponytail-config.js'), ...load('./hooks/ponytail-instructions.js') }, skills }
 }
@@ -139,22 +153,27 @@ const defaultOf = (kit: Kit): Mode => kit.settings.lookup(settings.mode.key).val
 const modeOf = (kit: Kit, session: Session): Mode =>
   (session.settings.overrides[settings.mode.key] as Mode) ?? defaultOf(kit)
 
+const inChinese = (mode: unknown): unknown => (mode === 'off' ? IN_CHINESE.off : mode)
+
 function describe(kit: Kit, session: Session): Text {
   const own = session.settings.overrides[settings.mode.key]
   const mode = modeOf(kit, session)
   return {
     en: `${mode} (session override: ${own ?? 'none'}; default: ${defaultOf(kit)})`,
-    zh: `${mode}（本会话覆盖：${own ?? '无'}；默认：${defaultOf(kit)}）`,
+    zh: `${inChinese(mode)}（本会话覆盖：${inChinese(own ?? '无')}；默认：${inChinese(defaultOf(kit))}）`,
   }
 }
 
-function status({ kit, session }: CommandInput): Text {
-  return join(['Ponytail', describe(kit, session)], { en: ': ', zh: '：' })
+async function status({ kit, session }: CommandInput): Promise<Text> {
+  // A prompt that cannot be assembled is the doctor's to report.
+  const prompt = await kit.host.prompts.ofSession(session, kit.sectionTexts(session)).catch(() => undefined)
+  const isDropped = prompt?.dropped.some(({ name }) => name === `${OURS}ponytail`)
+  return join([join(['Ponytail', describe(kit, session)], { en: ': ', zh: '：' }), isDropped && DROPPED])
 }
 
-function override(input: CommandInput, mode: Mode | null): Words {
+async function override(input: CommandInput, mode: Mode | null): Promise<Words> {
   input.session.set({ [settings.mode.key]: mode })
-  return join([status(input), input.kit.host.headless && ONE_RUN])
+  return join([await status(input), input.kit.host.headless && ONE_RUN])
 }
 
 /** A skill in the block that DSH's catalogue tells the model to follow and not to load again. */
@@ -162,15 +181,15 @@ function skillBlock({ name, content }: Skill): string {
   return `<skill_content name="${name}">\n<skill_instructions>\n${content}\n</skill_instructions>\n</skill_content>`
 }
 
+function invoke(session: Session, name: string): void {
+  const skills = session.state(running)
+  if (!skills.has(name)) skills.set(name, session.lang)
+}
+
 function runSkill({ session, args }: CommandInput, name: string, about: Text): Words {
   session.follow(args)
   const task = session.say({ en: `${about.en} Follow the ${name} skill.`, zh: `${about.zh}请按 ${name} 技能执行。` })
-  const started = (): void => {
-    session.state(state).running = { name, lang: session.lang }
-  }
-  // DSH would load the skill a second time for notes that name it with its slash.
-  const notes = args.replace(new RegExp(`(?<!\\S)/${name}(?!\\S)`, 'g'), name)
-  session.submit(notes ? `${task}\n\n${notes}` : task, { started })
+  session.submit(args ? `${task}\n\n${args}` : task, { started: () => invoke(session, name) })
   return { en: `Running ${name}. The mode stays as it is.`, zh: `正在执行 ${name}，模式保持不变。` }
 }
 
@@ -193,11 +212,11 @@ export function apply(kit: Kit): void {
   )
   // Not left to DSH's own skill loading, which is absent when Ponytail is off and in the minimal preset.
   kit.guidance('ponytail', (session) => {
-    const { running } = session.state(state)
-    const skill = skills.find(({ name }) => name === running?.name)
-    if (!running || !skill) return []
     const lead = { en: '[proctor] The user invoked this skill.', zh: '[proctor] 用户调用了下面的技能。' }
-    return [say(join([lead, skillBlock(skill), CAVEATS[skill.name]]), running.lang)]
+    return skills.flatMap((skill) => {
+      const lang = session.state(running).get(skill.name)
+      return lang ? say(join([lead, skillBlock(skill), CAVEATS[skill.name]]), lang) : []
+    })
   })
   kit.on('open', (session) => {
     if (session.parent && !session.hasHistory) session.set({ [settings.mode.key]: modeOf(kit, session.parent) })
@@ -207,9 +226,12 @@ export function apply(kit: Kit): void {
     if (modeOf(kit, session) !== 'off') session.notify(STOPPED)
     session.set({ [settings.mode.key]: 'off' })
   })
-  kit.on('end', (session) => {
-    session.state(state).running = undefined
+  kit.on('human', (session, text) => {
+    if (modeOf(kit, session) === 'off') return
+    const words = new Set(text.split(/\s+/))
+    for (const { name } of skills) if (words.has(`/${name}`)) invoke(session, name)
   })
+  kit.on('end', (session) => session.state(running).clear())
   kit.on('status', (session) => [{ label: settings.mode.label, value: describe(kit, session) }])
 }
 
@@ -233,10 +255,10 @@ export const commands: Command[] = [
       en: "Drop this session's override; with a mode, save that as the default and leave overrides alone.",
       zh: '清除本会话的覆盖；若给出模式，则保存为默认值，各会话的覆盖不变。',
     },
-    run(input) {
+    async run(input) {
       if (!input.args) return override(input, null)
       input.kit.settings.save({ [settings.mode.key]: input.args })
-      return join([{ en: 'Saved as the default.', zh: '已保存为默认值。' }, status(input)])
+      return join([{ en: 'Saved as the default.', zh: '已保存为默认值。' }, await status(input)])
     },
   },
   ...Object.entries(ABOUT_SKILLS).map(

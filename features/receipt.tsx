@@ -34,6 +34,7 @@ import {
   readFormat,
   realTarget,
   renderReceipt,
+  VERDICTS,
   writeReceipt,
 } from './_kit/proof/index.ts'
 import { CSS, Latest, OfTurn, Refresher } from './receipt/card.tsx'
@@ -187,7 +188,10 @@ export function apply(kit: Kit): void {
     const receipt = lastReceipt(kit, session)
     return (
       receipt && [
-        { label: { en: 'Last receipt', zh: '最近的回执' }, value: join([receipt.verdict, explain(receipt)], ' · ') },
+        {
+          label: { en: 'Last receipt', zh: '最近的回执' },
+          value: join([VERDICTS[receipt.verdict], explain(receipt)], ' · '),
+        },
       ]
     )
   })

@@ -180,7 +180,7 @@ function voiceOf(kit: Kit, session: Session): Voice | undefined {
 function describe(kit: Kit, session: Session): Words {
   if (isPlain(session)) return { en: NONE, zh: `${NONE}（无）` }
   const voice = (session.get(pua.enabled) || lockOf(kit, session)) && voiceOf(kit, session)
-  if (!voice) return { en: 'auto', zh: 'auto（自动）' }
+  if (!voice) return { en: 'auto', zh: '自动' }
   const { speaker, guide, route } = voice
   const borrowed = speaker !== guide && { en: `method of ${guide.id}`, zh: `方法借自 ${guide.id}` }
   const how = route.locked ? { en: 'locked', zh: '已锁定' } : { en: 'auto', zh: '自动' }
@@ -221,9 +221,11 @@ export function apply(kit: Kit): void {
   )
   kit.on('status', (session) => {
     const id = session.get(settings.mode)
+    const fidelity = session.get(settings.fidelity)
+    const named = settings.fidelity.choices().find(({ value }) => value === fidelity)?.label.zh ?? fidelity
     return [
       { label: settings.mode.label, value: join([id, MODES[id]?.label], ' · '), pua: true },
-      { label: settings.fidelity.label, value: session.get(settings.fidelity) },
+      { label: settings.fidelity.label, value: { en: fidelity, zh: named } },
     ]
   })
   kit.share('voice', (session) => {

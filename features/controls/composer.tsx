@@ -1,132 +1,31 @@
 /** The PUA entry in the composer, and its menu. */
-/** The PUA entry in the composer: its switch, and the Options dialog with this session's settings. */
-import {
-  Button,
-  type ChatProps,
-  call,
-  Loaded,
-  Note,
-  type OptionsProps,
-  type Text,
-  useAction,
-  useData,
-  useSay,
-  type Words,
-} from 'dsh-proctor/kit'
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react'
-import type { Edits, Item } from '../_kit/api/index.ts'
-import { options, Parts, SettingsForm, settingsChanged, wordsOf } from '../_kit/ui/index.ts'
-import { IS_ON, ITEMS, SET, SWITCH } from './endpoints.ts'
+import { type ChatProps, call, Note, type Text, useAction, useData, useSay } from 'dsh-proctor/kit'
+import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react'
+import { settingsChanged } from '../_kit/ui/index.ts'
+import { IS_ON, SWITCH } from './endpoints.ts'
+import { Dialog } from './options.tsx'
 
 const MENU_WIDTH = 180
 
 const OPTIONS: Text = { en: 'Options', zh: '选项' }
-const SCOPE: Text = {
-  en: 'For this session only, applied at once. The defaults are in Settings, under Proctor.',
-  zh: '仅对本会话生效，修改立即应用。默认值在“设置”的 Proctor 页面。',
+const STATES = {
+  true: { en: 'PUA: on', zh: 'PUA：已开启' },
+  false: { en: 'PUA: off', zh: 'PUA：已关闭' },
+  undefined: { en: 'PUA: unknown', zh: 'PUA：状态未知' },
 }
 
 export const CSS = `
 .pr-entry{display:flex;align-items:center;gap:8px;height:28px;padding:0 8px;border-radius:14px;font-weight:500;
-  white-space:nowrap;color:var(--pr-accent)}
+  white-space:nowrap;color:color-mix(in srgb,var(--pr-accent) 85%,var(--pr-text))}
 .pr-entry:hover,.pr-menu>button:is(:hover,:focus-visible){background:var(--pr-hover)}
-.pr-entry[data-on=false]{color:var(--pr-faint)}
+.pr-entry:not([data-on=true]){color:var(--pr-faint)}
 .pr-entry[data-on=false]>span{text-decoration:line-through}
 .pr-menu,.pr-dialog{border:1px solid var(--dsw-alias-border-inverted);box-shadow:var(--dsw-shadow-lv3);color:inherit}
 .pr-menu{inset:auto;width:${MENU_WIDTH}px;margin:0;padding:4px;border-radius:12px;background:var(--dsw-alias-bg-layer-3)}
 .pr .pr-menu>button{display:flex;justify-content:space-between;width:100%;padding:8px 10px;border-radius:8px;
   font-size:14px;outline:0}
 .pr-menu>[aria-checked=true]::after{content:"✓"/""}
-.pr-dialog{width:600px;max-width:calc(100vw - 24px);max-height:min(800px,100dvh - 48px);padding:0;border-radius:24px;
-  background:var(--dsw-alias-bg-layer-2);cursor:auto}
-.pr-dialog[open]{display:flex;flex-direction:column}
-.pr-dialog::backdrop{background:var(--dsw-alias-bg-mask-1);backdrop-filter:var(--dsw-mask-blur)}
-.pr-dialog>header{padding:20px min(24px,4vw) 8px}
-.pr-dialog>div{padding:4px min(24px,4vw) 24px;overflow-y:auto}
 `
-
-async function change(sessionId: string, patch: Edits): Promise<Item[]> {
-  const items = await call(SET, { sessionId, patch })
-  settingsChanged()
-  return items
-}
-
-export function SessionSettings({ sessionId, activity }: OptionsProps): ReactNode {
-  const data = useData(ITEMS, { sessionId }, activity)
-  const [edits, setEdits] = useState<Edits>({})
-  const [refusals, setRefusals] = useState<Record<string, Words | undefined>>({})
-  const restoring = useAction()
-  const items = data.value ?? []
-
-  async function commit({ key }: Item, value: string | null): Promise<void> {
-    let refusal: Words | undefined
-    try {
-      data.put(await change(sessionId, { [key]: value }))
-      // Whatever was typed since stays.
-      setEdits(({ [key]: latest, ...rest }) =>
-        latest === value || latest === undefined ? rest : { ...rest, [key]: latest },
-      )
-    } catch (error) {
-      refusal = wordsOf(error)
-    }
-    setRefusals((last) => ({ ...last, [key]: refusal }))
-  }
-  async function restoreAll(): Promise<void> {
-    data.put(await change(sessionId, Object.fromEntries(items.map(({ key }) => [key, null]))))
-    setEdits({})
-    setRefusals({})
-  }
-
-  return (
-    <Loaded data={data}>
-      <div className="pr-row">
-        <div className="pr-grow">
-          <Note text={SCOPE} />
-        </div>
-        <Button
-          label={{ en: 'Restore all', zh: '全部恢复' }}
-          disabled={items.every(({ own }) => own === null)}
-          onClick={() => restoring.run(restoreAll)}
-        />
-      </div>
-      <Note tone="bad" text={restoring.refusal} />
-      <SettingsForm
-        items={items}
-        draft={edits}
-        refusals={refusals}
-        own={{ en: 'this session', zh: '本会话' }}
-        onChange={({ key }, value) => setEdits((last) => ({ ...last, [key]: value }))}
-        onCommit={commit}
-      />
-    </Loaded>
-  )
-}
-
-function Dialog({ onClose, ...props }: ChatProps & { onClose(): void }): ReactNode {
-  const say = useSay()
-  const dialog = useRef<HTMLDialogElement>(null)
-  const close = (): void => dialog.current?.close()
-  const title = say({ en: 'PUA options', zh: 'PUA 选项' })
-  useEffect(() => dialog.current?.showModal(), [])
-  return (
-    <dialog
-      ref={dialog}
-      className="pr-dialog"
-      aria-label={title}
-      onClose={onClose}
-      // Only the backdrop is the dialog itself: its children fill the rest.
-      onMouseDown={({ target }: MouseEvent) => target === dialog.current && close()}
-    >
-      <header className="pr-row">
-        <h2 className="pr-grow">{title}</h2>
-        <Button kind="primary" label={{ en: 'Done', zh: '完成' }} onClick={close} />
-      </header>
-      <div className="pr-stack">
-        <Parts<OptionsProps> of={options} props={{ ...props, close }} />
-      </div>
-    </dialog>
-  )
-}
 
 function moveInMenu(event: KeyboardEvent<HTMLElement>): void {
   const items = [...event.currentTarget.querySelectorAll<HTMLElement>(':scope > button')]
@@ -156,7 +55,7 @@ export function Entry(props: ChatProps): ReactNode {
   const [open, setOpen] = useState(false)
   const data = useData(IS_ON, { sessionId }, activity)
   const action = useAction()
-  const on = data.value === true
+  const on = data.refusal ? undefined : data.value
 
   function place({ currentTarget }: { currentTarget: HTMLElement }): void {
     requestAnimationFrame(() => {
@@ -188,11 +87,11 @@ export function Entry(props: ChatProps): ReactNode {
         className="pr-entry"
         data-on={on}
         aria-haspopup="menu"
-        aria-label={say(on ? { en: 'PUA: on', zh: 'PUA：已开启' } : { en: 'PUA: off', zh: 'PUA：已关闭' })}
+        aria-label={say(STATES[`${on}`])}
         {...{ popovertarget: id }}
         onClick={place}
       >
-        <span>PUA</span>
+        <span>{data.refusal ? 'PUA ?' : 'PUA'}</span>
         <i className="pr-chevron" />
       </button>
       <div
@@ -209,7 +108,7 @@ export function Entry(props: ChatProps): ReactNode {
         <button type="button" role="menuitem" onClick={showOptions}>
           {say(OPTIONS)}
         </button>
-        <Note tone="bad" text={action.refusal} />
+        <Note tone="bad" text={action.refusal ?? data.refusal} />
       </div>
       {open && <Dialog {...props} onClose={() => setOpen(false)} />}
     </div>

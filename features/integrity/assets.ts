@@ -50,7 +50,11 @@ export function seeksAnswers(lookup: string): boolean {
 /** A list of globs, read much as in `.gitignore`: true for a match, false for a match of a `!` glob. */
 function listed(globs: readonly string[]): (...paths: string[]) => boolean | undefined {
   const rules = globs.flatMap((typed) => {
-    const line = typed.trim().replaceAll('\\', '/')
+    // In `{a, b}` the space is punctuation, and no part of a name.
+    const line = typed
+      .trim()
+      .replaceAll('\\', '/')
+      .replace(/, +(?=[^{]*\})/g, ',')
     const glob = line.replace(/^!/, '').replace(/\/$/, '')
     if (glob === '') return []
     const forms = glob.includes('/') ? [glob, glob.replace(/^\.?\//, '') || glob] : [`**/${glob}`]

@@ -4,7 +4,7 @@ import { join, type Words } from 'dsh-proctor/kit'
 import { type Prompt, size, totalSize } from '../_kit/api/index.ts'
 import { estimateTokens } from '../_kit/base/index.ts'
 import type { Detail } from './inspect.ts'
-import { LABELS, toolCount } from './labels.ts'
+import { enabledness, LABELS, toolCount, truth } from './labels.ts'
 
 export interface Side {
   text: string
@@ -21,12 +21,14 @@ export interface Difference {
 export interface Comparison {
   differences: Difference[]
   same: Words[]
+  /** What could not be compared or, if all was and nothing differs, that. */
+  finding?: Words
 }
 
 type Item = Side & { key: string; name: Words }
 
 function sized(key: string, name: Words, text: string): Item {
-  return { key, name, text, summary: /^(?:true|false)$/.test(text) ? text : size(estimateTokens(text)) }
+  return { key, name, text, summary: /^(?:true|false)$/.test(text) ? truth(text) : size(estimateTokens(text)) }
 }
 
 function declaredItems({ declared }: Detail, withSections: boolean): Item[] {
@@ -38,7 +40,7 @@ function declaredItems({ declared }: Detail, withSections: boolean): Item[] {
   const sections = (withSections ? (declared?.sections ?? []) : []).map(({ name, order, enabled, text }) => {
     const item = sized(`section ${name}`, name, text)
     const summary = join(
-      [item.summary, join([LABELS.order, order], ' '), enabled !== 'true' && `enabled: ${enabled}`],
+      [item.summary, join([LABELS.order, order], ' '), enabled !== 'true' && enabledness(enabled)],
       ', ',
     )
     return { ...item, summary }
@@ -61,13 +63,23 @@ function promptItems({ sections, contexts, tools }: Prompt): Item[] {
   ]
 }
 
+const areAssembled = (details: readonly Detail[]): boolean => details.every(({ prompt }) => prompt)
+const areReadable = (details: readonly Detail[]): boolean => details.every(({ declared }) => declared)
+
+/** What keeps a comparison from being whole, if anything does. */
+function limitOf(details: readonly Detail[]): Words | undefined {
+  if (!areReadable(details)) return areAssembled(details) ? LABELS.onlyAssembled : LABELS.notCompared
+  const isOne = new Set(details.map(({ id }) => id)).size === 1
+  return areAssembled(details) || isOne ? undefined : LABELS.onlyDeclared
+}
+
 /** What differs between presets, and the names of what does not. */
 export function compare(details: readonly Detail[]): Comparison {
-  const assembled = details.every(({ prompt }) => prompt)
+  const assembled = areAssembled(details)
   const rows = new Map<string, Difference>()
   for (const [column, detail] of details.entries()) {
     const items = [
-      ...declaredItems(detail, !assembled),
+      ...(areReadable(details) ? declaredItems(detail, !assembled) : []),
       ...(assembled && detail.prompt ? promptItems(detail.prompt) : []),
     ]
     for (const { key, name, ...side } of items) {
@@ -78,5 +90,11 @@ export function compare(details: readonly Detail[]): Comparison {
   }
   const differs = ({ sides }: Difference): boolean => new Set(sides.map((side) => JSON.stringify(side))).size > 1
   const all = [...rows.values()]
-  return { differences: all.filter(differs), same: all.filter((row) => !differs(row)).map(({ name }) => name) }
+  const differences = all.filter(differs)
+  const same = all.filter((row) => !differs(row)).map(({ name }) => name)
+  return {
+    differences,
+    same,
+    finding: limitOf(details) ?? (differences.length === 0 ? LABELS.noDifference : undefined),
+  }
 }

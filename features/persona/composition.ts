@@ -22,6 +22,8 @@ export interface Row {
 export interface Composition {
   personas: Row[]
   registrars: Row[]
+  /** The other rows, groups included. */
+  others: Row[]
 }
 
 /** The source of a `!!js` value, which DSH's loader holds in this shape. Undefined for any other value. */
@@ -85,7 +87,7 @@ function checkExpansion(rows: unknown): void {
 
 /** Finds the persona rows and section lists, groups included, or refuses with the cause. */
 export function readComposition(text: string): Composition {
-  const found: Composition = { personas: [], registrars: [] }
+  const found: Composition = { personas: [], registrars: [], others: [] }
   const rows = parse(text)
   checkExpansion(rows)
   if (!Array.isArray(rows)) {
@@ -101,14 +103,16 @@ export function readComposition(text: string): Composition {
       const { id, name, config, disabled, group } = source
       const own = expressionOf(disabled) === undefined ? Boolean(disabled) : 'maybe'
       const off = groupOff === true || own || groupOff
-      if (group && Array.isArray(config)) walk(config, off)
-      else if (name === PERSONA_PLUGIN) found.personas.push({ source, config, off })
+      if (group && Array.isArray(config)) {
+        found.others.push({ source, config, off })
+        walk(config, off)
+      } else if (name === PERSONA_PLUGIN) found.personas.push({ source, config, off })
       else if (
         id === 'prompt-sections' ||
         (typeof name === 'string' && /(?:^|[\\/])prompt-sections\.mjs$/.test(name))
       ) {
         found.registrars.push({ source, config, off })
-      }
+      } else found.others.push({ source, config, off })
     }
   }
   walk(rows, false)

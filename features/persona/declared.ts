@@ -118,6 +118,35 @@ function checkRow({ config, off }: Row, name: string): (Text | false | undefined
   return [off === 'maybe' && maybe, checkValue(`${name} config`, config, 'map')]
 }
 
+/** The warning for a key of the persona that stands somewhere else. */
+function misplaced(key: string, where: Text): Text {
+  return {
+    en: `${key} is misplaced ${where.en}: it belongs directly under the persona row's config.`,
+    zh: `${key} 的位置不对，写在了${where.zh}：它应直接位于人设行的 config 之下。`,
+  }
+}
+
+/** Finds the persona's keys beside its `config`, and its switches indented into its text. */
+function checkIndentation({ source, config }: Row, used: readonly string[]): Text[] {
+  const text = TEXT_KEYS.map((key) => mapOf(config)[key]).join('\n')
+  const isInText = (key: string): boolean => new RegExp(`^[ \\t]*${key}: *(?:true|false) *$`, 'm').test(text)
+  return [
+    ...used
+      .filter((key) => key in source)
+      .map((key) => misplaced(key, { en: 'beside config', zh: '与 config 同级的位置' })),
+    ...Object.keys(DEFAULTS)
+      .filter(isInText)
+      .map((key) => misplaced(key, { en: 'inside the text', zh: '文本内部' })),
+  ]
+}
+
+/** Finds `complete` on a row or a section that is no persona. Another plugin's `config` may have a key of that name. */
+function checkStrayComplete(values: Values): Text | false {
+  const name = oneLine(show(values.id ?? values.name), 60)
+  const where = name ? { en: `in ${name}`, zh: ` ${name} 中` } : { en: 'outside the persona row', zh: '人设行之外' }
+  return values.complete != null && misplaced('complete', where)
+}
+
 function checkPersona(row: Row, used: readonly string[]): (Text | false | undefined)[] {
   const values = mapOf(row.config)
   const [needed = ''] = used
@@ -125,6 +154,7 @@ function checkPersona(row: Row, used: readonly string[]): (Text | false | undefi
   return [
     values.complete === true && COMPLETE,
     ...checkRow(row, 'persona'),
+    ...checkIndentation(row, used),
     values[needed] == null && expressionOf(row.config) === undefined && missing,
     ...Object.entries(values).map(([key, value]) => {
       if (used.includes(key)) return checkValue(key, value, TEXT_KEYS.includes(key) ? 'string' : 'boolean')
@@ -193,6 +223,9 @@ export function describeComposition(composition: Composition, vocabulary: Vocabu
     personas.length > 1 && several,
     ...personas.flatMap((row) => checkPersona(row, used)),
     ...registrars.flatMap((row) => checkRow(row, 'prompt-sections')),
+    ...composition.others.map(({ source, off }) => off !== true && checkStrayComplete(source)),
+    ...registrars.map(({ source, config }) => checkStrayComplete({ ...mapOf(config), ...source })),
+    ...maps.map(checkStrayComplete),
     ...lists.map((list) => checkValue('sections', list, 'list')),
     ...entries.flatMap(checkSection),
     [...composition.personas, ...composition.registrars].some(({ off }) => off === true) && DISABLED,

@@ -1,8 +1,9 @@
 /** Gathers what is known of the presets, for `/persona` and the Persona page alike. */
+import { stat } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
 import { clip, join, type Kit, type Lang, Refusal, type Words } from 'dsh-proctor/kit'
 import type { Preset, Prompt } from '../_kit/api/index.ts'
-import { didYouMean, HAN, nearest } from '../_kit/base/index.ts'
+import { didYouMean, digest, HAN, nearest } from '../_kit/base/index.ts'
 import { LIMITS, readComposition } from './composition.ts'
 import { type Declared, describeComposition } from './declared.ts'
 import { type BADGES, LABELS } from './labels.ts'
@@ -28,12 +29,14 @@ export interface Detail extends Card {
   unassembled?: Words
   /** There is no prompt until the person asks for the preset to be loaded. */
   needsLoad?: boolean
+  /** Stands for the composition as it was read, for a preset that is loaded only when the person asks. */
+  version?: string
 }
 
 export interface Asked {
   lang: Lang
-  /** DSH may load a preset that is not its own. */
-  load: boolean
+  /** DSH may load a preset that is not its own: as it is now, or only in one of these versions. */
+  load: boolean | string[]
 }
 
 type Listed = Preset & { isDefault: boolean }
@@ -96,6 +99,12 @@ export function matchPreset<T extends Preset>(presets: readonly T[], typed: stri
   )
 }
 
+/** DSH loads a preset afresh, with the files that it includes, whenever its own file has been written. */
+async function versionOf({ id, path }: Preset, raw: string | undefined): Promise<string> {
+  const file = path ? await stat(path).catch(() => undefined) : undefined
+  return digest([id, raw, file?.mtimeMs])
+}
+
 /** Everything about one preset, or a refusal if there is none by that name. */
 export async function inspect(kit: Kit, typed: string, { lang, load }: Asked): Promise<Detail> {
   const presets = await kit.host.presets.list()
@@ -109,7 +118,10 @@ export async function inspect(kit: Kit, typed: string, { lang, load }: Asked): P
   }
   const detail = await read(kit, preset)
   if (preset.broken !== undefined) return detail
-  if (!load && kit.host.presets.runsForeignCode(preset)) return { ...detail, needsLoad: true }
+  if (load !== true && kit.host.presets.runsForeignCode(preset)) {
+    detail.version = await versionOf(preset, detail.raw)
+    if (!(load || []).includes(detail.version)) return { ...detail, needsLoad: true }
+  }
   return kit.host.prompts.ofPreset(preset.id, kit.sectionTexts(lang)).then(
     (prompt) => ({ ...detail, prompt }),
     (error: unknown) => ({ ...detail, unassembled: refusalOf(error) }),

@@ -1,5 +1,5 @@
 /** The words that `/persona` and the Persona page share. Used by the host and the browser alike. */
-import { plural, type Text } from 'dsh-proctor/kit'
+import { join, plural, type Text, type Words } from 'dsh-proctor/kit'
 
 export const BADGES = {
   broken: { en: 'Cannot compose', zh: '无法组合' },
@@ -36,8 +36,30 @@ export const LABELS = {
   },
   raw: { en: 'Composition', zh: '组合原文' },
   noDifference: { en: 'No difference was found.', zh: '没有发现差异。' },
+  onlyDeclared: {
+    en: 'Only the declared persona and sections were compared. The prompts and tools are not both assembled, and may differ.',
+    zh: '只比较了声明的人设和段落。两者的提示词和工具尚未都组装出来，可能存在差异。',
+  },
+  onlyAssembled: {
+    en: 'Only the assembled prompts and tools were compared, since a composition cannot be read.',
+    zh: '由于有组合无法读取，只比较了组装后的提示词和工具。',
+  },
+  notCompared: {
+    en: 'They could not be compared, since a composition cannot be read.',
+    zh: '由于有组合无法读取，两者无法比较。',
+  },
   same: { en: 'The same in both', zh: '两者相同' },
 } satisfies Record<string, Text>
+
+/** A value of `true` or `false` in words. Any other is as it is written. */
+export function truth(value: string): Words {
+  return /^(?:true|false)$/.test(value) ? { en: value, zh: value === 'true' ? '是' : '否' } : value
+}
+
+/** Whether a section is enabled: `enabled: false`. */
+export function enabledness(value: string): Text {
+  return join([{ en: 'enabled: ', zh: '启用：' }, truth(value)], '')
+}
 
 /** How many tools there are: `2 tools`. */
 export function toolCount({ length }: readonly string[]): Text {

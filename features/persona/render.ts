@@ -4,7 +4,7 @@ import { type Part, type Prompt, size, totalSize } from '../_kit/api/index.ts'
 import { compare } from './compare.ts'
 import type { Declared } from './declared.ts'
 import type { Card, Detail } from './inspect.ts'
-import { BADGES, LABELS, toolCount } from './labels.ts'
+import { BADGES, enabledness, LABELS, toolCount, truth } from './labels.ts'
 
 type Line = Words | false | undefined
 
@@ -62,11 +62,11 @@ export function renderCard(card: Card, open: boolean): Text {
 
 function renderDeclared({ personas, sections, placement }: Declared): Text {
   const fields = personas.flat().map(({ label, value }) => {
-    const shown = value === undefined ? LABELS.unset : clip(value, MAX_VALUE_CHARS)
+    const shown = value === undefined ? LABELS.unset : truth(clip(value, MAX_VALUE_CHARS))
     return value?.includes('\n') ? block(join([label, COLON], ''), [shown]) : join([label, shown], COLON)
   })
   const listed = sections.map(({ name, order, enabled, shadows, text }) => {
-    const heading = dotted(name, join([LABELS.order, order], ' '), `enabled: ${enabled}`, shadows && LABELS.shadows)
+    const heading = dotted(name, join([LABELS.order, order], ' '), enabledness(enabled), shadows && LABELS.shadows)
     return block(heading, [clip(text, MAX_VALUE_CHARS)]) || heading
   })
   const places = placement.map(({ name, order, own, dropped }) =>
@@ -98,10 +98,10 @@ export function renderDetail(detail: Detail, withRaw: boolean): Text {
 }
 
 export function renderComparison(details: readonly Detail[]): Text {
-  const { differences, same } = compare(details)
+  const { differences, same, finding } = compare(details)
   const rows = differences.map(({ name, sides }) => {
     const shown = sides.flatMap((side, column) => {
-      const excerpt = side?.text !== side?.summary && oneLine(side?.text ?? '', 80)
+      const excerpt = side?.text !== say(side?.summary ?? '', 'en') && oneLine(side?.text ?? '', 80)
       return side ? [join([details[column]?.id, dotted(side.summary, excerpt)], COLON)] : []
     })
     return shown.length > 1 ? block(name, shown) : dotted(name, join([{ en: 'only in', zh: '仅见于' }, shown[0]], ' '))
@@ -110,7 +110,8 @@ export function renderComparison(details: readonly Detail[]): Text {
   return join(
     [
       join(details.flatMap((detail) => [renderCard(detail, false), detail.unassembled && warn(detail.unassembled)])),
-      rows.length > 0 ? join(rows) : LABELS.noDifference,
+      rows.length > 0 && join(rows),
+      finding,
       same.length > 0 && join([LABELS.same, join(same, { en: ', ', zh: '、' })], COLON),
       details.some(({ needsLoad }) => needsLoad) ? join([LABELS.loading, LOAD], SPACE) : caveat,
     ],

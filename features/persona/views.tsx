@@ -10,7 +10,9 @@ import {
   List,
   Loaded,
   Note,
+  type OptionsProps,
   Row,
+  refresh,
   Stack,
   say,
   type Text,
@@ -26,9 +28,9 @@ import type { CSSProperties } from 'react'
 import { Children, type ReactNode, useState } from 'react'
 import { type Part, type Prompt, size, totalSize } from '../_kit/api/index.ts'
 import type { Declared, Field as Value } from './declared.ts'
-import { COMPARISON, READ, ROSTER } from './endpoints.ts'
+import { COMPARISON, DROPPED, READ, ROSTER } from './endpoints.ts'
 import type { Card, Detail } from './inspect.ts'
-import { BADGES, LABELS, toolCount } from './labels.ts'
+import { BADGES, enabledness, LABELS, toolCount } from './labels.ts'
 
 const PAGE_ROWS = 20
 
@@ -56,7 +58,7 @@ const TONES: Record<Card['badge'], Tone> = {
 export const CSS = `
 .pr-persona-lines{flex-basis:100%;min-width:0}
 .pr-persona-lines p{overflow:hidden;text-overflow:ellipsis;white-space:nowrap}
-.pr-persona-lines .pr-warn{white-space:normal;color:color-mix(in srgb,var(--pr-tone) 62%,var(--pr-text))}
+.pr-persona-lines .pr-warn{white-space:normal;color:color-mix(in srgb,var(--pr-tone) 52%,var(--pr-text))}
 [aria-expanded=true] .pr-persona-lines,.pr-persona-lines:empty{display:none}
 .pr-persona-rows>.pr-fold{border-top:1px solid var(--pr-line)}
 .pr-persona-rows>.pr-fold>.pr-fold-head{padding:5px 0}
@@ -124,7 +126,7 @@ function Sections({ sections }: Pick<Declared, 'sections'>): ReactNode {
     const summary = [
       <code key={0}>{name}</code>,
       shadows && <Badge key={1} text={LABELS.shadows} tone="warn" />,
-      <Hint key={2} text={join([join([LABELS.order, order], ' '), `enabled: ${enabled}`], ' · ')} />,
+      <Hint key={2} text={join([join([LABELS.order, order], ' '), enabledness(enabled)], ' · ')} />,
     ]
     return (
       <Disclosure key={key} summary={summary}>
@@ -240,9 +242,9 @@ function Readings({ detail, onLoad }: { detail: Detail; onLoad(): void }): React
   )
 }
 
-/** The open card, which reads its preset afresh. */
+/** The open card, which reads its preset afresh. Leave to load it holds for the version that was on show. */
 function Reader({ card: { id, badge } }: { card: Card }): ReactNode {
-  const [load, setLoad] = useState(false)
+  const [load, setLoad] = useState<string[]>([])
   const data = useData(READ, { id, lang: useLang(), load })
   const detail = data.value
   const name = both((lang) => `${say(RELOAD, lang)} ${id}`)
@@ -253,16 +255,18 @@ function Reader({ card: { id, badge } }: { card: Card }): ReactNode {
         <Hint text={detail?.description ?? ''} className="pr-grow" />
         <Button label={RELOAD} name={name} kind="quiet" onClick={data.reload} />
       </Row>
-      <Loaded data={data}>{detail && <Readings detail={detail} onLoad={() => setLoad(true)} />}</Loaded>
+      <Loaded data={data}>
+        {detail && <Readings detail={detail} onLoad={() => setLoad([detail.version ?? ''])} />}
+      </Loaded>
     </>
   )
 }
 
-function Differences({ ids, cards }: { ids: string[]; cards: readonly Card[] }): ReactNode {
+function Differences({ ids }: { ids: string[] }): ReactNode {
   const say = useSay()
-  const [load, setLoad] = useState(false)
-  const data = useData(COMPARISON, { ids, lang: useLang(), load }, cards)
-  const { differences = [], same = [], troubles = [], needsLoad, caveat } = data.value ?? {}
+  const [load, setLoad] = useState<string[]>([])
+  const data = useData(COMPARISON, { ids, lang: useLang(), load })
+  const { differences = [], same = [], troubles = [], finding, needsLoad, versions = [], caveat } = data.value ?? {}
   const folds = differences.map(({ name, sides }, key) => {
     const sizes = join(
       sides.map((side) => side?.summary ?? ABSENT),
@@ -284,9 +288,10 @@ function Differences({ ids, cards }: { ids: string[]; cards: readonly Card[] }):
   return (
     <Loaded data={data}>
       {notes('bad', troubles)}
-      {folds.length > 0 ? rows(folds) : <Note text={LABELS.noDifference} />}
+      {folds.length > 0 && rows(folds)}
+      {finding && <p>{say(finding)}</p>}
       {same.length > 0 && <Note text={join([LABELS.same, join(same, ', ')], { en: ': ', zh: '：' })} />}
-      {needsLoad && <AskToLoad onClick={() => setLoad(true)} />}
+      {needsLoad && <AskToLoad onClick={() => setLoad(versions)} />}
       <Note text={caveat} />
     </Loaded>
   )
@@ -314,9 +319,19 @@ function Compare({ cards }: { cards: readonly Card[] }): ReactNode {
   return (
     <>
       {fields}
-      <Differences key={JSON.stringify(ids)} ids={ids} cards={cards} />
+      <Differences key={JSON.stringify(ids)} ids={ids} />
     </>
   )
+}
+
+/** Says in the Options dialog which of the plugin's sections this session's preset drops. */
+export function Dropped({ sessionId, activity }: OptionsProps): ReactNode {
+  const names = useData(DROPPED, { sessionId }, activity).value?.join(', ')
+  const text = {
+    en: `This session's preset has a complete persona, which drops ${names} from the prompt, whatever is set here. Checks and receipts go on.`,
+    zh: `本会话的预设使用完整人设，无论这里如何设置，提示词中都不会有 ${names}。检查和回执照常进行。`,
+  }
+  return names ? <Note tone="warn" text={text} /> : null
 }
 
 export function Roster(): ReactNode {
@@ -334,7 +349,10 @@ export function Roster(): ReactNode {
         </Disclosure>
       )}
       <Heading text={PRESETS}>
-        <Button label={{ en: 'Reload the roster', zh: '重新读取列表' }} onClick={data.reload} />
+        <Button
+          label={{ en: 'Reload the roster', zh: '重新读取列表' }}
+          onClick={() => refresh(ROSTER, READ, COMPARISON)}
+        />
       </Heading>
       <List<Card>
         label={PRESETS}

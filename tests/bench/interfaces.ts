@@ -95,10 +95,7 @@ const ENDPOINTS = ({ sessionId, id }) => ({
   receipt: { sessionId, turn: 1 },
   totals: {},
   defaults: {},
-  'defaults.save': async (dsh) => ({
-    patch: { 'pua.maxIterations': '5' },
-    revision: (await dsh.rpc('defaults', {})).value.revision,
-  }),
+  'defaults.save': { patch: { 'pua.maxIterations': '5' }, seen: {} },
   lessons: { offset: 0, limit: 50, search: '' },
   'lessons.patterns': { offset: 0, limit: 50, search: '' },
   'lessons.one': { id },

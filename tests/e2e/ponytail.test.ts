@@ -66,11 +66,11 @@ test('in each web preset the skills run, as commands and from inside a message',
     expect(run.text.includes('`ponytail-review`')).toBe(preset !== 'minimal')
     expect(stopped.system).not.toMatch(/ponytail/i)
 
-    await chat.command('/ponytail full')
-    if (preset === 'minimal') continue
+    const { text } = await chat.command('/ponytail full')
+    expect(text.includes('no effect in this session')).toBe(preset === 'minimal')
+    // Each name is in the composer's list once, as a command.
     const { skills } = await api('skill.list', { sessionId: chat.sessionId })
-    const names = skills.map(({ name }) => name).filter((name) => name.startsWith('ponytail'))
-    expect(names.sort()).toEqual(['', '-audit', '-debt', '-gain', '-help', '-review'].map((end) => `ponytail${end}`))
+    expect(skills.filter(({ name }) => name.startsWith('ponytail'))).toEqual([])
     await chat.prompt('Tidy the parser, then /ponytail-review')
     expect(count(requests.pop().text, ending('ponytail-review'))).toBe(1)
   }

@@ -30,7 +30,7 @@ test('the channel checks its input, and refuses a foreign origin', async () => {
   expect((await dsh.rpc('nothing', {})).refusal).toBe('proctor has no endpoint "nothing"')
   expect((await dsh.rpc('session.set', null)).refusal).toContain('bad input at /')
   expect((await dsh.rpc('receipt', { sessionId, turn: '1 OR 1' })).refusal).toContain('bad input at /turn')
-  expect((await dsh.rpc('defaults.save', { patch: {} })).refusal).toContain('bad input at /revision')
+  expect((await dsh.rpc('defaults.save', { patch: {} })).refusal).toContain('bad input at /seen')
   expect((await set({ 'pua.verify': ['a'] })).refusal).toContain('bad input at /patch/pua.verify')
   expect((await set({ 'pua.enabled': 'on', 'pua.nope': '1' })).refusal.en).toContain('There is no setting pua.nope')
   expect((await dsh.rpc('session.on', { sessionId: 'nobody' })).refusal.en).toContain('not open in DSH')
@@ -79,7 +79,7 @@ browserTest('the Proctor page shows the totals, and saves, discards and refuses 
   await field(settings, 'Loop rounds').fill('2')
   await fresh.command('/proctor config maxIterations 5')
   await save.click()
-  await sees(settings.getByRole('alert'), 'saved elsewhere')
+  await sees(settings.getByRole('alert'), 'saved elsewhere as "5"')
   await discard.click()
   await until(async () => (await field(settings, 'Loop rounds').inputValue()) === '5')
   await button(settings, 'Restore Loop rounds').click()
@@ -96,7 +96,7 @@ browserTest('the Proctor page shows the totals, and saves, discards and refuses 
 })
 
 const IMPORTS = `
-import { Button, List, Loaded, Refusal, Type, useData, useRows } from 'dsh-proctor/kit'
+import { Button, List, Loaded, Refusal, Type, call, useData, useHostRows, useRows } from 'dsh-proctor/kit'
 import { createElement as h } from 'react'
 `
 const EXTRA = {
@@ -110,6 +110,25 @@ const EXTRA = {
       page.options(1, Crash)
       page.block({ order: 1, title: 'Crash' }, Crash)
     }`,
+  'features/tasks.ts': `${IMPORTS}
+    export function apply(kit) {
+      const open = new Set(Array.from({ length: 11 }, (_, at) => 'Task ' + at))
+      kit.rpc('tasks', Type.Object({}), ({ offset, limit }) => ({
+        rows: [...open].slice(offset, offset + limit).map((id) => ({ id })),
+        total: open.size,
+      }))
+      kit.rpc('tasks.close', Type.Object({}), ({ id }) => open.delete(id))
+    }
+    function Tasks() {
+      const listing = useHostRows('tasks', 4)
+      const close = (row, then) => () => call('tasks.close', row).then(then)
+      const detail = (row, update) => [
+        h(Button, { key: 0, label: 'Close', onClick: close(row, () => update({ ...row, closed: true })) }),
+        h(Button, { key: 1, label: 'Remove', onClick: close(row, listing.data.reload) }),
+      ]
+      return h(List, { label: 'Tasks', empty: 'None', listing, summary: (row) => row.id + (row.closed ? ' closed' : ''), detail })
+    }
+    export function ui(page) { page.block({ order: 21, title: 'Paged' }, Tasks) }`,
   'features/rows.ts': `${IMPORTS}
     const about = (name) => ({ panel: 'basics', label: { en: name, zh: name }, help: { en: 'Help', zh: 'Help' } })
     export const settings = {
@@ -176,5 +195,28 @@ browserTest('added features get their place, and failing ones lose only theirs',
   expect(await many.getByRole('listitem').count()).toBe(1)
   await button(many, 'Dismiss').click()
   expect(await many.getByRole('alert').count()).toBe(0)
+
+  // Rows that leave the list make the next page skip none, and a page that empties gives way to the one before.
+  const paged = settings.getByRole('region', { name: 'Paged' })
+  const shows = (...numbers) =>
+    until(
+      async () =>
+        `${await paged.locator('.pr-fold-head').allTextContents()}` === `${numbers.map((at) => `Task ${at}`)}`,
+      `tasks ${numbers}`,
+    )
+  async function act(number, label) {
+    const row = paged.getByRole('listitem').filter({ has: button(page, `Task ${number}`) })
+    await button(row, `Task ${number}`).click()
+    await button(row, label).click()
+    await button(paged, `Task ${number}`).waitFor({ state: 'detached' })
+  }
+  for (const number of [1, 2]) await act(number, 'Close')
+  await button(paged, 'Next').click()
+  await shows(4, 5, 6, 7)
+  for (const number of [4, 5, 6, 7]) await act(number, 'Close')
+  await button(paged, 'Next').click()
+  await shows(8, 9, 10)
+  for (const number of [8, 9, 10]) await act(number, 'Remove')
+  await shows(0, 3)
   expect(page.errors.filter((message) => message !== 'no view')).toEqual([])
 })

@@ -136,6 +136,14 @@ describe('presets', () => {
     expect(await ask('nameless')).toMatch(/Cannot compose\n.*names no plugin[\s\S]*Text: Still readable\./)
   })
 
+  test('are not called alike when they are not loaded, or cannot be read', async () => {
+    const { ask } = await withPresets({ presets: { ...PRESETS, twin: PRESETS.solo, vast: PRESETS.huge } })
+    expect(await ask('solo twin')).toContain('Only the declared persona and sections were compared')
+    for (const pair of ['solo twin', 'huge vast', 'bare huge']) expect(await ask(pair)).not.toContain('No difference')
+    expect(await ask('solo huge')).not.toContain('only in')
+    expect(await ask('solo twin --load')).toContain('No difference was found.')
+  })
+
   test('are found as people type them', async () => {
     const { ask, home } = await withPresets()
     writeFiles(home, { '.agent-presets/house/preset.yml': 'name: House Style' })

@@ -221,6 +221,16 @@ describe('the skills', () => {
     }
   })
 
+  test.each([
+    ['full', 'Tidy up, then /ponytail-review and /ponytail-debt', [1, 1]],
+    ['full', 'See docs/ponytail-review and /ponytail-debt/notes', [0, 0]],
+    ['off', 'Tidy up, then /ponytail-review', [0, 0]],
+  ])('in %s, the message %p loads %p', async (mode, message, counts) => {
+    const { chat, requests } = await alone({ config: { ponytail: { mode } } })
+    await chat.prompt(message)
+    expect(['review', 'debt'].map((name) => count(requests[0].text, skill(`ponytail-${name}`).body))).toEqual(counts)
+  })
+
   test("are framed in the notes' language", async () => {
     for (const line of ['/ponytail-gain', '/ponytail-gain 请简短一点', '/ponytail-help', '/ponytail-help 怎么关闭']) {
       const { chat, requests, stop } = await alone({ config: { ponytail: { mode: 'off' } } })

@@ -1,7 +1,7 @@
 /** Chromium on DSH's web page. Without a browser its tests are skipped loudly, except in CI, where they fail. */
-import { test } from 'bun:test'
+import { afterAll, test } from 'bun:test'
 import { chromium } from 'playwright-core'
-import { later } from './scratch.ts'
+import { detach, later } from './scratch.ts'
 
 /** Later releases edit in a `contenteditable`. */
 const composer = (page) => page.locator('textarea, [data-composer-input]').first()
@@ -44,6 +44,54 @@ export async function browse(dsh, { lang = 'en', dark = false, width = 1280, hei
   await composer(page).waitFor()
   return page
 }
+
+/** Makes something, such as a server and its page, when a test of this file first asks, and keeps it for the others. */
+export function forFile(make) {
+  let made
+  let end
+  afterAll(() => end?.(), 60_000)
+  return () => {
+    made ??= make().finally(() => {
+      end = detach()
+    })
+    return made
+  }
+}
+
+/** Holds back the page's next call to an endpoint, and returns what lets it through. */
+export async function holdCalls(page, endpoint) {
+  const { promise, resolve } = Promise.withResolvers()
+  await page.route(`**/proctor/${endpoint}`, (route) => promise.then(() => route.continue()), { times: 1 })
+  return resolve
+}
+
+/** The plugin's text on show with less than 4.5:1 of contrast, and its controls that are under 24 px high. */
+export const hardToUse = (page) =>
+  page.evaluate(() => {
+    const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })
+    function luminance(layers) {
+      for (const colour of ['#fff', ...layers]) {
+        canvas.fillStyle = colour
+        canvas.fillRect(0, 0, 1, 1)
+      }
+      const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data]
+        .map((byte) => byte / 255)
+        .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
+      return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05
+    }
+    const behind = (node) => (node ? [...behind(node.parentElement), getComputedStyle(node).backgroundColor] : [])
+    return [...document.querySelectorAll('.pr *')].flatMap((node) => {
+      if (!node.checkVisibility() || node.closest('[aria-disabled]')) return []
+      const name = node.placeholder || node.textContent.slice(0, 40)
+      const { height } = node.getBoundingClientRect()
+      if (node.matches('button,input,select') && height < 24) return [`${height} px: ${name}`]
+      if (!node.placeholder && ![...node.childNodes].some((child) => child.nodeType === Node.TEXT_NODE)) return []
+      const { color } = getComputedStyle(node, node.placeholder ? '::placeholder' : null)
+      const [ground, ink] = [luminance(behind(node)), luminance([...behind(node), color])]
+      const ratio = Math.max(ground / ink, ink / ground)
+      return ratio < 4.5 ? [`${ratio.toFixed(1)}:1: ${name}`] : []
+    })
+  })
 
 /** Opens the settings page with this title, and returns the dialog. */
 export async function openSettings(page, title) {

@@ -10,9 +10,15 @@ export function later(undo) {
   pending.push(undo)
 }
 
-export async function cleanUp() {
-  for (const undo of pending.splice(0).reverse()) await undo()
+/** Takes over what would end with the test so far, and returns what ends it. */
+export function detach() {
+  const undos = pending.splice(0).reverse()
+  return async () => {
+    for (const undo of undos) await undo()
+  }
 }
+
+export const cleanUp = () => detach()()
 
 export function writeFiles(root, files) {
   for (const [path, text] of Object.entries(files)) {

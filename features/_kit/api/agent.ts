@@ -25,6 +25,8 @@ export interface Skill {
   content: string
   /** Whether the model sees it in its catalogue and may load it. */
   listed: boolean
+  /** A command has its name, so DSH neither offers it to the person a second time nor loads it from a message. */
+  hasCommand?: boolean
 }
 
 export interface Fork {

@@ -2,12 +2,22 @@
 export type { Fork, Skill } from './agent.ts'
 export { describeRefused, fill, SESSION_VARIABLES } from './braces.ts'
 export type { FeatureState, Pattern } from './feature.ts'
-export { type Edits, edits, type Item, itemOf, readFields } from './forms.ts'
+export { type Edits, edits, type Item, itemOf, readEdit, readFields } from './forms.ts'
 export type { Capabilities, Preset } from './host.ts'
 export { checksIn, type Known, readAsks } from './project-file.ts'
 export { OURS, type Part, type Prompt, size, totalSize, type Vocabulary } from './prompt.ts'
 export type { Turn } from './session.ts'
-export { allowed, CHECKS, type DeclaredCheck, LAYERS, LESSONS, parseSetting, type Settings } from './setting.ts'
+export {
+  about,
+  allowed,
+  CHECKS,
+  type DeclaredCheck,
+  LAYERS,
+  LESSONS,
+  parseSetting,
+  type Settings,
+  show,
+} from './setting.ts'
 export { defaultChecks, readAllowances, soleCheck, TERM_FLAGS } from './terms.ts'
 export {
   BREAKTHROUGH,

@@ -162,8 +162,6 @@ export interface Settings {
   readonly builtIn: Values
   /** The saved defaults could not be read when they were last needed. */
   readonly isIncomplete: boolean
-  /** Counts the saves, so that one made from an outdated form can be refused. */
-  readonly revision: number
   /** The setting with this key in any letter case, or a refusal that suggests one. */
   find(key: string): Setting
   /** The valid value that `typed` stands for, or a refusal that calls the setting `name`. */
@@ -172,8 +170,8 @@ export interface Settings {
   lookup(key: string, below?: 'saved'): Layered
   /** Picks up defaults that another process has saved. While the store cannot be read, the last known ones hold. */
   reload(): void
-  /** Saves defaults for every session; `null` removes one. With `revision`, it refuses if someone saved since. */
-  save(patch: Values, revision?: number): void
+  /** Saves defaults for every session; `null` removes one. */
+  save(patch: Values): void
 }
 
 export type DeclaredCheck = Omit<ProjectCheck, 'timeout'> & { timeout?: number }
@@ -195,6 +193,8 @@ export interface SessionSettings {
   /** This session's own settings, by key. */
   readonly overrides: Values
   lookup(key: string): Layered
+  /** What a setting would be without this session's override. */
+  inherited(key: string): Layered
   /** `.dsh/proctor.yml` as it is on disk now, or with `originals`, as it was on the base. */
   readProject(originals?: Originals): ProjectFile
   /** Puts the project file in force, or says why it is ignored. */

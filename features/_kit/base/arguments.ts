@@ -190,7 +190,7 @@ export function parseJsonMap(input: string, keys?: readonly string[]): Record<st
     value = JSON.parse(text.includes('"') ? text : text.replace(/[“”]/g, '"'))
   } catch (error) {
     const why = clip((error as Error).message, 160)
-    throw new Refusal({ en: `That is not valid JSON: ${why}`, zh: `不是有效的 JSON：${why}` })
+    throw new Refusal({ en: `That is not valid JSON: ${why}`, zh: `不是有效的 JSON，解析器报告：“${why}”` })
   }
   if (typeof value !== 'object' || value === null || Array.isArray(value)) {
     throw new Refusal({

@@ -98,8 +98,12 @@ export class DshAgent implements AgentPort {
 
   addSkills(skills: readonly Skill[]): () => void {
     const registry = this.raw.ctx.get('skills')
-    const removers = skills.map(({ listed, ...skill }) =>
-      registry?.register({ ...skill, source: 'bundled', invocation: { modelInvocable: listed, userInvocable: true } }),
+    const removers = skills.map(({ listed, hasCommand, ...skill }) =>
+      registry?.register({
+        ...skill,
+        source: 'bundled',
+        invocation: { modelInvocable: listed, userInvocable: !hasCommand },
+      }),
     )
     return () => {
       for (const remove of removers) remove?.()

@@ -12,17 +12,22 @@ function register(ctx: Context, runtime: Runtime, sessionOf: (agent: RawAgent) =
   ctx.effect(() => () => {
     loaded = false
   })
+  const removers: ((() => void) | undefined)[] = []
   const registerAll = (): void => {
     if (!loaded) return
+    runtime.commands.onRelist = registerAll
+    for (const remove of removers.splice(0)) remove?.()
     for (const { name, description, hint } of runtime.commands.roots()) {
+      if (runtime.host.takenCommands.includes(name)) continue
       try {
-        ctx.get('commands')?.register({
+        const remove = ctx.get('commands')?.register({
           name,
           description,
           input: { hint },
           handler: ({ agent, rawInput, signal }) =>
             runtime.commands.run(sessionOf(agent), `/${name}${rawInput}`, signal),
         })
+        removers.push(remove)
       } catch {
         runtime.host.takenCommands.push(name)
         runtime.host.print(`[proctor] /${name} belongs to another plugin; /proctor doctor has the remedy.`)

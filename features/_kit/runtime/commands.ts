@@ -3,7 +3,18 @@
 import type { Command, FeatureState, Kit } from '../api/feature.ts'
 import type { Session } from '../api/session.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
-import { both, clip, HAN, join, printable, printableLine, Refusal, type Text, type Words } from '../base/text.ts'
+import {
+  both,
+  clip,
+  HAN,
+  join,
+  type Lang,
+  printable,
+  printableLine,
+  Refusal,
+  type Text,
+  type Words,
+} from '../base/text.ts'
 import type { Registry } from './registry.ts'
 
 export const MAX_LINE_CHARS = 128 * 1024
@@ -21,12 +32,46 @@ interface Entry {
   command: Command
 }
 
+const MAX_HINT_CHARS = 100
+
+/** The words that stand for an argument in a usage, in Chinese. */
+const PLACEHOLDERS = new Map(
+  Object.entries({
+    command: '命令',
+    count: '条数',
+    key: '键',
+    name: '名称',
+    note: '备注',
+    notes: '备注',
+    preset: '预设',
+    reason: '理由',
+    REF: '引用',
+    request: '需求',
+    scope: '范围',
+    SECONDS: '秒数',
+    status: '状态',
+    task: '任务',
+    text: '文本',
+    value: '值',
+    verdict: '结论',
+    VERDICTS: '结论',
+  }),
+)
+
+/** A usage in a language. Flags, JSON keys and choices such as `text|json` are typed as they stand. */
+function usageIn(usage: string, lang: Lang): string {
+  return lang === 'en' ? usage : usage.replace(/(?<![\w"|-])\w+\b(?!\|)/g, (word) => PLACEHOLDERS.get(word) ?? word)
+}
+
 /** A command as help shows it: `/pua loop <task>`. */
-export function synopsis({ name, usage }: Command): string {
-  return `/${name}${usage ? ` ${usage}` : ''}`
+export function synopsis({ name, usage }: Command, lang: Lang = 'en'): string {
+  return `/${name}${usage ? ` ${usageIn(usage, lang)}` : ''}`
 }
 
 export class Commands {
+  /** Called when `roots` has other words to give. */
+  onRelist: (() => void) | undefined
+  #lang: Lang = 'en'
   /** By first word, then by second; the bare command is under the empty string. */
   readonly #roots = new Map<string, Map<string, Entry>>()
   readonly #registry: Registry
@@ -52,14 +97,32 @@ export class Commands {
     return [...new Set([...(bare ? [bare] : []), ...(subs?.values() ?? [])].map(({ command }) => command))]
   }
 
-  /** What DSH's completion list shows for each command. */
+  /** What DSH's completion list shows for each command. A hint with no room for every subcommand has the common ones. */
   roots(): { name: string; description: string; hint: string }[] {
+    const lang = this.#lang
     return [...this.#roots].map(([name, subs]) => {
       const bare = subs.get('')?.command
-      const words = this.#listed(name).flatMap((command) => (command === bare ? [] : command.name.split(' ').slice(1)))
-      const hint = clip([...(bare?.usage ? [bare.usage] : []), ...words].join(' | '), 80) || '(no arguments)'
-      return { name, description: bare?.about.en ?? `dsh-proctor: ${words.join(', ')}`, hint }
+      const named = this.#listed(name).filter((command) => command !== bare)
+      const wordsOf = (commands: Command[]): string[] => commands.flatMap(({ name }) => name.split(' ').slice(1))
+      const hintOf = (words: string[]): string =>
+        [bare?.usage && usageIn(bare.usage, lang), ...words, subs.size > 1 && 'help'].filter(Boolean).join(' | ')
+      const whole = hintOf(wordsOf(named))
+      const common = named.filter(({ isCommon }) => isCommon)
+      const hint = whole.length > MAX_HINT_CHARS && common.length > 0 ? hintOf([...wordsOf(common), '…']) : whole
+      const list = wordsOf(named)
+      const description = bare?.about ?? {
+        en: `dsh-proctor: ${list.join(', ')}`,
+        zh: `dsh-proctor 的子命令：${list.join('、')}`,
+      }
+      return { name, description: description[lang], hint: hint || { en: '(no arguments)', zh: '（无参数）' }[lang] }
     })
+  }
+
+  /** Follows the language of the page that was last in use, since DSH keeps one list for all. */
+  listIn(lang: Lang): void {
+    if (lang === this.#lang) return
+    this.#lang = lang
+    this.onRelist?.()
   }
 
   /** Whether a line is meant for one of our commands, even if mistyped. A path such as `/proc/1` is not. */
@@ -77,7 +140,7 @@ export class Commands {
       this.#listed(root)
         .map((command) => {
           const aliases = command.aliases?.length ? ` (${command.aliases.map((alias) => `/${alias}`).join(', ')})` : ''
-          return `${synopsis(command)}${aliases}\n    ${command.about[lang]}`
+          return `${synopsis(command, lang)}${aliases}\n    ${command.about[lang]}`
         })
         .join('\n'),
     )

@@ -50,6 +50,7 @@ export class Runtime implements SessionServices {
       const session = sessions.get(sessionId)
       if (session) session.fallbackLang = lang
       else if (sessionId) throw new Refusal(ASLEEP)
+      if (session) commands.listIn(pinnedLanguage(session.get(pua.language)) ?? lang)
       return {
         pins: {
           '': pinnedLanguage(settings.lookup(pua.language.key).value),

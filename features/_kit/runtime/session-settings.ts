@@ -50,7 +50,11 @@ export class OwnSettings implements SessionSettings {
       const inherited = parent?.get(pua.enabled) === true && parent.get(pua.subagents)
       return { value: inherited && own !== false, layer: 'parent' }
     }
-    if (own !== undefined) return { value: own, layer: 'session' }
+    return own === undefined ? this.inherited(key) : { value: own, layer: 'session' }
+  }
+
+  inherited(key: string): Layered {
+    const { parent } = this.#session
     if (parent) return { value: parent.settings.lookup(key).value, layer: 'parent' }
     const project = this.project.values[key]
     return project === undefined ? this.#shared.lookup(key) : { value: project, layer: 'project' }

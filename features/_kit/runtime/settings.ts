@@ -8,7 +8,7 @@ import { clip, join, Refusal, type Words } from '../base/text.ts'
 import { flatten, isMap, type Values } from '../base/values.ts'
 
 interface Saved {
-  /** Counts the saves, so that one made from an outdated form can be refused. */
+  /** Counts the saves, so that another process's is noticed. */
   revision: number
   values: Values
 }
@@ -159,15 +159,11 @@ export class SharedSettings implements Settings {
     return this.#current && this.#isUnread
   }
 
-  get revision(): number {
-    return this.#current.revision
-  }
-
   reload(): void {
     const known = this.#saved
     if (!known) return
     this.#saved = this.#read() ?? known
-    if (known.revision !== this.revision) this.#changed()
+    if (known.revision !== this.#saved.revision) this.#changed()
   }
 
   lookup(key: string, below?: 'saved'): Layered {
@@ -177,16 +173,10 @@ export class SharedSettings implements Settings {
     return { value: this.builtIn[key] ?? this.#byKey.get(key.toLowerCase())?.schema.default, layer: 'built-in' }
   }
 
-  save(patch: Values, revision?: number): void {
+  save(patch: Values): void {
     this.#saved = this.#store.transaction((sql) => {
       const current = this.#read()
       if (!current) throw new Refusal(this.#store.problem ?? '')
-      if (revision !== undefined && revision !== current.revision) {
-        throw new Refusal({
-          en: 'The defaults were saved elsewhere since you opened them. Discard to load them, then make your change again.',
-          zh: '你打开之后，默认设置已在别处被保存。请先放弃更改以载入最新值，再重新修改。',
-        })
-      }
       const next = { revision: current.revision + 1, values: this.patched(current.values, patch, 'saved') }
       putValue(sql, 'global', 'settings', next)
       return next

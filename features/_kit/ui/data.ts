@@ -26,6 +26,8 @@ export async function call<T, Input extends object = object>(
   input: NoInfer<Input>,
 ): Promise<T> {
   const answer = await send(endpoint, input).catch((error: unknown) => {
+    // A browser's words for a lost connection add nothing, and are always English.
+    if (error instanceof TypeError) throw new NoAnswer({ en: 'DSH did not answer.', zh: 'DSH 没有响应。' })
     const why = messageOf(error)
     throw new NoAnswer({ en: `DSH did not answer (${why}).`, zh: `DSH 没有响应（${why}）。` })
   })

@@ -50,7 +50,9 @@ function Setting({ item, draft, own, refusals, onChange, onCommit }: SettingsFor
       refusal={refusals?.[key]}
       onChange={(typed) => onChange(item, typed)}
       // Passing through a field without typing must not override it.
-      onCommit={(typed) => (typed !== (item.own ?? inherited) || key in draft) && onCommit?.(item, typed)}
+      onCommit={(typed) =>
+        (typed !== (value ?? inherited) || typeof draft[key] === 'string') && onCommit?.(item, typed)
+      }
     >
       {value === null ? (
         <Note text={join([{ en: 'inherited', zh: '继承' }, item.from], ' · ')} />
@@ -69,9 +71,11 @@ export function SettingsForm(props: SettingsFormProps): ReactNode {
     const owned = items.filter(({ own }) => own !== null).length
     const summary = owned > 0 && <Badge tone="info" text={{ en: `${owned} set`, zh: `已设 ${owned} 项` }} />
     const fields = items.map((item) => <Setting {...props} item={item} key={item.key} />)
+    const open = panel !== 'verification' || items.some(({ key }) => key in props.draft)
+    const held = items.some(({ key }) => props.refusals?.[key])
     return (
       items.length > 0 && (
-        <Disclosure key={panel} title={title} summary={summary} card open={panel !== 'verification'}>
+        <Disclosure key={panel} title={title} summary={summary} card open={open} held={held}>
           {fields}
         </Disclosure>
       )

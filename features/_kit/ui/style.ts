@@ -32,7 +32,7 @@ export const CSS = `
 .pr-lines{white-space:pre-wrap}
 .pr-hint{color:var(--pr-faint);font-size:12px;line-height:18px}
 .pr-note,.pr-badge{background:color-mix(in srgb,var(--pr-tone) 13%,transparent);
-  color:color-mix(in srgb,var(--pr-tone) 62%,var(--pr-text))}
+  color:color-mix(in srgb,var(--pr-tone) 52%,var(--pr-text))}
 .pr-note{display:flex;align-items:center;gap:8px;padding:6px 10px;border-radius:8px;font-size:12px;white-space:pre-wrap}
 .pr-badge{flex:none;max-width:100%;padding:1px 8px;border-radius:10px;font-size:11px;line-height:18px;font-weight:500}
 .pr-button{flex:none;padding:5px 14px;border:1px solid var(--pr-line);border-radius:8px}

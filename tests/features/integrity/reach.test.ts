@@ -27,6 +27,12 @@ test.each([
   expect(paths.map((path) => classifier([], [])(path, `/project/${path}`))).toEqual(paths.map(() => asset))
 })
 
+test('classifier() takes a space after a comma in braces for punctuation', () => {
+  const classify = classifier(['src/{a, b}.js', 'notes, old.md'], [])
+  const paths = ['src/a.js', 'src/b.js', 'notes, old.md', 'src/c.js']
+  expect(paths.map((path) => classify(path, `/p/${path}`))).toEqual(['hidden', 'hidden', 'hidden', undefined])
+})
+
 test('classifier() takes absolute globs, and slashes either way', () => {
   const classify = classifier(['/srv/truth', 'data\\gold\\'], [])
   expect([classify('../srv/truth/a', '/srv/truth/a'), classify('data/gold/a', '/p/data/gold/a')]).toEqual([

@@ -33,6 +33,28 @@ describe('a persona row', () => {
     expect(warnings(text)).toEqual([])
   })
 
+  test.each([
+    ['beside config', persona('text: Hi.', '  complete: true\n')],
+    ['inside the text', persona('text: |\n  Hi.\n  complete: true')],
+    [
+      'in prompt-sections',
+      persona('text: Hi.') + SECTIONS.replace('    sections:', '    complete: true\n    sections:'),
+    ],
+    ['in house:rules', persona('text: Hi.') + SECTIONS.replace('order: 30', 'order: 30\n        complete: true')],
+    ['in tools', `${persona('text: Hi.')}- name: tools\n  complete: true\n`],
+    ['outside the persona row', `${persona('text: Hi.')}- complete: true\n`],
+  ])('warns of complete %s', (where, text) => {
+    expect(warnings(text)).toEqual([
+      `complete is misplaced ${where}: it belongs directly under the persona row's config.`,
+    ])
+  })
+
+  test("leaves complete alone in prose, and in another plugin's config", () => {
+    expect(
+      warnings(`${persona('text: "Answer with complete: true"')}- name: tools\n  config: { complete: true }\n`),
+    ).toEqual([])
+  })
+
   test('is read by the keys of the host in use', () => {
     const split = persona('prefix: Before.\nsuffix: After.')
     expect(values(split, NEW)).toMatchObject({ prefix: 'Before.', suffix: 'After.' })
