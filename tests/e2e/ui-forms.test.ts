@@ -103,6 +103,8 @@ browserTest('edits to the defaults outlast other pages, a reload, other saves an
   const { page, session, saved } = await fresh()
   const settings = await openSettings(page, 'Proctor')
   const [verify, save] = [field(settings, 'Verify command'), button(settings, 'Save')]
+  await verify.fill('curl -H "Authorization: Bearer made-up"')
+  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain('made-up')
   await verify.fill('make  one')
   await openSettings(page, 'Persona')
   await page.keyboard.press('Escape')
