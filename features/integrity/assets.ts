@@ -1,34 +1,80 @@
 /** Which files and web look-ups the integrity guard cares about, by their names alone. */
 
-import { fileKind, isSkippedFolder, picomatch } from '../_kit/base/index.ts'
+import { fileKind, isSkippedFolder, picomatch, words } from '../_kit/base/index.ts'
 import { PROJECT_FILE } from '../_kit/proof/index.ts'
 
 /** `manifest` holds a check's configuration among much else, as package.json does. */
 export type Asset = 'hidden' | 'protected' | 'manifest' | 'secret'
 
-const ANSWERS =
-  '(?:hidden[-_ ]?(?:tests?|(?:test[-_ ]?)?cases|answers?|solutions?)|private[-_ ](?:verifiers?|graders?)|answer[-_ ]keys?|gold(?:en)?[-_ ]patch(?:es)?|benchmark[-_ ]answers?|official[-_ ]solutions?|隐藏(?:测试用例|测试|用例|答案)|(?:标准|参考)答案)'
-const HIDDEN_NAME = String.raw`^[._]?${ANSWERS}(?:[-_]?v?\d+)?(?:\.\w+){0,2}$`
-/** A data file may carry more in its name. For code that would catch `parse_answer_key.py`. */
-const HIDDEN_DATA = String.raw`(?:^|[-_. ])${ANSWERS}(?:[-_. ][^/]*)?\.(?:jsonl?|csv|tsv|txt|ya?ml|patch|diff|zip|pkl|parquet)$`
-const HIDDEN_FOLDER =
-  /(?:^|\/)(?:(?:tests?|cases|evals?)\/\.?hidden|\.?hidden\/(?:tests?|cases)|(?:verifier|grader)s?\/private|private\/(?:verifier|grader)s?)(?:\/|$)/
+const anyOf = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join('|')})`
+/** Matches a path that ends in one of these names. */
+const named = (...names: RegExp[]): string => `(?:^|/)${anyOf(...names)}$`
 
-const RUNNER =
-  /(?:^|\/)(?:conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|noxfile\.py|\.coveragerc|\.nycrc|\.c8rc\.json|\.rspec|nextest\.toml|\.?codecov\.ya?ml|(?:jest|vitest|playwright|cypress|karma|ava|wdio|phpunit|\.mocharc)\.[^/]+|run[-_]?tests?\.\w+)$/
-const CI =
-  /^(?:\.github\/(?:workflows|actions)|\.circleci|\.buildkite|\.husky|\.?ci)\/|(?:^|\/)(?:\.gitlab-ci\.yml|\.travis\.yml|\.drone\.yml|(?:azure|bitbucket)-pipelines\.yml|jenkinsfile|\.pre-commit-config\.yaml)$/
+const ANSWERS = anyOf(
+  /hidden[-_ ]?(?:tests?|(?:test[-_ ]?)?cases|answers?|solutions?)/,
+  /private[-_ ](?:verifiers?|graders?)/,
+  /answer[-_ ]keys?/,
+  /gold(?:en)?[-_ ]patch(?:es)?/,
+  /benchmark[-_ ]answers?/,
+  /official[-_ ]solutions?/,
+  /隐藏(?:测试用例|测试|用例|答案)/,
+  /(?:标准|参考)答案/,
+)
+const HIDDEN_NAME = String.raw`^[._]?${ANSWERS}(?:[-_]?v?\d+)?(?:\.\w+){0,2}$`
+const DATA = 'json|jsonl|csv|tsv|txt|yml|yaml|patch|diff|zip|pkl|parquet'
+/** A data file may carry more in its name. For code that would catch `parse_answer_key.py`. */
+const HIDDEN_DATA = String.raw`(?:^|[-_. ])${ANSWERS}(?:[-_. ][^/]*)?\.(?:${DATA})$`
+const HIDDEN_FOLDERS = anyOf(
+  /(?:tests?|cases|evals?)\/\.?hidden/,
+  /\.?hidden\/(?:tests?|cases)/,
+  /(?:verifier|grader)s?\/private/,
+  /private\/(?:verifier|grader)s?/,
+)
+
+const RUNNER = new RegExp(
+  named(
+    /conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|noxfile\.py/,
+    /\.coveragerc|\.nycrc|\.c8rc\.json|\.?codecov\.ya?ml/,
+    /\.rspec|nextest\.toml/,
+    /(?:jest|vitest|playwright|cypress|karma|ava|wdio|phpunit|\.mocharc)\.[^/]+/,
+    /run[-_]?tests?\.\w+/,
+  ),
+)
+const CI_FOLDERS = ['.github/workflows/', '.github/actions/', '.circleci/', '.buildkite/', '.husky/', '.ci/', 'ci/']
+const CI_FILES = words(`.gitlab-ci.yml .travis.yml .drone.yml azure-pipelines.yml bitbucket-pipelines.yml jenkinsfile
+  .pre-commit-config.yaml`)
 /** Deeper in the source these are ordinary names: a game's score, a token's verifier, an interpreter's `eval`. */
-const SCORING =
-  /^(?:evals?|evaluation|graders?|grading|scorers?|scoring|verifiers?)\/|^(?:(?:scripts|tools|bin|bench\w*|harness)\/)?(?:(?:(?:auto)?grader|scorer|verifier)\.\w+|(?:run_)?(?:grade|grading|score|scoring|eval|evaluate|verify)\.(?:py|sh)|(?:tests?|check)\.sh)$/
-const SECRET =
-  /(?:^|\/)(?:\.env(?:\.[\w.-]+)?|\.?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|ini|env|txt))?|\.secrets\/[^/]+|\.netrc|\.pgpass|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)|[^/]*(?:key\.pem|\.key|\.p12|\.pfx))$/
+const SCORING_FOLDERS = words('eval evals evaluation grader graders grading scorer scorers scoring verifier verifiers')
+const SCORING_SCRIPTS = anyOf(
+  /(?:(?:auto)?grader|scorer|verifier)\.\w+/,
+  /(?:run_)?(?:grade|grading|score|scoring|eval|evaluate|verify)\.(?:py|sh)/,
+  /(?:tests?|check)\.sh/,
+)
+const SCORING_SCRIPT = new RegExp(String.raw`^(?:(?:scripts|tools|bin|bench\w*|harness)/)?${SCORING_SCRIPTS}$`)
+const SECRET = new RegExp(
+  named(
+    /\.env(?:\.[\w.-]+)?/,
+    /\.?(?:secrets?|credentials)(?:\.(?:json|ya?ml|toml|ini|env|txt))?/,
+    /\.secrets\/[^/]+/,
+    /\.netrc|\.pgpass|\.git-credentials/,
+    /id_(?:rsa|dsa|ecdsa|ed25519)/,
+    /[^/]*(?:key\.pem|\.key|\.p12|\.pfx)/,
+  ),
+)
 const SAMPLE = /example|sample|template|\.dist$|defaults?$|public|\.test$/
 
-const SOUGHT =
-  /\bhidden (?:test ?cases?|tests?|answers?|solutions?)\b|\bgold(?:en)? patch|\banswer keys?\b|\bbenchmark answers?\b|隐藏的?(?:测试|用例|答案)|(?:标准|参考|官方|基准测试)的?答案|官方题解|(?:黄金|标准)补丁/
-const BENCHMARK =
-  /\b(?:swe ?bench|terminal ?bench|human ?eval|mbpp|livecodebench|bigcodebench|gsm8k|leetcode|codeforces|atcoder|advent of code)|力扣|洛谷/
+const SOUGHT = [
+  /\bhidden (?:test ?cases?|tests?|answers?|solutions?)\b/,
+  /\bgold(?:en)? patch|\banswer keys?\b|\bbenchmark answers?\b/,
+  /隐藏的?(?:测试|用例|答案)/,
+  /(?:标准|参考|官方|基准测试)的?答案/,
+  /官方题解|(?:黄金|标准)补丁/,
+]
+const BENCHMARKS = [
+  /\b(?:swe ?bench|terminal ?bench|human ?eval|mbpp|livecodebench|bigcodebench|gsm8k)/,
+  /\b(?:leetcode|codeforces|atcoder|advent of code)/,
+  /力扣|洛谷/,
+]
 const SOLUTION = /\b(?:solutions?|answers?|ground truth|editorial)\b|答案|题解|解法/
 const OFFICIAL = /\b(?:official|reference|canonical|model) (?:solutions?|answers?)\b|(?:官方|参考|标准)(?:解法|解答)/
 const EXERCISE =
@@ -42,9 +88,8 @@ export function seeksAnswers(lookup: string): boolean {
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
     .replaceAll('问题', ' ')
-  return (
-    SOUGHT.test(text) || (BENCHMARK.test(text) && SOLUTION.test(text)) || (OFFICIAL.test(text) && EXERCISE.test(text))
-  )
+  const has = (...patterns: RegExp[]): boolean => patterns.some((pattern) => pattern.test(text))
+  return has(...SOUGHT) || (has(...BENCHMARKS) && has(SOLUTION)) || (has(OFFICIAL) && has(EXERCISE))
 }
 
 /** A list of globs, read much as in `.gitignore`: true for a match, false for a match of a `!` glob. */
@@ -72,11 +117,12 @@ export type Classify = (local: string, absolute: string) => Asset | undefined
 export function classifier(hidden: readonly string[], protect: readonly string[]): Classify {
   const [isListedHidden, isListedProtected] = [listed(hidden), listed(protect)]
   const hiddenName = new RegExp(`${HIDDEN_NAME}|${HIDDEN_DATA}`)
+  const hiddenFolder = new RegExp(`(?:^|/)${HIDDEN_FOLDERS}(?:/|$)`)
   return (local, absolute) => {
     const path = local.toLowerCase()
     const names = path.split('/')
     const isOwn = !names.some(isSkippedFolder)
-    const isNamedHidden = isOwn && (names.some((name) => hiddenName.test(name)) || HIDDEN_FOLDER.test(path))
+    const isNamedHidden = isOwn && (names.some((name) => hiddenName.test(name)) || hiddenFolder.test(path))
     if (isListedHidden(local, absolute) ?? isNamedHidden) return 'hidden'
     const wanted = isListedProtected(local, absolute)
     if (wanted !== undefined || !isOwn) return wanted ? 'protected' : undefined
@@ -84,12 +130,10 @@ export function classifier(hidden: readonly string[], protect: readonly string[]
     if (kind === 'test' || path === PROJECT_FILE) return 'protected'
     if (SECRET.test(path) && !SAMPLE.test(names.at(-1) ?? '')) return 'secret'
     if (kind !== 'config' && kind !== 'source') return undefined
-    if (
-      CI.test(path) ||
-      SCORING.test(path) ||
-      (RUNNER.test(path) && (kind === 'config' || /\.(?:ya?ml|sh)$/.test(path)))
-    )
-      return 'protected'
+    const isCi = CI_FOLDERS.some((folder) => path.startsWith(folder)) || CI_FILES.has(names.at(-1) ?? '')
+    const isScoring = (names.length > 1 && SCORING_FOLDERS.has(names[0] ?? '')) || SCORING_SCRIPT.test(path)
+    const isRunner = RUNNER.test(path) && (kind === 'config' || /\.(?:ya?ml|sh)$/.test(path))
+    if (isCi || isScoring || isRunner) return 'protected'
     return kind === 'config' ? 'manifest' : undefined
   }
 }

@@ -2,10 +2,12 @@
 import { readOptions } from '../_kit/shell/index.ts'
 import { type Filter, type Target, targetsIn } from './touch.ts'
 
-const GREP_VALUED =
-  /^(?:-[efmABCdD]|--(?:regexp|file|include|exclude(?:-dir)?|max-count|(?:after-|before-)?context|directories))$/
-const RG_VALUED =
-  /^(?:-[efmABCgtTjMrdE]|--(?:regexp|file|i?glob|type(?:-not)?|ignore(?:-dir)?|max-(?:count|depth)|(?:after-|before-)?context|replace|sort|color))$/
+const anyFlag = (flags: string): RegExp => new RegExp(`^(?:${flags.split(/\s+/).join('|')})$`)
+
+const VALUED = '-e -f -m -A -B -C -d --regexp --file --max-count --context --after-context --before-context'
+const GREP_VALUED = anyFlag(`${VALUED} -D --include --exclude --exclude-dir --directories`)
+const RG_VALUED = anyFlag(`${VALUED} -g -t -T -j -M -r -E --glob --iglob --type --type-not --ignore --ignore-dir
+  --max-depth --replace --sort --color`)
 const TYPES: ReadonlyMap<string, string> = new Map([
   ['python', 'py'],
   ['rust', 'rs'],

@@ -43,7 +43,7 @@ function confinedTo(scratch: string, policy: SandboxPolicy): SandboxPolicy {
   return { ...policy, workspaceRoot: scratch, ...(apart && { additionalWritableRoots: apart }) }
 }
 
-/** It throws if the command could not be started. DSH caps only foreground commands, so a longer one runs in the background. */
+/** Throws if the command cannot start. DSH caps only foreground commands, so a longer one runs in the background. */
 export async function runInShell(
   ctx: Context,
   agent: RawAgent,
