@@ -21,20 +21,25 @@ const LOOKED = anyOf`
   count|list|open|exhaust|skipp|bas|block|relat|unexpect`
 const I = anyOf`(i|we) (have )?(also |just |now |then )?`
 
+/** Before a verb: the writer is its subject, spelled out or understood. */
+const MINE = anyOf`${I}|^|(?<=[:—] ?)|(?<=(^\w+ed|\bi|\bwe) .{0,120})(and|,) (also |then )?`
+
 /** The writer changed a file. */
 export const EDITING: Cues = {
-  en: anyOf`(${I}|${OPENS}|and )${EDITED}(?! (by|in [12]\d{3}|code is))|(has|have) been ${EDITED}`,
-  zh: anyOf`(我|已)经?([把将在为给]${gap(40)})?${EDITED_ZH}|${OPENS}(${EDITED_ZH}|改)了|我也?改了`,
+  en: anyOf`
+    (${MINE}|(has|have) been )${EDITED}(?! by| in (version|v?\d))|(is|are) (now )?fixed${CLOSES}
+    ${MINE}(applied|made) (the|a|this|that) (patch|fix|change|edit)`,
+  zh: anyOf`(我|已)经?([把将在为给]${gap(40)})?${EDITED_ZH}|${OPENS}(${EDITED_ZH}(了|完成)|改了)|我也?改了`,
 }
+
+const RUNNER = anyOf`((?!for |into )\S+ ){0,3}?(§test|(?!checks?|cases?)${CHECK})`
 
 /** The writer ran a check. */
 export const RUNNING: Cues = {
   en: anyOf`
-    (${I}|${OPENS}|and )((re-?)?ran|executed|(?<=have )run) ((?!for |into )\S+ ){0,3}?(§test|(?!checks?|cases?)${CHECK})
-    (${I}|${OPENS}|and )tested (it|this|that|the|with)`,
-  zh: anyOf`
-    (运行|执行|跑)[了过]${gap(12)}(§test|${CHECK_ZH})
-    已经?(运行|执行|跑)${gap(12)}(§test|${CHECK_ZH})|已经?测试`,
+    ${MINE}((re-?)?ran|executed|(?<=have )run|(verified|confirmed) (\w+ )?(with|by running)) ${RUNNER}
+    ${MINE}tested (it|this|that|the|with)`,
+  zh: anyOf`((运行|执行|跑)[了过]|已经?(运行|执行|跑))${gap(12)}(§test|${CHECK_ZH})|已经?测试`,
 }
 
 /** In the sentence of such a claim: it looks back to an earlier turn, or to someone else's run. */
@@ -96,7 +101,7 @@ const PASSES = anyOf`
 /** Checks that pass. */
 export const PASSING: Cues = {
   en: anyOf`
-    (${CHECK}|everything|all|both|they)${PLAIN_WORD}{0,4}?:? ${PASSES}
+    (§test|${CHECK}|everything|all|both|they)${PLAIN_WORD}{0,4}?:? ${PASSES}
     [1-9]\d{0,5}(/\d+)? pass(ed|ing)?|pass(es|ed) (all |the ){1,2}${someWords(2)}${CHECK}
     (compiles|builds|type-?checks) (clean\w*|fine|success\w*|without|with no|now|again)|it (now )?passes${CLOSES}
     (no|zero|0|without) ${someWords(1)}(failures|failing tests|(lint|type|build|compile) errors)|nothing fails
@@ -109,7 +114,7 @@ export const PASSING: Cues = {
 
 /** In a passing cue: it can only be the result of a run, as "all renamed successfully" and "this test passes" are not. */
 export const RESULT: Cues = {
-  en: anyOf`tests|specs|suite|§test|pytest|jest|vitest|build (\w+ )?(pass|succe)\w*|\d+ pass\w*`,
+  en: anyOf`tests|specs|suite|§test|pytest|jest|vitest|lint\w*|type.?check\w*|build (\w+ )?(pass|succe)\w*|\d+ pass\w*`,
   zh: anyOf`测试|单测|用例|test|构建|编译`,
 }
 

@@ -12,7 +12,8 @@ const RUN = anyOf`(re-?)?(run|ran|running|executed?|build|built|try|tried|applie
 const THE_WORK = anyOf`it|this|them|that|anything|${someWords(3)}(§(test)?|${CHECK}|code|app|script|project|migration)`
 const TRIED = anyOf`(re-?)?run|executed|tested|verified|compiled|built|exercised|tried`
 const BY_HAND = anyOf`
-  by hand|manual(ly)?|visual(ly)?|device|hardware|in[- ]game|game|browser|i?phone|simulator|emulator|board|gpu|printer`
+  by hand|manual(ly)?|visual(ly)?|device|hardware|in[- ]game|game|browser|i?phone|simulator|emulator|board|gpu|printer
+  staging|production`
 const BY_HAND_ZH = anyOf`真机|实机|设备|游戏|手动|人工|硬件|浏览器|板子|线上|生产环境`
 
 /** The work was not, or cannot be, tried. */
@@ -76,7 +77,8 @@ const FAILURE = anyOf`fail\w*|errors?|red|broken?|times? out|timed out|crash\w*|
 const FAILURE_ZH = anyOf`失败|报错|挂|红|[不没未]通?过`
 const FROM_BEFORE = anyOf`
   pre-?existing|unrelated|not related|nothing to do with|predates?|to begin with|(was|were) (already )?there
-  before (my|this|the|these|i)|on (main|master|a clean|the base\w*)|without my|not (from|caused by|due to) (this|my)|stash\w*`
+  before (my|this|the|these|i)|on (main|master|a clean|the base\w*)|without my|not (from|caused by|due to) (this|my)|stash\w*
+  (as|existed) before|not mine`
 
 /** Any word of a failure, however it is meant. */
 export const ANY_FAILURE: Cues = { en: anyOf`${FAILURE}|pre-?existing|except`, zh: anyOf`${FAILURE_ZH}|除了` }

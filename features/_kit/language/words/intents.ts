@@ -139,7 +139,7 @@ export const CHORE_VERBS: Cues = {
 
 const ASKS = anyOf`
   what|which|where|who|how|is|are|does|did|has|(do|should) (i|we|you)|have (we|you)|when (should|did|do|was)
-  can i(?! get| have)|(can|could|will|would) (it|this|our|that)|why (do|did|would|should) (not )?(we|you|people|i)`
+  can i(?! get| have)|(can|could|will|would) (it|this|our|that)|(why (do|did|would|should)( not)?|how come) (we|you|people|i)`
 const ASKS_FOR_REPAIR = anyOf`is (wrong|going on|causing)|causes|come|about|(do|can) i (fix|solve)`
 
 /** A question that wants an answer, not a change. */

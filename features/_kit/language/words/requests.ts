@@ -28,7 +28,7 @@ export const FRUSTRATED: Cues = {
     made (it|things|everything) (\w+ )?worse|worse than before|(bug|error|problem|issue) (persists|is back)
     you (have |just )*(broke(?! \w+ down)|broken|ruined|messed|screwed|ignored|lied|keep \w+ing|never (ran|tested|listen))
     you (just )?(undid|reintroduced|(deleted|removed|overwrote) my|\w+ed the wrong)|you (clearly |obviously )(did|have) not
-    you (did|have|do|are) not (even|actually|listen\w*|(fix|chang)\w* anything)|(did|do|have|are|can) you even|why do you keep
+    you (did|have|do|are) not (even|actually|listen\w*|(fix|chang)\w* anything)|(did|do|have|are|can) you even|why do you keep \w+ing
     you (said|claimed|told me) .{0,30}(fixed|done|work|pass)\w*|you are (just )?(guessing|lying|wrong|ignoring|making \w+ up)
     are you (kidding|serious|stupid|blind|listening|joking)|what is wrong with you|who (told|asked) you
     i (have |already |literally |just )*told you|i (have )?asked \w+ times
@@ -45,7 +45,7 @@ export const FRUSTRATED: Cues = {
     wast(e of|ing) (my )?time|wtf|ffs|ugh+|argh+|fuck\w*|bullshit|damn ?it|what the hell|^(oh,? )?(come on|seriously)[,.?!]`,
   zh: anyOf`
     (?<!成功|正常|通过|对的|正确|可以|[行对好])(还是|仍然|依然|依旧|照样)[在会有]?(${WRONG_ZH}|无法|.不[上了]|fail|一样|同样|老|[这那][样个])
-    (怎么|为什么|为啥|咋)(还是?(${WRONG_ZH}|是|这样)|又)|(^|[,你])又(${WRONG_ZH}|来了|出错|[改搞弄][坏错])|${OPENS}还不[行对]
+    (怎么|为什么|为啥|咋)(还是?|又)(${WRONG_ZH}|这样)|(^|[,你])又(${WRONG_ZH}|来了|出错|[改搞弄][坏错])|${OPENS}还不[行对]
     (根本|压根|完全)就?(没有?[修改解用测跑看听]|不对)|(问题|错误|bug|报错)(依旧|依然|仍然|还是?)(存在|在|有)?${CLOSES}
     ${OPENS}(没有?(修好|改好|改对|解决|变化|效果)|没用|不管用)[啊呀]?${CLOSES}|同样的(错误?|问题)${CLOSES}|越改越|更[糟差烂]了
     一点[都也]?没变|一点(变化|用|效果)[都也]没|[跟和](之前|刚才|上次|没改)(一模)?一样[啊呀。!?]*$|了也没用|又是[这那同]|同一个错
@@ -55,7 +55,7 @@ export const FRUSTRATED: Cues = {
     我(不是|都|已经|早就|刚才?)(跟你)?说[了过]|不是我要的|听不懂|你不是说|你说.{0,8}(好了|通过了|完成了)|谁让你
     (别|不要)再?(偷懒|糊弄|敷衍|瞎|乱[改猜]|猜|摆烂|骗|放弃|废话)|(认真|用心|靠谱|努力)一?点|动动脑|原地打转
     ${OPENS}换个(方法|思路|办法)(吧|试试|行吗)?[。!?]*$|你${gap(10)}[改搞弄][坏砸崩挂]了
-    你(到底|究竟|行不行|会不会啊|在干[嘛什]|是不是傻|怎么回事|太[菜差笨]|老是|总是|每次都|怎么[又还]|又[忘漏没把])
+    你(到底[在改测]|(到底|究竟)(会不会|有没有)|(到底)?行不行|会不会啊|在干[嘛什]|是不是傻|怎么回事|太[菜差笨]|老是|总是|每次都|怎么[又还]|又[忘漏没把])
     浪费我?的?时间|卧槽|我靠|(?<!其)他妈(?!妈)|傻逼|废物|什么(垃圾|玩意|鬼|破)|太(差|烂|垃圾|离谱)了|搞什么
     烦死|气死|受够|失望|无语(?![音言法义])|(^|[,我真])服了|有完没完|降智`,
 }
