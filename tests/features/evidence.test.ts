@@ -142,6 +142,13 @@ describe('the gate stays silent', () => {
     expect(requests.at(-1).text).not.toContain('[proctor]')
   })
 
+  test('while the agent waits for a background job', async () => {
+    const job = call('bash', { command: 'sleep 30; node --test', description: 'Test', run_in_background: true })
+    const { extra, chat } = await turn([FIX, job, 'The tests are running in the background.'])
+    expect(extra).toBe(0)
+    expect((await chat.command('/proctor why')).text).toContain('waiting for a subagent or a background job')
+  })
+
   test('in a subagent that changed nothing', async () => {
     const delegate = call('subagent', { description: 'Look', prompt: 'Read sum.js', run_in_background: false })
     expect((await turn([FIX, delegate, 'Done.', RUN, 'Done.'], { pua: { subagents: true } })).extra).toBe(0)

@@ -23,10 +23,13 @@ describe('the reminder', () => {
     expect(JSON.stringify(requests.at(-1).body)).not.toContain('/pua survey')
   })
 
-  test.each([{ enabled: false }, { feedbackFrequency: 0 }, { offline: true }])('never shows with %j', async (pua) => {
-    const { chat } = await begin({ enabled: true, feedbackFrequency: 1, ...pua })
-    expect(await reminded(chat, 2)).toEqual([])
-  })
+  test.each([{ enabled: false }, { feedbackFrequency: 0 }, { offline: true }, { flavor: 'none' }])(
+    'never shows with %j',
+    async (pua) => {
+      const { chat } = await begin({ enabled: true, feedbackFrequency: 1, ...pua })
+      expect(await reminded(chat, 2)).toEqual([])
+    },
+  )
 
   test('is taken down by /pua offline, in that session only', async () => {
     const { chat, open } = await begin({ enabled: true, feedbackFrequency: 1 })
