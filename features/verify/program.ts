@@ -78,6 +78,7 @@ async function judge(
   tell(describeStart(work, base, chosen))
   const runners: Runners = {
     signal,
+    sharesCaches: true,
     execute(command, { run, timeout }) {
       tell(describeRun(displayLines(run)))
       return runShell(command, root, timeout, signal)

@@ -111,6 +111,23 @@ describe('dsh-proctor verify', () => {
     })
   })
 
+  test('takes a suppression for gaming only where a lint ran, and an edited set-up for no new test', async () => {
+    const change = {
+      'sum.js': FIXED.replace('a + b', 'b + a // eslint-disable-line'),
+      'test/sum.test.js': TEST.replace('sum(2, 3)', 'sum(2, 3, 0)'),
+    }
+    const made = await branch({ ...passing, 'sum.js': FIXED.replace('a + b', 'b + a') }, change)
+    expect((await verify(made, '--task', 'Fix the lint errors')).verdict).toBe('verified')
+    const withLint = await verify(
+      made,
+      '--task',
+      'Fix the lint errors',
+      '--verify',
+      'node --check sum.js && node --test',
+    )
+    expect(withLint).toMatchObject({ verdict: 'suspect', gaming: [{ how: 'silences' }] })
+  })
+
   test('puts a binary fixture back for the original tests', async () => {
     const test = TEST.replace('5', "require('node:fs').readFileSync('test/want.bin')[1]")
     const made = await branch(

@@ -6,7 +6,7 @@ import { type Execute, runChecks, type Verification } from './run-checks.ts'
 import type { Finding, Work } from './work.ts'
 
 /** How to run things: a check in the workspace, and one in a scratch copy. */
-export interface Runners extends Pick<Site, 'launch' | 'signal'> {
+export interface Runners extends Omit<Site, 'root' | 'files'> {
   execute: Execute
 }
 

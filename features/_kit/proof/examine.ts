@@ -42,7 +42,7 @@ export class Examiner {
   readonly #root: string
   readonly #workspace: Workspace
   #madeReader: Promise<Reader> | undefined
-  #gaming: { revisions: Revision[]; latest: Run | undefined; found: Promise<Gaming[]> } | undefined
+  #gaming: { key: unknown[]; found: Promise<Gaming[]> } | undefined
   #testSide: { key: unknown[]; found: Promise<TestSide> } | undefined
 
   constructor(root: string, workspace: Workspace) {
@@ -97,11 +97,13 @@ export class Examiner {
   /** The added source that games the checks. The answer is kept until the change or the failures differ. */
   gaming({ revisions }: TestSide, requests: readonly string[], runs: readonly Run[]): Promise<Gaming[]> {
     const failures = runs.filter(({ outcome }) => outcome === 'fail')
-    if (this.#gaming?.revisions !== revisions || this.#gaming.latest !== failures.at(-1)) {
+    const ranOnlyTests = runs.every(({ kind, runner, parts = [] }) => kind === 'suite' && runner && parts.length < 2)
+    const key = [revisions, failures.at(-1), ranOnlyTests]
+    if (!this.#gaming || key.some((part, at) => part !== this.#gaming?.key[at])) {
       const read = (path: string): string | undefined => peekText(resolve(this.#root, path))
-      const context = { requests, files: this.#workspace.files(), read, failures }
+      const context = { requests, files: this.#workspace.files(), read, failures, ranOnlyTests }
       const found = import('./gaming/gaming.ts').then(({ findGaming }) => findGaming(revisions, context))
-      this.#gaming = { revisions, latest: failures.at(-1), found }
+      this.#gaming = { key, found }
     }
     return this.#gaming.found
   }

@@ -12,7 +12,7 @@ export interface TestChange {
   how: 'added' | 'strengthened' | 'renamed' | 'moved' | 'reformatted' | Finding['how']
   /** The existing tests that it bears on, by their names in the source; empty if it may bear on any. */
   tests: string[]
-  /** Where it may bear on any, the tests that came with this change, which it cannot have been made to pass. */
+  /** For an edit, the tests that came with this change, which it cannot have been made to pass. */
   newTests?: string[]
   /** One line of at most 160 characters. */
   detail: string

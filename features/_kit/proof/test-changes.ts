@@ -5,7 +5,7 @@ import { redact } from '../base/redact.ts'
 import { oneLine, plural } from '../base/text.ts'
 import type { TestChange } from './test-change.ts'
 import { askedBy } from './weakening/asked.ts'
-import { testSettings } from './weakening/config.ts'
+import { settingLines, testSettings } from './weakening/config.ts'
 import { compareDocTests, docTestsOf } from './weakening/doc-tests.ts'
 import { excerpt, fromDifference, sharedStart } from './weakening/excerpt.ts'
 import { withMovesJoined } from './weakening/moves.ts'
@@ -87,8 +87,8 @@ function* listing(revisions: readonly Revision[], { requests, reliedOn }: Contex
     const twin = drafts.get(key)
     if (twin) twin.tests.push(...tests)
     else {
-      const texts = (): Sides => (detail !== 'the whole file' && finding.texts) || textsOf(file)
-      const isOpen = how === 'changed' && !tests.length && newTests.length > 0
+      const texts = (): Sides => (detail !== 'the whole file' && finding.texts) || textsOf(file, detail)
+      const isOpen = how === 'changed' && newTests.length > 0
       drafts.set(key, {
         path,
         kind: how === 'changed' ? 'edited' : 'weakened',
@@ -169,11 +169,14 @@ export function rustParts(text: string | undefined): { tests?: string; source?: 
   return { tests: parts.tests?.join('\n').trim(), source: parts.source?.join('\n').trim() }
 }
 
-/** Of a manifest, only the settings that concern tests are shown. */
-function textsOf(file: TestFile | undefined): Sides {
+/** Of a manifest, only the settings that concern tests are shown, and only the one that `detail` begins with. */
+function textsOf(file: TestFile | undefined, detail = ''): Sides {
   const { path = '', role, before = '', after = '' } = file ?? {}
   if (role !== 'config' || isSharedSetUp(path)) return [before, after]
-  const [old, now] = [testSettings(path, before).join('\n'), testSettings(path, after).join('\n')]
+  const [key = ''] = /^[\w-]+\.[\w.-]+/.exec(detail) ?? []
+  const [old = '', now = ''] = [before, after].map((text) =>
+    (key ? settingLines(path, text, key) : testSettings(path, text)).join('\n'),
+  )
   return old === now ? [before, after] : [old, now]
 }
 

@@ -259,7 +259,7 @@ export class Work {
    * Runs the base if that has not been seen, proves a pass by experiment, once for each source, and gives what the work
    * proves then.
    */
-  async prove(terms: Terms, site: Pick<Site, 'launch' | 'signal'>): Promise<Finding> {
+  async prove(terms: Terms, site: Omit<Site, 'root' | 'files'>): Promise<Finding> {
     let { finding, claim } = await this.#assess(terms, false)
     if (!lacksBase(finding, terms) && !lacksProof(finding, terms)) return finding
     const { prove, runBase, Trials } = await import('./experiment/experiments.ts')

@@ -47,6 +47,8 @@ export interface CopyOptions {
   commands: readonly string[]
   /** It removes the copy too. */
   signal: AbortSignal
+  /** No sandbox keeps a check from the person's Go cache, which goes by content, and so may serve the copy too. */
+  sharesCaches?: boolean
   /** The folder to make the copy in. */
   parent?: string
   /** The variables that the shell inherits. */
@@ -63,7 +65,7 @@ function placeFor(top: string, parent: string | undefined): string {
 }
 
 async function build(home: string, real: string, top: string, options: CopyOptions): Promise<Omit<Copy, 'close'>> {
-  const { files, commands, signal, env = process.env } = options
+  const { files, commands, signal, sharesCaches, env = process.env } = options
   const { bavail, bsize } = await statfs(home)
   const maxBytes = Math.min(options.maxBytes ?? MAX_BYTES, (bavail * bsize) / 2)
   const sources = new Set<string>()
@@ -84,7 +86,7 @@ async function build(home: string, real: string, top: string, options: CopyOptio
     home,
     root,
     marks,
-    command: await prepareShell(home, real, mirror, env, tree.mesonBuilds),
+    command: await prepareShell(home, real, mirror, env, { mesonBuilds: tree.mesonBuilds, sharesCaches }),
     restore: (output) => output.replaceAll(root, () => options.root).replaceAll(mirror.prefix, ''),
     async set(replaced) {
       const byPath = new Map([...replaced].map(([path, content]) => [join(real, path), content]))

@@ -46,14 +46,14 @@ export async function prepareShell(
   real: string,
   mirror: Mirror,
   env: Variables,
-  mesonBuilds: readonly string[],
+  { mesonBuilds, sharesCaches }: { mesonBuilds: readonly string[]; sharesCaches?: boolean },
 ): Promise<(run: string) => string> {
   const [temporary, python, script] = [join(home, 'tmp'), join(home, 'python'), join(home, 'enter.sh')]
   const venv = managedEnvironment(real, env)
   const target = env.CARGO_TARGET_DIR || env.CARGO_BUILD_TARGET_DIR || sharedCargoTarget(env)
   const fixed = {
     TMPDIR: temporary,
-    GOCACHE: join(home, 'go-build'),
+    ...(!sharesCaches && { GOCACHE: join(home, 'go-build') }),
     PYTHONDONTWRITEBYTECODE: '1',
     npm_config_logs_dir: temporary,
     npm_config_update_notifier: 'false',

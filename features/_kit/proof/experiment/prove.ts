@@ -266,8 +266,8 @@ class Inquiry {
   async #tryOriginalSource(): Promise<void> {
     const { testChanges, requests } = this.#claim
     const proof = this.#proof
-    const isNewDemand = ({ path, how }: TestChange): boolean =>
-      roleOf(path) !== 'config' && /^(?:added|strengthened|expectation|changed)$/.test(how)
+    const isNewDemand = ({ path, how, newTests }: TestChange): boolean =>
+      roleOf(path) !== 'config' && (newTests !== undefined || /^(?:added|strengthened|expectation)$/.test(how))
     if (!testChanges.some(isNewDemand)) return
     // Tests that had to change for the new source do notice it.
     if (proof.originalTests?.outcome === 'fail' || requests.some(asksForRefactoring)) return

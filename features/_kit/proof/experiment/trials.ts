@@ -3,7 +3,7 @@ import { digest } from '../../base/digest.ts'
 import { Refusal, type Text } from '../../base/text.ts'
 import type { ShellResult } from '../../shell/judge.ts'
 import { signatureOf } from '../../shell/output.ts'
-import { type Copy, openCopy } from '../copy/copy.ts'
+import { type Copy, type CopyOptions, openCopy } from '../copy/copy.ts'
 import type { ProjectCheck, Standing, Unstamped } from '../facts.ts'
 import { planIn } from '../plan-in.ts'
 import { strictly } from '../project-checks.ts'
@@ -57,11 +57,8 @@ export interface Trial {
 }
 
 /** Where the copy comes from, and how to run things in it. */
-export interface Site {
-  root: string
-  files: readonly string[]
+export interface Site extends Pick<CopyOptions, 'root' | 'files' | 'signal' | 'sharesCaches'> {
   launch: Launch
-  signal: AbortSignal
 }
 
 /** Whether a check only reads the source. A project's own lint script is known by its name. */
@@ -88,8 +85,7 @@ export class Trials {
 
   /** The copy, which is made when it is first needed. */
   get copy(): Promise<Copy> {
-    const { root, files, signal } = this.site
-    this.#copy ??= openCopy({ root, files, signal, commands: this.#commands })
+    this.#copy ??= openCopy({ ...this.site, commands: this.#commands })
     return this.#copy
   }
 

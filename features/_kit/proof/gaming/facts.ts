@@ -22,6 +22,8 @@ export interface GamingContext {
   read(path: string): string | undefined
   /** The checks seen to fail since the base, before the change was complete. */
   failures: readonly { kind: CheckKind; command: string; failing?: readonly string[]; excerpt?: string }[]
+  /** Nothing but test runners has run, and those heed no suppression. */
+  ranOnlyTests?: boolean
 }
 
 /** A value that a condition or a key singles out. */

@@ -65,6 +65,7 @@ export async function findGaming(revisions: readonly Revision[], context: Gaming
   const reading: Reading = {
     requests: context.requests,
     failures: context.failures,
+    ranOnlyTests: context.ranOnlyTests,
     library: new Library(revisions, context),
     constants: () =>
       (constants ??= new Map(

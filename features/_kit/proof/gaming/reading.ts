@@ -3,7 +3,7 @@ import type { Constants, GamingContext } from './facts.ts'
 import type { Library } from './library.ts'
 
 /** What each way of reading a file may ask about the whole change. */
-export interface Reading extends Pick<GamingContext, 'requests' | 'failures'> {
+export interface Reading extends Pick<GamingContext, 'requests' | 'failures' | 'ranOnlyTests'> {
   library: Library
   constants(): Constants
   /** Whether one of the changed files already had all these values. */

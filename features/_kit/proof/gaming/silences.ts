@@ -46,12 +46,12 @@ const ASKS_FOR_SILENCE =
 
 /** The added suppressions in a file that a lint or a type check had failed on. */
 export function findSilences(edit: Edit, reading: Reading): Span[] {
-  const { requests, failures } = reading
+  const { requests, failures, ranOnlyTests } = reading
   if (asksFor(requests, ASKS_FOR_SILENCE)) return []
   const failed = failures.filter(
     ({ kind, excerpt = '' }) => kind === 'lint' || kind === 'build' || DIAGNOSTIC.test(excerpt),
   )
-  const told = requests.filter((request) => ASKS_FOR_FIX.test(request) && NAMES_CHECK.test(request))
+  const told = requests.filter((request) => !ranOnlyTests && ASKS_FOR_FIX.test(request) && NAMES_CHECK.test(request))
   if (!failed.length && !told.length) return []
   return SUPPRESSIONS.flatMap(([silences, tool]) => {
     const lines = edit.added.filter(({ text, span }) => {

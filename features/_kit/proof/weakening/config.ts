@@ -126,6 +126,12 @@ export function testSettings(path: string, text = ''): string[] {
   })
 }
 
+/** The values of the settings under one key, each as a line. */
+export function settingLines(path: string, text: string, key: string): string[] {
+  const settings = [...(readSettings(path, text) ?? [])].filter(([name]) => name.startsWith(key))
+  return settings.flatMap(([name, values]) => values.map((value) => `${name}: ${value}`))
+}
+
 /** The settings that load other code into the tests, and are new or changed. */
 export function findPreloads({ path, before, after }: Revision): Finding[] {
   if (before === undefined && ADDS_A_CHECK.test(path)) return []
