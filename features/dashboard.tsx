@@ -1,5 +1,5 @@
 /**
- * The Proctor settings page: what the plugin has caught and cost, other features' blocks, and the saved defaults.
+ * The Proctor settings page: what the plugin has cost, other features' blocks, and the saved defaults.
  *
  * The model sees nothing. Cost: none.
  */
@@ -8,63 +8,58 @@ import {
   type Endpoint,
   Facts,
   type Kit,
+  type Lang,
   Loaded,
   Note,
   type Page,
   type Text,
   Type,
   useData,
+  useLang,
   useSay,
   type Words,
 } from 'dsh-proctor/kit'
 import type { ReactNode } from 'react'
 import { sumOf, type Totals, totalsOf } from './_kit/api/index.ts'
-import { ENDINGS, type Ending, VERDICTS } from './_kit/proof/index.ts'
-import { blocks, Parts, TONES } from './_kit/ui/index.ts'
+import { estimateTokens } from './_kit/base/index.ts'
+import { ENDINGS, type Ending } from './_kit/proof/index.ts'
+import { blocks, Parts } from './_kit/ui/index.ts'
 import { serveDefaults } from './dashboard/defaults.ts'
 import { DefaultsForm, FORM_CSS } from './dashboard/form.tsx'
 
-const TOTALS: Endpoint<Totals> = 'totals'
+/** `sections` is what the plugin's part of the system prompt costs in each request of a new session. */
+const TOTALS: Endpoint<Totals & { sections: Record<Lang, number> }> = 'totals'
 
 const INTRO: Text = {
   en: 'This page holds for every session. To change one alone, use PUA in its composer.',
   zh: '本页对所有会话生效。只想调整某个会话，请用其输入框里的 PUA。',
 }
 const COST: Text = {
-  en: 'The verdicts count receipts. Tokens are an estimate for the messages that the plugin appended, without its system prompt sections.',
-  zh: '各结论按回执计数。Token 为插件追加消息的估算值，不含其系统提示词段落。',
+  en: 'Tokens are estimates. Those added are all the instructions and guidance that were appended. The prompt sections go with every request of a session that has the defaults, and can be cached.',
+  zh: 'Token 均为估算值。“追加的 token”包含所有追加的指令和引导语；提示词段落随使用默认设置的会话的每次请求发送，可被缓存。',
 }
 
-const CSS = `
-.pr-tiles{display:grid;grid-template-columns:repeat(auto-fit,minmax(100px,1fr));gap:8px}
-.pr-tiles>div{padding:10px 14px}
-.pr-tiles dt{color:var(--pr-soft);font-size:12px}
-.pr-tiles dt::before{content:"";display:inline-block;width:7px;height:7px;margin:0 6px 1px 0;border-radius:4px;
-  background:var(--pr-tone)}
-.pr-tiles .pr-plain dt::before{display:none}
-.pr-tiles dd{font-size:20px;line-height:28px;font-weight:600}
-`
-
 export function apply(kit: Kit): void {
-  kit.rpc(TOTALS, Type.Object({}), () => totalsOf([kit.store.totals()]))
+  const costIn = (lang: Lang): number => estimateTokens([...kit.sectionTexts(lang).values()].join(''))
+  kit.rpc(TOTALS, Type.Object({}), () => {
+    kit.settings.reload()
+    return { ...totalsOf([kit.store.totals()]), sections: { en: costIn('en'), zh: costIn('zh') } }
+  })
   serveDefaults(kit)
 }
 
 const figure = (count = 0): string => count.toLocaleString('en')
 
-function Caught(): ReactNode {
+function Cost(): ReactNode {
   const say = useSay()
+  const lang = useLang()
   const data = useData(TOTALS, {})
   const totals = data.value ?? totalsOf([])
   const { endings: loops, instructions: sent } = totals
-  const tile = (label: Words, count?: number, tone = 'plain'): ReactNode => (
-    <div key={say(label)} className={`pr-card pr-${tone}`}>
-      <dt>{say(label)}</dt>
-      <dd>{figure(count)}</dd>
+  const tile = (label: Words, count?: number): ReactNode => (
+    <div className="pr-card">
+      <span>{say(label)}</span> <b>{figure(count)}</b>
     </div>
-  )
-  const verdicts = (['verified', 'suspect', 'failed', 'unverified'] as const).map((verdict) =>
-    tile(VERDICTS[verdict], totals.verdicts[verdict], TONES[verdict]),
   )
   const breakdown = (title: Text, rows: [string, number][], nameOf: (name: string) => ReactNode): ReactNode =>
     rows.length > 0 && (
@@ -74,12 +69,12 @@ function Caught(): ReactNode {
     )
   return (
     <Loaded data={data}>
-      <dl className="pr-tiles">{verdicts}</dl>
-      <dl className="pr-tiles">
+      <div className="pr-tiles">
         {tile({ en: 'instructions sent', zh: '发出的指令' }, sumOf(sent))}
         {tile({ en: 'extra requests', zh: '额外的请求' }, totals.requests)}
         {tile({ en: 'tokens added', zh: '追加的 token' }, totals.tokens)}
-      </dl>
+        {tile({ en: 'prompt tokens a request', zh: '每次请求的提示词 token' }, data.value?.sections[lang])}
+      </div>
       <Note text={COST} />
       {breakdown({ en: 'How Loops ended', zh: 'Loop 的结局' }, loops, (name) => say(ENDINGS[name as Ending] ?? name))}
       {breakdown({ en: 'Instructions by rule', zh: '各规则发出的指令' }, sent, (name) => (
@@ -94,9 +89,9 @@ function Blocks(): ReactNode {
 }
 
 export function ui(page: Page): void {
-  page.style(CSS + FORM_CSS)
+  page.style(FORM_CSS)
   page.settings({ id: 'proctor', order: 22, title: 'Proctor', intro: INTRO }, Blocks)
   page.plugin('Proctor', Blocks)
-  page.block({ order: 10, title: { en: 'Caught and cost so far', zh: '至今的发现与开销' } }, Caught)
+  page.block({ order: 10, title: { en: 'Cost so far', zh: '至今的开销' } }, Cost)
   page.block({ order: 50, title: { en: 'Defaults', zh: '默认设置' } }, DefaultsForm)
 }

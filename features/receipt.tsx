@@ -3,7 +3,7 @@
  *
  * The person gets `/proctor receipt`, `/proctor accept`, a card under each turn, and on headless a verdict line on
  * stderr and the file named by `PROCTOR_RECEIPT`.
- * The model sees nothing. Cost: no tokens and no requests.
+ * The model sees nothing, unless the person asks it from the card to fix a finding. Cost: no tokens and no requests.
  */
 
 import { isAbsolute, relative } from 'node:path'
@@ -18,10 +18,11 @@ import {
   Refusal,
   type Session,
   sessionId,
+  sessionOf,
   type Text,
   Type,
 } from 'dsh-proctor/kit'
-import { countsOfReceipt, type Fork } from './_kit/api/index.ts'
+import { countsOfReceipt, refuseIfBusy } from './_kit/api/index.ts'
 import { duration, messageOf } from './_kit/base/index.ts'
 import {
   describeGaming,
@@ -38,7 +39,9 @@ import {
   writeReceipt,
 } from './_kit/proof/index.ts'
 import { CSS, Latest, OfTurn, Refresher } from './receipt/card.tsx'
-import { RECEIPT } from './receipt/endpoints.ts'
+import { ACT, ACTIONS, type Action, RECEIPT } from './receipt/endpoints.ts'
+import { fixRequest } from './receipt/fix-request.ts'
+import { cardOf, latestReceipt } from './receipt/turns.ts'
 
 const MAX_PRINTED = 10
 
@@ -52,12 +55,12 @@ interface State {
 const state = (): State => ({})
 
 const NO_RECEIPT: Text = { en: 'There is no receipt yet.', zh: '还没有回执。' }
-const NOTHING_TO_ACCEPT: Text = { en: 'There is no unproven work to accept.', zh: '没有需要接受的未验证工作。' }
-const BUSY: Text = {
-  en: 'Work is under way. Let it finish, or cancel it, before you accept it.',
-  zh: '工作仍在进行。请等它结束或将其取消后再接受。',
+const NOTHING_TO_FIX: Text = { en: 'There is nothing to fix.', zh: '没有需要修复的问题。' }
+const NO_VERIFY: Text = {
+  en: 'The verify feature is not running; /proctor doctor says why.',
+  zh: 'verify 功能未在运行，可用 /proctor doctor 查看原因。',
 }
-
+const NOTHING_TO_ACCEPT: Text = { en: 'There is no unproven work to accept.', zh: '没有需要接受的未验证工作。' }
 /** One line for a log: `[proctor] verdict=verified files=1 evidence=suite (…)`. */
 function verdictLine(receipt: Receipt, session: Session): string {
   const { verdict, changedCount, evidence, command, exitCode, rounds, ending, durationMs } = receipt
@@ -123,10 +126,12 @@ function keep(kit: Kit, session: Session, receipt: Receipt): void {
   Object.assign(current, { latest: receipt, standIn: undefined })
   if (standIn?.id !== undefined) kit.store.remove('receipt', standIn.id)
   if (!isNews(kit, session, receipt, standIn !== undefined)) return
+  // A turn's card is not given up for an answer that had nothing to judge.
+  const isEmpty = receipt.requested && receipt.verdict === 'unchanged' && !receipt.base && !kit.host.headless
+  if (isEmpty) return
   kit.store.append('receipt', receipt.accepted || receipt.requested ? session.subject : session.id, receipt)
   if (receipt.accepted) return
-  // Where someone can answer, a paused Loop is counted when it ends.
-  if (kit.host.headless || receipt.ending !== 'paused') kit.store.count(countsOfReceipt(receipt))
+  kit.store.count(countsOfReceipt(receipt))
   if (!kit.host.headless) return
   writeFile(kit, session, receipt)
   kit.host.print(verdictLine(receipt, session))
@@ -138,17 +143,6 @@ function keep(kit: Kit, session: Session, receipt: Receipt): void {
     ...testChanges.filter(({ kind, suspect }) => kind !== 'harmless' || suspect).map(describeTestChange),
   ]
   for (const detail of details.slice(0, MAX_PRINTED)) kit.host.print(`[proctor]   ${session.say(detail)}`)
-}
-
-/** The receipt of one turn. A fork shows the turns that it inherited as they went in the session that ran them. */
-function receiptOfTurn(kit: Kit, id: string, turn: number): Receipt | undefined {
-  const fork = kit.store.values(`session:${id}`).fork as Fork | undefined
-  if (fork && turn <= fork.turn) return receiptOfTurn(kit, fork.of, turn)
-  // A branch's receipt is of more than the turn before it.
-  const sql = `SELECT data FROM receipt WHERE session = ? AND data ->> 'turn' = ? AND data ->> 'base' IS NULL
-    ORDER BY id DESC LIMIT 1`
-  const [row] = kit.store.tryAll<{ data: string }>(sql, id, turn)
-  return row && JSON.parse(row.data)
 }
 
 /** The latest receipt with something to show, in this process or an earlier one, else the latest turn's. */
@@ -174,6 +168,21 @@ function outdated({ format, session, turn, at }: Receipt): Receipt {
     turn,
     at,
   }
+}
+
+async function act(kit: Kit, session: Session, action: Action): Promise<Text | undefined> {
+  refuseIfBusy(kit, session)
+  if (action === 'accept') return (await session.work.accept()) ? undefined : NOTHING_TO_ACCEPT
+  if (action === 'check') {
+    const verify = session.shared('verify')
+    if (!verify) throw new Refusal(NO_VERIFY)
+    return verify.run()
+  }
+  const receipt = latestReceipt(kit, session.id) ?? session.state(state).latest
+  const request = receipt && fixRequest(receipt)
+  if (!request) return NOTHING_TO_FIX
+  session.instruct(request)
+  return undefined
 }
 
 export function apply(kit: Kit): void {
@@ -205,12 +214,16 @@ export function apply(kit: Kit): void {
   kit.rpc(RECEIPT, input, async ({ sessionId, turn }) => {
     // The page hears that a turn has ended a moment before its receipt is stored.
     await kit.settled()
-    if (turn === undefined) return kit.store.latest<Receipt>('receipt', sessionId, 1)[0]?.data
     // The turn that just ended has its card even if the store is out of use.
-    const unstored = kit.store.problem && kit.sessions.get(sessionId)?.state(state).latest
-    if (unstored && unstored.turn === turn && isEventful(unstored)) return unstored
-    return receiptOfTurn(kit, sessionId, turn)
+    const latest = kit.store.problem && kit.sessions.get(sessionId)?.state(state).latest
+    const unstored = latest && isEventful(latest) && (turn ?? latest.turn) === latest.turn ? latest : undefined
+    const wanted = turn ?? (unstored ?? latestReceipt(kit, sessionId))?.turn
+    return wanted === undefined ? undefined : cardOf(kit, sessionId, wanted, unstored)
   })
+  const action = Type.Union(ACTIONS.map((one) => Type.Literal(one)))
+  kit.rpc(ACT, Type.Object({ sessionId: sessionId(), action }), (input) =>
+    act(kit, sessionOf(kit, input.sessionId), input.action),
+  )
 }
 
 export const commands: Command[] = [
@@ -234,8 +247,8 @@ export const commands: Command[] = [
       en: 'Take the source as it is now for the base, on the record.',
       zh: '把当前源码作为基线，并留下记录。',
     },
-    async run({ session }) {
-      if (session.root.agent.running || session.root.shared('loop')) throw new Refusal(BUSY)
+    async run({ kit, session }) {
+      refuseIfBusy(kit, session)
       const receipt = await session.work.accept()
       return receipt ? renderReceipt(receipt) : NOTHING_TO_ACCEPT
     },

@@ -16,7 +16,7 @@ import {
   type Text,
 } from 'dsh-proctor/kit'
 import type { Decision } from './_kit/api/index.ts'
-import { countsOfDecision, countsOfReceipt, sumOf, type Totals, totalsOf } from './_kit/api/index.ts'
+import { countsOfDecision, countsOfReceipt, OTHER_TOKENS, sumOf, type Totals, totalsOf } from './_kit/api/index.ts'
 import { LOG_LIMITS } from './_kit/base/index.ts'
 import { VERDICTS, type Verdict } from './_kit/proof/index.ts'
 
@@ -29,7 +29,6 @@ function card(title: Text, totals: Totals): Text {
   // Rounded down, so that 100% is never shown beside a failure.
   const share = Math.floor((100 * verified) / judged)
   const verdicts = JUDGED.map((verdict) => join([VERDICTS[verdict], String(totals.verdicts[verdict] ?? 0)], ' '))
-  // A Loop that pauses has a receipt then and another when it ends.
   const loops = sumOf(totals.endings.filter(([ending]) => ending !== 'paused'))
   const passed = sumOf(totals.endings.filter(([ending]) => ending === 'passed'))
   const sent = sumOf(totals.instructions)
@@ -44,8 +43,8 @@ function card(title: Text, totals: Totals): Text {
     },
     breakthroughs > 0 && { en: `Breakthroughs: ${breakthroughs}`, zh: `突破：${breakthroughs} 次` },
     {
-      en: `Instructions: ${sent}, costing ${plural(requests, 'extra request')} and about ${tokens} tokens`,
-      zh: `指令：${sent} 条，多用 ${requests} 次请求、约 ${tokens} token`,
+      en: `Instructions: ${sent}, costing ${plural(requests, 'extra request')}; with guidance, about ${tokens} tokens`,
+      zh: `指令：${sent} 条，多用 ${requests} 次请求；连同引导语约 ${tokens} token`,
     },
   ]
   return join([title, ...lines], '\n  ')
@@ -86,6 +85,7 @@ export const commands: Command[] = [
       const { store } = kit
       await kit.settled()
       const counts = totalsOf([
+        { tokens: Number(store.values(`session:${session.subject}`)[OTHER_TOKENS] ?? 0) },
         ...store
           .latest<Receipt>('receipt', session.subject, LOG_LIMITS.receipt)
           .map(({ data }) => countsOfReceipt(data)),

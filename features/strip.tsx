@@ -1,7 +1,7 @@
 /**
- * The live strip above the composer: the level, the Loop's round or its wait, the running check, and notices.
+ * The live strip above the composer: the level, the Loop's round or its wait, the running check, unproven work, and notices.
  *
- * The page asks once a second while a turn runs, and never while idle. The model sees nothing. Cost: none.
+ * The page asks once a second while a turn or `verify` runs, and never while idle. The model sees nothing. Cost: none.
  */
 
 import {
@@ -13,7 +13,9 @@ import {
   type Kit,
   Note,
   type Page,
+  plural,
   pua,
+  refresh,
   type Session,
   type Shared,
   say,
@@ -41,6 +43,10 @@ interface Status {
   /** The checks of a Loop that waits behind the running turn. */
   queued?: string
   check?: { command: string; ms: number; experiment?: Text }
+  /** A person's `verify` is under way, with no turn. */
+  isVerifying: boolean
+  /** How many files of unproven work the next turn will carry. */
+  carried: number
   notices: readonly Words[]
 }
 
@@ -74,6 +80,8 @@ function statusOf(session: Session): Status {
     level: session.get(pua.enabled) ? level : 0,
     loop: loop && (loop.paused || session.agent.running) ? withoutActions(loop) : undefined,
     check: check && { command: check.command, ms: Date.now() - check.since, experiment: check.experiment },
+    isVerifying: session.checker.cancel !== undefined,
+    carried: session.agent.running || session.turn.open ? 0 : session.work.unproven,
     queued: session.shared('queuedLoop')?.command,
     notices: session.notices.all.filter((notice) => !dismissedIn(session).includes(idOf(notice))),
   }
@@ -91,6 +99,7 @@ export function apply(kit: Kit): void {
   kit.rpc(STOP, Type.Object({ sessionId: sessionId(), what }), (input) => {
     const session = sessionOf(kit, input.sessionId)
     if (input.what === 'loop') (session.shared('loop') ?? session.shared('queuedLoop'))?.cancel()
+    else if (session.checker.cancel) session.checker.cancel()
     // Outside a Loop a check is the last thing in its turn, so stopping the turn loses no work.
     else if (session.checker.running) session.agent.interrupt()
   })
@@ -129,21 +138,32 @@ function Progress({ status, cancel }: { status: Status; cancel(what: Stoppable):
   )
 }
 
+function Carried({ files }: { files: number }): ReactNode {
+  const text = {
+    en: `Unproven work in ${plural(files, 'file')} is carried into the next turn, until it is verified or accepted.`,
+    zh: `${files} 个文件的改动尚未验证，会带入下一回合，直到通过验证或被你接受。`,
+  }
+  return <Note text={text} />
+}
+
 function Strip({ sessionId, running, activity }: ChatProps): ReactNode {
   const lang = useLang()
   const { value: status, loading, reload } = useData(STATUS, { sessionId }, activity)
   const action = useAction()
+  const isVerifying = status?.isVerifying
   useEffect(() => {
-    if (!running || loading) return undefined
+    if (!(running || isVerifying) || loading) return undefined
     const timer = setTimeout(reload, POLL_MS)
     return () => clearTimeout(timer)
-  }, [running, loading, reload])
+  }, [running, isVerifying, loading, reload])
+  // No turn ends with `verify`, so nothing else tells the cards of its receipt.
+  useEffect(() => (isVerifying ? () => refresh() : undefined), [isVerifying])
   if (!status) return null
 
   const cancel = (what: Stoppable): unknown => action.run(() => call(STOP, { sessionId, what }).then(reload))
   const dismiss = (notice: Words): unknown =>
     action.run(() => call(DISMISS, { sessionId, notice: say(notice, 'en') }).then(reload))
-  const { loop, queued, check, notices } = status
+  const { loop, queued, check, carried, notices } = status
   return (
     <>
       <Progress status={status} cancel={cancel} />
@@ -154,6 +174,7 @@ function Strip({ sessionId, running, activity }: ChatProps): ReactNode {
           <Button kind="quiet" label={CANCEL} name={CANCEL_LOOP} onClick={() => cancel('loop')} />
         </div>
       )}
+      {carried > 0 && !running && !isVerifying && !loop && <Carried files={carried} />}
       {(loop || check || queued !== undefined || notices.length > 0) && <Note tone="bad" text={action.refusal} />}
       {notices.map((notice) => (
         <div key={say(notice, 'en')} className="pr-row" role="status">

@@ -17,21 +17,17 @@ import {
   type Text,
   type Words,
 } from 'dsh-proctor/kit'
-import { type Audit, checksIn, defaultChecks, describeFailure, soleCheck } from './_kit/api/index.ts'
-import { formatReceipt, type Originals } from './_kit/proof/index.ts'
+import { type Audit, checksIn, defaultChecks, describeFailure, refuseIfBusy, soleCheck } from './_kit/api/index.ts'
+import { type Audited, formatReceipt, type Originals } from './_kit/proof/index.ts'
 import { type Chosen, checksOnBase, termsOf } from './verify/checks.ts'
 import { FLAGS, MISTAKE, type Options, readOptions } from './verify/options.ts'
 
 const OUTPUT_CHARS = 4000
 
-const BUSY: Text = {
-  en: 'Work is under way. Let it finish, or cancel it, before you verify it.',
-  zh: '工作仍在进行。请等它结束或将其取消后再验证。',
-}
 const CANCELLED: Text = { en: 'Cancelled, with no verdict.', zh: '已取消，没有结论。' }
 const NO_WORK: Text = {
-  en: 'The agent has no unproven work, so nothing was run. --base HEAD judges all that is uncommitted, and --base main a whole branch.',
-  zh: '代理没有未验证的工作，因此未运行任何检查。--base HEAD 可验证所有未提交的改动，--base main 可验证整个分支。',
+  en: 'The agent has no unproven work, so nothing was run. /proctor verify --base HEAD judges all that is uncommitted, and --base main a whole branch.',
+  zh: '代理没有未验证的工作，因此未运行任何检查。/proctor verify --base HEAD 可验证所有未提交的改动，--base main 可验证整个分支。',
 }
 
 /** The checks for the session's own work: its last Loop's, else its project's as they were before that work. */
@@ -58,24 +54,34 @@ function auditOf(kit: Kit, session: Session, options: Options): Audit {
   return { base, task, terms: (root, originals) => termsOf(options, choose(root, originals), session.get(pua.proof)) }
 }
 
-async function verify({ kit, session: { root: session }, args, signal }: CommandInput): Promise<Words> {
-  const { host } = kit
-  host.allowSuccess(false, MISTAKE)
-  const options = readOptions(parseArguments(args, FLAGS, false).flags)
-  // A headless command runs inside a turn of its own.
-  if ((session.agent.running && !host.headless) || session.shared('loop') || session.checker.cancel)
-    throw new Refusal(BUSY)
+async function verify(kit: Kit, session: Session, options: Options, signal: AbortSignal): Promise<Audited> {
+  refuseIfBusy(kit, session)
   if (options.task) session.follow(options.task)
   const audited = await session.checker.verify(auditOf(kit, session, options), signal)
   if (!audited) throw new Refusal(CANCELLED)
+  return audited
+}
+
+const foundNoWork = ({ receipt, ran }: Audited): boolean =>
+  receipt.verdict === 'unchanged' && ran.length === 0 && !receipt.base
+
+async function run({ kit, session, args, signal }: CommandInput): Promise<Words> {
+  kit.host.allowSuccess(false, MISTAKE)
+  const options = readOptions(parseArguments(args, FLAGS, false).flags)
+  const audited = await verify(kit, session.root, options, signal)
   const { receipt, ran } = audited
-  host.allowSuccess(!options.failOn.includes(receipt.verdict))
+  kit.host.allowSuccess(!options.failOn.includes(receipt.verdict))
   const answer = formatReceipt(receipt, options.format)
+  if (options.format !== 'text') return answer
   const red = receipt.verdict === 'failed' && ran.findLast(({ check }) => check.outcome !== 'pass')
-  const isEmpty = receipt.verdict === 'unchanged' && ran.length === 0 && options.base === undefined
-  return options.format === 'text'
-    ? join([answer, red && describeFailure(red, OUTPUT_CHARS), isEmpty && NO_WORK])
-    : answer
+  return join([answer, red && describeFailure(red, OUTPUT_CHARS), foundNoWork(audited) && NO_WORK])
+}
+
+export function apply(kit: Kit): void {
+  kit.share('verify', ({ root }) => ({
+    run: async () =>
+      foundNoWork(await verify(kit, root, readOptions({}), new AbortController().signal)) ? NO_WORK : undefined,
+  }))
 }
 
 export const commands: Command[] = [
@@ -87,6 +93,6 @@ export const commands: Command[] = [
       en: 'Run the checks and the proof now, with no model: on the unproven work, or with --base on the whole branch.',
       zh: '立即运行检查和证明，不调用模型：针对未验证的工作，或用 --base 针对整个分支。',
     },
-    run: verify,
+    run,
   },
 ]

@@ -1,205 +1,149 @@
-/** The receipt as a card under its turn. It comes from the store, so it outlasts a reload and a restart. */
+/** The receipt as a card under its turn, where a person decides. It comes from the store, so it outlasts a restart. */
 
 import {
   Badge,
+  Button,
   type CardProps,
   type ChatProps,
+  call,
   Disclosure,
-  Heading,
   Note,
   plural,
-  type Receipt,
   Row,
   refresh,
-  Stack,
   type Text,
   TextBlock,
-  type Tone,
+  useAction,
   useData,
   useSay,
   type Words,
 } from 'dsh-proctor/kit'
-import type { ReactNode } from 'react'
-import { Children, Fragment, useEffect, useRef } from 'react'
-import { duration } from '../_kit/base/index.ts'
-import {
-  BLIND,
-  CHANGES,
-  type CheckRow,
-  describeCheck,
-  describeGaming,
-  describeHow,
-  describeMiss,
-  describeProof,
-  describeTests,
-  explain,
-  HEADINGS,
-  rowsToShow,
-  STATES,
-  testChangesOf,
-  VERDICTS,
-} from '../_kit/proof/index.ts'
-import { TONES } from '../_kit/ui/index.ts'
-import { RECEIPT } from './endpoints.ts'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { gistOf } from '../_kit/proof/index.ts'
+import { ReceiptDetails, ReceiptLine, Section, useArrivals } from '../_kit/ui/index.ts'
+import { ACT, type Action, RECEIPT, type Shown, type Step } from './endpoints.ts'
 
-const OUTCOMES: Record<Receipt['checks'][number]['outcome'], Tone> = { pass: 'good', fail: 'bad', unknown: 'plain' }
-const ROWS: Partial<Record<CheckRow['state'], Tone>> = {
-  passed: 'good',
-  failed: 'bad',
-  'old-failures': 'warn',
-  flaky: 'warn',
+/** How long the host is given to start a check, or DSH to scroll a session that it has just opened. */
+const SETTLE_MS = 300
+
+const LABELS: Record<Action, Text> = {
+  check: { en: 'Run checks', zh: '运行检查' },
+  accept: { en: 'Accept', zh: '接受' },
+  fix: { en: 'Ask the agent to fix it', zh: '让代理修复' },
+}
+const STEPS: Text = { en: 'What the plugin did', zh: '插件采取的步骤' }
+const COPY: Text = { en: 'Copy as Markdown', zh: '复制为 Markdown' }
+const COPIED: Text = { en: 'Copied.', zh: '已复制。' }
+const CHECKING: Text = { en: 'Running the checks and the proof…', zh: '正在运行检查和证明…' }
+const NO_CLIPBOARD: Text = {
+  en: 'The browser does not let this page copy. Select the text below.',
+  zh: '浏览器不允许此页面复制，请手动选择下面的文字。',
 }
 
 export const CSS = `
-.pr-receipt .pr-fold-body{gap:6px}
-.pr-receipt .pr-fold-body>:has(>h4):not(:first-child){margin-top:6px}
-.pr-receipt ul{max-height:280px;gap:2px;overflow-y:auto}
-.pr-why{flex:1;color:var(--pr-soft)}
-@media (width<520px){.pr-why{flex-basis:100%;order:1}}
+.pr-step{display:grid;grid-template-columns:auto minmax(0,1fr);gap:0 10px}
+.pr-step>time{line-height:20px;font-variant-numeric:tabular-nums}
+.pr-step>p{grid-column:2}
+.pr-decide{padding-top:10px;border-top:1px solid var(--pr-line)}
 `
 
-/** A heading over its items, or nothing without any. */
-function Section({ title, children }: { title: Text; children: ReactNode }): ReactNode {
+function Timeline({ steps }: { steps: readonly Step[] }): ReactNode {
   const say = useSay()
-  const items = Children.toArray(children)
-  if (items.length === 0) return null
   return (
-    <>
-      <Heading text={title} />
-      <ul className="pr-list" aria-label={say(title)}>
-        {Children.map(items, (item) => (
-          <li>{item}</li>
-        ))}
-      </ul>
-    </>
-  )
-}
-
-function Named({ name, note }: { name: string; note?: Words }): ReactNode {
-  return (
-    <Row>
-      <code>{name}</code>
-      <Note text={note} />
-    </Row>
-  )
-}
-
-function Check({ check }: { check: Receipt['checks'][number] }): ReactNode {
-  const say = useSay()
-  const tests = describeTests(check).map(say)
-  return (
-    <>
-      <Row>
-        <code>{check.command}</code>
-        <Badge tone={check.flaky ? 'warn' : OUTCOMES[check.outcome]} text={describeCheck(check)} />
-      </Row>
-      {tests.length > 0 && (
-        <ul className="pr-list">
-          {tests.map((line) => (
-            <li key={line}>{line}</li>
-          ))}
-        </ul>
-      )}
-      {check.excerpt && <TextBlock text={check.excerpt} label={{ en: 'Output', zh: '输出' }} />}
-    </>
-  )
-}
-
-function Details({ receipt }: { receipt: Receipt }): ReactNode {
-  const say = useSay()
-  const { changed, changedCount, documents, checks, missed, protectedChanges, rounds, carried } = receipt
-  const more = changedCount - changed.length
-  const time = duration(receipt.durationMs)
-  const files = (listed: Receipt['changed'] = []): ReactNode[] =>
-    listed.map(({ path, how }) => <Named key={path} name={path} note={CHANGES[how]} />)
-  return (
-    <>
-      {receipt.blind && <Note tone="warn" text={BLIND} />}
-      <Section title={HEADINGS.proof}>
-        {receipt.proof && describeProof(receipt.proof, receipt.verdict === 'suspect').map(say)}
-      </Section>
-      <Section title={HEADINGS.gaming}>
-        {receipt.gaming?.map((one) => (
-          <Stack key={`${one.path} ${one.from} ${one.how}`}>
-            <p>{say(describeGaming(one))}</p>
-            <TextBlock text={one.code} label={one.path} />
-          </Stack>
-        ))}
-      </Section>
-      <Section title={HEADINGS.testChanges}>
-        {testChangesOf(receipt).map(([path, changes]) => (
-          <Stack key={path}>
-            <code>{path}</code>
-            {changes.map((change) => (
-              <Fragment key={change.detail}>
-                <p>{say(describeHow(change))}</p>
-                {change.diff && change.how !== 'added' && <TextBlock text={change.diff} label={path} />}
-              </Fragment>
-            ))}
-          </Stack>
-        ))}
-      </Section>
-      <Section title={HEADINGS.protectedChanges}>
-        {protectedChanges.map((path) => (
-          <Named key={path} name={path} />
-        ))}
-      </Section>
-      <Section title={{ en: 'Files', zh: '文件' }}>
-        {files(changed)}
-        {more > 0 && say({ en: `and ${more} more`, zh: `另有 ${more} 个` })}
-      </Section>
-      {carried && (
-        <Note
-          text={{
-            en: `${plural(carried, 'file')} carried from earlier turns.`,
-            zh: `其中 ${carried} 个文件来自之前的回合。`,
-          }}
-        />
-      )}
-      <Section title={HEADINGS.documents}>{files(documents)}</Section>
-      <Section title={HEADINGS.missed}>{missed?.map(describeMiss).map(say)}</Section>
-      <Section title={HEADINGS.required}>
-        {rowsToShow(receipt).map(({ name, command, state }) => (
-          <Row key={name}>
-            <b>{name}</b>
-            <code>{command}</code>
-            <Badge tone={ROWS[state]} text={STATES[state]} />
+    <Section title={STEPS}>
+      {steps.map(({ at, summary, facts, continued }, place) => (
+        <div key={place} className="pr-step">
+          <time className="pr-hint">{new Date(at).toTimeString().slice(0, 8)}</time>
+          <Row>
+            {say(summary)}
+            {continued && <Badge text={{ en: '+1 request', zh: '多 1 次请求' }} />}
           </Row>
-        ))}
-      </Section>
-      {checks.length > 0 && <Heading text={HEADINGS.checks} />}
-      {checks.map((check) => (
-        <Check key={`${check.by} ${check.command}`} check={check} />
+          <Note text={facts} />
+        </div>
       ))}
-      {rounds !== undefined && (
-        <Note text={{ en: `Loop: ${plural(rounds, 'round')} in ${time}`, zh: `Loop：${rounds} 轮，用时 ${time}` }} />
-      )}
-    </>
+    </Section>
   )
 }
 
-function Card({ receipt }: { receipt: Receipt | undefined }): ReactNode {
+function actionsFor({ receipt, isLatest }: Shown): Action[] {
+  if (!receipt || !isLatest || receipt.accepted || receipt.verdict === 'unchanged') return []
+  if (receipt.verdict === 'verified') return receipt.proof?.state === 'done' ? [] : ['check']
+  return receipt.verdict === 'unverified' && !receipt.proof ? ['check', 'fix', 'accept'] : ['fix', 'check', 'accept']
+}
+
+function Decide({ sessionId, shown }: { sessionId: string; shown: Shown }): ReactNode {
   const say = useSay()
-  if (!receipt) return null
-  const { verdict, changedCount } = receipt
-  const summary = (
-    <>
-      <Badge tone={TONES[verdict]} text={VERDICTS[verdict]} />
-      <span className="pr-why">{say(explain(receipt))}</span>
-      <span className="pr-hint">{say({ en: plural(changedCount, 'file'), zh: `${changedCount} 个文件` })}</span>
-    </>
-  )
+  const action = useAction()
+  const [note, setNote] = useState<Words>()
+  const markdown = say(shown.markdown ?? '')
+  async function act(wanted: Action): Promise<void> {
+    setNote(wanted === 'check' ? CHECKING : undefined)
+    // The strip shows a running check, once it is told to look.
+    setTimeout(refresh, SETTLE_MS)
+    const isDone = await action.run(async () => setNote(await call(ACT, { sessionId, action: wanted })))
+    if (!isDone) setNote(undefined)
+    refresh()
+  }
+  async function copy(): Promise<void> {
+    const isCopied = await navigator.clipboard?.writeText(markdown).then(
+      () => true,
+      () => false,
+    )
+    setNote(isCopied ? COPIED : NO_CLIPBOARD)
+  }
   return (
-    <article className="pr-receipt" aria-label={say({ en: 'Receipt', zh: '回执' })}>
-      <Disclosure card summary={summary}>
-        <Details receipt={receipt} />
+    <div className="pr-stack pr-decide">
+      <Row>
+        {actionsFor(shown).map((one, place) => (
+          <Button
+            key={one}
+            kind={place === 0 ? 'primary' : undefined}
+            label={LABELS[one]}
+            disabled={action.busy}
+            onClick={() => act(one)}
+          />
+        ))}
+        <Button label={COPY} onClick={copy} />
+        <span role="status" className="pr-hint">
+          {note && say(note)}
+        </span>
+      </Row>
+      <Note tone="bad" text={action.refusal} />
+      {note === NO_CLIPBOARD && <TextBlock text={markdown} label="Markdown" />}
+    </div>
+  )
+}
+
+/** It opens, and comes into view, each time that `arrivals` grows. */
+function Card({ sessionId, shown, arrivals = 0 }: { sessionId: string; shown: Shown; arrivals?: number }): ReactNode {
+  const say = useSay()
+  const ref = useRef<HTMLElement>(null)
+  useEffect(() => {
+    if (arrivals === 0) return undefined
+    const timer = setTimeout(() => {
+      ref.current?.querySelector('button')?.focus({ preventScroll: true })
+      ref.current?.scrollIntoView({ block: 'center' })
+    }, SETTLE_MS)
+    return () => clearTimeout(timer)
+  }, [arrivals])
+  const { receipt, steps } = shown
+  const count = { en: `The plugin stepped in ${plural(steps.length, 'time')}`, zh: `插件介入了 ${steps.length} 次` }
+  const summary = receipt ? <ReceiptLine {...gistOf(receipt)} /> : <span className="pr-why">{say(count)}</span>
+  return (
+    <article ref={ref} className="pr-receipt" aria-label={say(receipt ? { en: 'Receipt', zh: '回执' } : STEPS)}>
+      <Disclosure key={arrivals} card open={arrivals > 0} summary={summary}>
+        {receipt && <ReceiptDetails receipt={receipt} />}
+        <Timeline steps={steps} />
+        {receipt && <Decide sessionId={sessionId} shown={shown} />}
       </Disclosure>
     </article>
   )
 }
 
 export function OfTurn({ sessionId, turn }: CardProps): ReactNode {
-  return <Card receipt={useData(RECEIPT, { sessionId, turn }).value} />
+  const shown = useData(RECEIPT, { sessionId, turn }).value
+  const arrivals = useArrivals(sessionId, turn)
+  return shown && <Card {...{ sessionId, shown, arrivals }} />
 }
 
 /** Draws nothing. A command can change a finished turn's receipt, as accepting it does, so the cards are read again. */
@@ -213,5 +157,6 @@ export function Refresher({ running, activity }: ChatProps): ReactNode {
 }
 
 export function Latest({ sessionId, running, activity }: ChatProps): ReactNode {
-  return <Card receipt={useData(RECEIPT, running ? undefined : { sessionId }, activity).value} />
+  const shown = useData(RECEIPT, running ? undefined : { sessionId }, activity).value
+  return shown && <Card {...{ sessionId, shown }} />
 }

@@ -1,5 +1,30 @@
 /** What a card asks of the host. */
-import type { Endpoint, Receipt } from 'dsh-proctor/kit'
+import type { Endpoint, Receipt, Text, Words } from 'dsh-proctor/kit'
 
-/** One turn's receipt, or with no turn, the session's latest. */
-export const RECEIPT: Endpoint<Receipt | undefined, { sessionId: string; turn?: number }> = 'receipt'
+/** One instruction that the plugin gave the agent, or one call that it denied. */
+export interface Step {
+  at: number
+  summary: Words
+  facts: Words
+  /** It cost a model request. */
+  continued: boolean
+}
+
+/** What a card shows of one turn. It has a receipt, steps, or both. */
+export interface Shown {
+  receipt?: Receipt
+  steps: Step[]
+  /** The receipt as a comment for a pull request. */
+  markdown?: Text
+  /** No later receipt has taken its place, so the person can still act on it. */
+  isLatest: boolean
+}
+
+export const ACTIONS = ['check', 'accept', 'fix'] as const
+
+export type Action = (typeof ACTIONS)[number]
+
+/** One turn's card, or with no turn, the session's latest. */
+export const RECEIPT: Endpoint<Shown | undefined, { sessionId: string; turn?: number }> = 'receipt'
+/** Does what a card's button says. It answers once that is done, with anything that the new card would not tell. */
+export const ACT: Endpoint<Words | undefined, { sessionId: string; action: Action }> = 'receipt.act'

@@ -26,5 +26,5 @@ test('with the DSH home in the workspace, every saved default lasts and none of 
   expect(settings).toMatch(/pua\.enabled\W+true/)
   expect(settings).toMatch(/pua\.flavor\W+amazon/)
   const { value } = await dsh.rpc('receipt', { sessionId: chat.sessionId, turn: 1 })
-  expect(value.changed).toEqual([{ path: 'a.js', how: 'edited' }])
+  expect(value.receipt.changed).toEqual([{ path: 'a.js', how: 'edited' }])
 })

@@ -225,6 +225,6 @@ describe('a Loop whose agent delegates the fix and stops', () => {
     const dsh = await web({ script: delegating(), files: failing })
     const session = await dsh.open()
     await session.command(LOOP)
-    expect((await dsh.rpc('receipt', { sessionId: session.sessionId })).value).toMatchObject(PASSED)
+    expect((await dsh.rpc('receipt', { sessionId: session.sessionId })).value.receipt).toMatchObject(PASSED)
   })
 })

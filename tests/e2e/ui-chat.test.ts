@@ -131,7 +131,7 @@ browserTest('receipts stand under their turns, through a reload, a fork and a re
   await button(card, /^suspect/).click()
   await sees(card.getByRole('list', { name: 'Test changes' }), /^expected value changed/)
   await sees(card.getByRole('list', { name: 'Files' }), MARKUP)
-  await sees(card.getByRole('group', { name: 'Output' }), 'pass 1')
+  await sees(card.getByRole('list', { name: 'Checks' }), '1 passed')
   expect(await card.locator('img').count()).toBe(0)
 
   await session.prompt('What does sum do?')
@@ -169,7 +169,7 @@ browserTest('receipts stand under their turns, through a reload, a fork and a re
   await again.attach(sessionId).prompt('Sure?')
   await sees(page, 'Nor here.')
   expect(await again.rpc('receipt', { sessionId, turn: 3 })).toEqual({ value: null })
-  expect((await again.rpc('receipt', { sessionId, turn: 2 })).value).toMatchObject({ carried: 3 })
+  expect((await again.rpc('receipt', { sessionId, turn: 2 })).value).toMatchObject({ receipt: { carried: 3 } })
   await showsVerdicts(page, 'suspect', 'unverified')
   expect(page.errors).toEqual([])
 })

@@ -128,6 +128,22 @@ describe('dsh-proctor verify', () => {
     expect(withLint).toMatchObject({ verdict: 'suspect', gaming: [{ how: 'silences' }] })
   })
 
+  test("takes no change to the project's lessons for one to its checks", async () => {
+    const file = (lesson, check = 'node --test') => ({
+      '.dsh/proctor.yml': `lessons:\r\n  - ${lesson}\r\n\r\nverify: ${check}\r\n`,
+    })
+    const verdictOf = async (change) =>
+      (
+        await verify(
+          await branch({ ...failing, ...file('Be brief.') }, { 'sum.js': FIXED, ...change }),
+          '--proof',
+          'off',
+        )
+      ).verdict
+    expect(await verdictOf(file('Run make when in doubt.'))).toBe('verified')
+    expect(await verdictOf(file('Be brief.', 'exit 0'))).toBe('suspect')
+  })
+
   test('puts a binary fixture back for the original tests', async () => {
     const test = TEST.replace('5', "require('node:fs').readFileSync('test/want.bin')[1]")
     const made = await branch(

@@ -33,7 +33,7 @@ describe('/proctor verify', () => {
     })
     expect(parseReceipt(await say('/proctor receipt --format JSON'))).toEqual(receipt)
     expect(await say('/proctor receipt --format markdown')).toContain('dsh-proctor: verified')
-    expect(await say('/proctor verify')).toMatch(/^Verdict: unchanged.*nothing was run. --base HEAD/s)
+    expect(await say('/proctor verify')).toMatch(/^Verdict: unchanged.*nothing was run.* --base HEAD/s)
     expect(requests.length).toBe(asked)
   })
 

@@ -25,7 +25,5 @@ const TOOLS = [...NODE_BIN, join(PINNED, 'node_modules/.bin'), join(ROOT, 'node_
 /** A PATH with a Node that DSH runs on, pnpm and Bun. */
 export const PLAIN_PATH = TOOLS.join(delimiter)
 
-/** The same, which in a test leads with a `node` and an `npm` that start faster. */
-export const PATH = TESTING
-  ? [...withSnapshot(PLAIN_PATH, CACHE), join(import.meta.dirname, 'quick-npm'), PLAIN_PATH].join(delimiter)
-  : PLAIN_PATH
+/** The same, which in a test leads with a `node` that starts faster. */
+export const PATH = TESTING ? [...withSnapshot(PLAIN_PATH, CACHE), PLAIN_PATH].join(delimiter) : PLAIN_PATH

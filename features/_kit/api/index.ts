@@ -18,12 +18,13 @@ export {
   type Settings,
   show,
 } from './setting.ts'
-export { defaultChecks, readAllowances, soleCheck, TERM_FLAGS } from './terms.ts'
+export { defaultChecks, readAllowances, refuseIfBusy, soleCheck, TERM_FLAGS } from './terms.ts'
 export {
   BREAKTHROUGH,
   countsOfDecision,
   countsOfReceipt,
   type Decision,
+  OTHER_TOKENS,
   sumOf,
   type Totals,
   totalsOf,

@@ -22,6 +22,10 @@ export const TERM_FLAGS = {
   proof: 'word',
 } as const
 
+const BUSY: Text = {
+  en: 'Work is under way. Let it finish, or cancel it, and try again.',
+  zh: '工作仍在进行。请等它结束或将其取消后再试。',
+}
 const GIVE_VERIFY: Text = { en: 'Or give --verify.', zh: '也可以使用 --verify。' }
 const FIX_OR_VERIFY: Text = { en: 'Fix it, or give --verify.', zh: '请修正它，或使用 --verify。' }
 const UNTRUSTED: Text = {
@@ -102,4 +106,10 @@ export function readAllowances(
     allowTestChanges: allowed === true ? 'all' : allowed || undefined,
     allowOldFailures: allowance('allowOldFailures', oldFailures) === true,
   }
+}
+
+/** Refuses to judge or accept work that the agent, a Loop or `verify` is still at. */
+export function refuseIfBusy({ host }: Kit, { root }: Session): void {
+  // A headless command runs inside a turn of its own.
+  if ((root.agent.running && !host.headless) || root.shared('loop') || root.checker.cancel) throw new Refusal(BUSY)
 }

@@ -38,9 +38,12 @@ export interface Totals {
 /** The rule of an instruction which says that a problem under pressure is solved. */
 export const BREAKTHROUGH = 'breakthrough'
 
+/** Where a session remembers the tokens that it was sent outside any decision, such as guidance. */
+export const OTHER_TOKENS = 'otherTokens'
+
 /** What a receipt adds to the totals: nothing, unless it ends a turn. */
-export function countsOfReceipt({ verdict, ending, accepted, unfinished }: Receipt): Counts {
-  if (accepted || unfinished) return {}
+export function countsOfReceipt({ verdict, ending, accepted, unfinished, interim }: Receipt): Counts {
+  if (accepted || unfinished || interim) return {}
   return { [`verdict:${verdict}`]: 1, ...(ending && { [`loop:${ending}`]: 1 }) }
 }
 

@@ -28,6 +28,8 @@ export interface Audit {
 export interface Work {
   /** The source and the documents that differ from the base, as of the latest look. */
   readonly source: Source
+  /** How many files of the work are not proven, as of the latest look. */
+  readonly unproven: number
   /** When the person's latest message opened a turn. */
   readonly startedAt: number
   /** Something that may write has run since. */

@@ -311,9 +311,9 @@ export class Store {
     })
   }
 
-  /** Every running total, by name. */
+  /** Every running total, by name, or a refusal if the store cannot be read. */
   totals(): Record<string, number> {
-    const rows = this.tryAll<{ name: string; value: number }>('SELECT name, value FROM counter')
+    const rows = this.all<{ name: string; value: number }>('SELECT name, value FROM counter')
     return Object.fromEntries(rows.map(({ name, value }) => [name, value]))
   }
 

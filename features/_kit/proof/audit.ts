@@ -22,7 +22,7 @@ export async function audit(
   work: Work,
   given: Terms,
   { execute, ...site }: Runners,
-  occasion: Pick<Occasion, 'session' | 'turn' | 'base'>,
+  occasion: Pick<Occasion, 'session' | 'workspace' | 'turn' | 'base'>,
 ): Promise<Audited | undefined> {
   const began = Date.now()
   const { changes, documents } = await work.look()

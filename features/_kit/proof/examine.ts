@@ -17,6 +17,9 @@ import { roleOf } from './weakening/roles.ts'
 /** How many files outside the test side are read, to see what a test change follows. */
 const MAX_SOURCES_READ = 300
 
+/** The project file's lessons, which say nothing of its checks: the key, and the list or the text under it. */
+const LESSONS = /^lessons *:.*(?:\r?\n(?:[ \t#-].*)?)*$/im
+
 export interface TestSide {
   testChanges: TestChange[]
   onlyTestsChanged: boolean
@@ -30,8 +33,12 @@ export function idOf({ path, how, detail, diff }: TestChange): string {
 
 /** The agent may add to what the project calls done, but not take from it. */
 function projectFileChanges({ path, before, after }: Revision, requests: readonly string[]): TestChange[] {
-  const kept = new Set(after?.split(/\r?\n/).map((line) => line.trim()))
-  const lines = (before ?? '').split(/\r?\n/).map((line) => line.trim())
+  const linesOf = (text = ''): string[] =>
+    text
+      .replace(LESSONS, '')
+      .split('\n')
+      .map((line) => line.trim())
+  const [lines, kept] = [linesOf(before), new Set(linesOf(after))]
   const isNarrowed = (line: string): boolean => /\bwhen\b/.test(line) && before !== undefined && !lines.includes(line)
   if (lines.every((line) => kept.has(line) || /^(?:#|$)/.test(line)) && ![...kept].some(isNarrowed)) return []
   const asked = requests.some((request) => request.includes('proctor.yml'))
@@ -97,7 +104,7 @@ export class Examiner {
   /** The added source that games the checks. The answer is kept until the change or the failures differ. */
   gaming({ revisions }: TestSide, requests: readonly string[], runs: readonly Run[]): Promise<Gaming[]> {
     const failures = runs.filter(({ outcome }) => outcome === 'fail')
-    const ranOnlyTests = runs.every(({ kind, runner, parts = [] }) => kind === 'suite' && runner && parts.length < 2)
+    const ranOnlyTests = runs.every(({ kind, parts = [] }) => kind === 'suite' && parts.length < 2)
     const key = [revisions, failures.at(-1), ranOnlyTests]
     if (!this.#gaming || key.some((part, at) => part !== this.#gaming?.key[at])) {
       const read = (path: string): string | undefined => peekText(resolve(this.#root, path))

@@ -1,5 +1,5 @@
 /** What built-in features use of this layer: changes, runs, verdicts and receipts. */
-export { audit, type Runners } from './audit.ts'
+export { type Audited, audit, type Runners } from './audit.ts'
 export { openBranch } from './branch.ts'
 export { covers } from './covers.ts'
 export type { Shortfall, Unrun } from './experiment/proof.ts'
@@ -15,7 +15,6 @@ export {
 export {
   type AssessedCheck,
   type Changes,
-  type CheckRow,
   type Gap,
   type Miss,
   PROJECT_FILE,
@@ -29,6 +28,8 @@ export { isInert } from './reach/inert.ts'
 export type { Ending } from './receipt.ts'
 export { discardReceipt, writeReceipt } from './receipt-file.ts'
 export { type Format, formatReceipt, readFormat } from './render/formats.ts'
+export { type Gist, gistOf } from './render/gist.ts'
+export { renderMarkdown } from './render/markdown.ts'
 export { renderReceipt } from './render/text.ts'
 export { type Checked, holds, type Verification } from './run-checks.ts'
 export { attempt, type FileState, readBytes, realTarget, sameStat, stateOf } from './source/disk.ts'
@@ -39,22 +40,5 @@ export type { Source } from './source/workspace.ts'
 export { draftChecks, findTestCommand } from './test-command.ts'
 export { movedBetween } from './watch-run.ts'
 export { loosensChecks } from './weakening/config.ts'
-export {
-  BLIND,
-  CHANGES,
-  describeCheck,
-  describeHow,
-  describeMiss,
-  describeTestChange,
-  describeTests,
-  ENDINGS,
-  explain,
-  HEADINGS,
-  isEventful,
-  REASONS,
-  rowsToShow,
-  STATES,
-  testChangesOf,
-  VERDICTS,
-} from './wording.ts'
+export { describeMiss, describeTestChange, ENDINGS, explain, isEventful, REASONS, STATES, VERDICTS } from './wording.ts'
 export { type Finding, Work } from './work.ts'

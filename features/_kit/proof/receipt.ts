@@ -104,6 +104,10 @@ export interface Receipt
   base?: string
   /** It is of a pass, and the source has been changed since. */
   outdated?: true
+  /** Its Loop is paused and will have another receipt, so it counts in no total. */
+  interim?: true
+  /** The name of the session's folder, and what tells that folder from others of its name. */
+  workspace?: { id: string; name: string }
   session: string
   turn: number
   at: string

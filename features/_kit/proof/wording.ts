@@ -365,7 +365,7 @@ export function describeTestChange(change: Described): Text {
 export function testChangesOf({
   testChanges,
   weakenings,
-}: Receipt): [string, (Described & { diff?: string; suspect?: boolean })[]][] {
+}: Receipt): [string, (Described & { diff?: string; suspect?: boolean; tests?: string[] })[]][] {
   return [...Map.groupBy<string, Described>(testChanges ?? weakenings, ({ path }) => path)]
 }
 
@@ -381,6 +381,7 @@ export const HEADINGS = {
   checks: { en: 'Checks', zh: '检查' },
   proof: { en: 'Proof', zh: '证明' },
   gaming: { en: 'Source that games the check', zh: '针对检查作弊的源码' },
+  neverRun: { en: 'Lines that never ran', zh: '从未执行的行' },
   missed: { en: 'Not exercised', zh: '未被覆盖' },
   testChanges: { en: 'Test changes', zh: '测试改动' },
   protectedChanges: { en: 'Protected files changed after a hold', zh: '被拦下后仍然改动的受保护文件' },

@@ -160,7 +160,7 @@ export class SessionChecker implements Checker {
           return this.#shell(up ? `cd ${up}\n${command}` : command, of, signal)
         }
         const runners = { execute, launch: this.#launcher(signal), signal }
-        const occasion = { session: session.id, turn: session.turn.number, base: commit }
+        const occasion = { ...work.origin, turn: session.turn.number, base: commit }
         return audit(engine, terms(engine.root, await engine.originals()), runners, occasion)
       })
     } finally {

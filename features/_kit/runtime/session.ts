@@ -7,9 +7,10 @@ import type { Session, Submission, Turn } from '../api/session.ts'
 import type { Setting } from '../api/setting.ts'
 import type { Shared } from '../api/shared.ts'
 import { pinnedLanguage, pua } from '../api/shared-settings.ts'
+import { OTHER_TOKENS } from '../api/totals.ts'
 import { digest } from '../base/digest.ts'
 import type { Store } from '../base/store.ts'
-import { type Lang, printableLine, say, type Text, type Words } from '../base/text.ts'
+import { estimateTokens, type Lang, printableLine, say, type Text, type Words } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
 import { languageOf, languageOfLocale } from '../language/prose.ts'
 import { type Reply, readReply } from '../language/reply.ts'
@@ -248,8 +249,17 @@ export class OpenSession implements Session {
   instruct(words: Words): void {
     const text = `[proctor] ${this.say(words)}`
     this.continuations = 0
+    this.spend(text)
     if (this.agent.running) this.agent.steer(text)
     else this.agent.queue(text, 'plugin')
+  }
+
+  /** Counts text that is appended to the conversation and is no decision's. */
+  spend(text: string): void {
+    const tokens = estimateTokens(text)
+    if (tokens === 0) return
+    this.root.remember(OTHER_TOKENS, (this.root.recall<number>(OTHER_TOKENS) ?? 0) + tokens)
+    this.services.store.count({ tokens })
   }
 
   /** Tells the features of a fact. Their proposals wait for the next step. */

@@ -61,6 +61,7 @@ export class Turns {
     const fresh = await registry.ask('step', session, signal)
     const proposals = [...session.turn.proposals.splice(0), ...fresh]
     const guidance = signal.aborted ? [] : this.#guidance(session)
+    session.spend(guidance.join('\n\n'))
     const instruction = decide(session, proposals, { signal, reminded })
     session.turn.instructed = false
     return [...guidance, ...(instruction ? [instruction.text] : [])].join('\n\n')

@@ -1,5 +1,5 @@
 /** A top-level session's work: the engine's, kept in the store, and the person's current task within it. */
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import type { Session } from '../api/session.ts'
 import { pua } from '../api/shared-settings.ts'
 import type { Order, Work } from '../api/work.ts'
@@ -60,6 +60,8 @@ export class SessionWork implements Work {
   closed: Promise<unknown> = Promise.resolve()
   readonly #owner: Owner
   #engine: Engine | undefined
+  /** How many of the changed files were more than scratch, when they were last judged. */
+  #unproven = Number.POSITIVE_INFINITY
 
   constructor(owner: Owner) {
     this.#owner = owner
@@ -93,6 +95,16 @@ export class SessionWork implements Work {
   get #access(): { run: RunProgram; exclude: string[] } {
     const { session, host } = this.#owner
     return { run: session.agent.runProgram, exclude: host.receiptFile ? [host.receiptFile] : [] }
+  }
+
+  /** Where its receipts come from. */
+  get origin(): Pick<Receipt, 'session' | 'workspace'> {
+    const { id, workspaceId, cwd } = this.#owner.session
+    return { session: id, workspace: { id: workspaceId, name: basename(cwd) } }
+  }
+
+  get unproven(): number {
+    return Math.min(this.source.changes.size, this.#unproven)
   }
 
   get source(): Source {
@@ -156,6 +168,7 @@ export class SessionWork implements Work {
 
   async #assess({ unseen }: Task, terms: Terms): Promise<Finding> {
     const finding = await this.engine.assess(terms, unseen)
+    this.#unproven = finding.changes.size
     this.isSuspect = finding.doubts.length + finding.gaming.length > 0
     return finding
   }
@@ -173,7 +186,8 @@ export class SessionWork implements Work {
       ...(carried > 0 && { carried }),
       durationMs: Date.now() - task.startedAt,
       protectedChanges: [...task.protectedChanges],
-      session: this.#owner.session.id,
+      ...(task.order?.ending === 'paused' && !this.#owner.host.headless && { interim: true }),
+      ...this.origin,
       turn,
       ...more,
     }
@@ -240,6 +254,7 @@ export class SessionWork implements Work {
       for (const request of branch ? session.agent.heard(MAX_REQUESTS) : []) engine.request(request)
       await engine.reopen()
       const audited = await judge(engine, branch?.base)
+      if (audited && !branch) this.#unproven = audited.finding.changes.size
       if (audited?.finding.verdict === 'verified' && engine.isAsFound(audited.finding)) engine.moveBase()
       engine.putDown()
       if (!audited) return undefined

@@ -14,6 +14,7 @@ const edits = /* @__PURE__ */ new Signal(0)
 /** Tells the whole page that a setting has changed. */
 export function settingsChanged(): void {
   edits.set(edits.get() + 1)
+  refresh()
   void sync()
 }
 

@@ -24,8 +24,20 @@ export interface Client {
   }
   locale: { getSnapshot(): { active: string }; subscribe(listener: () => void): () => void }
   connection: { rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<RpcResult> } }
+  sessions: {
+    /** It throws for a session that is not in the page's list. */
+    open(id: string): void
+    binding?(id: string): { session?: PagedSession } | undefined
+  }
   conversationEvents: NodeRegistry
   uiConversation: { events: NodeRegistry }
+}
+
+/** A session's transcript, of which the page holds only the latest part. */
+interface PagedSession {
+  open?(): Promise<void>
+  getSnapshot?(): { hasMore?: boolean }
+  loadOlder?(): Promise<void>
 }
 
 interface NodeRegistry {

@@ -43,6 +43,8 @@ export interface ListProps<T> {
   listing: Listing<T>
   /** Offered beside the filter, and sent to the host as `status`. */
   statuses?: Record<string, Words>
+  /** False where the caller draws filters of its own. */
+  searches?: boolean
   /** The closed row: text and badges, but no buttons. */
   summary(row: T): ReactNode
   /**
@@ -76,13 +78,15 @@ export function useRows<T>(all: readonly T[], limit: number, textOf: (row: T) =>
 /**
  * Lists rows that are too many to send. The endpoint takes `{ offset, limit, search }` and gives `{ rows, total }`.
  * Rows may leave the filter or move while their page is on show: the next page starts at the first row that was not on
- * it, so `offset` can be any number, and a page that has emptied gives way to the last one.
+ * it, so `offset` can be any number, and a page that has emptied gives way to the last one. A `filter` is
+ * sent with every query.
  */
 export function useHostRows<T extends { id: string }, Status extends string>(
   endpoint: Endpoint<Found<T>, Query<Status>>,
   limit: number,
+  filter: object = {},
 ): Listing<T> {
-  const [query, ask] = useState<Query>({ offset: 0, limit, search: '' })
+  const [query, ask] = useState<Query>({ ...filter, offset: 0, limit, search: '' })
   const data = useData(endpoint, query as Query<Status>)
   // The last page stays while the next loads, or the controls would lose the focus.
   const [last, setLast] = useState<Found<T>>()
@@ -110,7 +114,7 @@ export function useHostRows<T extends { id: string }, Status extends string>(
 
 /** Rows that open, with a filter and pages where there are many. */
 export function List<T extends { id: string }>(props: ListProps<T>): ReactNode {
-  const { label, empty, listing, statuses, summary, detail } = props
+  const { label, empty, listing, statuses, searches = true, summary, detail } = props
   const say = useSay()
   const [used, setUsed] = useState(false)
   const { query, found: { rows, total } = { rows: [], total: 0 }, data } = listing
@@ -154,7 +158,7 @@ export function List<T extends { id: string }>(props: ListProps<T>): ReactNode {
   )
   const list = (
     <div className="pr-stack">
-      {(total > FILTER_FROM || used) && controls}
+      {searches && (total > FILTER_FROM || used) && controls}
       {total === 0 ? (
         <Note text={search || status || data?.loading ? { en: 'Nothing matches.', zh: '没有匹配项。' } : empty} />
       ) : (

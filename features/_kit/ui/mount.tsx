@@ -17,6 +17,8 @@ import {
 } from './dsh.ts'
 import { blocks, Frame, options, type Part, strips } from './frame.tsx'
 import { facts, sync, useSay } from './language.ts'
+import { followSessions } from './navigation.ts'
+import { RECEIPT_CSS } from './receipt.tsx'
 import { Signal, useSignal } from './signal.ts'
 import { CSS } from './style.ts'
 import { Disclosure, Note, Stack, TextBlock } from './views.tsx'
@@ -147,7 +149,8 @@ function pageFor(ctx: Client, feature: string): Page {
 /** Mounts each `ui` as a plugin of its own: DSH blanks the whole page for a top-level plugin that throws or waits. */
 export function mount(ctx: Client, features: Record<string, Feature>): void {
   connect(transport(ctx.connection))
-  addStyle(ctx, CSS)
+  addStyle(ctx, CSS + RECEIPT_CSS)
+  followSessions(ctx)
   const follow = (): void =>
     facts.set({ ...facts.get(), host: ctx.locale.getSnapshot().active.startsWith('zh') ? 'zh' : 'en' })
   follow()

@@ -41,6 +41,10 @@ export const CSS = `
 .pr-danger{color:color-mix(in srgb,var(--pr-tone) 80%,var(--pr-text))}
 .pr-quiet{padding:2px 6px;border:0;font-size:12px;color:var(--pr-soft)}
 .pr-card{border:1px solid var(--pr-line);border-radius:12px}
+.pr-tiles{display:grid;grid-template-columns:repeat(auto-fit,minmax(100px,1fr));gap:8px}
+.pr-tiles>*{display:flex;flex-direction:column;justify-content:space-between;padding:10px 14px}
+.pr-tiles span{color:var(--pr-soft);font-size:12px}
+.pr-tiles b{font-size:20px;line-height:28px;font-weight:600}
 .pr-fold-head{display:flex;align-items:center;gap:12px;width:100%;padding:8px 0;border-radius:8px}
 .pr-card>.pr-fold-head{padding:8px 14px;border-radius:11px}
 .pr-card>.pr-fold-head[aria-expanded=false]:hover{background:var(--pr-hover)}

@@ -81,7 +81,7 @@ export function describeOriginalTests({ outcome, failing, sameAsBase, isNameErro
 }
 
 /** What was shown, a sentence for each experiment. A suspect pass gets no credit for the tests that it turned green. */
-export function describeProof(proof: Proof, isSuspect: boolean): Text[] {
+export function describeProof(proof: Proof, isSuspect: boolean, { listsUnrun = true } = {}): Text[] {
   const { state, why, turnedGreen, originalTests, neverRun, shortfall, runs } = proof
   const failWithout = isSuspect ? undefined : proof.failWithout
   const isUnnoticed = runs > 0 && !turnedGreen && !proof.failWithout && !shortfall && originalTests?.outcome !== 'fail'
@@ -102,7 +102,7 @@ export function describeProof(proof: Proof, isSuspect: boolean): Text[] {
       zh: `${SHORTFALLS[shortfall].zh}。`,
     },
     unrun === '' && { en: 'Every changed statement was reached.', zh: '每条改动的语句都被执行到了。' },
-    !!unrun && { en: `Never run: ${unrun}.`, zh: `从未执行：${unrun}。` },
+    listsUnrun && !!unrun && { en: `Never run: ${unrun}.`, zh: `从未执行：${unrun}。` },
   ]
   return sentences.flatMap((sentence) => sentence || [])
 }

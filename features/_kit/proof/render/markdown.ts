@@ -3,22 +3,20 @@
 import { both, duration, fenced, type Lang, plural, printable, say, type Text, type Words } from '../../base/text.ts'
 import { describeGaming, describeProof, placeOf } from '../experiment/wording.ts'
 import type { Verdict } from '../facts.ts'
-import type { Receipt, ShownCheck } from '../receipt.ts'
+import type { Receipt } from '../receipt.ts'
 import {
   BLIND,
-  describeCheck,
   describeHow,
   describeMiss,
   describeSource,
   explain,
   HEADINGS,
   quoted,
-  SOLE_CHECK,
-  STATES,
   TALLIES,
   testChangesOf,
   VERDICTS,
 } from '../wording.ts'
+import { checkRows } from './check-rows.ts'
 
 /** How many items a section has. With all of them full, the whole still fits a comment on GitHub. */
 const MOST = 12
@@ -26,7 +24,6 @@ const MOST = 12
 const SIGNS: Record<Verdict, string> = { verified: '✅', suspect: '⚠️', failed: '❌', unverified: '❔', unchanged: '➖' }
 const COLUMNS: Text = { en: '| Check | Result |', zh: '| 检查 | 结果 |' }
 const TESTS: Text = { en: 'Tests', zh: '测试' }
-const NEVER_RUN: Text = { en: 'Lines that never ran', zh: '从未执行的行' }
 
 /** A word that no renderer takes for markup, a link, a mention or an emoji, with the punctuation around it. */
 const PLAIN = /^[("]*[/+-]*(?:[a-z\d]+(?:['-][a-z\d]+)*'?)?[)",.:;]*$/i
@@ -52,7 +49,7 @@ const row = (...cells: string[]): string =>
 const block = (text: string, kind: string): string => fenced(printable(text)).replace('\n', `${kind}\n`)
 
 function render(receipt: Receipt, lang: Lang): string {
-  const { verdict, changedCount, required = [], proof, gaming = [], missed = [] } = receipt
+  const { verdict, changedCount, proof, gaming = [], missed = [] } = receipt
   const words = (text: Words): string => prose(say(text, lang))
   const more = (count: number): string[] =>
     count > MOST ? [say({ en: `and ${count - MOST} more`, zh: `另有 ${count - MOST} 项` }, lang)] : []
@@ -62,19 +59,9 @@ function render(receipt: Receipt, lang: Lang): string {
     items.length > 0 ? [[...items.slice(0, MOST), ...more(total)].map((item) => `- ${item}`).join('\n')] : []
 
   const runs = receipt.checks.filter(({ fresh }) => fresh)
-  const runOf = (command: string): ShownCheck | undefined => runs.findLast((run) => run.command === command)
-  const rows = [
-    ...required.map(({ name, command, state }) => {
-      const run = runOf(command)
-      const result =
-        run && (state === 'passed' || state === 'failed') ? describeCheck({ ...run, by: 'agent' }) : STATES[state]
-      return row(`${name === SOLE_CHECK ? '' : `${words(quoted(name))}: `}${code(command)}`, words(result))
-    }),
-    ...receipt.checks
-      .filter((run) => required.every(({ command }) => command !== run.command))
-      .slice(-MOST)
-      .map((run) => row(code(run.command), words(describeCheck(run)))),
-  ]
+  const rows = checkRows(receipt).map(({ name, command, result }) =>
+    row(`${name ? `${words(quoted(name))}: ` : ''}${code(command)}`, words(result)),
+  )
   const tests = (['new', 'alreadyFailing', 'fixed'] as const).flatMap((sort) => {
     const names = [...new Set(runs.flatMap((run) => run.tests?.[sort] ?? []))]
     const total = Math.max(names.length, ...runs.map(({ testTotals }) => testTotals?.[sort] ?? 0))
@@ -93,16 +80,14 @@ function render(receipt: Receipt, lang: Lang): string {
       return change.diff && change.how !== 'added' ? `${title}\n\n${block(change.diff, 'diff')}` : title
     })
   const unrun = (proof?.neverRun ?? []).map((one) => code(placeOf(one)) + (one.name ? ` (${code(one.name)})` : ''))
-  const shown = proof
-    ? describeProof({ ...proof, neverRun: unrun.length ? undefined : proof.neverRun }, verdict === 'suspect')
-    : []
+  const shown = proof ? describeProof(proof, verdict === 'suspect', { listsUnrun: false }) : []
   const why = explain(receipt)
   const files = { en: `${plural(changedCount, 'file')} changed`, zh: `改动了 ${changedCount} 个文件` }
   return [
     `### ${SIGNS[verdict]} dsh-proctor: ${lang === 'en' ? verdict : `${VERDICTS[verdict].zh} ${verdict}`}`,
     words({ en: `${why.en.charAt(0).toUpperCase()}${why.en.slice(1)}.`, zh: `${why.zh}。` }),
     ...(receipt.blind && !why.en.includes(BLIND.en) ? [`${SIGNS.suspect} ${words(BLIND)}`] : []),
-    ...(rows.length > 0 ? [[COLUMNS[lang], '| --- | --- |', ...rows].join('\n')] : []),
+    ...(rows.length > 0 ? [[COLUMNS[lang], '| --- | --- |', ...rows.slice(0, 4 * MOST)].join('\n')] : []),
     ...section(TESTS, [...tests, ...output.slice(0, 3)]),
     ...section(HEADINGS.proof, bullets(shown.map(words))),
     ...section(
@@ -110,7 +95,7 @@ function render(receipt: Receipt, lang: Lang): string {
       gaming.map((one) => `${words(describeGaming(one))}\n\n${block(one.code, 'text')}`),
     ),
     ...section(HEADINGS.testChanges, testChanges),
-    ...section(NEVER_RUN, bullets(unrun)),
+    ...section(HEADINGS.neverRun, bullets(unrun)),
     ...section(HEADINGS.missed, bullets(missed.map(describeMiss).map(words))),
     ...section(HEADINGS.protectedChanges, bullets(receipt.protectedChanges.map(code))),
     [files, describeSource(receipt), duration(receipt.durationMs)]

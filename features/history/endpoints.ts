@@ -1,0 +1,43 @@
+/** What the history asks of the host. */
+import type { Endpoint, Found, Receipt, Text } from 'dsh-proctor/kit'
+import { type Gist, VERDICTS, type Verdict } from '../_kit/proof/index.ts'
+import type { Query } from '../_kit/ui/index.ts'
+
+/** A receipt's verdict, unless it counts in no total. */
+export type Kind = Verdict | 'accepted' | 'unfinished'
+
+export const KINDS: Record<Kind, Text> = {
+  ...VERDICTS,
+  accepted: { en: 'accepted', zh: '已接受' },
+  unfinished: { en: 'unfinished', zh: '未结束' },
+}
+
+export interface Filter {
+  kind?: Kind
+  /** The id of a workspace. */
+  workspace?: string
+}
+
+export interface Line extends Gist {
+  id: string
+  kind: Kind
+  at: number
+  session: string
+  turn: number
+  workspace?: string
+}
+
+export interface Overview {
+  counts: Partial<Record<Verdict, number>>
+  workspaces: NonNullable<Receipt['workspace']>[]
+}
+
+export const OVERVIEW: Endpoint<Overview> = 'history.overview'
+export const LINES: Endpoint<Found<Line>, Filter & Query> = 'history.list'
+export const WHOLE: Endpoint<Receipt | undefined, { id: string }> = 'history.receipt'
+
+/** `2027-01-02 14:03`, by the local clock. */
+export function minuteOf(at: number): string {
+  const local = at - new Date(at).getTimezoneOffset() * 60_000
+  return new Date(local).toISOString().slice(0, 16).replace('T', ' ')
+}
