@@ -1,4 +1,3 @@
-/** Bundles the host and browser halves into `lib/`, and packs the tarball into `dist/` unless `--no-pack` is given. */
 /** Bundles the host, the program and the browser half into `lib/`, and packs the tarball into `dist/` unless `--no-pack` is given. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'

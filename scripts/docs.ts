@@ -1,4 +1,3 @@
-/** Writes the manual's pages on commands and settings from what the features declare. */
 /** Writes the manual's pages on commands and settings from what the features declare, and the receipt's schema. */
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'

@@ -35,7 +35,7 @@ export const RECEIPT_CSS = `
 .pr-part>ul{max-height:420px;gap:4px;overflow-y:auto}
 .pr-tests{max-height:140px;gap:0;overflow-y:auto;color:var(--pr-soft)}
 .pr-why{flex:1 1 16em;color:var(--pr-soft)}
-.pr-strength{display:flex;align-items:center;gap:2px;font-size:12px;color:var(--pr-soft)}
+.pr-strength{display:flex;align-items:center;gap:2px;font-weight:500}
 .pr-strength>i{width:4px;height:12px;border-radius:2px;background:var(--dsw-alias-border-l3)}
 .pr-strength>.pr-good{background:var(--pr-tone)}
 .pr-strength>span{margin-left:4px}
