@@ -4,20 +4,10 @@ import { bash, read, rewrite, write } from '../support/model.ts'
 import { BROKEN, FIXED, failing } from '../support/projects.ts'
 import { folder, writeFiles } from '../support/scratch.ts'
 import { ALL_ON, bareHome, median, table, timed } from './report.ts'
+import { workspace } from './workspaces.ts'
+import { TALLY } from '../support/manual.ts'
 
 const ROUNDS = Number(process.env.ROUNDS ?? 11)
-
-/** A Git repository of `count` files, twenty to a folder, a tenth of them tests. */
-function workspace(count) {
-  const files = { ...failing, '.gitignore': 'node_modules\n*.log\n' }
-  for (let n = 0; n < count; n++) {
-    const name = `pkg${n % 40}/mod${Math.floor(n / 800)}/f${n}${n % 10 === 0 ? '.test' : ''}.ts`
-    files[name] = `export const value${n} = ${n}\n`.repeat(40)
-  }
-  const cwd = folder(files)
-  Bun.spawnSync(['sh', '-c', 'git init -q && git add -A'], { cwd })
-  return cwd
-}
 
 const CHECK = bash('node --test test/sum.test.js')
 const MIXED = (n) => [
@@ -27,13 +17,15 @@ const MIXED = (n) => [
   bash(`mkdir -p out${n}`),
 ]
 const editAndCheck = [rewrite('sum.js', FIXED), CHECK, 'Done.']
-const large = workspace(20_000)
+let large
+const dropped = installedHome()
+writeFiles(dropped, { 'proctor/features/tally.ts': TALLY })
 const CASES = [
-  ['Start-up', 1.1, folder(failing), ['Hello.']],
+  ['Start-up', 1.1, () => folder(failing), ['Hello.']],
   [
     '60 tool calls',
-    1.15,
-    folder(failing),
+    1.08,
+    () => folder(failing),
     [
       ...Array.from({ length: 15 }, (_, n) => MIXED(n))
         .flat()
@@ -41,14 +33,15 @@ const CASES = [
       ...editAndCheck,
     ],
   ],
-  ['An edit and a check, 20,000 files', 1.35, large, editAndCheck],
-  ['The same, edited through the shell', 1.35, large, [bash("sed -i 's/-/+/' sum.js"), CHECK, 'Done.']],
-  ['An edit and a check, 80,000 files', '', workspace(80_000), editAndCheck],
-]
+  ['An edit and a check, 20,000 files', 1.25, () => (large ??= workspace(20_000)), editAndCheck],
+  ['The same, edited through the shell', 1.25, () => (large ??= workspace(20_000)), [bash("sed -i 's/-/+/' sum.js"), CHECK, 'Done.']],
+  ['An edit and a check, 80,000 files', '', () => workspace(80_000), editAndCheck],
+].filter(([name]) => name.includes(process.env.ROWS ?? ''))
 
-const setups = [{ home: bareHome() }, { home: installedHome() }, { home: installedHome(), config: ALL_ON }]
+const setups = [{ home: bareHome() }, { home: installedHome() }, { home: installedHome(), config: ALL_ON }, { home: dropped }]
 const rows = []
-for (const [name, target, cwd, script] of CASES) {
+for (const [name, target, make, script] of CASES) {
+  const cwd = make()
   const times = setups.map(() => [])
   // The first round warms the caches, and is left out.
   for (let round = -1; round < ROUNDS; round++) {
@@ -72,6 +65,6 @@ for (const [name, target, cwd, script] of CASES) {
     )
     return `${ratio.toFixed(2)}× (+${added.toFixed(0)} ms)`
   }
-  rows.push([name, `${median(times[0]).toFixed(0)} ms`, beside(times[1]), beside(times[2]), target])
+  rows.push([name, `${median(times[0]).toFixed(0)} ms`, ...times.slice(1).map(beside), target])
 }
-table(['Run', 'Bare DSH', 'Default settings', 'Everything on', 'Target'], rows)
+table(['Run', 'Bare DSH', 'Default settings', 'Everything on', 'A dropped-in feature', 'Target'], rows)
