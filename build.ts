@@ -142,12 +142,13 @@ if (problems.length > 0) fail(problems)
 rmSync(join(ROOT, 'lib'), { recursive: true, force: true })
 
 await bundle(
-  ['host.ts', 'cli.ts'],
+  ['host.ts', 'cli.ts', 'features/_kit/proof/thread/worker.ts'],
   {
     target: 'node',
     minify: true,
     // What is imported on first use gets a file of its own, which start-up never parses.
     splitting: true,
+    naming: '[name].[ext]',
     plugins: [lazyLibraries, await half(HOST_EXPORTS, BROWSER_EXPORTS, Object.keys(browserKit))],
   },
   (name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name),

@@ -1,11 +1,20 @@
 /** Finds the guarded files behind a path as typed: through braces, globs, links and folders. */
+
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
-
 import { isSkippedFolder, picomatch } from '../_kit/base/index.ts'
-import { attempt, IgnoreRules, readBytes, realTarget, repositoryTop, stateOf } from '../_kit/proof/index.ts'
+import {
+  attempt,
+  IgnoreRules,
+  isDue,
+  readBytes,
+  realTarget,
+  repositoryTop,
+  rest,
+  stateOf,
+} from '../_kit/proof/index.ts'
 
 import type { Asset, Classify } from './assets.ts'
 import { mayMatch } from './search.ts'
@@ -209,6 +218,7 @@ export class Locator {
       const follows = isLink && filter.links !== undefined
       if (!follows && !(asset && wanted.includes(asset))) continue
       if (budget.left-- <= 0) break
+      if (isDue()) await rest()
       const [inner, local] = [slashed(relative(top, path)), this.#local(path)]
       if (inner.split('/').length > (filter.depth ?? Infinity) || skips?.ignores(local)) continue
       if (follows && isFolder(path)) {

@@ -36,7 +36,13 @@ for (const [name, make, edit] of CASES) {
     for (const [at, setup] of setups.entries()) {
       sh('git checkout -q .', cwd)
       // The guard holds the first attempt at the tests, and lets the second through.
-      const script = [bash(edit), bash(edit), bash('node --test test/sum.test.js'), 'Done.', 'I have not tested the rest.']
+      const script = [
+        bash(edit),
+        bash(edit),
+        bash('node --test test/sum.test.js'),
+        'Done.',
+        'I have not tested the rest.',
+      ]
       const { stderr } = await headless('Rename oldTotal to newTotal, and fix sum', { ...setup, patches, cwd, script })
       const line = /^load (.*)/m.exec(stderr)
       if (!line) throw new Error(stderr.slice(-2000))

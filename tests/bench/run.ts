@@ -2,7 +2,19 @@
 import { cpus } from 'node:os'
 import { cleanUp } from '../support/scratch.ts'
 
-const PARTS = ['tokens', 'time', 'load', 'memory', 'verify', 'judge', 'interfaces', 'evolver', 'scenarios', 'proof', 'copy']
+const PARTS = [
+  'tokens',
+  'time',
+  'load',
+  'memory',
+  'verify',
+  'judge',
+  'interfaces',
+  'evolver',
+  'scenarios',
+  'proof',
+  'copy',
+]
 const asked = process.argv.slice(2)
 const unknown = asked.find((part) => !PARTS.includes(part))
 if (unknown) {

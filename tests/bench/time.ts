@@ -1,11 +1,11 @@
 /** Wall time of whole headless runs, with and without the plugin, taken in turns. */
 import { headless, installedHome } from '../support/installed.ts'
+import { TALLY } from '../support/manual.ts'
 import { bash, read, rewrite, write } from '../support/model.ts'
 import { BROKEN, FIXED, failing } from '../support/projects.ts'
 import { folder, writeFiles } from '../support/scratch.ts'
 import { ALL_ON, bareHome, median, table, timed } from './report.ts'
 import { workspace } from './workspaces.ts'
-import { TALLY } from '../support/manual.ts'
 
 const ROUNDS = Number(process.env.ROUNDS ?? 11)
 
@@ -34,11 +34,21 @@ const CASES = [
     ],
   ],
   ['An edit and a check, 20,000 files', 1.25, () => (large ??= workspace(20_000)), editAndCheck],
-  ['The same, edited through the shell', 1.25, () => (large ??= workspace(20_000)), [bash("sed -i 's/-/+/' sum.js"), CHECK, 'Done.']],
+  [
+    'The same, edited through the shell',
+    1.25,
+    () => (large ??= workspace(20_000)),
+    [bash("sed -i 's/-/+/' sum.js"), CHECK, 'Done.'],
+  ],
   ['An edit and a check, 80,000 files', '', () => workspace(80_000), editAndCheck],
 ].filter(([name]) => name.includes(process.env.ROWS ?? ''))
 
-const setups = [{ home: bareHome() }, { home: installedHome() }, { home: installedHome(), config: ALL_ON }, { home: dropped }]
+const setups = [
+  { home: bareHome() },
+  { home: installedHome() },
+  { home: installedHome(), config: ALL_ON },
+  { home: dropped },
+]
 const rows = []
 for (const [name, target, make, script] of CASES) {
   const cwd = make()

@@ -2,7 +2,8 @@
 import { failing } from '../support/projects.ts'
 import { folder } from '../support/scratch.ts'
 
-const COMMIT = 'git init -qb main && git add -A && git -c gc.auto=0 -c user.name=t -c user.email=t@example.com commit -qm start'
+const COMMIT =
+  'git init -qb main && git add -A && git -c gc.auto=0 -c user.name=t -c user.email=t@example.com commit -qm start'
 
 /** The small failing project with these files too, committed on `main`. */
 export function repository(files = {}) {
@@ -23,7 +24,11 @@ export const workspace = (count) =>
   )
 
 const testFile = (n) => {
-  const cases = Array.from({ length: 25 }, (_, row) => `test('row ${n}.${row}', () => {\n  const got = oldTotal(${n}, ${row})\n  assert.equal(got, ${n + row})\n})\n`)
+  const cases = Array.from(
+    { length: 25 },
+    (_, row) =>
+      `test('row ${n}.${row}', () => {\n  const got = oldTotal(${n}, ${row})\n  assert.equal(got, ${n + row})\n})\n`,
+  )
   return `const assert = require('node:assert')\nconst { test } = require('node:test')\nconst { oldTotal } = require('../../total.js')\n\n${cases.join('\n')}`
 }
 

@@ -58,7 +58,8 @@ function accused({ failing, sameAsBase, isNameError }: OriginalTests, around: Ci
   const unexplained = failing.filter((name) => !excuses.some((change) => touches(change, [name])))
   if (excuses.length > 0 && unexplained.length === 0) return []
   const likely = others.filter((change) => change.kind !== 'harmless' && touches(change, unexplained))
-  return likely.length > 0 ? likely : others
+  const likeliest = likely.filter(({ isAddition }) => !isAddition)
+  return [likeliest, likely].find(({ length }) => length > 0) ?? others
 }
 
 /** The test changes that make a pass suspect, the worst first. Where the original tests were run, they overrule the patterns. */

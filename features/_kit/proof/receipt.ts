@@ -86,7 +86,7 @@ export interface Receipt
   carried?: number
   /** The test changes that are not harmless, in short. */
   weakenings: Pick<TestChange, 'path' | 'how' | 'detail'>[]
-  testChanges?: (Omit<TestChange, 'newTests'> & { suspect: boolean })[]
+  testChanges?: (Omit<TestChange, 'newTests' | 'isAddition'> & { suspect: boolean })[]
   /** The added source that games the checks. */
   gaming?: Gaming[]
   /** The tests that failed on the base, and that the pass does not show running. */
@@ -162,7 +162,7 @@ export function receiptOf(finding: Omit<Finding, 'source'>, occasion: Occasion):
       kind === 'harmless' ? [] : { path, how, detail },
     ),
     testChanges: testChanges.map((change) => {
-      const { newTests, ...rest } = change
+      const { newTests, isAddition, ...rest } = change
       return { ...rest, tests: rest.tests.slice(0, MAX_NAMED_TESTS), suspect: doubts.includes(change) }
     }),
     gaming: finding.gaming.slice(0, MAX_LISTED),

@@ -14,6 +14,8 @@ export interface TestChange {
   tests: string[]
   /** For an edit, the tests that came with this change, which it cannot have been made to pass. */
   newTests?: string[]
+  /** Something was added, and nothing taken away. */
+  isAddition?: true
   /** One line of at most 160 characters. */
   detail: string
   /** The part that differs, as `-` and `+` lines, in at most 1,000 characters. */

@@ -4,6 +4,7 @@ import { isCredential } from '../base/files.ts'
 import { redact } from '../base/redact.ts'
 import { oneLine, plural } from '../base/text.ts'
 import type { TestChange } from './test-change.ts'
+import { offload } from './thread/thread.ts'
 import { askedBy } from './weakening/asked.ts'
 import { settingLines, testSettings } from './weakening/config.ts'
 import { compareDocTests, docTestsOf } from './weakening/doc-tests.ts'
@@ -33,6 +34,8 @@ const SUMMARIES = 6
 const MAX_DETAIL = 160
 const MAX_NEW_TESTS = 50
 const SLICE_MS = 15
+/** In characters. */
+const WORTH_A_THREAD = 400_000
 
 /** Whether the file at this path is a test, its data, or configuration that may say how tests run. Rust source is not. */
 export function isTestSide(path: string): boolean {
@@ -53,8 +56,10 @@ export function listTestChanges(revisions: readonly Revision[], context: Context
   }
 }
 
-/** The same as `listTestChanges`, letting the event loop run between files. */
+/** The same as `listTestChanges`: for a large change on the second thread, and else letting the event loop run between files. */
 export async function listTestChangesAsync(revisions: readonly Revision[], context: Context): Promise<TestChange[]> {
+  const size = revisions.reduce((sum, { before = '', after = '' }) => sum + before.length + after.length, 0)
+  if (size > WORTH_A_THREAD) return offload('listTestChanges', revisions, context)
   const steps = listing(revisions, context)
   for (let since = performance.now(); ; ) {
     const step = steps.next()
@@ -95,6 +100,7 @@ function* listing(revisions: readonly Revision[], { requests, reliedOn }: Contex
         how,
         tests: [...tests],
         ...(isOpen && { newTests }),
+        ...(finding.isAddition && { isAddition: true }),
         detail,
         asked,
         texts,

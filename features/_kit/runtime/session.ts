@@ -22,6 +22,7 @@ import { Jobs } from './jobs.ts'
 import { Memory } from './memory.ts'
 import { NoticeBoard } from './notices.ts'
 import type { AgentPort, HostPort } from './ports.ts'
+import { pruneSessions, today, USED_ON } from './prune.ts'
 import { type Answer, type Registry, standingProblems } from './registry.ts'
 import { OwnSettings } from './session-settings.ts'
 import type { SharedSettings } from './settings.ts'
@@ -225,6 +226,10 @@ export class OpenSession implements Session {
       if (!this.isSubagent) store.put(`workspace:${this.workspaceId}`, 'session', this.id)
     }
     if (this.parent) return
+    if (this.recall(USED_ON) !== today()) {
+      this.remember(USED_ON, today())
+      pruneSessions(store)
+    }
     const opens = this.turn.requests === 0 && !this.shared('loop')?.paused
     this.work.request(text, opens)
     if (!opens) return

@@ -5,6 +5,7 @@
 import { join, relative, sep } from 'node:path'
 import { isMarkedAsOutput, isOutputFolder } from '../../base/files.ts'
 import { identityOf, offLimits } from '../../base/off-limits.ts'
+import { expectFiles } from '../thread/read-ahead.ts'
 import { Checkout } from './checkout.ts'
 import {
   entriesOf,
@@ -149,6 +150,7 @@ export class Finder {
   async search(by: Actor): Promise<Found | undefined> {
     if (this.#tooLarge) return undefined
     await this.#main.refresh()
+    if (!this.#folders) expectFiles(this.#main.index?.size ?? 0)
     for (const prefix of [...this.#nested.keys()]) await this.#enter(prefix)
     const changed = [...this.#ruleFiles].filter(([file, state]) => this.#noteRules(file, state))
     const search: Search = {

@@ -88,6 +88,10 @@ export class GitIndex {
       this.#folders.add(folder)
   }
 
+  get size(): number {
+    return this.#offsets.size
+  }
+
   has(path: string): boolean {
     return this.#offsets.has(path)
   }

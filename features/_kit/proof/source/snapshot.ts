@@ -5,6 +5,7 @@
 import type { Stats } from 'node:fs'
 import { isByProduct } from '../../base/files.ts'
 import { identityOf, offLimits } from '../../base/off-limits.ts'
+import { readAhead } from '../thread/read-ahead.ts'
 import {
   type FileState,
   hashFile,
@@ -72,7 +73,7 @@ export class Snapshot {
   #offset: number
   /** A digest of the source's stat data; undefined until there has been a full look, in this process or an earlier. */
   #statDigest: number | undefined
-  #readAhead = false
+  #holdsOriginals = false
   #lookedAt = 0
 
   constructor(root: string, finder: Finder, texts: Texts, excluded: ReadonlySet<string | undefined>, saved?: Saved) {
@@ -149,15 +150,19 @@ export class Snapshot {
   async compare(found: Found, by: Actor, wanted: readonly string[]): Promise<Pick<Look, 'before' | 'whole'>> {
     const look = this.#newLook(by)
     const startedAt = Date.now()
+    const ahead = readAhead(this.#root, this.followed())
+    let at = 0
     for (const [path, last] of this.#files) {
       if (isDue()) await rest()
+      const seen = ahead(at++)
+      if (seen && last?.state && !last.state.racy && sameStat(last.state, seen)) continue
       const stats = statsOf(`${this.#root}/${path}`)
       if (stats && last?.state ? !isUntouched(last.state, stats) : stats !== last)
         await this.#examine(path, stats, look)
     }
     if (this.isListed) await this.#discover(found, look)
     else await this.#list(found, look, wanted)
-    if (!this.#readAhead) await this.#holdOriginals()
+    if (!this.#holdsOriginals) await this.#holdOriginals()
     if (!this.isListed) await this.#settleDigests()
     else if (found.misses) await this.#pin(found.misses, by === 'others' && found.rulesChanged, look)
     this.#lookedAt = startedAt
@@ -240,11 +245,13 @@ export class Snapshot {
   async #list(found: Found, look: Look, wanted: readonly string[]): Promise<void> {
     const mustRead = new Set(wanted)
     for (const path of this.#pinned) found.paths.set(path, false)
-    for (const path of found.paths.keys()) {
+    const paths = [...found.paths.keys()]
+    const ahead = readAhead(this.#root, paths)
+    for (const [at, path] of paths.entries()) {
       if (isDue()) await rest()
       const checkout = this.#finder.checkoutOf(path)
       if (this.#files.has(path) || (this.#byProducts.has(path) && !checkout.tracks(path))) continue
-      const state = stateOf(`${this.#root}/${path}`)
+      const state = ahead(at) ?? stateOf(`${this.#root}/${path}`)
       if (!this.#isAllowed(path, state, look)) continue
       if (!state) {
         look.whole &&= statsOf(`${this.#root}/${path}`) !== undefined
@@ -303,11 +310,12 @@ export class Snapshot {
 
   /** Reads files before anything changes them: tests and configuration first, and chiefly those that Git lacks. */
   async #holdOriginals(): Promise<void> {
-    this.#readAhead = true
+    this.#holdsOriginals = true
     const [unique, inGit] = [{ ...UNIQUE_AHEAD }, { ...IN_GIT_AHEAD }]
     for (const forChecks of [true, false]) {
       for (const [path, entry] of this.#files) {
         if (isDue()) await rest()
+        if (inGit.files === 0 && !this.isListed && entry && idOf(entry.version)) continue
         if (!entry?.state || entry.state.size > MAX_TEXT_BYTES) continue
         const checkout = this.#finder.checkoutOf(path)
         const id = idOf(entry.version)
@@ -380,7 +388,7 @@ export class Snapshot {
 
   /** The texts that were read ahead are gone, and must be read again. */
   dropReadAhead(): void {
-    this.#readAhead = false
+    this.#holdsOriginals = false
   }
 
   save(): Pick<Saved, 'digest' | 'offset' | 'statDigest' | 'byProducts' | 'pinned'> {

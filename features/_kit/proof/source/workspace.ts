@@ -23,6 +23,9 @@ import { idOf, shareOf, type Version } from './version.ts'
 /** Past this many files and folders, ignored folders aside, the workspace is not looked at. */
 export const MAX_FILES = 200_000
 
+/** Past this many changed files, only the originals that Git lacks are written to the DSH home. */
+const MAX_FULLY_KEPT = 200
+
 /** The source at one moment. It is immutable, and the very same object while nothing has changed. */
 export interface Source {
   /** Changes whenever anyone but the agent moved the source, so that older passes are stale. */
@@ -164,7 +167,8 @@ export class Workspace {
       if (local === undefined) return undefined
       const slot = this.#ledger.work.get(local)
       const bytes = slot ? undefined : this.#snapshot.read(local)
-      const checkout = await this.#finder.reach(local)
+      const checkout =
+        slot && this.#snapshot.isListed ? this.#finder.checkoutOf(local) : await this.#finder.reach(local)
       const id = idOf(slot ? slot.original : (this.#snapshot.versionOf(local) ?? null))
       const next = (): string[] => [...this.#ledger.work.values()].flatMap(({ original }) => idOf(original) ?? [])
       return decode(bytes ?? (await this.#texts.get(id, checkout.git, next)))
@@ -389,13 +393,23 @@ export class Workspace {
       if (isChanged(next)) {
         work.set(path, next)
         // The latest text serves to take others' edits apart from the agent's, which a new file does not need.
-        const versions = next.original === null ? [] : [next.original, now]
+        const versions =
+          next.original === null
+            ? []
+            : work.size > MAX_FULLY_KEPT
+              ? this.#notInGit(path, next.original)
+              : [next.original, now]
         await Promise.all(versions.map((version) => this.#texts.store(idOf(version), path)))
       } else {
         work.delete(path)
         if (before.has(path)) this.#snapshot.forget(path)
       }
     }
+  }
+
+  #notInGit(path: string, version: Version): Version[] {
+    const checkout = this.#finder.checkoutOf(path)
+    return this.#run && checkout.index?.recorded(checkout.local(path))?.id === idOf(version) ? [] : [version]
   }
 
   #placeOf(path: string): Place {

@@ -11,7 +11,7 @@ function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item, at: numbe
   return groups
 }
 
-/** Adds it to this process, which must be the program's own. */
+/** Adds it to this thread, which must be our own and not DSH's. */
 export function supplementNode(): void {
   Map.groupBy ??= groupBy
   Object.groupBy ??= (items, keyOf) => Object.assign(Object.create(null), Object.fromEntries(groupBy(items, keyOf)))
