@@ -19,7 +19,6 @@ import {
   type Words,
 } from 'dsh-proctor/kit'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { gistOf } from '../_kit/proof/index.ts'
 import { ReceiptDetails, ReceiptLine, Section, useArrivals } from '../_kit/ui/index.ts'
 import { ACT, type Action, RECEIPT, type Shown, type Step } from './endpoints.ts'
 
@@ -126,9 +125,9 @@ function Card({ sessionId, shown, arrivals = 0 }: { sessionId: string; shown: Sh
     }, SETTLE_MS)
     return () => clearTimeout(timer)
   }, [arrivals])
-  const { receipt, steps } = shown
+  const { receipt, gist, steps } = shown
   const count = { en: `The plugin stepped in ${plural(steps.length, 'time')}`, zh: `插件介入了 ${steps.length} 次` }
-  const summary = receipt ? <ReceiptLine {...gistOf(receipt)} /> : <span className="pr-why">{say(count)}</span>
+  const summary = gist ? <ReceiptLine {...gist} /> : <span className="pr-why">{say(count)}</span>
   return (
     <article ref={ref} className="pr-receipt" aria-label={say(receipt ? { en: 'Receipt', zh: '回执' } : STEPS)}>
       <Disclosure key={arrivals} card open={arrivals > 0} summary={summary}>

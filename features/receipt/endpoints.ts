@@ -1,5 +1,6 @@
 /** What a card asks of the host. */
 import type { Endpoint, Receipt, Text, Words } from 'dsh-proctor/kit'
+import type { Gist } from '../_kit/proof/index.ts'
 
 /** One instruction that the plugin gave the agent, or one call that it denied. */
 export interface Step {
@@ -13,6 +14,7 @@ export interface Step {
 /** What a card shows of one turn. It has a receipt, steps, or both. */
 export interface Shown {
   receipt?: Receipt
+  gist?: Gist
   steps: Step[]
   /** The receipt as a comment for a pull request. */
   markdown?: Text

@@ -1,7 +1,7 @@
 /** Finds in the store what a turn's card shows. */
 import type { Kit, Receipt } from 'dsh-proctor/kit'
 import type { Decision, Fork } from '../_kit/api/index.ts'
-import { renderMarkdown } from '../_kit/proof/index.ts'
+import { gistOf, renderMarkdown } from '../_kit/proof/index.ts'
 import type { Shown, Step } from './endpoints.ts'
 
 const MAX_STEPS = 50
@@ -43,5 +43,5 @@ export function cardOf(kit: Kit, id: string, turn: number, unstored?: Receipt): 
   const steps = stepsOf(kit, id, turn)
   if (!receipt) return steps.length > 0 ? { steps, isLatest: false } : undefined
   const isLatest = receipt === unstored || latestReceipt(kit, id)?.turn === turn
-  return { receipt, steps, isLatest, markdown: renderMarkdown(receipt) }
+  return { receipt, gist: gistOf(receipt), steps, isLatest, markdown: renderMarkdown(receipt) }
 }

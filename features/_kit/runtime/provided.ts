@@ -9,7 +9,7 @@ export const KIT = 'dsh-proctor/kit'
 /** The values of ui/public.ts, which the host may not import. */
 export const VIEW_EXPORTS = (
   'Badge Button Disclosure Facts Field Heading List Loaded Note Row Stack TextBlock ' +
-  'call refresh useAction useData useHostRows useLang useRows useSay'
+  'call refresh useAction useData useDraft useHostRows useLang useRows useSay'
 ).split(' ')
 
 let importing = false
