@@ -5,8 +5,6 @@
  * stderr and the file named by `PROCTOR_RECEIPT`.
  * The model sees nothing, unless the person asks it from the card to fix a finding. Cost: no tokens and no requests.
  */
-
-import { isAbsolute, relative } from 'node:path'
 import {
   type Command,
   join,
@@ -23,7 +21,7 @@ import {
   Type,
 } from 'dsh-proctor/kit'
 import { countsOfReceipt, refuseIfBusy } from './_kit/api/index.ts'
-import { duration, messageOf } from './_kit/base/index.ts'
+import { duration, isInside, messageOf } from './_kit/base/index.ts'
 import {
   describeGaming,
   describeProof,
@@ -102,8 +100,7 @@ async function standIn(kit: Kit, { root }: Session): Promise<void> {
   const { receiptFile, headless } = kit.host
   if (!receiptFile || !headless) return
   // Inside the workspace, a file would dirty the tree that the agent and the checks see.
-  const local = relative(realTarget(root.cwd), realTarget(receiptFile))
-  if (root.work.order && (local.startsWith('..') || isAbsolute(local))) writeFile(kit, root, receipt)
+  if (root.work.order && !isInside(realTarget(receiptFile), realTarget(root.cwd))) writeFile(kit, root, receipt)
   else discardReceipt(receiptFile)
 }
 

@@ -1,5 +1,5 @@
 /** Runs a command in DSH's shell under a session's sandbox, for as long as was asked. */
-import { isInside } from '../proof/copy/mirror.ts'
+import { isInside } from '../base/paths.ts'
 import type { Context, RawAgent, SandboxPolicy, ShellProcess, ShellResult } from './types.ts'
 
 /** How much of a command's output is kept, from its end. */

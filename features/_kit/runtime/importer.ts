@@ -5,9 +5,10 @@
 import { isUtf8 } from 'node:buffer'
 import { readFileSync, realpathSync, statSync } from 'node:fs'
 import modules, { type ModuleHooks, type ResolveHookSync } from 'node:module'
-import { isAbsolute, join, parse, relative, sep } from 'node:path'
+import { join, parse, relative, sep } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import type { Feature } from '../api/feature.ts'
+import { isInside } from '../base/paths.ts'
 import { join as joinWords, messageOf, Refusal, type Text, type Words } from '../base/text.ts'
 import { inTime } from './deadline.ts'
 import { browserOnlyModule, KIT, kitModule, whileImporting } from './provided.ts'
@@ -21,12 +22,6 @@ const FORMATS: Record<string, string> = {
 }
 
 const PACKAGES = 'node_modules'
-
-/** Whether an absolute path is a folder or lies below it. */
-export function isInside(path: string, folder: string): boolean {
-  const way = relative(folder, path)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
-}
 
 /** What to do about the errors that Node's own words leave unexplained. */
 function adviceFor({ code, message }: NodeJS.ErrnoException): Text | undefined {

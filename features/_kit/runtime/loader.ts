@@ -6,10 +6,11 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import type { Feature } from '../api/feature.ts'
+import { isInside } from '../base/paths.ts'
 import { messageOf, Refusal, type Text, type Words } from '../base/text.ts'
 import { clash, KEBAB_CASE } from './catalog.ts'
 import { PATIENCE_MS } from './deadline.ts'
-import { Importer, isInside } from './importer.ts'
+import { Importer } from './importer.ts'
 
 /** A file in the folder: what it exports, or why it was not imported. */
 export type Dropped = { name: string; file: string } & ({ feature: Feature } | { problem: Words })

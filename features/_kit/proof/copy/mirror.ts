@@ -5,17 +5,13 @@
 import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
+import { isInside } from '../../base/paths.ts'
 
 /** A path starts a word, or follows a compiler's flag (`-I/src`) or `file://`. */
 const BEFORE = String.raw`(?<=^|[^\w./@~})*-]|:-|(?:^|[\s"',=])-[A-Za-z]+|file://)`
 const AFTER = String.raw`(?![\w@+-]|\.\w|\p{L})`
 /** How much of a file is searched for a zero byte, as Git does. */
 export const SNIFF_BYTES = 8000
-
-/** Whether an absolute path is this folder or lies in it. */
-export function isInside(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder === '/' ? folder : `${folder}/`)
-}
 
 /** Whether a file that starts with these bytes is text. */
 export function startsAsText(bytes: Buffer): boolean {

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { isInside, upFrom } from '../../base/paths.ts'
 import { peekText } from '../../base/read-text.ts'
 import { entriesOf, isDue, rest } from '../source/disk.ts'
-import { isInside } from './mirror.ts'
 
 export type Variables = Readonly<Record<string, string | undefined>>
 
@@ -18,10 +18,6 @@ const INHERITED = ['node_modules', '.python-version', '.tool-versions']
 const SCRIPT = /(?:^|\/)(?:package\.json|(?:GNU)?[Mm]akefile|[Jj]ustfile|\.cargo\/config(?:\.toml)?)$|\.(?:sh|mk)$/
 const MAX_SCRIPTS = 200
 const PATH_IN_TEXT = /(?<![\w./-])(?:~|\$HOME|\$\{HOME\}|\.\.)?\/[^\s"'`:;,&|<>()$*\\]+/g
-
-function foldersAbove(path: string): string[] {
-  return dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))]
-}
 
 /** The build folder that the person's own Cargo configuration sets for all projects. */
 export function sharedCargoTarget(env: Variables): string | undefined {
@@ -50,7 +46,7 @@ export function managedEnvironment(root: string, env: Variables): string | undef
 /** What a relative path that leaves `top` needs: the folder that it enters after its last `..`, if the path exists. */
 export function siblingAt(path: string, top: string): string | undefined {
   if (isInside(path, top) || isInside(top, path) || !(existsSync(path) || existsSync(dirname(path)))) return undefined
-  const sibling = [path, ...foldersAbove(path)].findLast((folder) => !isInside(top, folder)) ?? path
+  const sibling = upFrom(path).findLast((folder) => !isInside(top, folder)) ?? path
   // A test of path traversal names the system's folders and the person's keys.
   const isBystander =
     dirname(sibling) === '/' || (sibling.startsWith(`${homedir()}/.`) && dirname(sibling) === homedir())
@@ -64,13 +60,17 @@ export async function findOutside(
   commands: readonly string[],
   env: Variables,
 ): Promise<string[]> {
-  const found = new Set(foldersAbove(top).flatMap((folder) => INHERITED.map((name) => join(folder, name))))
+  const found = new Set(
+    upFrom(top)
+      .slice(1)
+      .flatMap((folder) => INHERITED.map((name) => join(folder, name))),
+  )
   async function search(text: string, isCommand = false): Promise<void> {
     for (const word of new Set(text.match(PATH_IN_TEXT))) {
       if (isDue()) await rest()
       const path = resolve(root, word.replace(/^(?:~|\$HOME|\$\{HOME\})/, homedir()))
       if (isInside(path, top)) continue
-      const candidates = [path, ...foldersAbove(path)].filter((folder) => !isInside(top, folder))
+      const candidates = upFrom(path).filter((folder) => !isInside(top, folder))
       const built = candidates.find((folder) => MARKS.some((mark) => existsSync(join(folder, mark))))
       const needed = built ?? (isCommand && word.startsWith('..') && siblingAt(path, top))
       if (needed) found.add(needed)

@@ -1,7 +1,7 @@
 /** Whether what a run used was built before a change, from the times of the artefacts on the disk. */
-
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
+import { upFrom } from '../../base/paths.ts'
 import { resolvePath } from '../../shell/paths.ts'
 import { sitePackagesOf } from './installed.ts'
 import { C, JAVASCRIPT, JVM, languageOf, stemOf } from './languages.ts'
@@ -9,7 +9,7 @@ import { mentionsOf } from './mentions.ts'
 import { packageOf } from './packages.ts'
 import { type Run, valuesOf } from './runs.ts'
 import { PYTEST_SETTINGS } from './selection.ts'
-import { field, isWithin, type Source, type Survey, upFrom } from './survey.ts'
+import { field, isWithin, type Source, type Survey } from './survey.ts'
 import type { Walk } from './walk.ts'
 
 /** A larger tree is not searched, and counts as fresh. */

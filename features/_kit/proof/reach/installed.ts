@@ -1,9 +1,9 @@
 /** Whether a changed manifest asks for a dependency that is not installed. Only what the change asks for is looked up. */
-
 import { posix, resolve } from 'node:path'
 import { toml } from '../../base/libraries.ts'
+import { upFrom } from '../../base/paths.ts'
 import { packagesOf } from './packages.ts'
-import { entriesOf, field, parsed, type Survey, upFrom } from './survey.ts'
+import { entriesOf, field, parsed, type Survey } from './survey.ts'
 import { satisfies } from './versions.ts'
 
 const REQUIREMENTS = /(?:^|\/)requirements(?:[/_.-]?(?:base|common|main|prod|dev|tests?))?\.txt$/

@@ -13,7 +13,7 @@ import { declaredIn } from './mentions.ts'
 import { dependsOn, type Package, packageOf } from './packages.ts'
 import { isNeverCompiled } from './recipes.ts'
 import type { Run } from './runs.ts'
-import { homeOf, isInside, isUnfiltered, lacksTag, type Selection, selectionOf, testsIn } from './selection.ts'
+import { homeOf, isUnfiltered, lacksTag, looksAt, type Selection, selectionOf, testsIn } from './selection.ts'
 import { isWithin, type Survey } from './survey.ts'
 import { isUsed } from './uses.ts'
 import { Walk } from './walk.ts'
@@ -102,7 +102,7 @@ export class Misses {
   async #isWholeSuiteFor(path: string, language: Language): Promise<boolean> {
     const survey = this.#survey
     const runs = this.#runs.filter((run) => run.language === language)
-    if (runs.some((run) => isUnfiltered(survey, run) && isInside(survey, run, path))) return true
+    if (runs.some((run) => isUnfiltered(survey, run) && looksAt(survey, run, path))) return true
     if (runs.length === 0 || this.#kind !== 'suite') return false
     return survey.once(`whole ${language.extensions}`, async () => {
       const selections = await this.selections()
@@ -188,8 +188,8 @@ export class Misses {
     const runs = walk ? this.#runs : this.#readers
     const owner = packageOf(survey, posix.dirname(path))
     const isAround = (run: Run): boolean =>
-      run.targets.length === 0 && run.form === 'runner' && isInside(survey, run, path)
-    if (runs.some(isAround) || (!walk && runs.some((run) => isInside(survey, run, path)))) return true
+      run.targets.length === 0 && run.form === 'runner' && looksAt(survey, run, path)
+    if (runs.some(isAround) || (!walk && runs.some((run) => looksAt(survey, run, path)))) return true
     const folders = new Set(runs.flatMap((run) => (walk?.found.size ? [] : [homeOf(survey, run), ...run.targets])))
     await survey.each([...(walk?.found ?? [])], (file) => languageOf(file) && folders.add(posix.dirname(file)))
     const users = new Set<Package>()
@@ -206,7 +206,7 @@ export class Misses {
       return isRead || (await mayLoad(await this.#walk(), path, inert)) ? undefined : 'not-loaded'
     }
     const owner = packageOf(this.#survey, posix.dirname(path))
-    if (this.#runs.some((run) => isWithin(owner.dir, run.dir) || isInside(this.#survey, run, path))) return undefined
+    if (this.#runs.some((run) => isWithin(owner.dir, run.dir) || looksAt(this.#survey, run, path))) return undefined
     const walk = await this.#walk()
     if ((await walk.reaches(path)) || walk.isCut || walk.isEndToEnd) return undefined
     return (await this.#isInPackages(path, walk)) ? undefined : this.#reason(path)

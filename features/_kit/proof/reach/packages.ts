@@ -1,8 +1,8 @@
 /** The packages of one workspace, and which depend on which, from their manifests. */
-
 import { posix } from 'node:path'
+import { upFrom } from '../../base/paths.ts'
 import { words } from '../../base/words.ts'
-import { entriesOf, field, isWithin, parsed, type Survey, upFrom } from './survey.ts'
+import { entriesOf, field, isWithin, parsed, type Survey } from './survey.ts'
 
 const MANIFESTS = words(`package.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle build.gradle.kts
   composer.json Gemfile Package.swift`)

@@ -1,12 +1,12 @@
 /** Which files a run starts from: the tests that its arguments pick, or its script. In doubt it picks more. */
-
 import { posix } from 'node:path'
 import { picomatch } from '../../base/libraries.ts'
+import { upFrom } from '../../base/paths.ts'
 import { resolvePath } from '../../shell/paths.ts'
 import { C, GO, JAVASCRIPT, JVM, type Language, languageOf, PYTHON, RUST, SHELL, stemOf } from './languages.ts'
 import { packageOf } from './packages.ts'
 import { type Run, valuesOf } from './runs.ts'
-import { isWithin, type Source, type Survey, upFrom } from './survey.ts'
+import { isWithin, type Source, type Survey } from './survey.ts'
 import { modulesOf } from './walk.ts'
 
 /** Flags that leave tests out in a way that is not followed here. */
@@ -57,7 +57,7 @@ export function isUnfiltered(survey: Survey, run: Run): boolean {
 }
 
 /** Whether a file lies where a run looks. Go and Cargo stay out of the modules and crates inside their own. */
-export function isInside(survey: Survey, run: Run, path: string): boolean {
+export function looksAt(survey: Survey, run: Run, path: string): boolean {
   const home = homeOf(survey, run)
   if (!isWithin(home, path)) return false
   if (run.language !== GO && run.language !== RUST) return true
@@ -110,7 +110,7 @@ export async function selectionOf(survey: Survey, run: Run): Promise<Selection> 
   const areNames = language === RUST || language === C
   const names = [...run.names, ...(areNames ? targets.map((path) => posix.basename(path)) : [])]
   const byTarget = areNames ? undefined : await pickByTargets(survey, run, targets, all)
-  const inScope = byTarget ?? (await survey.filter((path) => isInside(survey, run, path), all))
+  const inScope = byTarget ?? (await survey.filter((path) => looksAt(survey, run, path), all))
   const kept = await survey.filter(keptByFlags(run), inScope)
   const tests = await pickByNames(survey, names, kept.length > 0 ? kept : inScope)
   const isFiltered =
@@ -154,7 +154,7 @@ function matcherOf(survey: Survey, run: Run, target: string, exists: boolean): (
   if (run.language === GO) {
     if (!target.endsWith('...')) return (path) => posix.dirname(path) === target
     const dir = posix.dirname(target)
-    return (path) => isInside(survey, { ...run, dir }, path)
+    return (path) => looksAt(survey, { ...run, dir }, path)
   }
   const typed = posix.relative(run.dir, target)
   // Jest and Vitest take any part of a path.

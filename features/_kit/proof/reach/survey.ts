@@ -1,7 +1,7 @@
 /** One question's view of a project: its files, read within a budget and without holding the event loop. */
 
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs'
-import { posix, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { peekText } from '../../base/read-text.ts'
 import { isTestFile } from './languages.ts'
@@ -144,12 +144,6 @@ export class Survey {
 /** Whether a path is the folder `dir` or lies below it. */
 export function isWithin(dir: string, path: string): boolean {
   return dir === '.' || path === dir || path.startsWith(`${dir}/`)
-}
-
-/** A folder and those above it, nearest first, ending at the root. */
-export function upFrom(dir: string): string[] {
-  const parent = posix.dirname(dir)
-  return parent === dir ? [dir] : [dir, ...upFrom(parent)]
 }
 
 /** The value at a path of keys in parsed JSON or TOML. */

@@ -1,14 +1,14 @@
 /** Follows who mentions whom, from the files that a run starts with, only as far as a question needs. */
-
 import { isBuiltin } from 'node:module'
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
+import { upFrom } from '../../base/paths.ts'
 import { resolvePath } from '../../shell/paths.ts'
 import { GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } from './languages.ts'
 import { declaredIn, languageOfSource, mentionsOf, wordsOf } from './mentions.ts'
 import { append, Modules, moduleOf } from './modules.ts'
 import { dependsOn, entryPoints, hasAliases, packageOf, packagesOf } from './packages.ts'
-import { type Source, type Survey, upFrom } from './survey.ts'
+import type { Source, Survey } from './survey.ts'
 
 /** Linking by symbol means reading every file of the language, which is done only up to this many. */
 const MAX_SYMBOL_FILES = 400

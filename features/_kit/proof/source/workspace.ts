@@ -5,7 +5,8 @@
  * differ, and the ledger whose each difference is. Nothing is ever written in the workspace.
  */
 import { randomInt } from 'node:crypto'
-import { isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { join, relative, resolve, sep } from 'node:path'
+import { isInside } from '../../base/paths.ts'
 import type { Change, Changes } from '../facts.ts'
 import type { Checkout } from './checkout.ts'
 import { compareWith, type Identity, identityOf } from './commit.ts'
@@ -444,8 +445,9 @@ export class Workspace {
   }
 
   #localise(path: string): string | undefined {
-    const local = relative(this.#root, realTarget(resolve(this.#root, path))).replaceAll(sep, '/')
-    return !local || local.split('/')[0] === '..' || isAbsolute(local) ? undefined : local
+    const real = realTarget(resolve(this.#root, path))
+    if (!isInside(real, this.#root)) return undefined
+    return relative(this.#root, real).replaceAll(sep, '/') || undefined
   }
 }
 
