@@ -69,14 +69,17 @@ export const settings = {
     choices: labelled(CHOICES.mode),
     panel: 'router',
     label: { en: 'Router', zh: '路由' },
-    help: { en: 'auto is on in the headless profile only.', zh: '“自动”表示仅在无界面（headless）运行时开启。' },
+    help: {
+      en: 'Whether the router runs at all. auto is on in the headless profile only.',
+      zh: '是否启用路由。“自动”表示仅在无界面（headless）运行时开启。',
+    },
   },
   stance: {
     key: 'router.stance',
     schema: oneOf(['auto', ...CHOICES.stance]),
     choices: labelled(['auto', ...CHOICES.stance]),
     panel: 'router',
-    label: { en: 'Working mode', zh: '工作模式' },
+    label: { en: 'Stance', zh: '入手方式' },
     help: {
       en: 'react builds, spec repairs, weak lets the model choose, mixed does both. auto goes by model and task.',
       zh: 'react 偏构建，spec 偏修复，weak 由模型自选，mixed 两者兼顾；“自动”按模型和任务决定。',

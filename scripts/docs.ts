@@ -53,11 +53,11 @@ lessons: # given to the model; see evolver.md
   - Build packages/core before testing its dependents.
 \`\`\`
 
-\`verify: <command>\` is the form for one check, in place of \`checks\`. A check's \`timeout\` is in seconds. With \`when\`, it
-applies only if a changed path matches one of the globs; one that starts with \`!\` excludes. A session's own \`pua.verify\`
+\`verify: <command>\` is the form for one check, in place of \`checks\`. A check's \`timeout\` is in seconds. Above, \`site\` is
+needed only when a file under \`site/\` changed; a glob that starts with \`!\` excludes. A session's own \`pua.verify\`
 replaces them all. \`/proctor init\` drafts the file from the project's scripts.
 
-It may set only these keys, and is read from the workspace's root when a task starts. A clone or the agent can write
+The file may set only these keys, and is read from the workspace's root when a task starts. A clone or the agent can write
 this file, so a new one, or one whose values have changed, is ignored until you run \`/proctor trust\` or accept the web
 UI's offer. In CI, set \`PROCTOR_TRUST=1\`.`
 

@@ -13,8 +13,8 @@ export const pua = {
     panel: 'basics',
     label: { en: 'PUA', zh: 'PUA' },
     help: {
-      en: 'Make the agent act on the evidence. Receipts are written either way.',
-      zh: '让代理根据证据行事。无论开关，回执都会生成。',
+      en: 'Push back on unproven work and repeated failure. Receipts are written either way.',
+      zh: '在工作未经验证或反复失败时督促代理。无论开关，回执都会生成。',
     },
   },
   language: {
