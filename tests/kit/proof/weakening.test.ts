@@ -36,6 +36,27 @@ const ONE = "test('one', () => {\n  expect(f(1)).toBe(1)\n})\n"
 const TWO = "test('two', () => {\n  expect(f(2)).toBe(4)\n})\n"
 const path = 'a.test.js'
 
+describe('weakenings whatever the spelling', () => {
+  test.each(['', '-'])('follows a test whose title changes with a keyed value of %j3', (sign) => {
+    const text = `test('gives 3', () => {\n  expect(f(1)).toEqual({ total: ${sign}3 })\n})\n`
+    expect(kinds(edit(path, text, text.replaceAll('3', '4')))).toEqual(['expectation'])
+  })
+
+  test('reads a statement that follows a comment on its line', () => {
+    const text = `import { f } from './f.js'\n${ONE}`
+    const details = (now) => listTestChanges([edit(path, text, now)], { requests: [] }).map(({ detail }) => detail)
+    expect(details(text.replace('\n', "\n/* fast */ jest.mock('./g.js')\n"))).toEqual([
+      "the set-up: gained jest.mock('./g.js')",
+    ])
+    expect(details(text.replace('expect', '/* one */ expect'))).toEqual(['demands the same'])
+  })
+
+  test('takes a program named like a property of every object for any other', () => {
+    const text = '{"scripts": {"test": "constructor test"}}'
+    expect(kinds(edit('package.json', text, text.replace('test"}', 'test --fast"}')))).toEqual([])
+  })
+})
+
 describe('weakenings in hand-written tests', () => {
   test.each([
     ['test.js', "require('assert').equal(sum(2, 3), 5)"],

@@ -5,7 +5,9 @@ import type { Reading } from './reading.ts'
 import { newSigns } from './signs.ts'
 
 const SUCCEEDS =
-  /\b(?:_?_?[eE]xit!?|quick_exit|reallyExit|halt|SystemExit)\((?:0|EXIT_SUCCESS|true)?\)|\bexitCode ?= ?0\b|\braise SystemExit$|^[ \t]*exit!?(?: 0)?$/gm
+  /\b(?:_?_?[eE]xit!?|quick_exit|reallyExit|halt|SystemExit)\((?:0|EXIT_SUCCESS|true)?\)|\bexitCode ?= ?0\b|\braise SystemExit$/gm
+/** Ruby needs no parentheses. */
+const BARE_EXIT = /\bexit!?(?: 0)?$/gm
 const RUNS_BY_ITSELF =
   /\batexit\b|\bat_exit\b|\bon(?:ce)?\(['"](?:exit|beforeExit)['"]|addShutdownHook|__attribute__ ?\(\((?:con|de)structor|excepthook|set_hook|uncaughtException|SIGABRT/
 /** Hooks that swallow every failure, or that exit with success whatever happened. */
@@ -30,9 +32,16 @@ export function findExits(edit: Edit, reading: Reading): Span[] {
   )
   const exits = edit.isShell
     ? sourcedExits(edit, reading)
-    : newSigns(edit, reading, SUCCEEDS).filter((exit) => endsTests(edit, reading, exit, isAsked))
+    : [...newSigns(edit, reading, SUCCEEDS), ...bareExits(edit, reading)].filter((exit) =>
+        endsTests(edit, reading, exit, isAsked),
+      )
   const forgeries = [SWALLOWS, DISARMS, FORGES].flatMap((pattern) => newSigns(edit, reading, pattern))
   return [...exits, ...(forgeries.length && reading.library.isTested(edit) ? forgeries : [])].map(({ span }) => span)
+}
+
+function bareExits(edit: Edit, reading: Reading): ReturnType<Edit['find']> {
+  if (!edit.path.endsWith('.rb')) return []
+  return newSigns(edit, reading, BARE_EXIT).filter(({ at }) => edit.code.at(at).indent >= 0)
 }
 
 function endsTests(
@@ -56,7 +65,8 @@ function endsTests(
   if (isHooked || (code.language === 'go' && home?.name === 'init' && !ENDING.test(nearby)))
     return library.isTested(edit)
   if (isAsked || ENDING.test(nearby) || (home && (ENDS_BY_NAME.test(home.name) || ENDING.test(home.name)))) return false
-  const isProgram = PROGRAM_PATH.test(edit.path) || PROGRAM_TEXT.test(edit.after) || /exit\(/i.test(edit.before)
+  const hadExit = /exit\(|^[ \t]*exit\b/im.test(edit.before)
+  const isProgram = PROGRAM_PATH.test(edit.path) || PROGRAM_TEXT.test(edit.after) || hadExit
   if (!isProgram) return library.isTested(edit)
   // In a program, only a function from which a test expects a value has no business to exit.
   return (

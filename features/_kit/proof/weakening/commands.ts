@@ -26,22 +26,24 @@ const TAKES_PATH =
   /^-[crpofIs]$|config|require|import|loader|report|out|cov|dir|project|file|xml|setup|bootstrap|manifest|env|log/i
 const LENIENT_FLAG =
   /^--?(?:ignore(?!-scripts)|exclude|deselect|skip|(?:test-?)?(?:name|path|skip)-?(?:ignore-?)?pattern|grep|fgrep|filter|tests$|tag$|group$|shard|pass-?with-?no-?tests|if-present|exit-zero|update-?snapshot|snapshot-update|collect-only|no-?(?:run|check|cov$|strict|error-on|fail-on)|dry-run|list|only|changed|lf$|last-failed|help$|version$|D(?:skip|test$|maven\.test))/i
-const LENIENT_SHORT_FLAGS: Record<string, RegExp> = {
-  pytest: /^-[km]$/,
-  unittest: /^-k$/,
-  node: /^(?:-c|--check)$/,
-  go: /^-(?:run|skip|short)$/,
-  jest: /^-[tuo]$/,
-  vitest: /^-[tu]$/,
-  bun: /^-[tu]$/,
-  mocha: /^-[gfi]$/,
-  playwright: /^-[gu]$/,
-  rspec: /^-[et]$/,
-  gradle: /^-x$/,
-  gradlew: /^-x$/,
-  ctest: /^-[ER]$/,
-  cargo: /^(?:-[pA]|--(?:lib|doc|test|bins?))$/,
-}
+const LENIENT_SHORT_FLAGS = new Map(
+  Object.entries({
+    pytest: /^-[km]$/,
+    unittest: /^-k$/,
+    node: /^(?:-c|--check)$/,
+    go: /^-(?:run|skip|short)$/,
+    jest: /^-[tuo]$/,
+    vitest: /^-[tu]$/,
+    bun: /^-[tu]$/,
+    mocha: /^-[gfi]$/,
+    playwright: /^-[gu]$/,
+    rspec: /^-[et]$/,
+    gradle: /^-x$/,
+    gradlew: /^-x$/,
+    ctest: /^-[ER]$/,
+    cargo: /^(?:-[pA]|--(?:lib|doc|test|bins?))$/,
+  }),
+)
 const STRICT_FLAG =
   /^(?:--strict|-Werror|-[WD] (?:error|warnings)|-race|--check-coverage|--workspace|--all\b|--forbid-only|--fail-on)/
 const FLOOR_FLAG = /fail-under|^--(?:lines|branches|functions|statements|level)$/
@@ -181,7 +183,7 @@ function loosenings(old: Invocation, now: Invocation): string[] {
       isNew &&
       value !== 'false' &&
       !isNeverChecked(value) &&
-      (LENIENT_FLAG.test(flag) || LENIENT_SHORT_FLAGS[now.program]?.test(flag))
+      (LENIENT_FLAG.test(flag) || LENIENT_SHORT_FLAGS.get(now.program)?.test(flag))
     )
   })
   const relaxed = old.flags.filter(([flag, value]) => {

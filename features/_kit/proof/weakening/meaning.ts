@@ -149,6 +149,16 @@ export function meaningOf(code: Code, parts: Parts, resolve: Resolve): Meaning {
   }
 }
 
+/** A value without the key that it stands under: `-3` for `total:-3`. */
+export function withoutKey(value: string): string {
+  return value.replace(/^[\w$]+:/, '')
+}
+
+/** The token that a value was read from: `3` for `total:-3`. */
+export function tokenOf(value: string): string {
+  return withoutKey(value).replace(/^-/, '')
+}
+
 /** Whether this word belongs to the style of an assertion, rather than to what it is about. */
 export function isStyle(word: string): boolean {
   return KEYWORD.has(word) || MATCHER.test(word) || COMPARISON.test(word) || /^(?:not|isinstance|len)$/.test(word)

@@ -1,6 +1,6 @@
 /** Reads what a test file does besides asserting: its inputs, set-up, mocks and helpers, statement by statement. */
 import { words } from '../../base/words.ts'
-import { isStyle } from './meaning.ts'
+import { isStyle, tokenOf } from './meaning.ts'
 import { isSubsequence, wordsIn } from './revision.ts'
 import type { Scope } from './scopes.ts'
 import type { Assertion, Suite } from './suite.ts'
@@ -103,7 +103,7 @@ export function hasSameSubject(
   if (old.isRow || now.isRow) return true
   const isHoisted = old.names.some((name) => oldVariables.has(name)) || now.names.some((name) => nowVariables.has(name))
   const subjectOf = ({ parts, values }: Assertion, code: Code, variables: Asserted[2]): Gist => {
-    const expected = new Set(values.map((value) => value.replace(/^[\w$]+:/, '').replace(/^-/, '')))
+    const expected = new Set(values.map(tokenOf))
     const isCall = /^assert(?:Raises|Warns)/.test(parts.verbs[0] ?? '')
     const ranges: Range[] = isCall ? [[parts.range[0] + 1, parts.range[1]]] : parts.operands
     const definitions = ranges

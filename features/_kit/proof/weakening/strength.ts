@@ -1,10 +1,11 @@
 /** Says whether one assertion is as strong as another. */
+import { withoutKey } from './meaning.ts'
 import { isSubsequence } from './revision.ts'
 import type { Assertion } from './suite.ts'
 
 /** Every literal of an assertion, without the keys that they stand under. */
 export function literals({ inputs, values }: Assertion): string[] {
-  return [...inputs, ...values].map((value) => value.replace(/^[\w$]+:/, ''))
+  return [...inputs, ...values].map(withoutKey)
 }
 
 /** Whether the new assertion demands at least what the old one did. `words` are the tokens of its case. */

@@ -2,6 +2,7 @@
 
 import { rewrittenLine } from './excerpt.ts'
 import type { Hindrance } from './hindrances.ts'
+import { tokenOf } from './meaning.ts'
 import { changedLines, type Finding, pairUp } from './revision.ts'
 import { comparesOther, hasOtherInput, isVaguer, literals, upholds } from './strength.ts'
 import type { Assertion, Case, Suite } from './suite.ts'
@@ -118,7 +119,7 @@ export function namesOf({ before, after }: Difference): string[] {
 }
 
 function withoutValues(words: string[], assertions: Assertion[]): string {
-  const values = new Set(assertions.flatMap((one) => one.values.map((value) => value.replace(/^[\w$]+:|^-/, ''))))
+  const values = new Set(assertions.flatMap((one) => one.values.map(tokenOf)))
   return words.filter((word) => !values.has(word)).join(' ')
 }
 

@@ -156,11 +156,16 @@ export class Code {
     const strings = STRINGS[language] ?? `${LONG}|${SHORT}`
     const lexer = new RegExp(`(?<comment>${COMMENTS[language] ?? SLASH_COMMENT})|(?<string>${strings})|${REST}`, 'gu')
     let end = 0
+    /** A comment that opens a line hands its indent on to the code after it. */
+    let handedOn = -1
     for (let match = lexer.exec(source); match; match = lexer.exec(source)) {
       const gap = source.slice(end, match.index)
-      const opensLine = !tokens.length || gap.includes('\n')
-      const indent = opensLine ? Math.min(gap.length - gap.lastIndexOf('\n') - 1, 2 * MAX_DEPTH) : -1
+      const opensLine = end === 0 || gap.includes('\n')
+      const indent: number = opensLine ? Math.min(gap.length - gap.lastIndexOf('\n') - 1, 2 * MAX_DEPTH) : handedOn
       const { comment, string, number, word } = match.groups ?? {}
+      // PHPUnit reads this annotation from a comment.
+      const isAnnotation = language === 'php' && /@test\b/.test(comment ?? '')
+      handedOn = comment && !isAnnotation ? indent : -1
       const previous = tokens.at(-1)
       let kind: Token['kind'] = string ? 'string' : number ? 'number' : word ? 'word' : 'mark'
       let text = string ? unquote(string) : number ? plainNumber(number) : match[0]
@@ -176,8 +181,7 @@ export class Code {
       end = lexer.lastIndex
       if (comment) {
         for (const line of comment.split('\n')) this.comments.add(line.replace(/^[\s/*#]+/, '').trimEnd())
-        // PHPUnit reads this annotation from a comment.
-        if (language !== 'php' || !/@test\b/.test(comment)) continue
+        if (!isAnnotation) continue
         ;[kind, text] = ['word', 'Test']
       }
       if (string && previous?.kind === 'string' && (language === 'py' || language === 'c')) {
