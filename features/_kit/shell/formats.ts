@@ -173,6 +173,7 @@ export const MARKS: readonly Mark[] = [
       /^(?: *not ok \d+(?!.*# (?:TODO|SKIP))|✖ failing tests:|\(fail\) | ?FAIL(?:$|\t| +\S+[./])| *\d+ failing$)/,
       /^ *(?:Test Suites:|Test Files|Errors) +\d+ (?:failed|errors?$)|^(?:Jest: .*|ERROR: Coverage.*) threshold|^FAIL Required test coverage/,
       /^(?:(?:FAILED|ERROR) \S+\.py\b|\S+::\S+ (?:FAILED|ERROR)\b|=+ (?:FAILURES|ERRORS) =|(?:FAIL|ERROR): \w+ \(|DO \*NOT\* COMMIT)/,
+      /^SUBFAILED[[(]/,
       /^(?: *--- FAIL: |test \S+ \.\.\. FAILED|error: (?:test|doctest|\d+ targets?) failed|\*\* TEST FAILED|FAILURES!|ERRORS!|Failed examples:)/,
       /^(?:The following tests FAILED|.{0,4}Test run with .* failed|Test Run (?:Failed|Aborted)|\d\d:\d\d .*Some tests failed|Result: FAIL)/,
       /^(?: {2}✘ \[fail\]: | *\d+\/\d+ .* (?:FAIL|TIMEOUT) +[\d.]+s|\S+:\d+:\w+:FAIL\b|\[ {2}FAILED {2}\] )/,

@@ -17,7 +17,7 @@ const CAUSE =
   /^\s*(?:E {2,}\S|(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)|(?:fatal|panic|error|ERROR|Error)(?:\[\w+\])?: (?!\|-$|script "|test failed|could not compile)|assertion |Failure\/Error: |expect\(|[A-Z]{1,3}\d{3,4} \S|Failed asserting|\d+:\d+ +error |[×✘] \D|\S+\.(?:go|py):\d+(?::\d+)?: (?!in )\S+ )|\berror(?: [A-Z]+\d+)?: (?!\|-$|script "|test failed|could not compile)|: (?:command )?not found$|No such file or directory|No module named|Missing script|Segmentation fault/
 /** The line that says which test it was. */
 const FAILING =
-  /^\s*(?:not ok \d|[✖✗✕×●❌] (?!failing tests)|\(fail\) |FAIL(?:ED|URE)?\b.{3}|--- FAIL|ERROR\b|\[ERROR\] \S|\d+\) \S|_{3,} \S|---- \S+ stdout|thread '.*panicked|rspec \.)|(?:\.\.\. |\*\*\*)F(?:AILED|ailed)/
+  /^\s*(?:not ok \d|[✖✗✕×●❌] (?!failing tests)|\(fail\) |FAIL(?:ED|URE)?\b.{3}|SUBFAILED[[(]|--- FAIL|ERROR\b|\[ERROR\] \S|\d+\) \S|_{3,} \S|---- \S+ stdout|thread '.*panicked|rspec \.)|(?:\.\.\. |\*\*\*)F(?:AILED|ailed)/
 const COMPARISON = /^\s*(?:[-+] )?(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|got|want|left|right)\b/
 const SUMMARY =
   /^\s*(?:[#ℹ] (?:tests|pass|fail) |\d+ (?:pass|fail|passing|failing)\b|Tests?(?: Suites| Files| run)?:? +\d|Ran \d+ tests? in|FAILED \(|test result: |Found \d+ errors?|✖ \d+ problems?|\d+% tests passed|\d+ (?:examples?|runs?|specs?), |(?:=+ )?\d+ (?:failed|passed|errors?)\b)/

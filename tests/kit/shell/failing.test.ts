@@ -69,6 +69,16 @@ describe('failing', () => {
     expect(named(command, failed(`${output}\n`))).toEqual({ failing: [name], allNamed: true })
   })
 
+  test('is not whole where two subtests of pytest share a name', () => {
+    const output = `${'SUBFAILED(<subtest>) a.py::T::b - assert 0\n'.repeat(2)}2 failed, 1 passed in 0.1s\n`
+    expect(named('pytest', failed(output))).toEqual({ failing: ['a.py::T::b (<subtest>)'], allNamed: false })
+  })
+
+  test('names a subtest of pytest that a filter kept without the summary', () => {
+    const result = { exitCode: 0, output: 'SUBFAILED(i=1) a.py::T::b - assert 0\n' }
+    expect(named('pytest | grep FAILED', result)).toEqual({ failing: ['a.py::T::b (i=1)'], allNamed: false })
+  })
+
   test('is absent from a pass, whatever its tests printed', () => {
     expect(named('pytest -s', { exitCode: 0, output: 'FAILED a.py::b\n2 passed in 0.1s\n' })).toEqual({})
   })

@@ -83,12 +83,22 @@ function playwright(text: string): Named {
   return oneEach(entries.map((parts) => qualified(...parts)))
 }
 
-/** A test that fails and then breaks in its teardown is counted twice. */
+const PYTEST_CASE = String.raw`::[^\s[]+(?:\[.*?\])?`
+const PYTEST_FILE = String.raw`[^\s:]+\.\w+`
+const PYTEST_SUMMARY = new RegExp(`^(FAILED|ERROR) (${PYTEST_FILE}(?:${PYTEST_CASE})?)(?: - .*)?$`, 'gm')
+const PYTEST_VERBOSE = new RegExp(String.raw`^(${PYTEST_FILE}${PYTEST_CASE}) (FAILED|ERROR)\b`, 'gm')
+/** `SUBFAILED[message] (i=1) test_a.py::test_adds - assert 1 == 0` */
+const PYTEST_SUBTEST = new RegExp(String.raw`^SUBFAILED([[(].*?[\])]) (${PYTEST_FILE}${PYTEST_CASE})(?: - .*)?$`, 'gm')
+
+/** A test that fails and then breaks in its teardown is counted twice. Each subtest is counted, and named by itself. */
 function pytest(text: string): Named {
-  const summary = /^(FAILED|ERROR) ([^\s:]+\.\w+(?:::[^\s[]+(?:\[.*?\])?)?)(?: - .*)?$/gm
-  const verbose = /^([^\s:]+\.\w+::[^\s[]+(?:\[.*?\])?) (FAILED|ERROR)\b/gm
-  const entries = [...groupsOf(text, summary), ...groupsOf(text, verbose).map((entry) => entry.toReversed())]
-  return { names: entries.map(([, id = '']) => id), explains: new Set(entries.map(String)).size }
+  const verbose = groupsOf(text, PYTEST_VERBOSE).map((entry) => entry.toReversed())
+  const tests = [...groupsOf(text, PYTEST_SUMMARY), ...verbose]
+  const subtests = groupsOf(text, PYTEST_SUBTEST).map(([label, id]) => `${id} ${label}`)
+  return {
+    names: [...tests.map(([, id = '']) => id), ...subtests],
+    explains: new Set([...tests.map(String), ...subtests]).size,
+  }
 }
 
 /** Python prints `test_a (module.Class.test_a)` from 3.11, and `test_a (module.Class)` before. */
