@@ -1,6 +1,7 @@
 /** Splits a command's arguments into free text and flags. The text is taken as typed; it is not a shell line. */
 import { didYouMean, nearest } from './suggest.ts'
-import { clip, join, Refusal } from './text.ts'
+import { clip, join, messageOf, Refusal } from './text.ts'
+import { isMap } from './values.ts'
 
 /** Each opening quote with what may close it. Keyboards with smart quotes mix the curly and the straight. */
 const CLOSERS: Record<string, string> = {
@@ -189,17 +190,17 @@ export function parseJsonMap(input: string, keys?: readonly string[]): Record<st
   try {
     value = JSON.parse(text.includes('"') ? text : text.replace(/[“”]/g, '"'))
   } catch (error) {
-    const why = clip((error as Error).message, 160)
+    const why = clip(messageOf(error), 160)
     throw new Refusal({ en: `That is not valid JSON: ${why}`, zh: `不是有效的 JSON，解析器报告：“${why}”` })
   }
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+  if (!isMap(value)) {
     throw new Refusal({
       en: 'Expected a JSON object, such as {"key": "value"}.',
       zh: '需要一个 JSON 对象，例如 {"key": "value"}。',
     })
   }
   const stray = keys && Object.keys(value).find((key) => !keys.includes(key))
-  if (stray === undefined) return value as Record<string, unknown>
+  if (stray === undefined) return value
   const shown = clip(stray, 60)
   throw new Refusal({
     en: `Unknown key ${shown}. Allowed: ${keys?.join(', ')}.`,

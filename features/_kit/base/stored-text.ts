@@ -15,9 +15,9 @@ const BARE_COMMAND = /"command":"(?:[^"]{0,400}(?:[;&|]|=[^\s"]*) )?([^\s"]+)"/g
 /** Whether a text is only a path, in which `sk-widgets-v2-beta` is a folder and no key. */
 function isPath(text: string): boolean {
   if (!PATH.test(text) || LONG_RUN.test(text)) return false
-  const signs = [/[/\\]/.test(text), EXTENSION.test(text)]
+  const [hasFolder, hasExtension] = [/[/\\]/.test(text), EXTENSION.test(text)]
   // Chinese has no spaces, so a sentence can look like a name.
-  return /^[ -~]+$/.test(text) ? signs.includes(true) : !signs.includes(false)
+  return /^[ -~]+$/.test(text) ? hasFolder || hasExtension : hasFolder && hasExtension
 }
 
 function isJson(text: string): boolean {

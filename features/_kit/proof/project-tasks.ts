@@ -1,7 +1,8 @@
 /** The named tasks of a project, its package scripts and Make targets, and all that each one runs. */
 import { commandsOf, MAKEFILES, rulesOf } from '../shell/makefile.ts'
 import { readPackage } from '../shell/package-scripts.ts'
-import { parseShell, type Step } from '../shell/parse.ts'
+import { parseShell } from '../shell/parse.ts'
+import type { Step } from '../shell/step.ts'
 import type { Files } from './project-files.ts'
 
 export interface Task {

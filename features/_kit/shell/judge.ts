@@ -2,6 +2,7 @@
 
 import { digest } from '../base/digest.ts'
 import { maskEchoes, maskSecrets } from '../base/secrets.ts'
+import { type Candidate, failedStep, stalledStep } from './culprit.ts'
 import { isPlumbing, onlyLooks } from './effects.ts'
 import type { Check, Failure, Judgement } from './facts.ts'
 import { readFailing } from './failing/failing.ts'
@@ -9,14 +10,15 @@ import { summariesDue, summariesDueOf } from './failing/finish.ts'
 import { FAILURE_LINES, type Mark } from './formats.ts'
 import { framesOf } from './frames.ts'
 import { diagnose } from './output.ts'
-import { parseShell, type Step } from './parse.ts'
+import { parseShell } from './parse.ts'
 import { resolvePath } from './paths.ts'
 import { decides, display, isHollow, type Plan, type PlannedCheck, partsOf } from './plan.ts'
-import { strongest } from './recognise.ts'
+import { runsCode, strongest } from './recognise.ts'
 import { type Report, readReport } from './report.ts'
 import { boundKey, keyOf, stepKey } from './scope.ts'
-import { type Evidence, type Settled, settle } from './settle.ts'
+import { settle } from './settle.ts'
 import { shownExitCode } from './shown.ts'
+import type { Step } from './step.ts'
 import { linesOf } from './text.ts'
 import { type View, viewOf, withoutEchoes, withoutLabels } from './view.ts'
 
@@ -108,7 +110,7 @@ export function judgeVerify(plan: Plan, result: ShellResult): Check {
 
 /** The failed checks that may have run tests. */
 function failedRuns(judged: readonly Judged[]): Judged[] {
-  return judged.filter(({ check }) => check.outcome === 'fail' && (check.kind === 'suite' || check.kind === 'script'))
+  return judged.filter(({ check }) => check.outcome === 'fail' && runsCode(check))
 }
 
 /** The failing tests in a result. `due` is false when they cannot be all that failed. */
@@ -155,13 +157,6 @@ interface Judged {
   planned: PlannedCheck
   view: View
   check: Check
-}
-
-interface Candidate {
-  planned: PlannedCheck
-  evidence: Evidence
-  /** Its outcome by its output alone. */
-  byOutput: Settled
 }
 
 function judgeChecks(plan: Plan, result: ShellResult, output: readonly string[]): { judged: Judged[]; culprit?: Step } {
@@ -242,7 +237,7 @@ function shareOf(own: PlannedCheck, all: readonly PlannedCheck[], report: Report
   // The same tests run three times are not three times as many.
   const perRound = tallies.length / (own.step.dynamic ? 1 : (own.step.repeats ?? 1))
   const isRepeat = Number.isInteger(perRound) && tallies.every(({ failed }) => failed === 0)
-  const runs = all.filter(({ check }) => check.kind === 'suite' || check.kind === 'script')
+  const runs = all.filter(({ check }) => runsCode(check))
   const marks = report.marks.filter((mark) => {
     if (mark.says === 'pass') return !isHidden && (mark.kind === kind || (own.indirect && kind !== 'suite'))
     if (mark.says === 'crash') return runs.length === 0 || runs.includes(own)
@@ -272,48 +267,4 @@ function namesOneOf(line: string, checks: readonly PlannedCheck[]): boolean {
   return checks.some(
     ({ step, check }) => named.includes(step.program) || named.includes(check.scope?.tool.split(' ').at(-1) ?? ''),
   )
-}
-
-const saidItPassed = ({ byOutput }: Candidate): boolean => byOutput.outcome === 'pass' && byOutput.reason === undefined
-
-/** The step that was running when time ran out. */
-function stalledStep(steps: readonly Step[], candidates: readonly Candidate[]): Step | undefined {
-  const unfinished = candidates.findLast((candidate) => !saidItPassed(candidate))
-  return unfinished?.planned.step ?? steps.findLast((step) => !onlyLooks(step)) ?? steps.at(-1)
-}
-
-/** The step that a non-zero exit code came from. */
-function failedStep(
-  steps: readonly Step[],
-  candidates: readonly Candidate[],
-  lines: readonly string[],
-): Step | undefined {
-  const suspects = steps.filter(({ suspect }) => suspect)
-  const ending = lines.filter(Boolean).slice(-2)
-  const complains = ({ program }: Step): boolean =>
-    ending.some((line) => line.startsWith(`${program}: `) || line.includes(`: ${program}: `))
-  const checks = candidates.filter(({ planned }) => planned.step.suspect)
-  const complaining = suspects.find((step) => step.program !== '' && complains(step))
-  if (complaining) return complaining
-  const failing = checks.filter(({ byOutput }) => byOutput.outcome === 'fail' || byOutput.reason === 'no-tests')
-  if (failing.length > 0)
-    return (failing.findLast(({ planned }) => wasAnnounced(planned, lines)) ?? failing[0])?.planned.step
-  const lastPassed = checks.findLast(saidItPassed)?.planned.step
-  const fallible = suspects.slice(lastPassed ? suspects.indexOf(lastPassed) + 1 : 0).filter((step) => !isPlumbing(step))
-  const announced = checks.findLast(({ planned }) => fallible.includes(planned.step) && wasAnnounced(planned, lines))
-  // Most programs explain a failure, so a silent one is likeliest a probe's.
-  const probe = ending.length === 0 ? fallible.findLast(onlyLooks) : undefined
-  // A compiler's failure would have been recognised, and Git's or an installer's would end with an error line.
-  const isCompiler = ({ check, indirect }: PlannedCheck): boolean => check.kind === 'build' && !indirect
-  const planned = checks.map((candidate) => candidate.planned).filter(({ step }) => fallible.includes(step))
-  const other = fallible.find((step) => !onlyLooks(step) && !planned.some((check) => check.step === step))
-  const explained = ending.some((line) => /^(?:fatal|error|E):|^npm (?:error|ERR!)/i.test(line)) ? other : undefined
-  const likeliest = explained ?? planned.find((check) => !isCompiler(check))?.step ?? other ?? fallible[0]
-  return probe ?? announced?.planned.step ?? likeliest ?? lastPassed ?? suspects.at(-1)
-}
-
-/** Whether a package manager printed that it was starting this script. */
-function wasAnnounced({ check }: PlannedCheck, lines: readonly string[]): boolean {
-  const name = check.scope?.tool.split(' ').at(-1)
-  return lines.some((line) => line.startsWith('> ') && line.split(' ', 3).includes(name ?? ''))
 }

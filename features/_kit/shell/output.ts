@@ -64,7 +64,7 @@ export function diagnose(output: string, maxChars: number, sourceAt?: SourceAt):
     lines.at(-1)
   // Node's assertions all open with the same words, and give the values on the next line.
   const values = line?.text.endsWith(':') ? lines[line.at + 1]?.text.match(/^\s*(\S.* !==? .*)/)?.[1] : undefined
-  const error = [line?.text.trim() ?? '', values ?? []].flat().join(' ')
+  const error = [line?.text.trim(), values].filter(Boolean).join(' ')
   return { excerpt: select(lines, maxChars), error: clip(error, ERROR_CHARS), signature: sign(lines) }
 }
 
@@ -79,13 +79,9 @@ function rank(output: readonly string[]): Line[] {
     const isTelling = isCause || (!isSummary && (FAILING.test(text) || COMPARISON.test(text)))
     if (isTelling) seen.add(text)
     sinceTelling = isTelling ? 0 : isSummary ? CONTEXT_LINES : sinceTelling + 1
-    const rank = isSummary
-      ? RANK.summary
-      : isTelling
-        ? RANK.telling
-        : sinceTelling <= CONTEXT_LINES
-          ? RANK.context
-          : RANK.other
+    let rank: number = sinceTelling <= CONTEXT_LINES ? RANK.context : RANK.other
+    if (isSummary) rank = RANK.summary
+    if (isTelling) rank = RANK.telling
     lines.push({ text, at: lines.length, rank, isCause })
   }
   return lines

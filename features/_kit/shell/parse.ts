@@ -10,8 +10,6 @@ import { type Dialect, fork, innerScript, MAX_VALUE_CHARS, type Shell, setOption
 import type { Step } from './step.ts'
 import { inlineCode, programName, unwrap } from './wrappers.ts'
 
-export type { Dialect, Step }
-
 /** Past any of these limits the command is one opaque step. */
 const MAX_CHARS = 200_000
 const MAX_STEPS = 500
@@ -278,15 +276,10 @@ class Walker {
     const flow = isNegated ? { ...masked(outer), negated: !outer.negated } : outer
     let feeding: Step[] = []
     node.commands.forEach((command, index) => {
-      const from = this.steps.length
       if (index > 0) this.joint = '|'
       const decides = shell.pipefail || index === node.commands.length - 1
-      this.visit(
-        command,
-        node.commands.length > 1 ? fork(shell) : shell,
-        decides ? flow : ignored(masked(flow), 'lost'),
-      )
-      const added = this.steps.slice(from)
+      const own = node.commands.length > 1 ? fork(shell) : shell
+      const added = this.added(() => this.visit(command, own, decides ? flow : ignored(masked(flow), 'lost')))
       const reader = command.type === 'Command' ? added.at(-1) : added[0]
       for (const step of feeding) {
         step.into ??= reader
@@ -355,10 +348,8 @@ class Walker {
 
   /** Walks commands that share the redirects of an enclosing bare step. */
   private enclose(outer: Step, walk: () => void): void {
-    const from = this.steps.length
     this.joint = outer.joint
-    walk()
-    for (const step of this.steps.slice(from)) {
+    for (const step of this.added(walk)) {
       if (!step.into) step.stdout ??= outer.stdout
       step.stderr ??= outer.stderr
     }

@@ -7,10 +7,12 @@ import { editsSource, isPlumbing, mayChangeSource, readsOnly } from './effects.t
 import type { Check, Scope } from './facts.ts'
 import { splitGit } from './git.ts'
 import { maskArguments } from './mask.ts'
-import { type Dialect, parseShell, type Step } from './parse.ts'
+import { parseShell } from './parse.ts'
 import { isAbsolute, resolvePath } from './paths.ts'
 import { type Context, type Recognised, recognise, strongest } from './recognise.ts'
 import { boundKey, keyOf, stepKey } from './scope.ts'
+import type { Dialect } from './state.ts'
+import type { Step } from './step.ts'
 
 const MAX_COMMAND_CHARS = 200
 const MAX_SCRIPT_DEPTH = 3

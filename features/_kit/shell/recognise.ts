@@ -228,7 +228,7 @@ function scriptFile(typed: string, args: readonly string[], place: Place, given?
     return { kind: 'suite', scope, indirect: true }
   const own = isLooseTest(path) ? [] : [name]
   const isShell = /\.(?:sh|bash|ps1)$/.test(name) || SHELLS.has(given ?? '')
-  const isProduct = !isShell && (isCode ? !isScratch : true) && named === undefined && !REPRODUCTION.test(name)
+  const isProduct = !isShell && !(isCode && isScratch) && named === undefined && !REPRODUCTION.test(name)
   if (text !== undefined && (isScratch || (!CHORE.test(name) && !readsFiles(text)))) {
     const interpreter = given ?? (name.endsWith('.py') ? 'python' : 'node')
     const subjects = subjectsOf(interpreter, text)
@@ -245,4 +245,9 @@ function scriptFile(typed: string, args: readonly string[], place: Place, given?
 /** The kind that proves the most. */
 export function strongest(kinds: readonly (CheckKind | undefined)[]): CheckKind | undefined {
   return (['suite', 'script', 'build', 'lint'] as const).find((kind) => kinds.includes(kind))
+}
+
+/** Whether a check executes the project's code, where a build or a lint only reads it. */
+export function runsCode({ kind }: { kind: CheckKind }): boolean {
+  return kind === 'suite' || kind === 'script'
 }

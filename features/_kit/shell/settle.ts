@@ -1,6 +1,7 @@
 /** Settles one check from its exit code where that is known, and from what it printed where it is not. */
 
 import type { Check } from './facts.ts'
+import type { Mark } from './formats.ts'
 import type { PlannedCheck } from './plan.ts'
 import type { Report, Tally } from './report.ts'
 import type { View } from './view.ts'
@@ -40,7 +41,7 @@ const HARMLESS = /\b(?:0|no|without) (?:errors?|fail\w*)|warn|^[$>] /i
 export function settle(planned: PlannedCheck, code: number | undefined, evidence: Evidence): Settled {
   const { tallies, marks, view } = evidence
   const total = sum(tallies)
-  const mark = (says: string): string | undefined => marks.find((found) => found.says === says)?.text
+  const mark = (says: Mark['says']): string | undefined => marks.find((found) => found.says === says)?.text
   const counted: Partial<Settled> =
     tallies.length === 0
       ? {}
@@ -95,19 +96,20 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
   if (code === 0) return result('pass', undefined, summary)
 
   if (mark('fail') || (mark('crash') && !ran)) return result('fail')
-  const seesFailures =
-    view === 'all' || view === 'end' || view === 'failures' || (view === 'last' && endsWithVerdict(tallies))
+  const seesFailures = showsEnd(view) || view === 'failures' || (view === 'last' && endsWithVerdict(tallies))
   if (ran && (seesFailures || !tallies.some(({ partial }) => partial))) return result('pass', undefined, summary)
   if (mark('pass') && view !== 'none') return result('pass', undefined, summary)
   if (kind === 'suite' && endsInDots(evidence, last)) return result('pass')
   if (isHandWritten && view === 'all' && SAYS_PASSED.test(last) && endsCleanly(planned, evidence))
     return result('pass', undefined, last.trim())
-  const saysAllPassed = kind === 'script' && (view === 'all' || view === 'end') && SAYS_ALL_PASSED.test(last)
+  const saysAllPassed = kind === 'script' && showsEnd(view) && SAYS_ALL_PASSED.test(last)
   if ((planned.runsSample || saysAllPassed) && ranCleanly(planned, evidence)) return result('pass', 'masked')
   // Compilers and linters have no summary: they report failure, at the end, and otherwise say nothing of it.
   const isQuiet = kind === 'build' || kind === 'lint'
   return isQuiet && endsCleanly(planned, evidence) ? result('pass', 'masked') : result('unknown', 'masked')
 }
+
+const showsEnd = (view: View): boolean => view === 'all' || view === 'end'
 
 function sum(tallies: readonly Tally[]): NonNullable<Check['counts']> {
   const add = (field: 'passed' | 'failed' | 'skipped'): number =>
@@ -140,15 +142,14 @@ function showsUsage({ lines, marks }: Evidence): boolean {
 /** Whether a check ran to its end, and the end of both its streams is in view and shows no trouble. */
 function endsCleanly({ step }: PlannedCheck, { view, lines, finished }: Evidence): boolean {
   if (!finished || step.conditional || step.captured || (step.stderr ?? '&1') !== '&1') return false
-  if (view !== 'all' && view !== 'end') return false
-  return !lines.some(isTrouble)
+  return showsEnd(view) && !lines.some(isTrouble)
 }
 
 const isTrouble = (line: string): boolean => TROUBLE.test(line) && !HARMLESS.test(line)
 
 /** Whether a program printed something and no trouble, with its errors in view: they bypass a pipe unless redirected. */
 function ranCleanly({ step }: PlannedCheck, { view, lines, finished }: Evidence): boolean {
-  const seesErrors = step.stderr === undefined || (step.stderr === '&1' && (view === 'all' || view === 'end'))
+  const seesErrors = step.stderr === undefined || (step.stderr === '&1' && showsEnd(view))
   const hasRun = finished && (!step.conditional || step.repeats !== undefined) && view !== 'none' && lines.some(Boolean)
   return hasRun && seesErrors && !lines.some((line) => isTrouble(line) || /\busage:/i.test(line))
 }
@@ -157,9 +158,7 @@ function ranCleanly({ step }: PlannedCheck, { view, lines, finished }: Evidence)
 function endsInDots({ view, lines }: Evidence, last: string): boolean {
   const progress = lines.filter((line) => /^[.sxXFE]+ +\[[ \d]{3}%\]$/.test(line))
   const isOver = progress.at(-1)?.endsWith('[100%]') && (last === progress.at(-1) || last.startsWith('-- Docs: '))
-  return (
-    (view === 'all' || view === 'end') && !!isOver && /^[^FE]*$/.test(progress.join()) && progress.join().includes('.')
-  )
+  return showsEnd(view) && !!isOver && /^[^FE]*$/.test(progress.join()) && progress.join().includes('.')
 }
 
 /** Go ends with `FAIL` if any package failed, and Cargo with an error, so a last summary speaks for all. */

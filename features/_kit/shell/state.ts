@@ -71,8 +71,8 @@ export function innerScript({ program, args, script }: Step): { text: string; di
   const isOption = (arg: string): boolean => /^(?:-(?!-?(?:rc|init-)?file$)|\/\w$|bypass$)/i.test(arg)
   if (SHELLS.has(program)) {
     const at = args.findIndex((arg, index) => !isOption(arg) && !/^[-+]\w*o$/.test(args[index - 1] ?? ''))
-    const text =
-      at < 0 ? script : /^-[a-z]+$/.test(args[at - 1] ?? '') && args[at - 1]?.includes('c') ? args[at] : undefined
+    const given = /^-(?=.*c)[a-z]+$/.test(args[at - 1] ?? '') ? args[at] : undefined
+    const text = at < 0 ? script : given
     return text === undefined ? undefined : { text, dialect: 'bash' }
   }
   if (program !== 'pwsh' && program !== 'powershell' && program !== 'cmd') return undefined

@@ -23,16 +23,18 @@ export function viewOf(step: Step, steps: readonly Step[], lineCount: number, fa
     const next = readerOf(from, steps)
     if (!next) return from.stdout === undefined ? view : 'none'
     const filter = from.captured ? 'all' : filterOf(next, lineCount, failures)
-    if (filter !== 'all')
-      view =
-        view === 'all' || view === filter
-          ? filter
-          : view === 'failures' && (filter === 'end' || (filter === 'start' && failures.length === 0))
-            ? 'failures'
-            : 'some'
+    view = narrowed(view, filter, failures)
     from = next
   }
   return 'some'
+}
+
+/** What is left of a view after one more filter. */
+function narrowed(view: View, filter: View, failures: readonly string[]): View {
+  if (filter === 'all' || filter === view) return view
+  if (view === 'all') return filter
+  const keepsThem = filter === 'end' || (filter === 'start' && failures.length === 0)
+  return view === 'failures' && keepsThem ? 'failures' : 'some'
 }
 
 /** The step that a step's output goes on to: through a pipe, a file, or a substitution that is echoed whatever happens. */

@@ -24,10 +24,11 @@ const CONTAINER: Wrapper = {
   operands: 1,
 }
 
+const alike = (wrapper: Wrapper, names: string): [string, Wrapper][] => names.split(', ').map((name) => [name, wrapper])
+
 const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map<string, Wrapper>([
   ['env', { valued: '-u --unset -a --argv0', chdir: '-C --chdir' }],
-  ['timeout', { valued: '-s --signal -k --kill-after', operands: 1 }],
-  ['gtimeout', { valued: '-s --signal -k --kill-after', operands: 1 }],
+  ...alike({ valued: '-s --signal -k --kill-after', operands: 1 }, 'timeout, gtimeout'),
   ['sudo', { valued: '-u --user -g --group -p', chdir: '-D --chdir' }],
   ['xargs', { valued: '-I -n -P -L -d -s -E -a --arg-file --delimiter --max-args --max-procs' }],
   ['nice', { valued: '-n' }],
@@ -36,24 +37,16 @@ const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map<string, Wrapper>([
   ['xvfb-run', { valued: '-s -n' }],
   ['xcrun', { valued: '--sdk -sdk' }],
   ['dotenv', { valued: '-e -f' }],
-  ['c8', { valued: '-r --reporter' }],
-  ['nyc', { valued: '-r --reporter' }],
+  ...alike({ valued: '-r --reporter' }, 'c8, nyc'),
   ['coverage run', { valued: '--source --rcfile --include --omit' }],
   ['rustup run', { operands: 1 }],
-  ['nix develop', {}],
-  ...['command', 'builtin', 'exec', 'nohup', 'setsid', 'cross-env', 'corepack', 'valgrind', 'busybox', 'bundle exec']
-    .concat('composer exec', 'poetry run', 'pipenv run', 'pdm run', 'rye run', 'pipx run')
-    .map((name): [string, Wrapper] => [name, {}]),
-  ...['npx', 'pnpx', 'bunx', 'bun x', 'npm exec', 'pnpm exec', 'pnpm dlx', 'yarn exec', 'yarn dlx'].map(
-    (name): [string, Wrapper] => [name, NODE],
-  ),
-  ...['conda run', 'mamba run', 'micromamba run', 'pixi run'].map((name): [string, Wrapper] => [name, CONDA]),
-  ...['uv run', 'uvx', 'uv tool run'].map((name): [string, Wrapper] => [name, UV]),
-  ...['docker exec', 'docker run', 'docker compose exec', 'docker compose run', 'docker-compose exec']
-    .concat('docker-compose run', 'podman exec', 'podman run')
-    .map((name): [string, Wrapper] => [name, CONTAINER]),
-  ['mise exec', {}],
-  ['mise x', {}],
+  ...alike({}, 'command, builtin, exec, nohup, setsid, cross-env, corepack, valgrind, busybox, nix develop'),
+  ...alike({}, 'bundle exec, composer exec, poetry run, pipenv run, pdm run, rye run, pipx run, mise exec, mise x'),
+  ...alike(NODE, 'npx, pnpx, bunx, bun x, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx'),
+  ...alike(CONDA, 'conda run, mamba run, micromamba run, pixi run'),
+  ...alike(UV, 'uv run, uvx, uv tool run'),
+  ...alike(CONTAINER, 'docker exec, docker run, podman exec, podman run'),
+  ...alike(CONTAINER, 'docker compose exec, docker compose run, docker-compose exec, docker-compose run'),
 ])
 
 const CODE_FLAGS: ReadonlyMap<string, ReadonlySet<string>> = new Map([

@@ -123,11 +123,8 @@ function chineseValue(text: string, { 0: whole, 1: joint, index }: RegExpExecArr
   const ahead = text.slice(at, at + LOOK)
   const value = ahead.slice(...valueIn(ahead, 0))
   const isWord = /^[!-~]+$/.test(value)
-  const isSecret = joint
-    ? isWord
-      ? value.length > 2
-      : /\d/.test(value) || quotedAt(ahead, 0)
-    : isWord && (looksRandom(value) || /^\d{6,}$/.test(value))
+  const isStated = isWord ? value.length > 2 : /\d/.test(value) || quotedAt(ahead, 0)
+  const isSecret = joint ? isStated : isWord && (looksRandom(value) || /^\d{6,}$/.test(value))
   return isSecret && !isPlain(value) ? valueIn(text, at) : undefined
 }
 

@@ -15,7 +15,7 @@ const KEY_FORMATS = [
 const KNOWN_KEY = new RegExp(`${EDGE}(?:${KEY_FORMATS.join('|')})`, 'g')
 
 const KEY_FENCE = /-----(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g
-const KEY_HEADERS = /(?:\s|\\[nr]){0,8}(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]*/g
+const KEY_HEADER = /(?:\s|\\[nr]){0,8}(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]*/y
 const KEY_BODY = /[A-Za-z\d+/=\s\\]/
 
 const URL_USER = String.raw`:\/\/[^\s:/"'[]{0,200}:`
@@ -74,8 +74,7 @@ function* privateKeys(text: string): Generator<Span> {
     } else if (next?.[1] === 'END') {
       end = next.index + next[0].length
     } else {
-      const header = new RegExp(KEY_HEADERS.source, 'y')
-      for (header.lastIndex = end; header.test(text); ) end = header.lastIndex
+      for (KEY_HEADER.lastIndex = end; KEY_HEADER.test(text); ) end = KEY_HEADER.lastIndex
       while (KEY_BODY.test(text.charAt(end))) end++
     }
     yield [start, end]

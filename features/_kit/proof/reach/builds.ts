@@ -127,9 +127,9 @@ export async function usesOlderProgram(survey: Survey, walk: () => Promise<Walk>
     programs.push(...files.filter((file) => isRunnable(file) && !survey.text(file.path)?.startsWith('#!')))
   }
   if (!programs.some((file) => areOlder(survey, [file], path))) return false
-  const run = await walk()
-  if ((await run.reaches(path)) || run.isCut) return false
-  if (await run.reads((source) => mentionsOf(source).runsOthers && BUILDS_ITSELF.test(source.text))) return false
+  const tests = await walk()
+  if ((await tests.reaches(path)) || tests.isCut) return false
+  if (await tests.reads((source) => mentionsOf(source).runsOthers && BUILDS_ITSELF.test(source.text))) return false
   const named: Artefact[] = []
   for (const file of programs) {
     const name = posix
@@ -138,7 +138,7 @@ export async function usesOlderProgram(survey: Survey, walk: () => Promise<Walk>
       ?.replace(/^lib|\W/g, '.?')
     const isLibrary = LIBRARY.test(file.path)
     const pattern = new RegExp(isLibrary ? `\\b${name}\\b` : `['"\`/]${name}(?:['"\`\\s);]|\\.(?:exe|jar))`)
-    if (await run.reads((source) => (isLibrary || mentionsOf(source).runsOthers) && pattern.test(source.text)))
+    if (await tests.reads((source) => (isLibrary || mentionsOf(source).runsOthers) && pattern.test(source.text)))
       named.push(file)
   }
   return areOlder(survey, named, path)

@@ -1,10 +1,10 @@
 /** Whether a run of tests was the project's whole suite, and how much of it if not. */
-
 import type { Check } from '../../shell/facts.ts'
+import { runsCode } from '../../shell/recognise.ts'
 import type { Extent } from '../facts.ts'
 import { languageOf, RUST } from './languages.ts'
 import { type Run, testScriptOf } from './runs.ts'
-import { homeOf, isUnfiltered, type Selection, testsIn } from './selection.ts'
+import { homeOf, isUnfiltered, type Selection, takesWorkspace, testsIn } from './selection.ts'
 import { isWithin, type Survey } from './survey.ts'
 
 /** The commands by which a project says what its tests are. */
@@ -21,7 +21,7 @@ export async function extentOf(
   if (isBare && PROJECTS_OWN.test(scope.tool)) return { extent: 'whole' }
   if (!scope && !parts) return { extent: 'part' }
 
-  const suites = runs.filter(({ kind }) => kind === 'suite' || kind === 'script')
+  const suites = runs.filter(runsCode)
   const script = await testScriptOf(survey, scope?.dir ?? '.')
   const isRun = (step: Run): boolean => runs.some(({ tool }) => tool === step.tool)
   const others = script.filter((step) => !step.runs.some(isRun))
@@ -41,7 +41,7 @@ export async function extentOf(
   // A crate at the root of a workspace is tested without the other members.
   const leavesMembers = (run: Run): boolean =>
     run.language === RUST &&
-    !run.flags.some((flag) => /^--(?:workspace|all)$/.test(flag)) &&
+    !takesWorkspace(run) &&
     /^\[package\][\s\S]*^\[workspace\]|^\[workspace\][\s\S]*^\[package\]/m.test(survey.text('Cargo.toml') ?? '')
   if (suites.some((run) => isEverything(run) && !leavesMembers(run))) return { extent: 'whole', ...also }
 

@@ -9,18 +9,24 @@ import { satisfies } from './versions.ts'
 const REQUIREMENTS = /(?:^|\/)requirements(?:[/_.-]?(?:base|common|main|prod|dev|tests?))?\.txt$/
 const REQUIREMENT = /^([A-Za-z\d][\w.-]*)(?:\[[^\]]*\])?\s*((?:[<>=!~]=?=?\s*[\w.*]+\s*,?\s*)*)(?:\\|#.*)?$/
 
+/** Readers of the packages that a manifest asks for, each with its range of versions. */
+const MANIFESTS = new Map([
+  ['package.json', nodeWants],
+  ['package-lock.json', lockWants],
+  ['pyproject.toml', projectWants],
+])
+
 /** Whether this file is a manifest whose change names a package, or a version, that the workspace lacks. */
 export async function isNotInstalled(survey: Survey, path: string): Promise<boolean> {
   const name = posix.basename(path)
-  const isNode = name === 'package.json' || name === 'package-lock.json'
-  if (!isNode && name !== 'pyproject.toml' && !REQUIREMENTS.test(path)) return false
-  const read =
-    name === 'package.json' ? nodeWants : isNode ? lockWants : name === 'pyproject.toml' ? projectWants : listWants
+  const read = REQUIREMENTS.test(path) ? listWants : MANIFESTS.get(name)
+  if (!read) return false
   const before = read(await survey.project.original(path))
   await survey.pause()
   const asked = [...read(survey.text(path))].filter(([name, range]) => before.get(name) !== range)
+  if (asked.length === 0) return false
   const dir = posix.dirname(path)
-  const versionOf = asked.length === 0 ? undefined : isNode ? await nodeModules(survey, dir) : virtualenv(survey, dir)
+  const versionOf = name.endsWith('.json') ? await nodeModules(survey, dir) : virtualenv(survey, dir)
   if (!versionOf) return false
   for (const [name, range] of asked) {
     const version = versionOf(name)

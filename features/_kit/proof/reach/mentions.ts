@@ -1,6 +1,6 @@
 /** What a file's text says about the other files that it uses. It errs towards too many, which raises no alarm. */
 
-import { C, GO, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } from './languages.ts'
+import { C, GO, JAVASCRIPT, type Language, languageOf, languageOfTool, PYTHON, RUST, SHELL } from './languages.ts'
 import type { Source } from './survey.ts'
 
 const STRING = /'([^'\n]{1,300})'|"([^"\n]{1,300})"|`([^`\n]{1,300})`/g
@@ -53,8 +53,7 @@ export const withoutComments = (text: string): string => text.replace(COMMENT, '
 /** A file's language by its name, or else by its `#!` line. */
 export function languageOfSource({ path, text }: Source): Language | undefined {
   const program = /^#!.*\b(python|node|ruby|(?:ba|z)?sh)/.exec(text.slice(0, 100))?.[1]
-  const extension = program && ({ python: 'py', node: 'js', ruby: 'rb' }[program] ?? 'sh')
-  return languageOf(path) ?? languageOf(`.${extension}`)
+  return languageOf(path) ?? (program ? (languageOfTool(program) ?? SHELL) : undefined)
 }
 
 /** The files and the ways out of the project's code that a file mentions. */
@@ -67,19 +66,11 @@ export const mentionsOf = derived(({ text }, language): Mentions => {
   const isQuoted = language !== undefined && language !== SHELL
   const tokens = new Set((isQuoted ? strings.join(' ') : text).split(/[^\p{L}\d_@./-]+/u))
   const paths = [...tokens].filter((token) => token.length < 300 && /[./]/.test(token) && /\p{L}/u.test(token))
-  const imports =
-    language === PYTHON
-      ? pythonImports(text)
-      : language === JAVASCRIPT
-        ? [...text.matchAll(JS_IMPORT)].map(([, name = '']) => name.replace(/\?.*|^file:\/\//g, ''))
-        : language === GO
-          ? strings.filter((string) => /^[\w./~-]+$/.test(string))
-          : []
   const dotted = language === PYTHON ? paths.filter((path) => /^\w+(?:\.\w+)+$/.test(path)).flatMap(packagesOn) : []
   // `load helper` and `./bin/tool` name shell files with no extension.
   const bare = language === SHELL ? [...tokens].filter((token) => /^[\w-]+$/.test(token)) : []
   return {
-    imports: [...new Set(imports)],
+    imports: [...new Set(importsIn(text, strings, language))],
     paths: [...paths, ...dotted, ...bare],
     isDynamic: !!language?.dynamic.test(code) || (startsPrograms && STARTS_ITSELF.test(code)),
     runsOthers: language === SHELL || startsPrograms || callsNative,
@@ -105,6 +96,13 @@ export const declaredIn = derived(({ path, text }, language): string[] => {
   const names = new Set(heads.join(' ').match(/\w+/g))
   return [...names].filter((name) => !/^(?:for|where|pub|extends|implements|self|[A-Z]|\d+)$/.test(name))
 })
+
+function importsIn(text: string, strings: readonly string[], language?: Language): string[] {
+  if (language === PYTHON) return pythonImports(text)
+  if (language === GO) return strings.filter((string) => /^[\w./~-]+$/.test(string))
+  if (language !== JAVASCRIPT) return []
+  return [...text.matchAll(JS_IMPORT)].map(([, name = '']) => name.replace(/\?.*|^file:\/\//g, ''))
+}
 
 function pythonImports(text: string): string[] {
   return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, from, list = '']) => {

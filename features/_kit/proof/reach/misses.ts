@@ -1,12 +1,12 @@
 /** Decides, for one changed file, whether the workspace shows that a check cannot have exercised it. */
-
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
 import type { Check, CheckKind, Scope } from '../../shell/facts.ts'
+import { runsCode } from '../../shell/recognise.ts'
 import type { Change, Miss } from '../facts.ts'
 import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderCopy, usesOlderProgram } from './builds.ts'
 import { choicesOf, isFilteredOut } from './filters.ts'
-import { inertOf, mayLoad } from './inert.ts'
+import { inertOf, isInert, mayLoad } from './inert.ts'
 import { isNotInstalled } from './installed.ts'
 import { C, GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } from './languages.ts'
 import { declaredIn } from './mentions.ts'
@@ -33,11 +33,10 @@ export class Misses {
   readonly #hasEnv: boolean
 
   constructor(survey: Survey, { kind, env, scope }: Check, runs: readonly Run[], changed: readonly string[]) {
-    const executes = (run: Run): boolean => run.kind === 'suite' || run.kind === 'script'
     this.#survey = survey
     this.#scope = scope
-    this.#runs = runs.filter(executes)
-    this.#readers = runs.filter((run) => !executes(run))
+    this.#runs = runs.filter(runsCode)
+    this.#readers = runs.filter((run) => !runsCode(run))
     this.#kind = this.#runs.length === 0 ? 'build' : kind
     this.#changed = changed
     this.#hasEnv = env !== undefined
@@ -127,7 +126,7 @@ export class Misses {
     if (language === JAVASCRIPT) {
       const outputs = outputsOf(survey, path)
       if (!(await areOutputsOlder(survey, outputs, path))) return false
-      const isBuilt = (file: string): boolean => outputs.some((output) => isWithin(output, file))
+      const isBuilt = liesIn(outputs)
       if (this.#runs.every(({ targets }) => targets.length > 0 && targets.every(isBuilt))) return true
       const walk = await this.#walk()
       return !(await walk.reaches(path)) && !walk.isCut && [...walk.found].some(isBuilt)
@@ -157,8 +156,7 @@ export class Misses {
       return (await walk.reaches(path)) || walk.isCut
     const isOpen = (): boolean => walk.isCut || walk.isEndToEnd
     if ((await walk.reaches(path, isOpen)) || isOpen()) return true
-    if (outputs.length > 0 && [...walk.found].some((file) => outputs.some((output) => isWithin(output, file))))
-      return true
+    if (outputs.length > 0 && [...walk.found].some(liesIn(outputs))) return true
     const isForeign = !this.#runs.some((run) => run.language === language)
     if (isForeign && (walk.runsOthers || this.#readers.some((run) => (run.language ?? language) === language)))
       return true
@@ -221,7 +219,7 @@ export class Misses {
       !!run.language &&
       run.language !== language &&
       !(run.language.isCompiled && language === C)
-    const isCode = (language && !isSupport(path)) || (inertOf(path) && !inertOf(path)?.isData)
+    const isCode = (language && !isSupport(path)) || isInert(path)
     return isCode && this.#readers.every(isForeign) ? this.#reason(path) : undefined
   }
 
@@ -240,6 +238,10 @@ export class Misses {
     const isOpen = all.isEndToEnd || all.dynamic.has(language)
     return isOpen && (await isUsed(survey, path, this.#changed)) ? 'not-reached' : 'not-loaded'
   }
+}
+
+function liesIn(folders: readonly string[]): (path: string) => boolean {
+  return (path) => folders.some((folder) => isWithin(folder, path))
 }
 
 /** Code that tools read rather than tests import: configuration, type declarations, fixtures and mocks. */

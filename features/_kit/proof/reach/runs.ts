@@ -16,6 +16,7 @@ const MAX_RUNS = 200
 const MAX_MAKEFILE_CHARS = 100_000
 const MAX_SCRIPT_CHARS = 10_000
 const OWN_FOLDER = /\$\(dirname "?\$(?:0|\{?BASH_SOURCE(?:\[0\])?\}?)"?\)/g
+const PACKAGE_SCRIPT = /^npm (?:run )?(.*)/
 const PICKS_PACKAGE = /^(?:-w|--workspace|-F|--filter|-p|--package|-pl)=(.+)/
 const PICKS_ALL_PACKAGES = /^(?:--workspaces|-ws|-r|--recursive)$/
 
@@ -86,7 +87,7 @@ async function placesOf(survey: Survey, scope: Scope): Promise<Scope[] | undefin
   const picks = scope.flags.flatMap((flag) => PICKS_PACKAGE.exec(flag)?.[1]?.split(',') ?? [])
   picks.push(...[...scope.tool.matchAll(/^gradle :?([\w:-]+):\w+$/g)].map(([, path = '']) => path.replaceAll(':', '/')))
   picks.push(...valuesOf(scope, '--manifest-path').map((path) => posix.dirname(path)))
-  const script = /^npm (?:run )?(.*)/.exec(scope.tool)?.[1]
+  const script = PACKAGE_SCRIPT.exec(scope.tool)?.[1]
   const isEach = script !== undefined && scope.flags.some((flag) => PICKS_ALL_PACKAGES.test(flag))
   if (picks.length === 0 && !isEach) return [scope]
   const all = await packagesOf(survey)
@@ -110,13 +111,13 @@ async function placesOf(survey: Survey, scope: Scope): Promise<Scope[] | undefin
 const isShellFile = (tool: string): boolean => !tool.includes(' ') && languageOf(tool) === SHELL && tool.includes('.')
 
 function isBinary(survey: Survey, path: string): boolean {
-  return !languageOf(`.${posix.extname(path)}`) && !!survey.stat(path)?.isFile() && !survey.text(path)?.startsWith('#!')
+  return !languageOf(posix.extname(path)) && !!survey.stat(path)?.isFile() && !survey.text(path)?.startsWith('#!')
 }
 
 /** The shell text that a wrapper runs. */
 function bodyOf(survey: Survey, scope: Scope): string | undefined {
   const { tool, dir, targets, names, flags } = scope
-  const script = /^npm (?:run )?(.*)/.exec(tool)?.[1]
+  const script = PACKAGE_SCRIPT.exec(tool)?.[1]
   if (script) {
     const given = [
       ...targets.map((path) => posix.relative(dir, path)),

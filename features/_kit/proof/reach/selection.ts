@@ -49,11 +49,21 @@ function targetsOf(survey: Survey, run: Run): string[] {
   return targets.join() === posix.join(run.dir, '...') ? [] : targets
 }
 
+/** Whether these patterns or flags leave tests out. The pattern `.` matches every name. */
+function narrows(names: readonly string[], flags: readonly string[]): boolean {
+  return names.some((name) => name !== '.') || flags.some((flag) => NARROWS.test(flag))
+}
+
 /** Whether a run is of every test in its folder. */
 export function isUnfiltered(survey: Survey, run: Run): boolean {
   const isPattern = run.tool === 'unittest' && valuesOf(run, '-p').length > 0
-  const isNarrowed = run.names.some((name) => name !== '.') || run.flags.some((flag) => NARROWS.test(flag)) || isPattern
+  const isNarrowed = narrows(run.names, run.flags) || isPattern
   return run.kind === 'suite' && run.form === 'runner' && !isNarrowed && targetsOf(survey, run).length === 0
+}
+
+/** Whether Cargo is asked for every member of its workspace. */
+export function takesWorkspace({ flags }: Run): boolean {
+  return flags.includes('--workspace') || flags.includes('--all')
 }
 
 /** Whether a file lies where a run looks. Go and Cargo stay out of the modules and crates inside their own. */
@@ -62,7 +72,7 @@ export function looksAt(survey: Survey, run: Run, path: string): boolean {
   if (!isWithin(home, path)) return false
   if (run.language !== GO && run.language !== RUST) return true
   const { manifest, dir } = packageOf(survey, home)
-  const takesAll = run.flags.some((flag) => /^--(?:workspace|all)$/.test(flag)) || /^default-members/m.test(manifest)
+  const takesAll = takesWorkspace(run) || /^default-members/m.test(manifest)
   if (run.language === RUST && (takesAll || !/^\[package\]/m.test(manifest))) return true
   const marker = run.language === GO ? 'go.mod' : 'Cargo.toml'
   const isMarked = (folder: string): boolean =>
@@ -114,8 +124,7 @@ export async function selectionOf(survey: Survey, run: Run): Promise<Selection> 
   const kept = await survey.filter(keptByFlags(run), inScope)
   const tests = await pickByNames(survey, names, kept.length > 0 ? kept : inScope)
   const isFiltered =
-    names.some((name) => name !== '.') ||
-    run.flags.some((flag) => NARROWS.test(flag)) ||
+    narrows(names, run.flags) ||
     targets.some((path) => /::|:\d+$/.test(path)) ||
     (targets.length > 0 && (!byTarget || (run.tool === 'unittest' && targets.some((path) => /\.[A-Z]/.test(path)))))
   if (tests.length === 0) return { tests, isFiltered }
@@ -257,7 +266,7 @@ async function programOf(survey: Survey, run: Run, language: Language): Promise<
   if (tool === 'go run')
     return some([
       ...given,
-      ...[...targets, ...(targets.length > 0 ? [] : [dir])].flatMap((path) => modules.inFolder(path).filter(isCode)),
+      ...(targets.length > 0 ? targets : [dir]).flatMap((path) => modules.inFolder(path).filter(isCode)),
     ])
   if (tool === 'java')
     return some([

@@ -1,9 +1,9 @@
 /** One question's view of a project: its files, read within a budget and without holding the event loop. */
-
 import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { peekText } from '../../base/read-text.ts'
+import { attempt } from '../source/disk.ts'
 import { isTestFile } from './languages.ts'
 
 /** How many files one question may look into. Past it, whatever is still undecided counts as reached. */
@@ -106,20 +106,12 @@ export class Survey {
 
   /** The stat data of anything on the disk, source or not. */
   stat(path: string): Stats | undefined {
-    try {
-      return statSync(resolve(this.project.root, path), { throwIfNoEntry: false })
-    } catch {
-      return undefined
-    }
+    return attempt(() => statSync(resolve(this.project.root, path), { throwIfNoEntry: false }))
   }
 
   /** The entries of a folder on the disk; none if it cannot be listed. */
   list(dir: string): Dirent[] {
-    try {
-      return readdirSync(resolve(this.project.root, dir), { withFileTypes: true })
-    } catch {
-      return []
-    }
+    return attempt(() => readdirSync(resolve(this.project.root, dir), { withFileTypes: true })) ?? []
   }
 
   /** The text of a manifest or a script, which the budget does not limit. */
@@ -158,9 +150,5 @@ export function entriesOf(value: unknown): [string, unknown][] {
 
 /** Parsed JSON or TOML, or undefined for a file that is absent or half written. */
 export function parsed(text: string | undefined, parse: (text: string) => unknown = JSON.parse): unknown {
-  try {
-    return text === undefined ? undefined : parse(text)
-  } catch {
-    return undefined
-  }
+  return text === undefined ? undefined : attempt(() => parse(text))
 }

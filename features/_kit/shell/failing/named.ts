@@ -21,15 +21,21 @@ export function groupsOf(text: string, pattern: RegExp): string[][] {
   return Array.from(text.matchAll(pattern), (match) => match.slice(1).map((group) => group ?? ''))
 }
 
+/** The sum of the counts that a global pattern finds in its first group. */
+export function sumOf(text: string, pattern: RegExp): number {
+  return groupsOf(text, pattern).reduce((total, [count]) => total + Number(count), 0)
+}
+
 /** A reader of one name from each match of a pattern, whose groups are the name's parts. */
-export function matching(pattern: RegExp): Reader {
+export function matching(pattern: RegExp): (text: string) => Named {
   return (text) => oneEach(groupsOf(text, pattern).map((parts) => qualified(...parts)))
 }
 
-/** The text of each section that opens with `start` and runs up to `end`, to the next such section or to the last line. */
-export function sections(text: string, start: RegExp, end: RegExp): string[] {
+/** The joined text of each section from `start` up to `end`, to the next such section or to the last line. */
+export function sections(text: string, start: RegExp, end: RegExp): string {
   return text
     .split(start)
     .slice(1)
-    .map((section) => section.split(end, 1)[0] ?? '')
+    .map((section) => section.split(end, 1)[0])
+    .join('\n')
 }

@@ -1,6 +1,6 @@
 /** The failing tests of `node --test`, in either of its reporters, and of other runners that print TAP. */
 
-import { groupsOf, type Named, oneEach, qualified, type Reader, sections } from './named.ts'
+import { groupsOf, type Named, oneEach, qualified, type Reader, sections, sumOf } from './named.ts'
 
 /** A test or suite in a report that indents children and closes each parent after them. */
 interface Entry {
@@ -67,12 +67,12 @@ export const nodeSpec: Reader = (text, local) => {
   )
   // The list repeats the tree's lines unindented, so a test's first line is the one in the tree.
   const seen = Map.groupBy(failed, ({ title, detail }) => `${title} ${detail}`)
-  const entries = groupsOf(listed.join('\n'), SPEC_LISTED).filter(([, , , directive]) => directive === '')
+  const entries = groupsOf(listed, SPEC_LISTED).filter(([, , , directive]) => directive === '')
   const names = entries.flatMap(([file = '', title, time]) => {
     const lines = seen.get(`${title} ${time}`) ?? []
     return lines.length > 1 ? nameOf(file, lines.at(-1)?.path ?? [], local) : []
   })
-  const counted = groupsOf(text, NODE_COUNT).reduce((sum, [count]) => sum + Number(count), 0)
+  const counted = sumOf(text, NODE_COUNT)
   // The count takes in parent tests and leaves out suites, which look alike.
   const agrees = counted <= names.length + failed.filter(({ isParent }) => isParent).length
   const isListed = [...seen.values()].every((lines) => lines.length > 1 || lines[0]?.isParent || !lines[0]?.detail)

@@ -1,10 +1,7 @@
 /** The table of how runners name their failing tests. Each reader is tried only when the output holds its hint. */
 
-import { groupsOf, matching, type Named, oneEach, qualified, type Reader, sections } from './named.ts'
+import { groupsOf, matching, type Named, oneEach, qualified, type Reader, sections, sumOf } from './named.ts'
 import { flatTap, nodeSpec, nodeTap } from './node.ts'
-
-const sum = (text: string, pattern: RegExp): number =>
-  groupsOf(text, pattern).reduce((total, [count]) => total + Number(count), 0)
 
 const JEST_LINE = /^ ?(?:(FAIL|PASS) +(\S.*?)(?: \([\d.]+ m?s.*\))?| {1,2}● (\S.*))$/gm
 
@@ -21,15 +18,15 @@ function jest(text: string): Named {
       else tests.push(qualified(file, title))
     }
   }
-  const isWhole = files.size === sum(text, /^Test Suites: +(\d+) failed/gm)
+  const isWhole = files.size === sumOf(text, /^Test Suites: +(\d+) failed/gm)
   return { names: [...tests, ...unloaded], explains: isWhole ? new Set(tests).size : undefined }
 }
 
 /** Vitest counts files and suites that failed by themselves apart from tests. */
 function vitest(text: string): Named {
-  const failures = sections(text, /^⎯+ Failed (?:Suites|Tests) \d+ ⎯+$/m, /^ *Test Files /m).join('\n')
+  const failures = sections(text, /^⎯+ Failed (?:Suites|Tests) \d+ ⎯+$/m, /^ *Test Files /m)
   const names = groupsOf(failures, /^ FAIL +(.*?)(?: \[ .* \])?$/gm).map(([name = '']) => name.replaceAll(' > ', ' › '))
-  const suites = sum(text, /^⎯+ Failed Suites (\d+) /gm)
+  const suites = sumOf(text, /^⎯+ Failed Suites (\d+) /gm)
   const hasFirst = (/⎯\[(\d+)\/\d+\]⎯/.exec(failures)?.[1] ?? '1') === '1'
   return { names, explains: hasFirst ? new Set(names).size - suites : undefined }
 }
@@ -51,7 +48,7 @@ function bun(text: string): Named {
 }
 
 function mocha(text: string): Named {
-  const failures = sections(text, /^ {2}\d+ failing$/m, /^ {2}\d+ passing/m).join('\n')
+  const failures = sections(text, /^ {2}\d+ failing$/m, /^ {2}\d+ passing/m)
   const titles = groupsOf(failures, /^ {2}\d+\) ((?:.*\n(?= {7})){0,20}?.*):\n(?! {7})/gm)
   return oneEach(titles.map(([title = '']) => qualified(...title.split(/\n */))))
 }
@@ -69,7 +66,7 @@ function ava(text: string): Named {
 
 /** Deno lists the steps that failed, and counts the tests that hold them. */
 function deno(text: string): Named {
-  const list = sections(text, /^ FAILURES$/m, /^FAILED \|/m).join('\n')
+  const list = sections(text, /^ FAILURES$/m, /^FAILED \|/m)
   const entries = groupsOf(list, /^(?:(.*) => (.*):\d+:\d+|(\S+) \(uncaught error\))$/gm)
   const paths = entries.map(([title = '', file, unloaded]) => [file || unloaded, ...title.split(' ... ')])
   const names = paths.map((path) => qualified(...path))
@@ -78,9 +75,8 @@ function deno(text: string): Named {
 }
 
 function playwright(text: string): Named {
-  const list = sections(text, /^ {2}\d+ failed$/m, /^ {0,3}\S/m).join('\n')
-  const entries = groupsOf(list, /^ {4}(.*?):\d+:\d+ › (.*?)(?: ─+)?$/gm)
-  return oneEach(entries.map((parts) => qualified(...parts)))
+  const list = sections(text, /^ {2}\d+ failed$/m, /^ {0,3}\S/m)
+  return matching(/^ {4}(.*?):\d+:\d+ › (.*?)(?: ─+)?$/gm)(list)
 }
 
 const PYTEST_CASE = String.raw`::[^\s[]+(?:\[.*?\])?`
@@ -133,6 +129,9 @@ function go(text: string): Named {
   return { names, explains }
 }
 
+/** What a name leaves out of the flags that pick a target: `-p cart --test it` gives `cart test it`. */
+const CARGO_FLAG = / ?--lib$|(?<=^| )--?(?:p )?/g
+
 /** Cargo names each failed target on its other stream, so the two are paired by their order. */
 function cargo(text: string): Named {
   const lists = groupsOf(text, /^failures:\n((?: {4}.*\n)+)\ntest result: FAILED/gm).flat()
@@ -141,16 +140,16 @@ function cargo(text: string): Named {
   return oneEach(
     lists.flatMap((list, at) =>
       groupsOf(list, /^ {4}(.*?)(?: \(line \d+\).*)?$/gm).map(([test]) =>
-        qualified(targets[at]?.replace(/ ?--lib$|--?(?:p )?(?<=(?:^| )--?(?:p )?)/g, ''), test),
+        qualified(targets[at]?.replace(CARGO_FLAG, ''), test),
       ),
     ),
   )
 }
 
 function nextest(text: string): Named {
-  const list = sections(text, /^ +Summary \[.*$/m, /^\S/m).join('\n')
+  const list = sections(text, /^ +Summary \[.*$/m, /^\S/m)
   const entry = /^ +(?:TRY \d+ )?(?:FAIL|TIMEOUT|ABORT|SIG[A-Z]+|LEAK-FAIL) \[.*?\] (?:\(.*?\) )?(\S+) +(.*)$/gm
-  return oneEach(groupsOf(list, entry).map((parts) => qualified(...parts)))
+  return matching(entry)(list)
 }
 
 /** Surefire prints `Class.test` from version 3, and `test(Class)` before. */
@@ -177,7 +176,7 @@ function minitest(text: string): Named {
 }
 
 function phpunit(text: string): Named {
-  const list = sections(text, /^There (?:was|were) \d+ (?:error|failure)s?:$/m, /^There (?:was|were) \d/m).join('\n')
+  const list = sections(text, /^There (?:was|were) \d+ (?:error|failure)s?:$/m, /^There (?:was|were) \d/m)
   const entries = groupsOf(list, /^\d+\) ([\w\\]+::\w+(?:(?: with data set )?(?:#\d+|".*?"))?|\w+\([\w.$]+\))/gm)
   return oneEach(entries.flat())
 }
