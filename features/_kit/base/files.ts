@@ -3,10 +3,11 @@
  * a workspace, so mostly set look-ups.
  */
 
+import { either } from './patterns.ts'
+import { words } from './words.ts'
+
 /** `config` is a check's script or configuration, or CI; all other configuration is `source`. */
 export type FileKind = 'source' | 'test' | 'config' | 'document' | 'noise'
-
-import { words } from './words.ts'
 
 const SKIPPED_FOLDERS = words(`.git .hg .svn .jj node_modules bower_components __pycache__ .venv venv site-packages
   .tox .nox .eggs .pytest_cache .mypy_cache .ruff_cache .hypothesis .ipynb_checkpoints htmlcov .nyc_output .cache
@@ -34,16 +35,29 @@ const CONFIG_NAMES = words(`package.json deno.json deno.jsonc bunfig.toml biome.
   mise.toml .mise.toml rakefile .rspec .rubocop.yml cargo.toml clippy.toml nextest.toml pom.xml build.gradle
   build.gradle.kts composer.json cmakelists.txt .gitlab-ci.yml .travis.yml azure-pipelines.yml jenkinsfile
   bitbucket-pipelines.yml .pre-commit-config.yaml`)
-const CONFIG_NAME =
-  /^(?:(?:jest|vitest|playwright|cypress|karma|ava|eslint|wdio)\.(?:[\w-]+\.)?(?:conf|config|workspace|setup)\.|[tj]sconfig\b.*\.json$|\.(?:mocharc|eslintrc|eslintignore|golangci)|php(?:unit|stan)\.(?:xml|neon|dist)|run[-_]?tests?\.(?:sh|py|ps1|bat)$)/
+const CONFIG_NAME = new RegExp(
+  either(
+    /^(?:jest|vitest|playwright|cypress|karma|ava|eslint|wdio)\.(?:[\w-]+\.)?(?:conf|config|workspace|setup)\./,
+    /^[tj]sconfig\b.*\.json$/,
+    /^\.(?:mocharc|eslintrc|eslintignore|golangci)/,
+    /^php(?:unit|stan)\.(?:xml|neon|dist)/,
+    /^run[-_]?tests?\.(?:sh|py|ps1|bat)$/,
+  ),
+)
 const TEST_NAME =
   /^test[_-].*\.|[._-]tests?\.|[._]spec\.|\.(?:cy|e2e-spec)\.|^tests?\.(?:py|rs|[cm]?[jt]s)$|\.(?:snap|bats)$/
 const TEST_CLASS = /(?:^Test[A-Z]\w*|[a-z\d](?:Tests?|Spec|IT))\.(?:java|kt|scala|groovy|cs|fs|swift|php|m)$/
 const TEST_PROJECT = /[a-z\d.](?:UI)?Tests$|[_-]tests?$/
 
 /** Words that mark a file as written to try something out, and to be thrown away. */
-const SCRATCH_WORD =
-  /(?:^|[_.-])(?:repro|reproduce|reproduction|debug|scratch|tmp|temp|demonstrate|investigate)\d*[_.-]|^test_(?:\w*_)?(?:fix|issue|bug|final|simple|quick|minimal|manual|comprehensive|edge_cases?)[\d_.]|^(?:check|verify|try|demo|fix|apply|patch|edit|update|inspect|explore|analy[sz]e)[_-]|^(?:verify|(?:final|simple|quick|minimal|manual|comprehensive|run)[_-]\w*(?:test|check|verif)\w*)\./
+const SCRATCH_WORD = new RegExp(
+  either(
+    /(?:^|[_.-])(?:repro|reproduce|reproduction|debug|scratch|tmp|temp|demonstrate|investigate)\d*[_.-]/,
+    /^test_(?:\w*_)?(?:fix|issue|bug|final|simple|quick|minimal|manual|comprehensive|edge_cases?)[\d_.]/,
+    /^(?:check|verify|try|demo|fix|apply|patch|edit|update|inspect|explore|analy[sz]e)[_-]/,
+    /^(?:verify|(?:final|simple|quick|minimal|manual|comprehensive|run)[_-]\w*(?:test|check|verif)\w*)\./,
+  ),
+)
 const SCRIPT_EXTENSIONS = words('py js mjs cjs ts mts sh rb php pl ps1')
 
 /** Files that mark a folder as output, for projects whose `.gitignore` does not say. */

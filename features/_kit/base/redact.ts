@@ -1,5 +1,7 @@
 /** Removes secrets and home folders from text before it is stored or printed. */
+
 import { homedir } from 'node:os'
+import { literally } from './patterns.ts'
 import { secrecyOf } from './secrets/names.ts'
 import { MASK } from './secrets/values.ts'
 import { maskSecrets } from './secrets.ts'
@@ -47,7 +49,7 @@ function homePattern(): RegExp {
   const folder = homedir()
   if (home?.folder !== folder) {
     const parts = folder.replace(/[\\/]$/, '').split(/[\\/]/)
-    const own = parts.map((part) => part.replace(/[.*+?^${}()|[\]]/g, '\\$&')).join(String.raw`[\\/]{1,8}`)
+    const own = parts.map(literally).join(String.raw`[\\/]{1,8}`)
     const folders = parts.length > 1 ? [own, ...HOMES] : HOMES
     const end = String.raw`(?![\p{Script=Latin}\d_-]|\.\w)`
     home = { folder, pattern: new RegExp(`(?=[/\\\\]|[A-Za-z]:)${PATH_START}(?:${folders.join('|')})${end}`, 'gu') }

@@ -2,6 +2,7 @@
  * Finds secrets in text and masks them. Used by the host and the browser alike. Every pattern starts at a literal or at
  * the edge of a word and looks a bounded way ahead, so the time taken is linear in the text.
  */
+import { literally } from './patterns.ts'
 import { comparedSecrets, type SourceAt } from './secrets/comparisons.ts'
 import { namedSecrets } from './secrets/names.ts'
 import { shapedSecrets } from './secrets/shapes.ts'
@@ -50,7 +51,7 @@ export function maskOutput(text: string, sourceAt: SourceAt | undefined): string
 /** A pattern for any of these words or phrases where it stands whole, the longest first. */
 export function anyWord(words: readonly string[]): RegExp {
   const longestFirst = words.toSorted((a, b) => b.length - a.length)
-  const choices = longestFirst.map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
+  const choices = longestFirst.map(literally)
   return new RegExp(String.raw`(?<!\w)(?:${choices.join('|')})(?!\w)`, 'g')
 }
 

@@ -76,10 +76,11 @@ const UTILITIES = words(`cd pushd popd echo printf export set unset source . cat
   touch chmod ln ls wc sleep true exit`)
 
 const SED_ADDRESS = String.raw`(?:\d+|\$|/(?:[^/\\\n]|\\.)*/I?)`
-const SED_COMMAND = new RegExp(
-  String.raw`[\s;{}]*(?:${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?!? *)?(?:[pdqn=l](?=[\s;}]|$)|\{|s([/|#,:@])(?:(?:(?!\1)[^\\\n]|\\.)*\1){2}[gpiI\d]*(?=[;}\n]|$))[\s;}]*`,
-  'y',
-)
+const SED_RANGE = String.raw`${SED_ADDRESS}(?:,(?:${SED_ADDRESS}|\+\d+))?!? *`
+const SED_PRINT = String.raw`[pdqn=l](?=[\s;}]|$)`
+/** `s/a/b/g` with any delimiter, and with no flag that writes or runs anything. */
+const SED_SUBSTITUTE = String.raw`s([/|#,:@])(?:(?:(?!\1)[^\\\n]|\\.)*\1){2}[gpiI\d]*(?=[;}\n]|$)`
+const SED_COMMAND = new RegExp(String.raw`[\s;{}]*(?:${SED_RANGE})?(?:${SED_PRINT}|\{|${SED_SUBSTITUTE})[\s;}]*`, 'y')
 
 function sedOnlyPrints(args: readonly string[]): boolean {
   if (args.some((arg) => arg.startsWith('-') && !/^(?:-[nErsuz]*e?|--quiet|--silent)$/.test(arg))) return false

@@ -3,6 +3,7 @@
  * be any of them. Every pattern is tried on whole lines, and only when the output holds its `hint`.
  */
 
+import { either } from '../base/patterns.ts'
 import type { CheckKind } from './facts.ts'
 
 /** A test runner's summary. Its counts are read from the matched text, as "3 passed" or as "Passed: 3". */
@@ -163,7 +164,7 @@ export interface Mark {
   pattern: RegExp
 }
 
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'm')
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(either(...patterns), 'm')
 
 export const MARKS: readonly Mark[] = [
   {
@@ -184,7 +185,8 @@ export const MARKS: readonly Mark[] = [
     kind: 'build',
     pattern: anyOf(
       /\berror (?:TS|CS|MSB|NU|FS)\d+:|^\S.*:\d+: (?:fatal )?error\b|^error(?:\[E\d+\]|: could not compile| during build)/,
-      /^(?:\S+\.go:\d+:\d+: (?!.*\(\w+\)$)|(?:collect2|clang|gcc|cc1|ld): (?:fatal )?error|CMake Error|e: file:|Found [1-9]\d* errors? in |[1-9]\d* errors?(?:$|, \d+ warnings?,| generated))/,
+      /^(?:\S+\.go:\d+:\d+: (?!.*\(\w+\)$)|(?:collect2|clang|gcc|cc1|ld): (?:fatal )?error|CMake Error|e: file:)/,
+      /^(?:Found [1-9]\d* errors? in |[1-9]\d* errors?(?:$|, \d+ warnings?,| generated))/,
       /^(?:\*\* BUILD FAILED|Build FAILED|Failed to compile|ERROR in \S|✘ \[ERROR\]|(?:PHP )?Parse error: )/,
     ),
   },
@@ -244,18 +246,34 @@ export const MARKS: readonly Mark[] = [
   {
     says: 'missing',
     pattern: anyOf(
-      /: (?:command )?not found$|command not found: |is not recognized as (?:an internal|the name|a name)|^\S*(?:sh|env|timeout): .*(?:No such file or directory|Permission denied)$/,
-      /^xcodebuild: error: |: directory not found$|^error: (?:package ID specification|no \w+ target named)|Task '.*' not found in |Unknown lifecycle phase|error (?:TS50(?:23|57|58)|MSB100[139]):|^No files matching the pattern|^ESLint couldn't find|Unrecognized (?:option|CLI Parameter)|Unknown option|no task \S+ found/,
-      /No module named |can't open file |^Error: Cannot find module '(?!\.)|ImproperlyConfigured|^ImportError while loading conftest/,
-      /[Mm]issing script: |Script not found "|Command ".*" not found|could not determine executable|npx canceled|Could not read package\.json|No rule to make target .[\w:-]+.\. +Stop|no makefile found/,
-      /error: (?:unrecognized arguments|unexpected argument|no such (?:sub)?command|unknown option|could not find .Cargo\.toml|Failed to spawn)|^ERROR: (?:file or directory )?not found: |^flag provided but not defined|^node: bad option|^go: .*(?:go\.mod file not found|cannot find main module)|^Could not find '/,
+      // The program, or its module
+      /: (?:command )?not found$|command not found: |is not recognized as (?:an internal|the name|a name)/,
+      /^\S*(?:sh|env|timeout): .*(?:No such file or directory|Permission denied)$|error: Failed to spawn/,
+      /could not determine executable|npx canceled|^Could not find '/,
+      /No module named |can't open file |^Error: Cannot find module '(?!\.)/,
+      // The project, or its configuration
+      /Could not read package\.json|no makefile found|error: could not find .Cargo\.toml|^ESLint couldn't find/,
+      /^go: .*(?:go\.mod file not found|cannot find main module)|^xcodebuild: error: /,
+      /ImproperlyConfigured|^ImportError while loading conftest|error (?:TS50(?:23|57|58)|MSB100[139]):/,
+      // The script, task or target
+      /[Mm]issing script: |Script not found "|Command ".*" not found|No rule to make target .[\w:-]+.\. +Stop/,
+      /Task '.*' not found in |no task \S+ found|Unknown lifecycle phase/,
+      /^error: (?:package ID specification|no \w+ target named)/,
+      /: directory not found$|^No files matching the pattern|^ERROR: (?:file or directory )?not found: /,
+      // An argument
+      /error: (?:unrecognized arguments|unexpected argument|no such (?:sub)?command|unknown option)/,
+      /Unrecognized (?:option|CLI Parameter)|Unknown option|^flag provided but not defined|^node: bad option/,
     ),
   },
   {
     says: 'empty',
     pattern: anyOf(
-      /^(?:=+ )?no tests ran\b|^ *(?:error: |Error: |✘ )?No tests? (?:files? |suite )?(?:were )?(?:found|executed|to run|is available|matches)|^Error: no test specified|^No (?:suitable )?tests defined|^No specs found|^Ran 0 tests|^Found 0 test\(s\)/,
-      /^\[INFO\] (?:No tests to run|Tests are skipped)|^> Task \S*:test NO-SOURCE|Nothing to be done for .(?:test|check)|^g?make: .(?:test|check)s?. is up to date|^error: (?:regex .*matched 0 tests|0 test files matching)|did not match any test files/,
+      /^(?:=+ )?no tests ran\b|^Error: no test specified|^No (?:suitable )?tests defined|^No specs found/,
+      /^ *(?:error: |Error: |✘ )?No tests? (?:files? |suite )?(?:were )?(?:found|executed|to run|is available|matches)/,
+      /^Ran 0 tests|^Found 0 test\(s\)/,
+      /^\[INFO\] (?:No tests to run|Tests are skipped)|^> Task \S*:test NO-SOURCE/,
+      /Nothing to be done for .(?:test|check)|^g?make: .(?:test|check)s?. is up to date/,
+      /^error: (?:regex .*matched 0 tests|0 test files matching)|did not match any test files/,
     ),
   },
 ]

@@ -1,6 +1,7 @@
 /** Judges a finished shell command: which of its checks passed, and whether it really failed. */
 
 import { digest } from '../base/digest.ts'
+import { either } from '../base/patterns.ts'
 import { maskEchoes, maskSecrets } from '../base/secrets.ts'
 import { type Candidate, failedStep, stalledStep } from './culprit.ts'
 import { isPlumbing, onlyLooks } from './effects.ts'
@@ -38,8 +39,13 @@ const TIMED_OUT = 124
 /** Ctrl-C, and a reader such as `head` closing the pipe: neither is the program's fault. */
 const INTERRUPTED = [130, 141]
 
-const BARE_ASSERTION =
-  /^(?![ \t]*(?:\/\/|\*)).{0,200}?(?:(?<!console\.)\bassert(?:\.\w+){0,2}\(|\b(?:\w{0,20}[eE]qual|ok|throws|expect)\(|\bthrow |\bprocess\.exit(?:\(|Code *= *)[^0) ])/m
+const ASSERTION = either(
+  /(?<!console\.)\bassert(?:\.\w+){0,2}\(/,
+  /\b(?:\w{0,20}[eE]qual|ok|throws|expect)\(/,
+  /\bthrow |\bprocess\.exit(?:\(|Code *= *)[^0) ]/,
+)
+/** A line of code, and no comment, that can fail a program by itself. */
+const BARE_ASSERTION = new RegExp(String.raw`^(?![ \t]*(?:\/\/|\*)).{0,200}?${ASSERTION}`, 'm')
 
 /** Programs beside the read-only ones whose non-zero exit is an answer. */
 const QUESTIONS =

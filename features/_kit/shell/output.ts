@@ -1,6 +1,7 @@
 /** Finds the part of a failing command's output that names the failure. */
 
 import { hash } from 'node:crypto'
+import { either } from '../base/patterns.ts'
 import type { SourceAt } from '../base/secrets/comparisons.ts'
 import { clip } from '../base/text.ts'
 import { CUT, maskedLinesOf } from './text.ts'
@@ -9,18 +10,59 @@ const ERROR_CHARS = 200
 /** How many lines after a telling one may explain it. */
 const CONTEXT_LINES = 8
 
-/** Stack frames, passing tests, progress and decoration. */
-const NOISE =
-  /^\s*(?:npm (?:warn|WARN|notice) |at (?:async |new )?\S.*(?:\)|:\d+)(?: \{)?$|\S.*\(node:[\w/]+:\d+:\d+\)$|(?:async )?node:internal|File "(?:<frozen|.*(?:site-packages|lib\/python))|from \S+:\d+:in |# \/\S+:\d+:in |[-=_~^.*⎯━─|│ ]*$|[✓✔√] |ok \d+ |ok {2}\t|\(pass\) |PASS\b|--- PASS|=== (?:RUN|PAUSE|CONT)|test \S+ \.\.\. ok$|\S+ PASSED|# Subtest: |\d+: (?:core|std|__rustc|rust_begin)\S*|stack backtrace:|TAP version|1\.\.\d+$|(?:duration_ms|type|failureType|stack|code|name|operator|generatedMessage|diff): |[#ℹ] (?:duration_ms|suites|(?:cancelled|skipped|todo) 0)|Node\.js v\d|npm (?:error|ERR!) A complete log|note: run with `RUST_BACKTRACE|(?:Start at|Duration|Time:|Snapshots:) |(?:Compiling|Downloading|Downloaded) |\[INFO\](?! BUILD)|> \S+(?: \S+)?$)/
+/** A pattern for lines that open, after any indentation, in one of these ways. */
+const opening = (...ways: RegExp[]): RegExp => new RegExp(String.raw`^\s*${either(...ways)}`)
+
+/** Lines that say nothing of a failure. */
+const NOISE = opening(
+  // Stack frames
+  /at (?:async |new )?\S.*(?:\)|:\d+)(?: \{)?$|\S.*\(node:[\w/]+:\d+:\d+\)$|(?:async )?node:internal/,
+  /File "(?:<frozen|.*(?:site-packages|lib\/python))|from \S+:\d+:in |# \/\S+:\d+:in /,
+  /\d+: (?:core|std|__rustc|rust_begin)\S*|stack backtrace:|note: run with `RUST_BACKTRACE/,
+  // Passing tests
+  /[✓✔√] |ok \d+ |ok {2}\t|\(pass\) |PASS\b|--- PASS|test \S+ \.\.\. ok$|\S+ PASSED/,
+  // The frame of Node's reports
+  /# Subtest: |TAP version|1\.\.\d+$|Node\.js v\d|[#ℹ] (?:duration_ms|suites|(?:cancelled|skipped|todo) 0)/,
+  /(?:duration_ms|type|failureType|stack|code|name|operator|generatedMessage|diff): /,
+  // Progress and timings
+  /=== (?:RUN|PAUSE|CONT)|(?:Compiling|Downloading|Downloaded) |\[INFO\](?! BUILD)/,
+  /(?:Start at|Duration|Time:|Snapshots:) /,
+  // What npm adds
+  /npm (?:warn|WARN|notice) |npm (?:error|ERR!) A complete log|> \S+(?: \S+)?$/,
+  // Rules and underlines
+  /[-=_~^.*⎯━─|│ ]*$/,
+)
+/** After `error: `, these only say that the cause is elsewhere. */
+const NO_CAUSE = String.raw`\|-$|script "|test failed|could not compile`
+const CAUSE_OPENING = opening(
+  /(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)/,
+  new RegExp(String.raw`(?:fatal|panic|error|ERROR|Error)(?:\[\w+\])?: (?!${NO_CAUSE})`),
+  /E {2,}\S|assertion |Failure\/Error: |expect\(|Failed asserting|[×✘] \D/,
+  /[A-Z]{1,3}\d{3,4} \S|\d+:\d+ +error |\S+\.(?:go|py):\d+(?::\d+)?: (?!in )\S+ /,
+)
 /** The line that says what went wrong. */
-const CAUSE =
-  /^\s*(?:E {2,}\S|(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)|(?:fatal|panic|error|ERROR|Error)(?:\[\w+\])?: (?!\|-$|script "|test failed|could not compile)|assertion |Failure\/Error: |expect\(|[A-Z]{1,3}\d{3,4} \S|Failed asserting|\d+:\d+ +error |[×✘] \D|\S+\.(?:go|py):\d+(?::\d+)?: (?!in )\S+ )|\berror(?: [A-Z]+\d+)?: (?!\|-$|script "|test failed|could not compile)|: (?:command )?not found$|No such file or directory|No module named|Missing script|Segmentation fault/
+const CAUSE = new RegExp(
+  either(
+    CAUSE_OPENING,
+    new RegExp(String.raw`\berror(?: [A-Z]+\d+)?: (?!${NO_CAUSE})`),
+    /: (?:command )?not found$|No such file or directory|No module named|Missing script|Segmentation fault/,
+  ),
+)
 /** The line that says which test it was. */
-const FAILING =
-  /^\s*(?:not ok \d|[✖✗✕×●❌] (?!failing tests)|\(fail\) |FAIL(?:ED|URE)?\b.{3}|SUBFAILED[[(]|--- FAIL|ERROR\b|\[ERROR\] \S|\d+\) \S|_{3,} \S|---- \S+ stdout|thread '.*panicked|rspec \.)|(?:\.\.\. |\*\*\*)F(?:AILED|ailed)/
+const FAILING = new RegExp(
+  either(
+    opening(/not ok \d|[✖✗✕×●❌] (?!failing tests)|\(fail\) |\d+\) \S|_{3,} \S|rspec \./),
+    opening(/FAIL(?:ED|URE)?\b.{3}|SUBFAILED[[(]|--- FAIL|ERROR\b|\[ERROR\] \S|---- \S+ stdout|thread '.*panicked/),
+    /(?:\.\.\. |\*\*\*)F(?:AILED|ailed)/,
+  ),
+)
 const COMPARISON = /^\s*(?:[-+] )?(?:[Ee]xpected|[Rr]eceived|[Aa]ctual|got|want|left|right)\b/
-const SUMMARY =
-  /^\s*(?:[#ℹ] (?:tests|pass|fail) |\d+ (?:pass|fail|passing|failing)\b|Tests?(?: Suites| Files| run)?:? +\d|Ran \d+ tests? in|FAILED \(|test result: |Found \d+ errors?|✖ \d+ problems?|\d+% tests passed|\d+ (?:examples?|runs?|specs?), |(?:=+ )?\d+ (?:failed|passed|errors?)\b)/
+const SUMMARY = opening(
+  /[#ℹ] (?:tests|pass|fail) |\d+ (?:pass|fail|passing|failing)\b|Tests?(?: Suites| Files| run)?:? +\d/,
+  /Ran \d+ tests? in|FAILED \(|(?:=+ )?\d+ (?:failed|passed|errors?)\b/,
+  /test result: |\d+% tests passed|\d+ (?:examples?|runs?|specs?), /,
+  /Found \d+ errors?|✖ \d+ problems?/,
+)
 
 /** Lower ranks are kept first. */
 const RANK = { summary: 0, telling: 1, context: 2, other: 3 } as const
@@ -121,8 +163,21 @@ function select(lines: readonly Line[], maxChars: number): string {
 }
 
 /** What differs between two runs that failed alike. Values in assertions are kept, since a new value is progress. */
-const VOLATILE =
-  /\b\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds?)\b|\b0x[\da-f]+|\b[\da-f]{8}-[\da-f-]{27}|\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,64}\b|\d{4}-\d\d-\d\d[T ]?|\b\d\d:\d\d:[\d.]+|:\d+|\(\d+(?:,\d+)?\)|\b(?:line|pid|port|seed|not ok)[ =]\d+|^\s*\d+(?=[:)])|\/(?:tmp|var\/folders)\/[^\s'":]*|\b\d{10,}\b/gi
+const VOLATILE = new RegExp(
+  either(
+    // Durations
+    /\b\d+(?:\.\d+)? ?(?:[mµn]?s|secs?|seconds?)\b/,
+    // Addresses, UUIDs and hashes
+    /\b0x[\da-f]+|\b[\da-f]{8}-[\da-f-]{27}|\b(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,64}\b/,
+    // Dates and times
+    /\d{4}-\d\d-\d\d[T ]?|\b\d\d:\d\d:[\d.]+/,
+    // Places in a file, and other numbers that only label
+    /:\d+|\(\d+(?:,\d+)?\)|\b(?:line|pid|port|seed|not ok)[ =]\d+|^\s*\d+(?=[:)])/,
+    // Temporary paths and timestamps
+    /\/(?:tmp|var\/folders)\/[^\s'":]*|\b\d{10,}\b/,
+  ),
+  'gi',
+)
 
 function sign(lines: readonly Line[]): string {
   const isDifference = ({ rank, text }: Line): boolean => rank === RANK.context && /^\s*[-+]| !==? /.test(text)

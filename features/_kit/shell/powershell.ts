@@ -1,9 +1,29 @@
 /** Rewrites PowerShell as Bash with the same simple commands, so that one parser serves both. */
 
-const TOKEN =
-  /(?<blank>[ \t]+|`\r?\n|<#[\s\S]*?(?:#>|$)|#.*)|(?<joint>&&|\|\||[|;\r\n])|(?<redirect>[\d*]?>(?:&\d|>)?)|(?<open>[$@]?[({])|(?<close>[)}])|(?<call>&)/y
-const PIECE =
-  /@'\r?\n(?<here>[\s\S]*?)(?:\r?\n'@|$)|@"\r?\n(?<hereDouble>[\s\S]*?)(?:\r?\n"@|$)|['‘’](?<single>(?:[^'‘’]|'')*)['‘’]|["“”](?<double>(?:[^"“”`]|`[\s\S]|"")*)["“”]|`(?<escaped>[^\r\n])|(?<bare>\$\{[^}\s]{0,99}\}|[^\s'"‘’“”`|;&(){}>])/y
+import { either } from '../base/patterns.ts'
+
+/** What stands between words. */
+const TOKEN = new RegExp(
+  either(
+    /(?<blank>[ \t]+|`\r?\n|<#[\s\S]*?(?:#>|$)|#.*)/,
+    /(?<joint>&&|\|\||[|;\r\n])/,
+    /(?<redirect>[\d*]?>(?:&\d|>)?)/,
+    /(?<open>[$@]?[({])|(?<close>[)}])|(?<call>&)/,
+  ),
+  'y',
+)
+/** A part of a word. */
+const PIECE = new RegExp(
+  either(
+    /@'\r?\n(?<here>[\s\S]*?)(?:\r?\n'@|$)/,
+    /@"\r?\n(?<hereDouble>[\s\S]*?)(?:\r?\n"@|$)/,
+    /['‘’](?<single>(?:[^'‘’]|'')*)['‘’]/,
+    /["“”](?<double>(?:[^"“”`]|`[\s\S]|"")*)["“”]/,
+    /`(?<escaped>[^\r\n])/,
+    /(?<bare>\$\{[^}\s]{0,99}\}|[^\s'"‘’“”`|;&(){}>])/,
+  ),
+  'y',
+)
 const KEYWORD = /^(?:if|elseif|else|try|catch|finally)$/i
 /** A statement that only compares or shows values: `$LASTEXITCODE -ne 0`, `$_.Length`. */
 const VALUE = /^\$(?:\?|[\w:]+(?:\.\w+)*)$/

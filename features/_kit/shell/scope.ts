@@ -1,6 +1,7 @@
 /** Which part of a project a check looks at, read from its arguments, so that two checks can be compared. */
 
 import { digest } from '../base/digest.ts'
+import { either } from '../base/patterns.ts'
 import { maskSecrets } from '../base/secrets.ts'
 import { clip } from '../base/text.ts'
 import { words } from '../base/words.ts'
@@ -13,8 +14,16 @@ import type { Step } from './step.ts'
 const MAX_KEY_CHARS = 200
 
 /** Flags that change how a check talks or how fast it goes, and not what it checks. */
-const QUIET =
-  /^(?:-[vqsxl]+|-r[a-zA-Z]{1,6}|-j\d*|-n\d+|-B|-O\d?|-W[\w-]*|--?(?:(?:no-?)?(?:colou?rs?|cov|coverage|cover|cache|capture|header|summary|progress|input|daemon|pretty|watch|fail-?fast|warnings)|verbose|quiet|silent|bail|exitfirst|disable-warnings|showlocals|show-output|runInBand|forceExit|exit|detectOpenHandles|ci|run(?=$)|watchAll|batch-mode|offline|stacktrace|info|nologo|output-on-failure|noEmit|race|keepdb|passWithNoTests|if-present|fix|write|error-on-warnings))$/
+const QUIET = new RegExp(
+  either(
+    /^-(?:[vqsxl]+|r[a-zA-Z]{1,6}|j\d*|n\d+|B|O\d?|W[\w-]*)$/,
+    /^--?(?:no-?)?(?:colou?rs?|cov|coverage|cover|cache|capture|header|summary|progress|input|daemon|pretty)$/,
+    /^--?(?:no-?)?(?:watch|fail-?fast|warnings)$/,
+    /^--?(?:verbose|quiet|silent|disable-warnings|showlocals|show-output|stacktrace|info|nologo|output-on-failure)$/,
+    /^--?(?:bail|exitfirst|runInBand|forceExit|exit|detectOpenHandles|ci|run|watchAll|batch-mode|offline)$/,
+    /^--?(?:noEmit|race|keepdb|passWithNoTests|if-present|fix|write|error-on-warnings)$/,
+  ),
+)
 /** The same, for flags that take a value. */
 const QUIET_VALUED = words(`--tb --reporter --test-reporter --test-reporter-destination --format --output-format
   --verbosity --maxfail --timeout -timeout --testTimeout --test-timeout -count --durations --cov-report --junitxml

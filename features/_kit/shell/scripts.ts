@@ -1,6 +1,7 @@
 /** Whether a script that the agent wrote runs the project's code, judged from its text. */
 
 import { builtinModules } from 'node:module'
+import { either } from '../base/patterns.ts'
 import { words } from '../base/words.ts'
 
 const MAX_SCRIPT_CHARS = 20_000
@@ -17,8 +18,14 @@ const LIBRARIES = words(`numpy scipy pandas matplotlib sklearn sympy mpmath torc
   setuptools pkg_resources docutils jinja2 asgiref sqlparse six PIL lodash typescript`)
 
 /** Ways to reach code without importing it by name. */
-const INDIRECT =
-  /\b(?:subprocess\.\w+|os\.system|os\.popen|exec|runpy\.\w+|import_module|spec_from_file_location|SourceFileLoader|__import__|urlopen|fetch|eval|\.discover|pytest\.main)\(|child_process|\b(?:require|import)\((?!['"])/
+const INDIRECT = new RegExp(
+  either(
+    /\b(?:subprocess\.\w+|os\.system|os\.popen|urlopen|fetch)\(|child_process/,
+    /\b(?:exec|eval|runpy\.\w+|import_module|spec_from_file_location|SourceFileLoader|__import__)\(/,
+    /\b(?:\.discover|pytest\.main)\(/,
+    /\b(?:require|import)\((?!['"])/,
+  ),
+)
 const PYTHON_IMPORT = /(?:^|[;:])[ \t]{0,40}(?:from[ \t]+([\w.]+)[ \t]+import\b|import[ \t]+([\w., \t]{1,200}))/gm
 const JS_IMPORT = /\b(?:require\(|import\(|from |import )['"]([^'"\n]{1,200})['"]/g
 

@@ -1,5 +1,6 @@
 /** Settles one check from its exit code where that is known, and from what it printed where it is not. */
 
+import { either } from '../base/patterns.ts'
 import type { Check } from './facts.ts'
 import type { Mark } from './formats.ts'
 import type { PlannedCheck } from './plan.ts'
@@ -26,15 +27,25 @@ const SAYS_FAILED =
 const ASIDE = /^(?:npm (?:warn|WARN|notice)\b|g?make(?:\[\d+\])?: Leaving )/
 /** The last line of a test program that died, under a script or a Makefile that hid its exit code. */
 const DIED = /^(?:Node\.js v\d|AssertionError\b|g?make: \[.*\] Error \d+ \(ignored\))/
+const PASSED = either(
+  /ok|pass(?:ed)?|all good|(?:all|[1-9]\d*) passed/,
+  /(?:all )?(?:[1-9]\d* )?(?:tests?|checks?|assertions?) (?:pass(?:ed)?|ok)/,
+  /(?:全部|所有)?(?:测试)?(?:全部)?通过/,
+)
 /** The summary of a project's hand-written test program. */
-const SAYS_PASSED =
-  /^[\s✓✔✅]*(?:ok|pass(?:ed)?|all good|(?:all )?(?:[1-9]\d* )?(?:tests?|checks?|assertions?) (?:pass(?:ed)?|ok)|(?:all|[1-9]\d*) passed|(?:全部|所有)?(?:测试)?(?:全部)?通过)[.!。！]?$/iu
+const SAYS_PASSED = new RegExp(`^[\\s✓✔✅]*${PASSED}[.!。！]?$`, 'iu')
 /** The closing words of a script that ran to its end. */
 const SAYS_ALL_PASSED = /^[\s✓✔✅]*all (?:[1-9]\d* )?(?:tests?|checks?|assertions?) passed\b/iu
 const SAYS_ERROR = /^(?:Error|ERROR|Exception|Unexpected error)\b/
 /** Any hint of trouble, which stops silence from being read as success. */
-const TROUBLE =
-  /\b(?:error|err!|fail(?:ed|ure)?|fatal|cannot|can't|could not|unable|not (?:found|assignable)|no such|denied|killed|terminated|aborted|missing|undefined|invalid|unexpected)\b|[✖✗✘❌×]|^\S+:\d+:\d+|^\s+\^|^\s+at /i
+const TROUBLE = new RegExp(
+  either(
+    /\b(?:error|err!|fail(?:ed|ure)?|fatal|denied|killed|terminated|aborted|missing|undefined|invalid|unexpected)\b/,
+    /\b(?:cannot|can't|could not|unable|not (?:found|assignable)|no such)\b/,
+    /[✖✗✘❌×]|^\S+:\d+:\d+|^\s+\^|^\s+at /,
+  ),
+  'i',
+)
 const HARMLESS = /\b(?:0|no|without) (?:errors?|fail\w*)|warn|^[$>] /i
 
 /** The outcome of a check whose own exit code is `code`, or was masked when that is undefined. */

@@ -1,5 +1,6 @@
 /** How much of a step's output and exit code reaches the result, through pipes, redirects and `echo`s. */
 
+import { literally } from '../base/patterns.ts'
 import { words } from '../base/words.ts'
 import { readOptions } from './flags.ts'
 import type { Step } from './step.ts'
@@ -107,7 +108,7 @@ export const literalsOf = (template: string): string[] => template.split(EXPANSI
 
 /** The source of a pattern for what a stretch of an echoed line prints, if each expansion is one word. */
 export function patternOf(template: string): string {
-  const literals = literalsOf(template).map((text) => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
+  const literals = literalsOf(template).map(literally)
   return literals.length > MAX_EXPANSIONS + 1 ? '(?!)' : literals.join('\\S{0,20}')
 }
 

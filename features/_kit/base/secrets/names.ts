@@ -1,4 +1,5 @@
 /** Secrets that are known by the name that they are given: a variable, a flag, a field, or a word in a sentence. */
+import { either } from '../patterns.ts'
 import { closingQuote, EDGE, isPlain, looksRandom, quotedAt, read, type Span, wordAt } from './values.ts'
 
 /** A name and what joins it to a value: `NAME=`, `"name": `, `name => `, `--name `. */
@@ -6,11 +7,23 @@ const NAMED = new RegExp(
   String.raw`${EDGE}([\w-]{1,100})(?:(\\{0,7}["'”’]\]?)?([ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:)|[：＝])[ \t]{0,40})|(?<=(?<![\w-])--[\w-]{1,40})[ \t]{1,8}(?!-))`,
   'g',
 )
-const SECRET_NAME =
-  /(?:passw(?:or)?d|pass_?(?:phrase|code)|secret(?:_key_base)?|(?:api|app|secret|access|private|account|signing|encryption|master|license)_?key|(?:access|refresh|auth|api|id|session|bearer)_?token|(?:^|_)(?:db|pg|ssh|ftp|smtp|mysql|redis|admin|user|root)_?(?:pass|pwd?)|^_auth|^authorization)$/
+const SECRET_NAME = new RegExp(
+  either(
+    /(?:passw(?:or)?d|pass_?(?:phrase|code)|secret(?:_key_base)?)$/,
+    /(?:api|app|secret|access|private|account|signing|encryption|master|license)_?key$/,
+    /(?:access|refresh|auth|api|id|session|bearer)_?token$/,
+    /(?:^|_)(?:db|pg|ssh|ftp|smtp|mysql|redis|admin|user|root)_?(?:pass|pwd?)$/,
+    /^(?:_auth|authorization)$/,
+  ),
+)
 const MAYBE_SECRET_NAME = /(?:token|_key|_pass|_pw|pwd|_pat|_auth|credentials?)$/
-const PLAIN_NAME =
-  /(?:^|_)(?:(?:primary|foreign|sort|partition|cache|public|unique|has)_key|(?:eos|bos|pad|unk|next|cancellation)_token|(?:tests?|should|must|all)_pass|no_password)$/
+const PLAIN_NAME = new RegExp(
+  either(
+    /(?:^|_)(?:primary|foreign|sort|partition|cache|public|unique|has)_key$/,
+    /(?:^|_)(?:eos|bos|pad|unk|next|cancellation)_token$/,
+    /(?:^|_)(?:(?:tests?|should|must|all)_pass|no_password)$/,
+  ),
+)
 
 /** The Chinese words for a password, a key and a token. */
 export const CHINESE_NAME = '密[码碼]|口令|[密秘私金][钥鑰]|令牌|授[权權][码碼]'
@@ -26,8 +39,14 @@ const SPOKEN = new RegExp(
 )
 
 /** A program, or one more variable: what follows a variable that is set for one command. */
-const COMMAND =
-  /(?:p?np[mx]|yarn|bunx?|node|deno|python[\d.]*|pytest|uv|poetry|tox|go|cargo|make|mvn|gradle|dotnet|ruby|bundle|php|java|(?:ba|z)?sh|env|docker|git|gh|curl|psql|mysql|jest|vitest)(?![^\s"'`])|\.{1,2}\/|[A-Z_]+=|&&|\|/y
+const COMMAND = new RegExp(
+  either(
+    /(?:p?np[mx]|yarn|bunx?|node|deno|jest|vitest|python[\d.]*|pytest|uv|poetry|tox)(?![^\s"'`])/,
+    /(?:go|cargo|make|mvn|gradle|dotnet|ruby|bundle|php|java|(?:ba|z)?sh|env|docker|git|gh|curl|psql|mysql)(?![^\s"'`])/,
+    /\.{1,2}\/|[A-Z_]+=|&&|\|/,
+  ),
+  'y',
+)
 const FIELD_WORD = /[^\s"'`,;{}\\，。；]+/y
 const REST_OF_LINE = /[^\r\n]*[^\s,;]/y
 /** A short look decides, so that a long run of harmless names is not read again for each of them. */

@@ -2,10 +2,12 @@
  * Where things are in a copy. Each copied folder keeps its whole path below one prefix, so that relative paths between
  * folders hold, and an absolute path only needs the prefix.
  */
+
 import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { isInside } from '../../base/paths.ts'
+import { literally } from '../../base/patterns.ts'
 
 /** A path starts a word, or follows a compiler's flag (`-I/src`) or `file://`. */
 const BEFORE = String.raw`(?<=^|[^\w./@~})*-]|:-|(?:^|[\s"',=])-[A-Za-z]+|file://)`
@@ -49,7 +51,7 @@ export class Mirror {
     const all = [...this.#spellings.keys()].sort((a, b) => b.length - a.length)
     const ends = new Set(all.map((path) => path.slice(path.lastIndexOf('/'))))
     this.#needles = [...ends].map((end) => Buffer.from(end))
-    const choices = all.map((path) => path.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|')
+    const choices = all.map(literally).join('|')
     this.#pattern = new RegExp(`${BEFORE}(${choices})${AFTER}(?=((?:/[\\w.@-]+)?))`, 'gu')
   }
 

@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
+import { either } from '../../base/patterns.ts'
 
 export interface Language {
   extensions: string
@@ -28,8 +29,14 @@ export const JAVASCRIPT: Language = {
     bun, deno, tsx, ts-node, tsc, tsgo, vue-tsc, deno check, node --check, oxlint, xo, standard`,
   linksBy: 'path',
   test: /[._-](?:test|spec)\.\w+$|(?:^|\/)(?:test[_-][^/]*|test\.\w+|(?:tests?|__tests__)\/[^/]+)$/,
-  dynamic:
-    /\b(?:require|import)\s*\((?!\s*(?:\)|['"][^'"\n]*['"]\s*[,)]))|import\.meta\.glob|require\.context|autoload|require-?(?:dir|all)|\bvm\.(?:run|Script|Source)|\beval\(|new Function\(|\bjiti\b|@nuxt\/test/i,
+  dynamic: new RegExp(
+    either(
+      /\b(?:require|import)\s*\((?!\s*(?:\)|['"][^'"\n]*['"]\s*[,)]))/,
+      /import\.meta\.glob|require\.context|autoload|require-?(?:dir|all)|\bjiti\b|@nuxt\/test/,
+      /\bvm\.(?:run|Script|Source)|\beval\(|new Function\(/,
+    ),
+    'i',
+  ),
 }
 
 export const PYTHON: Language = {
@@ -38,8 +45,13 @@ export const PYTHON: Language = {
     ruff check, ruff --check, flake8, pylint, pyflakes, pycodestyle, black --check, isort --check`,
   linksBy: 'path',
   test: /(?:^|\/)(?:test[^/]*|[^/]*_tests?)\.py$/,
-  dynamic:
-    /\b(?:import_module|__import__|import_string|importorskip|runpy|pkgutil|entry_points|spec_from_file_location|SourceFileLoader|load_tests|pytester)\b|\b(?:from|import) django\b|\bexec\(|\.discover\(|pytest\.main\(/,
+  dynamic: new RegExp(
+    either(
+      /\b(?:import_module|__import__|import_string|importorskip|spec_from_file_location|SourceFileLoader)\b/,
+      /\b(?:runpy|pkgutil|entry_points)\b|\bexec\(|\b(?:from|import) django\b/,
+      /\b(?:load_tests|pytester)\b|\.discover\(|pytest\.main\(/,
+    ),
+  ),
 }
 
 export const GO: Language = {

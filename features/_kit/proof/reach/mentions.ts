@@ -1,5 +1,6 @@
 /** What a file's text says about the other files that it uses. It errs towards too many, which raises no alarm. */
 
+import { either } from '../../base/patterns.ts'
 import { C, GO, JAVASCRIPT, type Language, languageOf, languageOfTool, PYTHON, RUST, SHELL } from './languages.ts'
 import type { Source } from './survey.ts'
 
@@ -12,10 +13,21 @@ const PYTHON_IMPORT =
 const JOINED = /\b(?:[jJ]oin|resolve)\([^)\n]{1,200}|['"] \/ ['"]/g
 /** Comments and docstrings that start a line. */
 const COMMENT = /^[ \t]*(?:\/\/|#[ \t]|\/?\*[ *]).*|^[ \t]*r?"""[\s\S]{0,5000}?"""/gm
-const PROCESS_LIBRARY =
-  /\b(?:subprocess|child_process|execa|pexpect|ProcessBuilder|Open3|assert_cmd|CARGO_BIN_EXE\w*|testscript|shelljs|tinyexec|cross-spawn|zx|trycmd|snapbox)\b|"os\/exec"/
-const PROCESS_CALL =
-  /(?<!platform\.)\b(?:system|popen|execv\w*|proc_open|shell_exec|Process\.Start|Bun\.spawn\w*|Deno\.Command|getRuntime)\(|\bprocess::(?:\{[^}]{0,99})?Command\b|(?<![^\s(=])\$`|Bun\.\$`|(?<![^\s(=])%x[({]/
+const PROCESS_LIBRARY = new RegExp(
+  either(
+    /\b(?:child_process|execa|shelljs|tinyexec|cross-spawn|zx|subprocess|pexpect|ProcessBuilder|Open3)\b/,
+    /\b(?:assert_cmd|CARGO_BIN_EXE\w*|trycmd|snapbox|testscript)\b|"os\/exec"/,
+  ),
+)
+const PROCESS_CALL = new RegExp(
+  either(
+    /(?<!platform\.)\b(?:system|popen|execv\w*|proc_open|shell_exec)\(/,
+    /(?<!platform\.)\b(?:Process\.Start|Bun\.spawn\w*|Deno\.Command|getRuntime)\(/,
+    /\bprocess::(?:\{[^}]{0,99})?Command\b/,
+    // Shell text in a literal
+    /(?<![^\s(=])\$`|Bun\.\$`|(?<![^\s(=])%x[({]/,
+  ),
+)
 const STARTS_ITSELF =
   /\b(?:sys\.executable|execPath|os\.Executable|current_exe|fork)\b|['"`](?:node|python3?|ruby|php|java|go|cargo|npm|npx|tsx|bun|make)['"` ]/
 const CALLS_SERVERS =

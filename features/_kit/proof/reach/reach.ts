@@ -3,6 +3,7 @@
  * resolved, or lies past the budget for reading, counts as reached.
  */
 
+import { literally } from '../../base/patterns.ts'
 import type { Check, Scope } from '../../shell/facts.ts'
 import { isAbsolute } from '../../shell/paths.ts'
 import type { Changes, Extent, Miss } from '../facts.ts'
@@ -104,7 +105,7 @@ function checkoutOf(path: string, { checkouts }: Project): string {
 /** The checkout that a check ran in, or that its arguments point into. */
 function checkoutOfCheck({ scope, parts, key }: Check, project: Project): string {
   const named = project.checkouts.filter((prefix) =>
-    new RegExp(`(?:^|[\\s'"=/])${prefix.slice(0, -1).replace(/\W/g, '\\$&')}(?![\\w.-])`).test(key),
+    new RegExp(`(?:^|[\\s'"=/])${literally(prefix.slice(0, -1))}(?![\\w.-])`).test(key),
   )
   return checkoutOf((scope ?? parts?.[0])?.dir ?? '.', project) || (named[0] ?? '')
 }

@@ -1,7 +1,9 @@
 /** Which files a run starts from: the tests that its arguments pick, or its script. In doubt it picks more. */
+
 import { posix } from 'node:path'
 import { picomatch } from '../../base/libraries.ts'
 import { upFrom } from '../../base/paths.ts'
+import { either } from '../../base/patterns.ts'
 import { resolvePath } from '../../shell/paths.ts'
 import { C, GO, JAVASCRIPT, JVM, type Language, languageOf, PYTHON, RUST, SHELL, stemOf } from './languages.ts'
 import { packageOf } from './packages.ts'
@@ -10,8 +12,15 @@ import { isWithin, type Source, type Survey } from './survey.ts'
 import { modulesOf } from './walk.ts'
 
 /** Flags that leave tests out in a way that is not followed here. */
-const NARROWS =
-  /^(?:-[mELIeP]=|--?(?:short|skip|ignore|ignore-glob|deselect|exclude\w*|lf|last-failed|shard|changed\w*|onlyChanged|only\w*|test-only|test-skip-pattern|testPath\w+|project|selectProjects|lib|bins?|doc|test|suite|tag|example|group|testsuite|rerun-failed|tests-regex|label-regex)(?:=|$))/
+const NARROWS = new RegExp(
+  either(
+    /^-[mELIeP]=/,
+    /^--?(?:short|skip|ignore|ignore-glob|deselect|exclude\w*|test-skip-pattern|shard)(?:=|$)/,
+    /^--?(?:lf|last-failed|rerun-failed|changed\w*|only\w*|test-only)(?:=|$)/,
+    /^--?(?:testPath\w+|project|selectProjects|lib|bins?|doc|test|example)(?:=|$)/,
+    /^--?(?:suite|testsuite|tag|group|tests-regex|label-regex)(?:=|$)/,
+  ),
+)
 export const PYTEST_SETTINGS = ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini']
 const OWN_TAG = /^\/\/go:build (integration|e2e|slow|acceptance|functional|manual)$/m
 const RUNNER_SETUP = /^(?:(?:jest|vitest|vite|ava)\.(?:config|setup|workspace)\.\w+|\.mocharc\.\w+|\.rspec)$/

@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path'
 import { fileKind, isSource } from '../../base/files.ts'
+import { literally } from '../../base/patterns.ts'
 import { words } from '../../base/words.ts'
 import { C, GO, isTestFile, JVM, languageOf, RUST, stemOf } from './languages.ts'
 import { mentionsOf, wordsOf } from './mentions.ts'
@@ -64,7 +65,7 @@ function userTest(path: string): (source: Source) => boolean {
   const folder = posix.basename(posix.dirname(path))
   const word = posix.basename(moduleOf(path))
   const typeName = word.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase())
-  const whole = (text: string): string => `(?<![\\w-])${text.replace(/[^\w]/g, '\\$&')}(?![\\w-])`
+  const whole = (text: string): string => `(?<![\\w-])${literally(text)}(?![\\w-])`
   const byName = new RegExp(whole(name))
   const byFolder = new RegExp(`['"\`/ ]${whole(folder)}['"\`/]`)
   const inQuotes = new RegExp(`['"/]${whole(word)}['":]`)
