@@ -14,7 +14,6 @@ const COMMANDS = `Every command works in the web profile and as a headless task:
 
 - Names are not case-sensitive. A mistyped subcommand or flag is an error with a suggestion, and costs no request.
 - \`help\` after a command lists its subcommands. \`/pua -- <task>\` sends a task that begins with one of their names.
-- A line may have up to 131,072 characters.
 - A headless run is a session of its own, so what it sets for "this session" ends with it. \`/proctor receipt\` and
   \`/proctor why\` report there on the workspace's last run.`
 
@@ -55,7 +54,7 @@ lessons: # given to the model; see evolver.md
 
 \`verify: <command>\` is the form for one check, in place of \`checks\`. A check's \`timeout\` is in seconds. Above, \`site\` is
 needed only when a file under \`site/\` changed; a glob that starts with \`!\` excludes. A session's own \`pua.verify\`
-replaces them all. \`/proctor init\` drafts the file from the project's scripts.
+replaces them all.
 
 The file may set only these keys, and is read from the workspace's root when a task starts. A clone or the agent can write
 this file, so a new one, or one whose values have changed, is ignored until you run \`/proctor trust\` or accept the web
