@@ -171,3 +171,9 @@ export const ORDINARY = [
   'secret "db" not found; hash the password with sha256; see the password docs',
   'mysql -u root -p app; ssh -p 22 db; unzip -p a.zip',
 ]
+
+/** A marked text as it was typed. */
+export const typed = (marked) => marked.replace(/[«»]/g, '')
+
+/** A marked text as it must be shown. */
+export const masked = (marked) => marked.replace(/«[^»]*»/g, '[redacted]')

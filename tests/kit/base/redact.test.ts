@@ -3,11 +3,11 @@ import { execFileSync } from 'node:child_process'
 import fc from 'fast-check'
 import { holdsSecret, redact, redactDeep } from '../../../features/_kit/base/redact.ts'
 import { rowsOf } from '../../corpora/load.ts'
-import { ORDINARY, SECRETS } from '../../corpora/secrets.ts'
+import { masked, ORDINARY, SECRETS, typed } from '../../corpora/secrets.ts'
 
 test.each(SECRETS)('redact() masks %j', (marked) => {
-  const text = marked.replace(/[«»]/g, '')
-  expect(redact(text)).toBe(marked.replace(/«[^»]*»/g, '[redacted]'))
+  const text = typed(marked)
+  expect(redact(text)).toBe(masked(marked))
   expect([holdsSecret(text), holdsSecret(redact(text))]).toEqual([true, false])
 })
 

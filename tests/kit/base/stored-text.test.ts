@@ -3,11 +3,8 @@ import fc from 'fast-check'
 import { digest } from '../../../features/_kit/base/digest.ts'
 import { putValue, Store } from '../../../features/_kit/base/store.ts'
 import { maskPhrases, maskStored } from '../../../features/_kit/base/stored-text.ts'
-import { ORDINARY, SECRETS } from '../../corpora/secrets.ts'
+import { masked, ORDINARY, SECRETS, typed } from '../../corpora/secrets.ts'
 import { folder, later } from '../../support/scratch.ts'
-
-const typed = (text) => text.replace(/[«»]/g, '')
-const masked = (text) => text.replace(/«[^»]*»/g, '[redacted]')
 
 function openStore() {
   const store = new Store(folder(), () => undefined)

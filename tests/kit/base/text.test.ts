@@ -2,7 +2,7 @@ import { expect, test } from 'bun:test'
 import fc from 'fast-check'
 import { redact } from '../../../features/_kit/base/redact.ts'
 import { clip, estimateTokens, inert, oneLine, within } from '../../../features/_kit/base/text.ts'
-import { SECRETS } from '../../corpora/secrets.ts'
+import { masked, SECRETS, typed } from '../../corpora/secrets.ts'
 
 test.each([
   ['abcdef', 4, 'abc…'],
@@ -22,11 +22,11 @@ const CUTS = {
 
 test.each(Object.keys(CUTS))('%s leaves no piece of a secret, wherever the cut falls', (name) => {
   for (const marked of SECRETS) {
-    const harmless = marked.replace(/«[^»]*»/g, '[redacted]').replace(/\s+/g, ' ')
+    const harmless = masked(marked).replace(/\s+/g, ' ')
     const pieces = [...marked.matchAll(/«([^»]*)»/g)]
       .flatMap(([, secret]) => Array.from({ length: secret.length - 3 }, (_, at) => secret.slice(at, at + 4)))
       .filter((piece) => !harmless.includes(piece))
-    const text = marked.replace(/[«»]/g, '')
+    const text = typed(marked)
     for (let max = 0; max <= text.length + 1; max++) {
       const shown = redact(CUTS[name](text, max))
       expect({ shown, leaked: pieces.filter((piece) => shown.includes(piece)) }).toEqual({ shown, leaked: [] })
@@ -38,9 +38,9 @@ test('clip() masks a secret that a long text holds at the cut', () => {
   const cases = fc.tuple(fc.constantFrom(...SECRETS), fc.nat(40_000), fc.nat(80))
   const holds = ([marked, before, into]) => {
     const around = (middle) => `${'·'.repeat(before)}\n${middle}`
-    const [text, masked] = [marked.replace(/[«»]/g, ''), marked.replace(/«[^»]*»/g, '[redacted]')]
-    const shown = clip(`${around(text)}\n${'·'.repeat(40_000)}`, before + Math.min(into, masked.length) + 1)
-    return around(masked).startsWith(shown.slice(0, -1))
+    const [text, safe] = [typed(marked), masked(marked)]
+    const shown = clip(`${around(text)}\n${'·'.repeat(40_000)}`, before + Math.min(into, safe.length) + 1)
+    return around(safe).startsWith(shown.slice(0, -1))
   }
   fc.assert(fc.property(cases, holds), { seed: 1, numRuns: 200 })
 })

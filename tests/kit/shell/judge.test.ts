@@ -1,16 +1,15 @@
 import { describe, expect, test } from 'bun:test'
-import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { judgeShell, judgeVerify } from '../../../features/_kit/shell/judge.ts'
 import { excerpt, signatureOf } from '../../../features/_kit/shell/output.ts'
 import { planShell } from '../../../features/_kit/shell/plan.ts'
+import { rowsOf } from '../../corpora/load.ts'
 
 /** What real tools printed for two-test projects. */
-const REAL = readFileSync(new URL('../../corpora/shell-outputs.jsonl', import.meta.url), 'utf8')
-  .trim()
-  .split('\n')
-  .map(JSON.parse)
+const REAL = rowsOf('shell-outputs')
 const real = (tool, name) => REAL.find((run) => run.tool === tool && run.case === name).output
+/** The runners whose output has both counts and compared values. */
+const RUNNERS = 'node tap,node spec,bun,jest,vitest,mocha,pytest,unittest,cargo,rspec,minitest,phpunit'.split(',')
 const EXPECTED = {
   pass: 'pass',
   fail: 'fail',
@@ -64,22 +63,7 @@ describe.each(REAL.map((run) => [`${run.tool}: ${run.case}`, run]))(
 )
 
 describe('judgeShell()', () => {
-  test.each([
-    'node tap',
-    'node spec',
-    'bun',
-    'jest',
-    'vitest',
-    'mocha',
-    'pytest',
-    'unittest',
-    'cargo',
-    'ctest',
-    'rspec',
-    'minitest',
-    'phpunit',
-    'maven',
-  ])('counts the tests of %s', (tool) => {
+  test.each([...RUNNERS, 'ctest', 'maven'])('counts the tests of %s', (tool) => {
     expect(judge('make test', 0, real(tool, 'pass')).checks[0].counts).toEqual({ passed: 2, failed: 0, skipped: 0 })
     expect(judge('make test', 2, real(tool, 'fail')).checks[0].counts).toEqual({ passed: 1, failed: 1, skipped: 0 })
   })
@@ -333,21 +317,7 @@ describe('judgeVerify()', () => {
 })
 
 describe('excerpt()', () => {
-  test.each([
-    'node tap',
-    'node spec',
-    'bun',
-    'jest',
-    'vitest',
-    'mocha',
-    'pytest',
-    'unittest',
-    'cargo',
-    'go',
-    'rspec',
-    'minitest',
-    'phpunit',
-  ])('names the test and the values for %s, among noise', (tool) => {
+  test.each([...RUNNERS, 'go'])('names the test and the values for %s, among noise', (tool) => {
     const noise = 'starting a worker\n'.repeat(200)
     const text = excerpt(noise + real(tool, 'fail') + noise, 500)
     expect(text).toMatch(/adds/i)
