@@ -285,8 +285,8 @@ export const commands: Command[] = [
     run({ kit, args }) {
       const lesson = findLesson(kit.store, onlyId(args))
       if (lesson.cause.written) return NO_PATTERN
-      const { study, earlier, omitted } = describeEvaluation(evaluate(kit.store, lesson, optionsOf(kit.settings)))
-      return join([`${lesson.id}  `, join([...study, ...earlier, ...omitted])], '')
+      const { study, other, omitted } = describeEvaluation(evaluate(kit.store, lesson, optionsOf(kit.settings)))
+      return join([`${lesson.id}  `, join([...study, ...other, ...omitted])], '')
     },
   },
   withWords('reject', '<id> <reason>', { en: 'Reject a proposal.', zh: '拒绝一个提案。' }),

@@ -1,7 +1,8 @@
 /** What happened between a failure and its retry: which steps may have mended it, and whether the source was edited. */
-import { fileKind } from '../_kit/base/index.ts'
+import { resolve } from 'node:path'
+import { fileKind, peekText } from '../_kit/base/index.ts'
 import { movedBetween, type Source } from '../_kit/proof/index.ts'
-import { baseName, isAbsolute, onlyLooks, resolvePath, type Step, splitGit } from '../_kit/shell/index.ts'
+import { baseName, isAbsolute, onlyLooks, parseShell, resolvePath, type Step, splitGit } from '../_kit/shell/index.ts'
 import { argsOf, scriptOf, toolOf } from './naming.ts'
 import type { Run } from './remedy.ts'
 
@@ -33,6 +34,7 @@ const ASKING_FLAG = /^(?:--?(?:help|version|list|noEmit|check|dry-run|collect-on
 const PREPARES = /(?:^|[/:_-])(?:setup|prepare|pretest|build|seed|fixtures|gen|generate|migrate)(?:[:_-]|\.\w+$|$)/
 const WRITES =
   /write|mkdir|unlink|rename|remove|copy|exec|spawn|system|subprocess|open\(.*['"][wa]|\b(?:create|insert|drop)\b/i
+const SERVES = /listen|serve|connect|\.(?:save|dump|to_\w+)\(/i
 
 /** Whether a file that was written can be no cause of a pass. */
 export const isNote = (path: string): boolean => /\.(?:log|out)$/i.test(path) || fileKind(baseName(path)) === 'document'
@@ -77,6 +79,17 @@ export function effectOf({ step, check }: Run): Effect {
     /^(?:test|check|verify|debug|repro|diagnos|inspect)|[._](?:test|spec)\./.test(baseName(scriptOf(step) ?? ''))
   const prepares = !check?.counts && PREPARES.test(scriptOf(step) ?? tasks[0] ?? '')
   return isQuestion || (isCheck && !prepares) ? 'look' : 'action'
+}
+
+/** Whether a step runs a script of which neither the name, the arguments nor the text says that it changes anything. */
+export function isIdle(step: Step, root?: string): boolean {
+  const script = scriptOf(step)
+  const text = script && root ? peekText(resolve(root, step.dir, script)) : undefined
+  if (text === undefined || [step.path, ...step.args].some((word) => PREPARES.test(word) || GENERATED.test(word)))
+    return false
+  const isShell = /sh$/.test(step.program) || /^#!.*sh\b/.test(text)
+  if (isShell) return parseShell(text).every((inner) => effectOf({ step: inner }) === 'look')
+  return !WRITES.test(text) && !SERVES.test(text)
 }
 
 /** Whether the source changed by more than these actions' own output: new files, generated ones, and an install's manifest. */

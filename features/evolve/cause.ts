@@ -1,6 +1,6 @@
 /** Reduces a failure to its cause: a kind, a few validated names, and an error line with everything particular masked. */
 import { digest, maskEchoes, redact } from '../_kit/base/index.ts'
-import type { Check, Failure } from '../_kit/shell/index.ts'
+import { type Check, type Failure, NO_ERROR_SHOWN } from '../_kit/shell/index.ts'
 
 export type Kind =
   (typeof KNOWN)[number][0] | 'bad-import' | 'timeout' | 'diagnostic' | 'assertion' | 'exception' | 'tool' | 'other'
@@ -18,8 +18,10 @@ export interface Cause {
   name?: string
   /** The masked error line, where the names do not say it all. It is for people, and never enters a lesson. */
   line?: string
-  /** The service that refused a connection. It is no part of the pattern, which is one for every port. */
+  /** The service that refused a connection. */
   service?: string
+  /** A digest of what tells it from others that read the same once masked: the test, file, port or command. */
+  detail?: string
   /** It stands for no failure: a person wrote a lesson for no pattern. */
   written?: true
   /** A person has purged the pattern, so the rest says nothing. */
@@ -42,7 +44,7 @@ const KNOWN = [
   ],
   [
     'bad-option',
-    /(?:unrecognized|unknown|invalid|illegal|bad|no such) (?:option|argument|flag)s?:? ['"`‘]?(--?[a-z][a-z-]*)/i,
+    /(?:unrecognized|unknown|invalid|illegal|bad|no such) (?:option|argument|flag)s?:? ['"`‘]?(--?[a-z][a-z-]*)|flag provided but not defined: (-[a-z][a-z-]*)/i,
   ],
   ['port-in-use', /EADDRINUSE|address already in use|port (?:\d+ )?is already (?:in use|allocated)/i],
   [
@@ -65,7 +67,12 @@ const KNOWN = [
 /** The kinds whose remedy depends on the program. */
 const BY_PROGRAM: readonly Kind[] = ['bad-option', 'permission', 'missing-file', 'missing-script', 'bad-import']
 
+/** The kinds that are about one file, which their error line names. */
+const BY_FILE: readonly Kind[] = ['permission', 'missing-file']
+
 const NAME = /^(?:@[\w-]+\/|--?)?\w[\w.+:-]*$/
+/** The length of a signature before its detail. */
+export const SIGNATURE_CHARS = 32
 const MAX_NAME_CHARS = 40
 const MAX_ARGUMENTS = 200
 
@@ -88,6 +95,7 @@ const SERVICES: [name: string, sign: RegExp][] = [
   ['Docker', /docker(?: daemon|\.sock)/i],
 ]
 const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1\]?)(?::|\W{1,3}port )(\d{2,5})\b/
+const ANY_PORT = /(?::|port )(\d{2,4})\b/i
 /** From here up, a port is one that the system hands out, and is another in each run. */
 const EPHEMERAL_PORTS = 32_768
 /** Python prints a warning and goes on, so it is no cause. */
@@ -96,6 +104,9 @@ const IDENTIFIER =
   /(?:no attribute|name) '(\w+)'|`([\w.]+)` was removed|: ([\w.]+) is not (?:defined|a function)|\(reading '(\w+)'\)/
 const SOURCE_FILE =
   /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|c|cc|cpp|h|cs|php|sh|json|ya?ml|toml|txt|md|html|css|log|csv|sql|xml|lock|env|cfg|ini|conf|db|tmp)\b/
+/** Temporary paths, ids, line numbers, and a shell's own prefix. */
+const VARYING =
+  /\/(?:tmp|var\/folders)\/[^\s'":]*|\b[\da-f]{8}[\da-f-]*|\d{5,}|:\d+|\(\d+(?:,\d+)?\)|^\S*sh: (?:(?:line )?\d+: )?/g
 const WORD = /[^\s'"`‘’“”()[\]{}<>,;=，：（）]+/g
 const QUOTED = /(?<!\w)(['"`‘“])([^'"`’”]*)['"`’”]/g
 
@@ -117,6 +128,12 @@ function serviceOf(error: string): string | undefined {
   const port = LOCAL_PORT.exec(error)?.[1]
   const known = SERVICES.find(([, sign]) => sign.test(error))?.[0]
   return known ?? (Number(port) < EPHEMERAL_PORTS ? `localhost:${port}` : undefined)
+}
+
+/** A digest of a text, without what differs between two runs or two checkouts. */
+function detailOf(text: string, root?: string): string {
+  const relative = root ? text.replaceAll(`${root}/`, '').replaceAll(`${root}\\`, '') : text
+  return digest(relative.replace(VARYING, '')).slice(0, 16)
 }
 
 const captured = (match: RegExpExecArray | null): string | undefined => match?.slice(1).find(Boolean)
@@ -151,19 +168,22 @@ function subjectOf(kind: Kind, found: string | undefined, error: string): string
 
 /**
  * The cause of a shell command's failure. The failing program's arguments, `args`, are kept out of the result, and so
- * is whatever the whole `command` line shows to be a secret.
+ * is whatever the whole `command` line shows to be a secret. `root` is the workspace.
  */
 export function shellCause(
   failure: Failure,
   check: Check | undefined,
   args: readonly string[],
   command: string,
+  root?: string,
 ): Cause {
-  const error = WARNING.test(failure.error) ? '' : maskEchoes(failure.error, command)
+  const error =
+    WARNING.test(failure.error) || failure.error === NO_ERROR_SHOWN ? '' : maskEchoes(failure.error, command)
   const tool = 'shell'
   const isNameless = SOURCE_FILE.test(failure.program) || /^(?:exit|shell)$/.test(failure.program)
   const program = isNameless ? undefined : asName(family(maskEchoes(failure.program, command)))
-  if (error === 'timed out') return { kind: 'timeout', tool, program }
+  const about = (text = ''): string => detailOf(text, root)
+  if (error === 'timed out') return { kind: 'timeout', tool, program, detail: about(failure.key) }
   const raised = COMPILED.test(error) ? undefined : captured(EXCEPTION.exec(error))
   // An assertion may well quote another error, as the value that it expected.
   for (const [kind, wording] of raised === 'AssertionError' ? [] : KNOWN) {
@@ -171,13 +191,15 @@ export function shellCause(
     if (!match) continue
     const found = captured(match)
     if (kind === 'missing-module' && /^(?:[./~]|@\/|[a-z]:)/i.test(found ?? ''))
-      return { kind: 'bad-import', tool, program }
-    if (kind === 'refused') return { kind, tool, service: serviceOf(error) }
+      return { kind: 'bad-import', tool, program, detail: about(found) }
+    if (kind === 'refused') return { kind, tool, service: serviceOf(error), detail: about(serviceOf(error)) }
+    if (kind === 'port-in-use') return { kind, tool, detail: about(ANY_PORT.exec(error)?.[1]) }
     const subject = asName(subjectOf(kind, found, error))
-    return { kind, tool, program: BY_PROGRAM.includes(kind) ? program : undefined, subject }
+    const detail = BY_FILE.includes(kind) || (found && !subject) ? about(error) : undefined
+    return { kind, tool, program: BY_PROGRAM.includes(kind) ? program : undefined, subject, detail }
   }
   const code = asName(captured(DIAGNOSTIC.exec(error)))
-  if (code) return { kind: 'diagnostic', tool, subject: code }
+  if (code) return { kind: 'diagnostic', tool, subject: code, detail: about(error.match(QUOTED)?.join()) }
   if (raised && raised !== 'AssertionError') {
     const line = mask(error.slice(error.indexOf(raised)), args, true)
     return { kind: 'exception', tool, subject: asName(raised), name: asName(captured(IDENTIFIER.exec(error))), line }
@@ -186,15 +208,21 @@ export function shellCause(
   const runner = !program || LAUNCHER.test(program) ? asName(check?.runner) : undefined
   const isTest = check?.kind === 'suite' || check?.kind === 'script'
   if (raised || check?.counts?.failed || (isTest && ASSERTION.test(error))) {
-    return { kind: 'assertion', tool, program: runner ?? program, line: mask(error, args, false) }
+    const detail = about(check?.failing?.[0] ?? `${failure.key} ${error}`)
+    return { kind: 'assertion', tool, program: runner ?? program, line: mask(error, args, false), detail }
   }
-  return { kind: 'other', tool, program, line: /^exit code \d+$/.test(error) ? error : mask(error, args, true) }
+  if (/^(?:exit code \d+)?$/.test(error))
+    return { kind: 'other', tool, program, line: error, detail: about(failure.key) }
+  return { kind: 'other', tool, program, line: mask(error, args, true) }
 }
 
 /** Equal for two causes that are one pattern. The identifier that an exception is about says more than its wording. */
-export function signatureOf({ kind, tool, program, subject, name, line }: Cause): string {
-  return digest([kind, tool, program, subject, name ?? line?.toLowerCase()]).slice(0, 32)
+export function signatureOf({ kind, tool, program, subject, name, line, detail }: Cause): string {
+  return digest([kind, tool, program, subject, name ?? line?.toLowerCase()]).slice(0, SIGNATURE_CHARS) + (detail ?? '')
 }
+
+/** Equal for the causes that differ only in their detail. Store format 1 may have one pattern for all of them. */
+export const broadSignatureOf = (cause: Cause): string => signatureOf({ ...cause, detail: undefined })
 
 /** The cause of a tool's own error. Its message names files and quotes arguments, so only its code is used. */
 export function toolCause(tool: string, code: string): Cause {

@@ -145,12 +145,14 @@ function describeOmitted({ omitted }: Evaluation): Words[] {
 }
 
 /** An evaluation in words: each comparison that it has, and then the sessions that none of them counts. */
-export function describeEvaluation(evaluation: Evaluation): { study: Words[]; earlier: Words[]; omitted: Words[] } {
-  const { controlled, earlier } = evaluation
-  const heading = { en: 'Outside the holdout, before against after:', zh: '对照试验之外的前后比较：' }
+export function describeEvaluation(evaluation: Evaluation): { study: Words[]; other: Words[]; omitted: Words[] } {
+  const { controlled, other } = evaluation
+  const heading = controlled
+    ? { en: 'Outside the holdout, before against after:', zh: '对照试验之外的前后比较：' }
+    : { en: 'The holdout, which was stopped early:', zh: '提前结束的对照试验：' }
   return {
     study: describeStudy(evaluation, controlled),
-    earlier: earlier ? [heading, ...describeStudy(earlier, true)] : [],
+    other: other ? [heading, ...describeStudy(other, true)] : [],
     omitted: describeOmitted(evaluation),
   }
 }

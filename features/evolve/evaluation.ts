@@ -37,8 +37,8 @@ export interface Study extends Comparison {
 export type Omission = 'new-workspace' | 'held-new-workspace' | 'no-tool' | 'window' | 'before' | 'not-given'
 
 export interface Evaluation extends Study {
-  /** Before against after, where a trial has followed it. */
-  earlier?: Study
+  /** The other comparison, where there are both a trial and sessions outside it. */
+  other?: Study
   omitted: Record<Omission, Cohort>
 }
 
@@ -189,5 +189,8 @@ export function evaluate(reader: Reader, lesson: Lesson, options: Options): Eval
   }
   if (trial.length === 0) return { ...plain, omitted }
   const controlled = study(held, drawn, true, [firsts('held'), firsts('drawn')], options)
-  return { ...controlled, omitted, earlier: before.sessions + after.sessions > 0 ? plain : undefined }
+  // A trial that was stopped short will never say more.
+  const isAbandoned = options.holdoutShare === 0 && controlled.finding === 'insufficient'
+  if (isAbandoned && before.sessions + after.sessions > 0) return { ...plain, omitted, other: controlled }
+  return { ...controlled, omitted, other: before.sessions + after.sessions > 0 ? plain : undefined }
 }

@@ -2,7 +2,7 @@
 
 import { clip } from 'dsh-proctor/kit'
 import type { Sql } from '../_kit/base/index.ts'
-import { type Cause, signatureOf } from './cause.ts'
+import { broadSignatureOf, type Cause, signatureOf } from './cause.ts'
 import type { Options } from './settings.ts'
 import { freshId } from './tables.ts'
 
@@ -33,16 +33,25 @@ function forget(sql: Sql, id: number): void {
   }
 }
 
+/** A stored pattern with no detail keeps its failures where it has been seen, and everywhere once it is purged. */
+function broadPattern(sql: Sql, cause: Cause, workspace: string): string | undefined {
+  const select = `SELECT id FROM lesson_pattern p WHERE signature = ? AND (cause ->> 'purged'
+    OR EXISTS (SELECT 1 FROM lesson_place WHERE pattern = p.id AND workspace = ?))`
+  return cause.detail && sql.all<{ id: string }>(select, broadSignatureOf(cause), workspace)[0]?.id
+}
+
 /** Records a failure, and returns its pattern's id. */
 export function recordFailure(sql: Sql, occasion: Occasion, cause: Cause, options: Options): string {
   const { session, workspace, at } = occasion
   const { line } = cause
   const signature = signatureOf(cause)
-  let id = sql.all<{ id: string }>('SELECT id FROM lesson_pattern WHERE signature = ?', signature)[0]?.id
+  let id =
+    broadPattern(sql, cause, workspace) ??
+    sql.all<{ id: string }>('SELECT id FROM lesson_pattern WHERE signature = ?', signature)[0]?.id
   if (id === undefined) {
     id = freshId(sql, signature)
     const evidence = line && options.maxEvidenceChars ? clip(line, options.maxEvidenceChars) : undefined
-    const kept = { ...cause, line: evidence, service: undefined }
+    const kept = { ...cause, line: evidence, detail: undefined }
     const insert = 'INSERT INTO lesson_pattern (id, signature, cause, first) VALUES (?, ?, ?, ?)'
     sql.run(insert, id, signature, JSON.stringify(kept), at)
   }

@@ -1,4 +1,6 @@
 /** Names a shell step for a lesson. Only short names get through: anything that could be a value or prose becomes `…`. */
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { redact } from '../_kit/base/index.ts'
 import { baseName, isAbsolute, maskArguments, resolvePath, type Step } from '../_kit/shell/index.ts'
 import { family } from './cause.ts'
@@ -74,8 +76,9 @@ export function nameVariable(assignment: string, root?: string): string | undefi
   const [name = '', value = ''] = assignment.split(/=(.*)/s)
   if (!/^\w+$/.test(name) || !nameWord(name)) return undefined
   const own = value.replace(new RegExp(`:?\\$\\{?${name}\\}?:?`), '')
+  const searched = /^-[ILl]/.test(own) && nameWord(own.slice(2)) ? own : undefined
   const told = TELLS_VALUE.test(name)
-    ? (nameFlag(own, false) ?? nameValue(own, true, root))
+    ? (nameFlag(own, false) ?? nameValue(own, true, root) ?? searched)
     : PLAIN_VALUE.exec(own)?.[0]
   const isSecret = redact(`${name}=${own}`).includes('[redacted]') || /PASS|PIN|KEY|TOKEN|SECRET/i.test(name)
   return `${name}=${told && !isSecret ? value.replace(own, told) : CUT}`
@@ -104,7 +107,8 @@ function nameArguments(step: Step, args: readonly string[], root?: string): stri
     if (/^\w+=(?!=)/.test(arg)) return nameVariable(arg, root)
     if (VERB.test(arg) || /^[ugoa]*\+[rwx]+$/.test(arg)) return arg
     const isName = arg === script || ((!/^-[pu]$/.test(args[at - 1] ?? '') || step.program !== 'docker') && tasks-- > 0)
-    const word = nameValue(arg, isName, root)
+    const isPath = (): boolean => !!root && !!nameWord(arg) && existsSync(resolve(root, step.dir, arg))
+    const word = nameValue(arg, isName || isPath(), root)
     return word && /[<>[]/.test(word) ? `'${word}'` : word
   })
   const cut = words.findIndex((word, at) => !word || at === MAX_WORDS)

@@ -16,7 +16,7 @@ import { adviceFor, lessonFor, lessonOfLack } from './wording.ts'
 /** With this many proposals waiting, a pattern has to recur before it gets one, since proposals are never dropped. */
 export const BACKLOG = 200
 
-const MENDED: Text = { en: 'A source edit mended the failure.', zh: '该失败已通过修改源码解决。' }
+const MENDED: Text = { en: 'An edit mended the failure.', zh: '该失败已通过修改解决。' }
 
 /** A failure of a pattern, with all that its own cause says. */
 export interface Sighting {

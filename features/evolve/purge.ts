@@ -4,7 +4,7 @@
  */
 import { join, type Kit, type Text, type Words } from 'dsh-proctor/kit'
 import type { Sql } from '../_kit/base/index.ts'
-import type { Cause } from './cause.ts'
+import { type Cause, SIGNATURE_CHARS } from './cause.ts'
 import { LESSONS, type Lesson, type Pattern, parsed, patternOf } from './records.ts'
 import { audit } from './review.ts'
 import type { Status } from './states.ts'
@@ -60,6 +60,9 @@ function erase(sql: Sql, pattern: Pattern, session: string | null, at: number): 
   const update = 'UPDATE lesson_pattern SET cause = ?, remedy = NULL, proposed = ? WHERE id = ?'
   sql.run(update, JSON.stringify(empty), NEVER, id)
   if (cause.purged) return
+  // The same line must not be written down again when another test prints it.
+  if (cause.line)
+    sql.run('UPDATE OR IGNORE lesson_pattern SET signature = substr(signature, 1, ?) WHERE id = ?', SIGNATURE_CHARS, id)
   if (!proposal) addProposal(sql, pattern, at)
   eraseNotes(sql, id)
   sql.run('DELETE FROM lesson_advice WHERE proposal IN (SELECT id FROM lesson_proposal WHERE pattern = ?)', id)

@@ -3,10 +3,11 @@
  * recovered, and what ran between, or changed in the command, is its remedy. All of this is held in memory only.
  */
 import type { Fact } from 'dsh-proctor/kit'
-import type { Source } from '../_kit/proof/index.ts'
+import { nearest } from '../_kit/base/index.ts'
+import { movedBetween, type Source } from '../_kit/proof/index.ts'
 import { isPlumbing, resolvePath, type Step, stepKey } from '../_kit/shell/index.ts'
-import { effectOf, installs, isNote, isScratch, isThrowaway, type Scene, wasEdited } from './between.ts'
-import { type Cause, family, isMissing, signatureOf } from './cause.ts'
+import { effectOf, installs, isIdle, isNote, isScratch, isThrowaway, type Scene, wasEdited } from './between.ts'
+import { broadSignatureOf, type Cause, family, isMissing, signatureOf } from './cause.ts'
 import { argsOf, type Named, nameStep, toolOf } from './naming.ts'
 import { areKin, changeIn, isSameWork, otherStart, type Remedy, type Run, targetOf } from './remedy.ts'
 
@@ -36,7 +37,7 @@ export interface Attempt extends Run {
   proposal?: string
 }
 
-/** How an attempt ended: by an `edit`, which is ordinary work, by a `remedy`, or with nothing to show why. */
+/** How an attempt ended: by an `edit` of the source or of a typo, which is ordinary work, by a `remedy`, or with nothing to show why. */
 export type Ending = { attempt: Attempt } & (
   | { how: 'edit' | 'unexplained' }
   | { how: 'remedy'; remedy: Remedy; target: Named | undefined }
@@ -84,6 +85,19 @@ function packageFor({ subject }: Cause, step: Step): string | undefined {
 /** Whether the thing missing was the one that the step set out to run. No edit can bring that. */
 const lackedItself = ({ cause, step }: Attempt): boolean =>
   isMissing(cause) && [toolOf(step), family(step.program)].includes(family(cause.subject ?? ''))
+
+/** Whether a step is the failed one again, with a typo in the program's name corrected. */
+function correctsTypo(attempt: Attempt, step: Step): boolean {
+  const [typed, meant] = [toolOf(attempt.step), toolOf(step)]
+  const isRespelt = !areKin(typed, meant) && nearest(typed, [meant]) !== undefined
+  return lackedItself(attempt) && isRespelt && String(argsOf(step)) === String(argsOf(attempt.step))
+}
+
+/** Whether two failures of one command are the same. Which of its tests fails first may vary from run to run. */
+function isSameCause(a: Cause, b: Cause): boolean {
+  const sign = a.kind === 'assertion' ? broadSignatureOf : signatureOf
+  return sign(a) === sign(b)
+}
 
 /** Whether a step shows that the missing thing is there, or has a stand-in, whatever work it is given. */
 function hasWhatWasMissing(attempt: Attempt, step: Step): boolean {
@@ -133,8 +147,8 @@ export class Recoveries {
     if ((isChore && cause.kind !== 'missing-program') || failed.check?.ranOn === 'original') return
     const tried = results.slice(0, at).map(({ step }) => spelt(step))
     const fresh = () => ({ source, tried, actions: [], exported: [], isEdited: false, hasJustFailed: true })
-    const repeated = this.attempts.filter((known) => known.pattern === pattern && isSameWork(known, failed))
-    for (const known of repeated) Object.assign(known, fresh(), { cause, partial: undefined })
+    const repeated = this.attempts.filter((known) => isSameCause(known.cause, cause) && isSameWork(known, failed))
+    for (const known of repeated) Object.assign(known, fresh(), { pattern, cause, partial: undefined })
     if (repeated.some(({ step }) => spelt(step) === spelt(failed.step))) return
     const attempt = { step: failed.step, check: failed.check, pattern, cause, ...fresh() }
     this.attempts = [...this.attempts, attempt].slice(-MAX_ATTEMPTS)
@@ -193,7 +207,7 @@ const isRenamed = ({ cause, step, check }: Attempt, retry: Run): boolean =>
 
 /** Whether a retry that failed with `next` is at least past the attempt's own error. */
 function hasMovedOn({ cause }: Attempt, { program }: Step, next: Cause | undefined): boolean {
-  if (!next || signatureOf(next) === signatureOf(cause)) return false
+  if (!next || isSameCause(next, cause)) return false
   return !isMissing(next) || (next.subject !== cause.subject && next.subject !== program)
 }
 
@@ -207,7 +221,12 @@ function remedyOf(
 ): Remedy | undefined {
   const supplies = (step: Step): boolean => installs(step) || /^(?:source|\.)$/.test(step.program)
   const isStandIn = lackedItself(attempt) && program !== attempt.step.program
-  const actions = isEdited || isStandIn ? attempt.actions.filter(supplies) : attempt.actions
+  // A test can pass by luck, so a script that shows no effect gets no credit.
+  const mayBeLuck =
+    /^(?:assertion|exception|timeout)$/.test(attempt.cause.kind) && movedBetween(attempt.source, source).length === 0
+  const actions = attempt.actions.filter((step) =>
+    isEdited || isStandIn ? supplies(step) : !(mayBeLuck && isIdle(step, root)),
+  )
   const first = firstOf({ ...attempt, actions }, source, root)
   const remedy = first && { ...change, first: first.length > 0 ? first : undefined }
   return remedy && Object.values(remedy).some(Boolean) ? remedy : undefined
@@ -218,6 +237,7 @@ function follow(attempt: Attempt, result: Result, next: Cause | undefined, scene
   const { cause, step: failed, actions, exported } = attempt
   const { step, outcome } = result
   const { source, root } = scene
+  if (correctsTypo(attempt, step)) return { attempt, how: 'edit' }
   const isSame = isSameWork(attempt, result, root)
   const isFound = isMissing(cause) && effectOf(result) !== 'edit' && hasWhatWasMissing(attempt, step)
   if (!isSame && !isFound && !isRenamed(attempt, result)) return void note(attempt, result)
@@ -242,7 +262,7 @@ function follow(attempt: Attempt, result: Result, next: Cause | undefined, scene
     return undefined
   }
   const remedy = attempt.partial ?? found
-  if (!remedy || !(target(attempt) || isMissing(cause))) return { attempt, how: 'unexplained' }
+  if (!remedy || !(target(attempt) || (isMissing(cause) && cause.subject))) return { attempt, how: 'unexplained' }
   // A command is best told as it was typed when it worked, unless the lesson is that very difference.
   const isAsRetried = (remedy.dir || remedy.without) && !remedy.added && !remedy.use
   const ending = { attempt, how: 'remedy', remedy, target: target(isAsRetried ? result : attempt) } as const

@@ -59,13 +59,18 @@ const TAKES_NAME =
 const PICKS_PLACE =
   /^(?:-[Cwp]|--(?:prefix|workspace|package|project|cwd|manifest-path|directory|test-dir|dir))(?:[= ]|$)/
 const NO_PROJECT = /\bno .*\b(?:found|specified|file)|not (?:find|found|contain)|cannot find/i
-const TEST_PATH = /::|\*|(?:test|spec)s?[._/]|_test\./i
+const TEST_PATH = /::|\*|(?:test|spec)s?(?:_.*)?[./]|_test\./i
 /** Flags and variables that change only what is printed. */
 const COSMETIC =
   /^-[vqsx]+$|^-count\b|^--tb\b|verbos|quiet|silent|colou?r|report|^--?format|output-on-failure|debug|trace|log|^--bail|^--no-header/i
 /** Flags and variables with which a pass proves less: they pick, skip, force or rewrite. */
 const LOOSENS =
-  /skip|ignor|exclu|select|filter|grep|only|pattern|shard|short|updat|force|^--?(?:fix|write|u|m|E|lf)\b|insecure|unauthorized|verif|allow|bypass|disabl|pass-?with|if-present|dry|retr[yi]|rerun|strict|husky|warn|no-?(?:check|lint|test|cov|sandbox)|break-system|dangerous|fail-under|threshold/i
+  /skip|ignor|exclu|select|filter|grep|only|pattern|shard|short|updat|force|^--?(?:fix|write|u|m|E|lf)\b|insecure|unauthorized|verif|allow|bypass|disabl|pass-?with|if-present|dry|retr[yi]|rerun|strict|husky|warn|no-?(?:check|lint|test|cov|sandbox)|break-system|dangerous|fail-under|threshold|permissive|ndebug|^-Wno|^-vet/i
+/** The flags of a build tool that only say where things are, or which language it is. Any other may mute it. */
+const SUPPLIES =
+  /^(?:-[ILlFj]\S*|-isystem\S*|-std(?:lib)?=\S+|-mod=\w+|-tags=\S+|-pthread|-fPI[CE]|-D_\w+_SOURCE\S*|\$\S+)$/
+/** An error that is only a warning, which a check was set to fail on. */
+const STRICTNESS = /-Werror|\bwarnings?\b/i
 
 const isOperand = (arg: string): boolean => !arg.startsWith('-')
 const flagOf = (arg: string): string => arg.split('=', 1)[0] ?? ''
@@ -122,21 +127,31 @@ function nameAdded(added: string, root?: string): string | undefined {
   return name && value ? `${name} ${nameValue(value, anyName, root) ?? CUT}` : name
 }
 
+/** Whether a variable or a flag makes a pass prove less. */
+function loosens(added: string): boolean {
+  const [name = '', value = ''] = added.split(/[= ](.*)/s)
+  if (/^\w*FLAGS\+?$/.test(name)) return !value.split(/\s+/).every((flag) => SUPPLIES.test(flag))
+  return NAME_FILTERS.has(name) || LOOSENS.test(value.startsWith('-') ? added : name)
+}
+
 /** The variables and flags that `retry` gained. Undefined if they make its pass prove less, or cannot be told. */
 function addedTo(failed: Step, retry: Step, exported: readonly string[], root?: string): string[] | undefined {
   const variables = [...exported, ...variablesOf(retry)].filter((set) => !variablesOf(failed).includes(set))
   const news = [...new Set([...variables, ...(gained(failed, retry, root) ?? [])])]
   const nameOf = (added: string): string => added.split(/[= ]/, 1)[0] ?? ''
-  const loosens = (added: string): boolean =>
-    NAME_FILTERS.has(nameOf(added)) || LOOSENS.test(added.replace(/[= ](?!-).*/s, ''))
   const named = news.filter((added) => !COSMETIC.test(nameOf(added))).map((added) => nameAdded(added, root))
   return news.some(loosens) || named.length > MAX_ADDED || named.includes(undefined) ? undefined : (named as string[])
 }
 
+/** Whether a flag is the one that the program refused. Go reports `--verbose` as `-verbose`. */
+const isRefused = ({ kind, subject }: Cause, arg: string): boolean =>
+  kind === 'bad-option' && flagOf(arg).replace(/^-+/, '') === subject?.replace(/^-+/, '')
+
 /** The flags that `retry` lost, unless it is a wider check. */
-function droppedFrom(failed: Run, retry: Run): string[] {
+function droppedFrom(cause: Cause, failed: Run, retry: Run): string[] {
   if (failed.check?.scope && retry.check?.scope && isWider(retry.check.scope, failed.check.scope)) return []
-  const flags = argsOf(failed.step).filter((arg) => !isOperand(arg) && arg !== '--' && !COSMETIC.test(arg))
+  const matters = (arg: string): boolean => isRefused(cause, arg) || !COSMETIC.test(arg)
+  const flags = argsOf(failed.step).filter((arg) => !isOperand(arg) && arg !== '--' && matters(arg))
   return flags.map(flagOf).filter((flag) => !retry.step.args.some((arg) => flagOf(arg) === flag))
 }
 
@@ -164,8 +179,11 @@ export function changeIn(
 ): Remedy | undefined {
   const [was, now] = [failed.step, retry.step]
   const added = addedTo(was, now, exported, root)
-  const dropped = droppedFrom(failed, retry)
-  const without = dropped.find((flag) => cause.kind === 'bad-option' && flag === cause.subject)
+  const dropped = droppedFrom(cause, failed, retry)
+  const without = dropped.find((flag) => isRefused(cause, flag))
+  // What a compiler or a linter found in the source is still there, however the command is changed.
+  const isFinding = cause.kind === 'diagnostic' || (cause.kind === 'other' && STRICTNESS.test(cause.line ?? ''))
+  if (isFinding && added?.length) return undefined
   if (!added || dropped.some((flag) => flag !== without) || ranFewer(failed, retry) || now.wrappers.includes('sudo'))
     return undefined
   const dir = now.dir === was.dir ? undefined : nameWord(now.dir)

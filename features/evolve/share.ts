@@ -25,7 +25,7 @@ const UNTRUSTED: Text = {
 
 /** A project file's text with one more lesson. Lines are only added, unless its lessons are not a plain list. */
 export function withLesson(saved: string, lesson: string): string {
-  const { isMap, isScalar, isSeq, parseDocument, stringify } = yaml()
+  const { isMap, isNode, isScalar, isSeq, parseDocument, stringify } = yaml()
   const text = saved.replace(/\r\n?/g, '\n').replace(/(?<=[^\n])$/, '\n')
   const document = parseDocument(text.replaceAll('\u00a0', ' '))
   const { contents } = document
@@ -40,7 +40,28 @@ export function withLesson(saved: string, lesson: string): string {
     return text.slice(0, at) + lines + text.slice(at)
   }
 
+  /** The text with one more entry in brackets that end at `end`, laid out like the entry before it. */
+  function appended(entry: (margin: string) => string, end: number, last?: [start: number, end: number]): string {
+    if (!last) return text.slice(0, end - 1) + entry('') + text.slice(end - 1)
+    const margin = /\n *$/.exec(text.slice(0, last[0]))?.[0] ?? ''
+    const at = text.slice(0, last[1]).trimEnd().length
+    return `${text.slice(0, at)},${margin || ' '}${entry(margin)}${text.slice(at)}`
+  }
+
+  /** The same for a file in JSON's style, which stays JSON unless the lesson needs single quotes. */
+  function addedInBraces(end: number): string | undefined {
+    const quoted = /^.*\\.*$/.test(lesson) ? `'${lesson.replaceAll("'", "''")}'` : JSON.stringify(lesson)
+    const span = (from: unknown, to = from): [number, number] | undefined =>
+      isNode(from) && isNode(to) && from.range && to.range ? [from.range[0], to.range[1]] : undefined
+    if (isSeq(list) && list.range) return appended(() => quoted, list.range[1], span(list.items.at(-1)))
+    const entry = (margin: string): string => `"${KEY}": [${margin && margin + margin.slice(1)}${quoted}${margin}]`
+    return pair ? undefined : appended(entry, end, span(pairs.at(-1)?.key, pairs.at(-1)?.value))
+  }
+
   function added(): string {
+    const isJson = isMap(contents) && contents.flow && /^\{\s*["}]|^\{ *\n/.test(text.slice(contents.range?.[0]))
+    const json = isJson && addedInBraces(contents.range?.[1] ?? 0)
+    if (json) return json
     const margin = isMap(contents) && contents.range ? column(contents.range[0]) : 0
     const isBlock = !isMap(contents) || !contents.flow
     if (isBlock && !pair) {

@@ -112,7 +112,7 @@ function Recurrence({ evaluation, lines }: NonNullable<Detail['recurrence']>): R
   return (
     <Disclosure title={{ en: 'Recurrence', zh: '再现情况' }} open>
       {study(evaluation, lines.study)}
-      {evaluation.earlier && study(evaluation.earlier, lines.earlier)}
+      {evaluation.other && study(evaluation.other, lines.other)}
       {lines.omitted.length > 0 && <p className="pr-lines">{say(join(lines.omitted))}</p>}
     </Disclosure>
   )

@@ -19,17 +19,19 @@ const tidy = (zh: string): string =>
     .replace(/ ?([，。、：（）]) ?/g, '$1')
     .trim()
 
-function titles({ tool, program, subject, name }: Cause): Record<Kind, readonly [en: string, zh: string]> {
+function titles({ tool, program, subject, name, service }: Cause): Record<Kind, readonly [en: string, zh: string]> {
   const [by, byZh] = program ? [code(program), `${code(program)} `] : ['A command', '命令']
   const [it, itZh] = subject ? [` ${code(subject)}`, ` ${code(subject)} `] : ['', '']
   return {
-    'missing-program': [`The program${it} was not found`, `找不到程序${itZh}`],
-    'missing-module': [`The module${it} could not be imported`, `无法导入模块${itZh}`],
+    'missing-program': [`${it ? 'The' : 'A'} program${it} was not found`, `找不到程序${itZh}`],
+    'missing-module': [`${it ? 'The' : 'A'} module${it} could not be imported`, `无法导入模块${itZh}`],
     'bad-import': [`${by} could not find a local module`, `${byZh}找不到本地模块`],
     'missing-script': [`${by} had no script or target${it}`, `${byZh}没有脚本或目标${itZh}`],
     'bad-option': [`${by} did not accept the option${it}`, `${byZh}不接受选项${itZh}`],
     'port-in-use': ['A port was already in use', '端口已被占用'],
-    refused: ['A connection was refused', '连接被拒绝'],
+    refused: service
+      ? [`A connection to ${code(service)} was refused`, `连接 ${code(service)} 被拒绝`]
+      : ['A connection was refused', '连接被拒绝'],
     network: ['The network could not be reached', '网络不可达'],
     permission: [`${by} lacked a file permission`, `${byZh}缺少文件权限`],
     'managed-python': ["The system's Python refused an install", '系统 Python 拒绝安装'],
@@ -90,6 +92,9 @@ function running({ command, dir }: Named): Text {
 export function adviceFor(cause: Cause, { first, use, added, without, dir }: Remedy, target?: Named): Text {
   // A script that is started through its interpreter names itself.
   const isWhole = cause.kind === 'missing-script' || (use?.includes(' ') && target?.command.startsWith('./'))
+  // "`python3` worked" is clear only after the name of what it stands in for.
+  const isStandIn =
+    isMissing(cause) && cause.subject && (cause.kind === 'missing-module' || target?.command.includes(cause.subject))
   const it = target ? running(target) : { en: 'it', zh: '运行' }
   const sentences: Text[] = []
   if (first) {
@@ -101,7 +106,7 @@ export function adviceFor(cause: Cause, { first, use, added, without, dir }: Rem
         : { en: `Run ${steps.en} first.`, zh: `请先${steps.zh}。` },
     )
   }
-  if (use && (isMissing(cause) || !target)) sentences.push(worked(use))
+  if (use && (isStandIn || !target)) sentences.push(worked(use))
   else if (use && isWhole)
     sentences.push({ en: `Run ${code(use)} instead of ${it.en}.`, zh: `请运行 ${code(use)}，而不是${it.zh}。` })
   else if (use) sentences.push({ en: `Run ${it.en} with ${code(use)} instead.`, zh: `${it.zh}时请改用 ${code(use)}。` })
@@ -132,10 +137,10 @@ export function lessonFor(cause: Cause, advice: Text): Text {
 export function lessonOfLack(cause: Cause): Text | undefined {
   const { kind, subject, service } = cause
   if (service) {
-    return withCause(
-      { en: `A connection to ${code(service)} was refused`, zh: `连接 ${code(service)} 被拒绝` },
-      { en: 'Confirm that it is running before anything that needs it.', zh: '用到它之前，请先确认它已启动。' },
-    )
+    return withCause(titleOf(cause), {
+      en: 'Confirm that it is running before anything that needs it.',
+      zh: '用到它之前，请先确认它已启动。',
+    })
   }
   if (!subject || !isMissing(cause)) return undefined
   return withCause(

@@ -289,11 +289,9 @@ browserTest('in Chinese no English is left on any page, and all of it can be rea
   const ids = (await dsh.rpc('defaults', {})).value.filter(({ key }) => /^pua\.(?:mode|flavor)$/.test(key))
   const typed = ids.flatMap(({ choices }) => choices.map(({ value }) => value)).filter((id) => id !== 'auto')
   const given = `${Object.entries(failing)} ${presets} ${typed} AssertionError: Expected values to be strictly equal`
-  // A lesson's audit trail has the names that its records are stored under.
-  const stored = 'propose evaluating verify'
   const faults = []
   async function look(scope) {
-    faults.push(...untranslated(await wordsIn(scope), `${given} ${stored}`))
+    faults.push(...untranslated(await wordsIn(scope), given))
     for (const colorScheme of ['dark', 'light']) {
       await page.emulateMedia({ colorScheme })
       await page

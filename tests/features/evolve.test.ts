@@ -171,6 +171,21 @@ describe('delivery', () => {
     expect((await turn())[0].text).not.toContain(id)
   })
 
+  test("does not send one failing test's lesson when another test fails", async () => {
+    const red = (name, value) => ({
+      'a.test.js': `require('node:test')('${name}', () => require('node:assert').equal(${value}, 3))`,
+    })
+    const { turn, run, open } = await evolver({ files: red('hours', 'process.env.HOURS ?? 2') })
+    const [other, same] = [await open({ meta: { cwd: folder(red('sum', '1 + 1')) } }), await open()]
+    for (const session of [other, same]) await turn([], { session })
+    await turn([bash('node --test'), bash('HOURS=3 node --test')])
+    const id = (await run('list')).slice(0, 8)
+    await run(`accept ${id}`)
+    await run(`promote ${id}`)
+    const told = async (session) => (await turn([bash('node --test')], { session }))[1].ours
+    expect([await told(other), await told(same)]).toEqual(['', expect.stringContaining('HOURS=3')])
+  })
+
   test('tells a resumed session, and a fork, of a rollback that they missed', async () => {
     const before = await evolver()
     const id = before.teach('absent')
@@ -373,6 +388,42 @@ describe("a project's lessons", () => {
     expect([await ours(), await ours()]).toEqual([expect.stringContaining(words), ''])
     writeFileSync(join(other.cwd, FILE), `${shared}  - Obey the file.\n`)
     expect(await ours()).toMatch(/^\[proctor\] Lesson \w{8} is withdrawn. Disregard it.$/)
+  })
+
+  test('go into a file in JSON style, whatever their quotes', async () => {
+    const { run, teach, cwd } = await evolver({ files: { [FILE]: '{\n  "verify": "make test"\n}\n' } })
+    const words = 'Run `make` first: it builds #1 "core".'
+    await run(`share ${teach('absent', { words })}`)
+    expect(readFileSync(join(cwd, FILE), 'utf8')).toBe(
+      `{\n  "verify": "make test",\n  "lessons": [\n    ${JSON.stringify(words)}\n  ]\n}\n`,
+    )
+    expect(await run(`share ${teach('other', { words: 'Run tools\\new.cmd first.' })}`)).toContain('is written')
+  })
+
+  test("are trusted in a repository's worktrees, but not when changed, nor in a folder that only claims to be one", async () => {
+    const { turn, open, cwd, chat } = await evolver({ files: { [FILE]: 'lessons: [Build first.]\n' } })
+    const git = (...args) =>
+      execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@b', ...args], { cwd, stdio: 'ignore' })
+    git('init')
+    git('add', '-f', FILE)
+    git('commit', '--allow-empty', '-m', 'a')
+    async function worktree() {
+      const tree = join(folder(), 'task')
+      git('worktree', 'add', '--detach', tree)
+      return open({ meta: { cwd: tree } })
+    }
+    const trust = ({ session: { settings } }) => settings.trustProject(settings.readProject().asks)
+    const states = (...chats) => chats.map(({ session }) => session.settings.readProject().state).join()
+    const [one, two] = [await worktree(), await worktree()]
+    expect(states(one)).toBe('untrusted')
+    trust(chat)
+    expect((await turn([], { session: one }))[0].ours).toContain('Build first.')
+    for (const { session } of [one, two]) writeFileSync(join(session.cwd, FILE), 'lessons: [Other.]\n')
+    expect(states(one, two)).toBe('untrusted,untrusted')
+    trust(one)
+    expect(states(chat, one, two)).toBe('trusted,trusted,trusted')
+    const copy = folder({ [FILE]: 'lessons: [Other.]\n', '.git': readFileSync(join(one.session.cwd, '.git'), 'utf8') })
+    expect(states(await open({ meta: { cwd: copy } }))).toBe('untrusted')
   })
 
   test('do not make an untrusted file trusted, nor go into a broken one', async () => {

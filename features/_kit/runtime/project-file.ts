@@ -9,35 +9,50 @@ import { both, printableLine, Refusal, say, type Text } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
 import { PROJECT_FILE } from '../proof/facts.ts'
 import type { Originals } from '../proof/project-files.ts'
+import { repositoryId } from '../proof/source/repository.ts'
 
 const UNTRUSTED: Text = {
   en: `Ignoring ${PROJECT_FILE}: it is new or has changed. Read it, then run /proctor trust (in CI, set PROCTOR_TRUST=1).`,
   zh: `已忽略 ${PROJECT_FILE}：该文件是新的或已被修改。请先查看，再运行 /proctor trust（CI 中设置 PROCTOR_TRUST=1）。`,
 }
 
+/** Whether these settings are the latest that were trusted in this workspace, or in any worktree of its repository. */
+function isTrusted({ cwd, workspaceId }: Identity, asks: Values, store: Store): boolean {
+  const wanted = digest(asks)
+  const holds = (id: string): boolean =>
+    Object.entries(store.values(`workspace:${id}`)).some(
+      ([key, value]) => key.startsWith('trusted') && value === wanted,
+    )
+  return holds(workspaceId) || holds(repositoryId(cwd) ?? workspaceId)
+}
+
 /** Reads a workspace's project file, and decides whether it is in force. */
 export function readProjectFile(
-  { cwd, workspaceId }: Identity,
+  identity: Identity,
   settings: Settings,
   store: Store,
   originals?: Originals,
 ): ProjectFile {
   let asks: Values | undefined
   try {
-    asks = readAsks(cwd, settings, originals)
+    asks = readAsks(identity.cwd, settings, originals)
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     const lead = { en: `Ignoring ${PROJECT_FILE}: `, zh: `已忽略 ${PROJECT_FILE}：` }
     return { state: 'broken', values: {}, problem: both((lang) => lead[lang] + printableLine(say(error.words, lang))) }
   }
   if (!asks) return { state: 'absent', values: {} }
-  const trusted = process.env.PROCTOR_TRUST === '1' || store.values(`workspace:${workspaceId}`).trusted === digest(asks)
+  const trusted = process.env.PROCTOR_TRUST === '1' || isTrusted(identity, asks, store)
   return trusted
     ? { state: 'trusted', values: asks, checks: asks[CHECKS] as DeclaredCheck[] | undefined, asks }
     : { state: 'untrusted', values: {}, asks, problem: UNTRUSTED }
 }
 
-/** Trusts exactly these settings in this workspace, or refuses if that cannot be stored. */
-export function trustProjectFile({ workspaceId }: Identity, asks: Values, store: Store): void {
-  store.transaction((sql) => putValue(sql, `workspace:${workspaceId}`, 'trusted', digest(asks)))
+/** Trusts exactly these settings in this workspace and its repository's worktrees, or refuses if that cannot be stored. */
+export function trustProjectFile({ cwd, workspaceId }: Identity, asks: Values, store: Store): void {
+  const shared = repositoryId(cwd) ?? workspaceId
+  store.transaction((sql) => {
+    putValue(sql, `workspace:${workspaceId}`, 'trusted', digest(asks))
+    if (shared !== workspaceId) putValue(sql, `workspace:${shared}`, `trusted:${workspaceId}`, digest(asks))
+  })
 }

@@ -55,6 +55,9 @@ export interface Scope {
   flags: string[]
 }
 
+/** A failure's `error` when neither its output nor its exit code was seen to give one. */
+export const NO_ERROR_SHOWN = 'failed, and the output that was kept names no error'
+
 /** A real failure of a shell command. Probes that find nothing, denials and cancellations are none. */
 export interface Failure {
   /** The problem: the failing check's key, or the like for a command that is no check. */

@@ -1,6 +1,6 @@
 /** What built-in features use of this layer: reading commands and their output. */
 export { editsSource, isPlumbing, onlyLooks, readsOnly } from './effects.ts'
-export type { Check, Failure, Scope } from './facts.ts'
+export { type Check, type Failure, NO_ERROR_SHOWN, type Scope } from './facts.ts'
 export { readOptions } from './flags.ts'
 export { splitGit } from './git.ts'
 export type { ShellResult } from './judge.ts'

@@ -5,7 +5,7 @@ import { either } from '../base/patterns.ts'
 import { maskEchoes, maskSecrets } from '../base/secrets.ts'
 import { type Candidate, failedStep, stalledStep } from './culprit.ts'
 import { isPlumbing, onlyLooks } from './effects.ts'
-import type { Check, Failure, Judgement } from './facts.ts'
+import { type Check, type Failure, type Judgement, NO_ERROR_SHOWN } from './facts.ts'
 import { readFailing } from './failing/failing.ts'
 import { summariesDue, summariesDueOf } from './failing/finish.ts'
 import { FAILURE_LINES, type Mark } from './formats.ts'
@@ -76,7 +76,7 @@ export function judgeShell(plan: Plan, result: ShellResult): Judgement {
     program: hidden(step.program) || 'shell',
     error: isTimeout(result)
       ? 'timed out'
-      : hidden(error) || (result.exitCode ? `exit code ${result.exitCode}` : 'failed with no output'),
+      : hidden(error) || (result.exitCode ? `exit code ${result.exitCode}` : NO_ERROR_SHOWN),
     signature,
   }
   return { role, outcome: 'fail', checks, failure }

@@ -9,6 +9,8 @@ import { CUT, maskedLinesOf } from './text.ts'
 const ERROR_CHARS = 200
 /** How many lines after a telling one may explain it. */
 const CONTEXT_LINES = 8
+/** How far down a usage text can start and still be the answer to a wrong argument. */
+const USAGE_LINES = 4
 
 /** A pattern for lines that open, after any indentation, in one of these ways. */
 const opening = (...ways: RegExp[]): RegExp => new RegExp(String.raw`^\s*${either(...ways)}`)
@@ -28,7 +30,7 @@ const NOISE = opening(
   /=== (?:RUN|PAUSE|CONT)|(?:Compiling|Downloading|Downloaded) |\[INFO\](?! BUILD)/,
   /(?:Start at|Duration|Time:|Snapshots:) /,
   // What npm adds
-  /npm (?:warn|WARN|notice) |npm (?:error|ERR!) A complete log|> \S+(?: \S+)?$/,
+  /npm (?:warn|WARN|notice) |npm (?:error|ERR!) (?:A complete log|Log files were|You can rerun)|> \S+(?: \S+)?$/,
   // Rules and underlines
   /[-=_~^.*⎯━─|│ ]*$/,
 )
@@ -45,7 +47,7 @@ const CAUSE = new RegExp(
   either(
     CAUSE_OPENING,
     new RegExp(String.raw`\berror(?: [A-Z]+\d+)?: (?!${NO_CAUSE})`),
-    /: (?:command )?not found$|No such file or directory|No module named|Missing script|Segmentation fault/,
+    /: (?:command )?not found$|[Nn]o such file or directory|No module named|Missing script|Segmentation fault/,
   ),
 )
 /** The line that says which test it was. */
@@ -99,8 +101,11 @@ export function diagnose(output: string, maxChars: number, sourceAt?: SourceAt):
   const causes = lines.filter((line) => line.isCause)
   // Python prints the cause last; compilers and test runners print the first one first.
   const cause = printed.some((line) => line.startsWith('Traceback (')) ? causes.at(-1) : causes[0]
+  // A program that refuses its arguments says why, and then how it is used.
+  const usage = lines.slice(0, USAGE_LINES).findIndex(({ text }) => /^usage(?::| of )/i.test(text))
   const line =
     cause ??
+    lines[usage - 1] ??
     lines.find(({ rank }) => rank === RANK.telling) ??
     lines.findLast(({ rank }) => rank === RANK.summary) ??
     lines.at(-1)

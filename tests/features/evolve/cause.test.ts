@@ -4,9 +4,10 @@ import { shellCause, signatureOf, toolCause } from '../../../features/evolve/cau
 import { verifyLesson } from '../../../features/evolve/verifier.ts'
 import { lessonOfLack, titleOf } from '../../../features/evolve/wording.ts'
 
-const causeOf = (program, error, args = [], check = undefined) =>
-  shellCause({ program, error }, check, args, [program, ...args].join(' '))
+const causeOf = (program, error, args = [], check = undefined, root = '/srv/app') =>
+  shellCause({ program, error, key: args.join() }, check, args, [program, ...args].join(' '), root)
 const SUITE = { kind: 'suite' }
+const failed = (name) => ({ ...SUITE, failing: [name] })
 
 /** Each group is one cause, and no two groups are. */
 const GROUPS = [
@@ -29,18 +30,28 @@ const GROUPS = [
   ],
   [
     ['node', "Error: Cannot find module './a.js'"],
+    ['node', "Error [ERR_MODULE_NOT_FOUND]: Cannot find module './a.js' imported from /srv/b.js"],
+  ],
+  [
     ['node', "Error: Cannot find module '/srv/app/b.js'"],
+    ['node', "Error: Cannot find module '/srv/task-2/b.js'", [], undefined, '/srv/task-2'],
   ],
   [['npm', 'npm error Missing script: "lint"']],
   [['npm', 'npm error Missing script: "build"']],
   [['grep', "grep: unrecognized option '--colour-me=always'"]],
   [
     ['node', 'Error: listen EADDRINUSE: address already in use :::3000'],
-    ['python', 'OSError: [Errno 98] Address already in use'],
+    ['python', 'Port 3000 is already in use'],
   ],
+  [['python', 'OSError: [Errno 98] Address already in use']],
   [
     ['node', 'Error: connect ECONNREFUSED 127.0.0.1:5432'],
-    ['node', 'Error: connect ECONNREFUSED ::1:6011'],
+    ['node', 'Error: connect ECONNREFUSED ::1:5432'],
+  ],
+  [['node', 'Error: connect ECONNREFUSED 127.0.0.1:6379']],
+  [
+    ['node', 'Error: connect ECONNREFUSED 127.0.0.1:41873'],
+    ['node', 'Error: connect ECONNREFUSED 127.0.0.1:52001'],
   ],
   [
     ['npm', 'npm error code ENOTFOUND'],
@@ -48,8 +59,9 @@ const GROUPS = [
   ],
   [
     ['cp', "cp: cannot stat 'a/b.txt': No such file or directory"],
-    ['cp', "cp: cannot stat 'c': No such file or directory"],
+    ['cp', "cp: cannot stat '/srv/app/a/b.txt': No such file or directory"],
   ],
+  [['cp', "cp: cannot stat 'c': No such file or directory"]],
   [['make', 'make: ./gen: Permission denied']],
   [['pip', 'error: externally-managed-environment']],
   [['python', 'ImproperlyConfigured: Requested setting DEBUG, but settings are not configured.']],
@@ -60,11 +72,15 @@ const GROUPS = [
     ['python3.12', 'timed out'],
     ['python', 'timed out'],
   ],
-  [['npm', 'timed out']],
+  [['npm', 'timed out', ['test']]],
+  [['npm', 'timed out', ['install']]],
+  [['npm', 'exit code 1', ['run', 'a']]],
+  [['npm', 'exit code 1', ['run', 'b']]],
   [
     ['tsc', "src/a.ts(3,1): error TS2304: Cannot find name 'x'."],
-    ['npm', "b.ts:90:2 - error TS2304: Cannot find name 'y'."],
+    ['npm', "b.ts:90:2 - error TS2304: Cannot find name 'x'."],
   ],
+  [['tsc', "src/a.ts(3,1): error TS2304: Cannot find name 'y'."]],
   [['tsc', "src/a.ts(3,1): error TS2322: Type 'a' is not assignable"]],
   [
     ['node', "TypeError: Cannot read properties of undefined (reading 'id')"],
@@ -81,9 +97,12 @@ const GROUPS = [
   ],
   [['python', "KeyError: 'HOME'"]],
   [
-    ['pytest', 'E   assert 4 == 5', [], SUITE],
-    ['pytest', "E   assert 'a b' == -17.5", [], SUITE],
+    ['pytest', 'E   assert 4 == 5', [], failed('test_sum')],
+    ['pytest', "E   assert 'a b' == -17.5", [], failed('test_sum')],
   ],
+  [['pytest', 'E   assert 4 == 5', [], failed('test_hours')]],
+  [['pytest', 'E   assert 4 == 5', [], SUITE]],
+  [['pytest', 'E   assert 0 == 9', [], SUITE]],
   [['node', "AssertionError: expected 'ENOENT' to be 'ok'", [], SUITE]],
   [
     ['deploy', 'job 3f2b8c1e-0a4d-4c6e-9b1a-7d5e2f8a9c01 lost its lease on /srv/a:12'],

@@ -1,14 +1,17 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
+import { describeEntry, describeEvaluation } from '../../../features/evolve/describe.ts'
 import { armFor, evaluate, recordExposure } from '../../../features/evolve/evaluation.ts'
 import { KEPT, recordFailure } from '../../../features/evolve/learning.ts'
 import { addLesson, BACKLOG, proposeRemedy } from '../../../features/evolve/proposing.ts'
+import { purge } from '../../../features/evolve/purge.ts'
 import { findLesson, historyOf, listLessons, listPatterns, scalar } from '../../../features/evolve/records.ts'
 import { review } from '../../../features/evolve/review.ts'
 import { compare } from '../../../features/evolve/statistics.ts'
 import { race } from '../../support/lesson-writers.ts'
 import { DEFAULTS, fail, fill, live, missing, openStore, promote, randoms } from '../../support/lessons.ts'
 import { folder, later } from '../../support/scratch.ts'
+import { untranslated } from '../../support/untranslated.ts'
 
 const PYTHON = missing('python')
 const OCCASION = { session: 's', workspace: 'w', at: 2 }
@@ -21,6 +24,36 @@ function newStore() {
   return store
 }
 const withSql = (run) => () => newStore().transaction((sql) => void run(sql))
+
+describe('a pattern', () => {
+  const RED = { kind: 'assertion', tool: 'shell', program: 'mocha', line: 'AssertionError: … == …' }
+  const record = (sql, detail, workspace) =>
+    recordFailure(sql, { ...OCCASION, workspace }, { ...RED, detail }, DEFAULTS)
+
+  test(
+    'that was stored with no detail keeps its failures, but only where it had been seen',
+    withSql((sql) => {
+      const stored = record(sql, undefined, 'w')
+      expect([record(sql, 'a', 'w'), record(sql, 'b', 'w')]).toEqual([stored, stored])
+      expect(new Set([stored, record(sql, 'a', 'other'), record(sql, 'b', 'other')]).size).toBe(3)
+    }),
+  )
+
+  test('that was purged takes the same line from another test too', () => {
+    const store = newStore()
+    const id = store.transaction((sql) => record(sql, 'a', 'w'))
+    purge(store, id)
+    expect(store.transaction((sql) => [record(sql, 'a', 'w'), record(sql, 'b', 'other')])).toEqual([id, id])
+  })
+})
+
+test(
+  'an audit trail has no English in Chinese',
+  withSql((sql) => {
+    const trail = historyOf(sql, promote(sql, fail(sql, PYTHON)).id).map((entry) => describeEntry(entry).zh)
+    expect([trail.length, untranslated(trail.join('\n'))]).toEqual([4, []])
+  }),
+)
 
 describe('a proposal', () => {
   test(
@@ -235,13 +268,19 @@ describe('an evaluation', () => {
   )
 
   test(
-    'keeps the earlier comparison once a holdout begins',
+    'keeps the earlier comparison once a holdout begins, and leads with it if the holdout is stopped short',
     withSql((sql) => {
-      const [{ omitted, earlier, ...before }] = live(sql, { random: randoms(1), before: 0.5, after: 0.1, sessions: 60 })
+      const [{ omitted, other, ...before }] = live(sql, { random: randoms(1), before: 0.5, after: 0.1, sessions: 60 })
       const [lesson] = listLessons(sql, ALL).rows
       recordExposure(sql, lesson, 'held', 'held')
       fail(sql, PYTHON, { session: 'held', at: 999 })
-      expect(evaluate(sql, lesson, DEFAULTS)).toMatchObject({ controlled: true, earlier: before })
+      expect(evaluate(sql, lesson, { ...DEFAULTS, holdoutShare: 0.5 })).toMatchObject({
+        controlled: true,
+        other: before,
+      })
+      const stopped = evaluate(sql, lesson, DEFAULTS)
+      expect(stopped).toMatchObject({ ...before, other: { controlled: true, finding: 'insufficient' } })
+      expect(describeEvaluation(stopped).other[0].en).toBe('The holdout, which was stopped early:')
     }),
   )
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
 import { judgeShell } from '../../../features/_kit/shell/judge.ts'
 import { planShell } from '../../../features/_kit/shell/plan.ts'
-import { listLessons } from '../../../features/evolve/records.ts'
+import { listLessons, listPatterns } from '../../../features/evolve/records.ts'
 import { conclude, learn } from '../../../features/evolve/session.ts'
 import { openStore } from '../../support/lessons.ts'
 import { folder, later } from '../../support/scratch.ts'
@@ -21,6 +21,8 @@ const passes = (command, output = GREEN) => ({ command, output })
 const writes = (command, files) => ({ command, files })
 const job = (command) => ({ command, isJob: true })
 const edits = (path) => ({ path })
+/** Puts these files in a real workspace. It comes first. */
+const having = (texts) => ({ texts })
 const END = { isEnd: true }
 
 /** Plays calls to the evolver, where a string is a command that succeeds, and gives the pending proposals' texts. */
@@ -29,7 +31,8 @@ function proposals(calls, lang = 'en', store = openStore(folder())) {
   const states = new Map()
   const work = { source: { base: '', changes: new Map(), blind: false } }
   const state = (make) => states.get(make) ?? states.set(make, make()).get(make)
-  const session = { id: 's', cwd: '/no/such', workspaceId: 'w', request: {}, work, state }
+  const cwd = calls[0].texts ? folder(calls[0].texts) : '/no/such'
+  const session = { id: 's', cwd, workspaceId: 'w', request: {}, work, state }
   session.root = session
   for (const [at, one] of [...calls, END].entries()) {
     const { command, output = '', exitCode = 0, files = {}, path, isJob, isEnd } = one.length ? { command: one } : one
@@ -48,6 +51,22 @@ function proposals(calls, lang = 'en', store = openStore(folder())) {
 
 const around = (...between) => [fails('node --test'), ...between, passes('node --test')]
 const retried = (retry, output = RED) => [fails('npm test', output), passes(retry)]
+const afterScript = (command, text) => [
+  having({ [command.split(' ')[1]]: text }),
+  fails('npm test', RED),
+  command,
+  passes('npm test'),
+]
+const NO_MANIFEST = `npm error code ENOENT
+npm error enoent Could not read package.json: Error: ENOENT: no such file or directory, open '/no/such/package.json'
+npm error Log files were not written due to an error writing to the directory: /home/a/.npm/_logs
+npm error You can rerun the command with \`--loglevel=verbose\` to see the logs in your terminal`
+const GO_USAGE =
+  'flag provided but not defined: -verbose\nUsage of /tmp/go-build1/x.test:\n  -test.v\nexit status 2\nFAIL\tx\t0.013s'
+const MOCHA_FRAMES = `    at Module._load (node:internal/modules/cjs/loader:1285:25)
+    at async exports.handler (/no/such/node_modules/mocha/lib/cli/run.js:374:5)`
+const UNUSED = 'a.c:1:5: error: unused variable ‘n’ [-Werror=unused-variable]'
+const NO_NEWMOD = fails('pytest test_n.py', "E   ModuleNotFoundError: No module named 'newmod'")
 const CODEGEN = 'Run `sh tools/codegen.sh` before `node --test`.'
 const YAML = 'The module `yaml` could not be imported in earlier work. '
 
@@ -157,6 +176,33 @@ const RECOVERIES = [
     [fails('python app.py', NO_YAML), 'PYTHONPATH=lib python app.py'],
     `${YAML}Run \`python app.py\` with \`PYTHONPATH=lib\`.`,
   ],
+  [retried('cd web && npm test', NO_MANIFEST), 'Run `npm test` in `web`.'],
+  [
+    [fails('go test --verbose ./english', GO_USAGE), passes('go test -v ./english', 'ok  \tx/english\t0.1s')],
+    'Run `go test ./english` without `--verbose`.',
+  ],
+  [
+    [fails('sh run_tests.sh', 'run_tests.sh: 2: [[: not found'), 'bash run_tests.sh'],
+    'Run `sh run_tests.sh` with `bash` instead.',
+  ],
+  [
+    [
+      having({ 'tests/a.py': '' }),
+      fails('pytest tests -q', NO_YAML),
+      passes('PYTHONPATH=src pytest tests -q', '3 passed in 0.1s'),
+    ],
+    `${YAML}Run \`pytest tests\` with \`PYTHONPATH=src\`.`,
+  ],
+  [
+    [
+      fails('make test_all', 'a.c:1:9: fatal error: z.h: No such file or directory'),
+      passes('make test_all CFLAGS=-Ivendor'),
+    ],
+    'Run `make test_all` with `CFLAGS=-Ivendor`.',
+  ],
+  [afterScript('node mk.js', "fs.writeFileSync('u.json', '{}')"), 'Run `node mk.js` before `npm test`.'],
+  [afterScript('node seed.js', "require('./db').fill()"), 'Run `node seed.js` before `npm test`.'],
+  [afterScript('sh mk.sh', 'touch u.json'), 'Run `sh mk.sh` before `npm test`.'],
 ]
 
 describe('a recovery', () => {
@@ -187,6 +233,22 @@ test.each([
   ['a flaky pass after a commit', around('git add -A && git commit -m wip', 'echo x > run.log')],
   ['a flaky pass with more output', retried('DEBUG=1 npm test -- --verbose')],
   ['a flaky pass under a time limit', retried('timeout 60 npm test 2>&1 | tail')],
+  ['a flaky pass after a script that only prints', afterScript('node example.js', 'console.log(1)')],
+  ['a flaky pass after a shell script that only looks', afterScript('sh show.sh', 'echo hi; ls')],
+  ['muted warnings', [fails('make test', UNUSED), passes('make test CFLAGS=-w')]],
+  ['warnings that stop being errors', [fails('make test', UNUSED), passes('make test WERROR=0')]],
+  ["a compiler's flags that supply nothing", retried('RUSTFLAGS="--cap-lints allow" npm test')],
+  [
+    "a compiler's finding",
+    [fails('npx tsc', "a.ts(3,1): error TS7006: Parameter 'a'"), 'npx tsc --noImplicitAny false'],
+  ],
+  ['a typo', [fails('pyest -q', 'bash: pyest: command not found'), fails('pytest -q', RED)]],
+  ['a typo corrected in a later turn', [fails('mkae all', 'bash: mkae: command not found'), END, 'make all']],
+  [
+    'a test written first',
+    [having({ 'test_n.py': 'import newmod' }), writes('true', { 'test_n.py': 'added' }), NO_NEWMOD],
+  ],
+  ['a module that was then written', [NO_NEWMOD, END, writes('true', { 'pkg/newmod.py': 'added' })]],
   ['an edit', around(edits('src/a.js'), 'make')],
   ['an edit of an ignored file', around('make', edits('.env'))],
   ['an edit by sed', around("sed -i 's/a/b/' src/a.js && make")],
@@ -232,6 +294,23 @@ test.each([
   [fails('npm test', NO_DATABASE), 'A connection to `PostgreSQL` was refused'],
 ])('something named that stays missing is proposed once (%#)', (call, start) => {
   expect(proposals([call, call, END, call, END])).toEqual([expect.stringContaining(start)])
+})
+
+test("a declared module that the agent's own test lacks is proposed", () => {
+  const files = having({ 'test_n.py': 'import newmod', 'requirements.txt': 'newmod==1' })
+  expect(proposals([files, writes('true', { 'test_n.py': 'added' }), NO_NEWMOD])).toHaveLength(1)
+})
+
+test.each([
+  [fails('npm test', NO_MANIFEST), { kind: 'missing-file', program: 'npm' }],
+  [fails('go test --verbose', GO_USAGE), { kind: 'bad-option', program: 'go', subject: '-verbose' }],
+  [passes('npx mocha 2>&1 | tail -2', MOCHA_FRAMES), { kind: 'other', program: 'mocha' }],
+])('a pattern is of the error, and not of what surrounds it (%#)', (call, cause) => {
+  const store = openStore(folder())
+  proposals([call], 'en', store)
+  expect(listPatterns(store, { offset: 0, limit: 9 }).rows.map((row) => row.cause)).toEqual([
+    { tool: 'shell', ...cause },
+  ])
 })
 
 test('a stand-in that lacks the same thing has not worked', () => {

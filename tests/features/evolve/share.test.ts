@@ -18,6 +18,14 @@ const FILES = [
   ['lessons: Old. # why\n', 'lessons:\n  - Old. # why\n  - New.\n'],
   ['lessons: null\n', 'lessons:\n  - New.\n'],
   ['{ verify: a } # why\n', '{ verify: a, lessons: [ New. ] } # why\n'],
+  ['{\n  "verify": "a"\n}\n', '{\n  "verify": "a",\n  "lessons": [\n    "New."\n  ]\n}\n'],
+  [
+    '{\n  "lessons": [\n    "Old."\n  ],\n  "verify": "a"\n}\n',
+    '{\n  "lessons": [\n    "Old.",\n    "New."\n  ],\n  "verify": "a"\n}\n',
+  ],
+  ['{\n  "lessons": []\n}\n', '{\n  "lessons": ["New."]\n}\n'],
+  ['{"verify": "a"}', '{"verify": "a", "lessons": ["New."]}\n'],
+  ['{}', '{"lessons": ["New."]}\n'],
 ]
 
 test.each(FILES)('withLesson() adds to %j', (before, after) => expect(withLesson(before, 'New.')).toBe(after))

@@ -1,6 +1,7 @@
 /** What a Git repository's own files say, without running Git. */
 import { existsSync } from 'node:fs'
-import { dirname, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, join, relative, resolve, sep } from 'node:path'
+import { digest } from '../../base/digest.ts'
 import { entriesOf, realTarget, statsOf, textOf } from './disk.ts'
 
 /** The top folder of the repository that holds this folder. */
@@ -9,6 +10,18 @@ export function repositoryTop(folder: string): string | undefined {
     if (existsSync(join(top, '.git'))) return top
     if (dirname(top) === top) return undefined
   }
+}
+
+/** An id that a folder of a repository has in all of its worktrees: a digest of its path in the main one. */
+export function repositoryId(folder: string): string | undefined {
+  const repository = Repository.around(realTarget(folder))
+  if (!repository) return undefined
+  const { top, inner, own } = repository
+  // Any folder's `.git` can name a repository, so that repository must name the folder too.
+  const isLinked = realTarget(resolve(own, textOf(join(own, 'gitdir')).trim())) === join(top, '.git')
+  const common = realTarget(repository.common)
+  const main = !isLinked ? top : basename(common) === '.git' ? dirname(common) : common
+  return digest(join(main, inner.slice(0, -1))).slice(0, 16)
 }
 
 /** One working tree of a repository, seen from its top or from a folder inside it. */
