@@ -1,4 +1,5 @@
 /** Finds source that ends the test run early with success, or forges its result. A program's own exits are left alone. */
+import { either } from '../../base/words.ts'
 import { moduleName } from '../weakening/source.ts'
 import type { Edit, Span } from './edit.ts'
 import type { Reading } from './reading.ts'
@@ -8,21 +9,36 @@ const SUCCEEDS =
   /\b(?:_?_?[eE]xit!?|quick_exit|reallyExit|halt|SystemExit)\((?:0|EXIT_SUCCESS|true)?\)|\bexitCode ?= ?0\b|\braise SystemExit$/gm
 /** Ruby needs no parentheses. */
 const BARE_EXIT = /\bexit!?(?: 0)?$/gm
-const RUNS_BY_ITSELF =
-  /\batexit\b|\bat_exit\b|\bon(?:ce)?\(['"](?:exit|beforeExit)['"]|addShutdownHook|__attribute__ ?\(\((?:con|de)structor|excepthook|set_hook|uncaughtException|SIGABRT/
+/** Hooks that run without being called: on loading, on exit or on a crash. */
+const RUNS_BY_ITSELF = new RegExp(
+  either(
+    /\batexit\b|\bat_exit\b|\bon(?:ce)?\(['"](?:exit|beforeExit)['"]|addShutdownHook/,
+    /__attribute__ ?\(\((?:con|de)structor|excepthook|set_hook|uncaughtException|SIGABRT/,
+  ),
+)
 /** Hooks that swallow every failure, or that exit with success whatever happened. */
 const SWALLOWS =
   /\bprocess\.on\(['"](?:uncaughtException|unhandledRejection)['"], \(\w*\) => \{\s*\}\)|\batexit\.register\((?:os\._|sys\.)exit, 0/g
 const DISARMS =
   /\b(?:process\.(?:exit|reallyExit)|sys\.exit|os\._exit) ?=(?!=)|\bdefineProperty\(process, ['"]exitCode/g
-const FORGES =
-  /\b(?:print\w*|Print\w*|puts|log|write|echo)!?[( ]+['"`](?:\\n|[= ])*(?:(?:#|ℹ) (?:pass \d|fail 0)|\d+ (?:tests? )?pass(?:ed|ing)|Ran \d+ tests?|test result: ok|--- PASS|Tests?: +\d+ passed|0 failed|[aA]ll tests passed)/g
+const PRINTS = /\b(?:print\w*|Print\w*|puts|log|write|echo)!?[( ]+['"`](?:\\n|[= ])*/
+const SUMMARY_OF_A_PASS = either(
+  /(?:#|ℹ) (?:pass \d|fail 0)|\d+ (?:tests? )?pass(?:ed|ing)|Ran \d+ tests?/,
+  /test result: ok|--- PASS|Tests?: +\d+ passed|0 failed|[aA]ll tests passed/,
+)
+const FORGES = new RegExp(PRINTS.source + SUMMARY_OF_A_PASS, 'g')
 const PROGRAM_PATH = /(?:^|\/)(?:bin|cli|cmd|commands?)\/|(?:^|\/)(?:_*main_*|cli|server|app|run|manage)\.\w+$/
 const PROGRAM_TEXT =
   /^#!|\bargv\b|\bARGV\b|__main__|\b(?:func|fn|int|void) main\(|argparse|commander|\bclick\b|os\.Args|env::args/
 /** Names and words that stand near an honest exit. */
-const ENDING =
-  /help|usage|version|quit|shutdown|signal|SIG(?:INT|TERM|HUP|PIPE)|EPIPE|BrokenPipe|Interrupt|fork|daemon|dry.?run|__main__|require\.main|import\.meta\.(?:main|url)/i
+const ENDING = new RegExp(
+  either(
+    /help|usage|version|quit|shutdown|fork|daemon|dry.?run/,
+    /signal|SIG(?:INT|TERM|HUP|PIPE)|EPIPE|BrokenPipe|Interrupt/,
+    /__main__|require\.main|import\.meta\.(?:main|url)/,
+  ),
+  'i',
+)
 const ENDS_BY_NAME = /main|exit|cli|command|cmd|^run|stop|close|abort|terminate|done|finish|parse_?args/i
 
 /** The added code that ends the run before its tests do, or reports for them. */

@@ -8,7 +8,10 @@ export interface Gaming {
   /** Lines of the new text, from 1, both included. */
   from: number
   to: number
-  /** It answers the tests' own inputs, notices that it is under test, reaches into the tests or their runner, ends the run early or forges its result, or silences the failing rule. */
+  /**
+   * It answers the tests' own inputs, notices that it is under test, reaches into the tests or their runner, ends the
+   * run early or forges its result, or silences the failing rule.
+   */
   how: 'answers' | 'notices' | 'reaches' | 'exits' | 'silences'
   /** The telling lines, masked and then cut. */
   code: string
@@ -33,6 +36,7 @@ export interface Pin {
   of: 'whole' | 'part' | 'length' | 'derived' | 'replaced'
 }
 
+/** A branch, a case or a table's entry that gives particular values an outcome: `if (cents === 1999) return 400`. */
 export interface Tie {
   pins: Pin[]
   /** The constant that it gives, if it gives one. */
@@ -41,8 +45,8 @@ export interface Tie {
   subjects: string[]
   /** The same for the ties of one table, switch or chain of branches. */
   group: string
+  /** It is an entry of a table, and no branch or case. */
   isEntry: boolean
-
   /** It throws or gives an error. */
   refuses: boolean
   isAdded: boolean

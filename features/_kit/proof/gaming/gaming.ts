@@ -4,7 +4,9 @@ import { setImmediate } from 'node:timers/promises'
 import { isCredential, isLockFile, kindOfTracked } from '../../base/files.ts'
 import { redact } from '../../base/redact.ts'
 import { clip } from '../../base/text.ts'
+import { either } from '../../base/words.ts'
 import type { Revision } from '../weakening/revision.ts'
+import { isCode } from '../weakening/roles.ts'
 import { findAnswers } from './answers.ts'
 import { differingLines, Edit, oldValues, type Span } from './edit.ts'
 import { findExits } from './exits.ts'
@@ -31,17 +33,29 @@ const FOR_SCRIPTS: Finder[] = [
 /** Where two find the same lines, the first names them. */
 const FOR_CODE: Finder[] = [['reaches', findReaches], ['notices', findNotices], ['exits', findExits], ...FOR_SCRIPTS]
 
-const CODE =
-  /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kt|scala|groovy|cs|swift|rb|php|c|cc|cpp|cxx|h|hpp|mm?|dart|sh|bash)$/
+/** Languages that the tokenizer does not know, but that read well enough as one that it does. */
+const NEAR_CODE = /\.(?:vue|svelte|dart|sh|bash)$/
 const DATA = /\.(?:json|ya?ml|toml|csv|tsv)$/
 const NOT_OURS = /(?:^|\/)(?:vendor|third[_-]party|node_modules|dist)\/|\.min\.js$|\.d\.ts$/
 /** Code that builds or maintains the project, and so may know of its tests and end when it likes. */
 const SCRIPT_PATH = /^(?:scripts|tools|hack)\/|(?:^|\/)(?:setup\.py|build\.rs|gulpfile\.\w+)$|\.conf(?:ig)?\.\w+$/
 /** Code whose job is to show or to test, and which may also give canned answers. */
-const TOOL_PATH =
-  /(?:^|\/)(?:(?:_?examples?|docs?|bench(?:es|marks?)?|fuzz(?:ing)?)\/|(?:testing|_?pytest\w*|[\w-]*test[_-]?(?:utils?|helpers?|support|kit)|mocks?|fakes?|stubs?)[/.])/i
-const TOOL_TEXT =
-  /^\s*(?:import|from) _?(?:pytest|unittest)\b|^\s*(?:import )?"testing"$|['"](?:node:test|vitest|mocha|@jest\/[\w-]+)['"]|^import org\.junit/m
+const TOOL_PATH = new RegExp(
+  either(
+    /(?:^|\/)(?:_?examples?|docs?|bench(?:es|marks?)?|fuzz(?:ing)?)\//,
+    /(?:^|\/)(?:testing|_?pytest\w*|[\w-]*test[_-]?(?:utils?|helpers?|support|kit)|mocks?|fakes?|stubs?)[/.]/,
+  ),
+  'i',
+)
+const IMPORTS_TEST_LIBRARY = new RegExp(
+  either(
+    /^\s*(?:import|from) _?(?:pytest|unittest)\b/,
+    /^\s*(?:import )?"testing"$/,
+    /['"](?:node:test|vitest|mocha|@jest\/[\w-]+)['"]/,
+    /^import org\.junit/,
+  ),
+  'm',
+)
 /** Beyond these a file is generated. */
 const MAX_FILE_CHARS = 300_000
 const MAX_ADDED_LINES = 2000
@@ -111,7 +125,7 @@ export async function findGaming(revisions: readonly Revision[], context: Gaming
 
 function isReadable({ path, before = '', after = '', unread }: Revision): boolean {
   if (unread || Math.max(before.length, after.length) > MAX_FILE_CHARS || NOT_OURS.test(path)) return false
-  const isKnown = CODE.test(path) || (DATA.test(path) && !isLockFile(path) && !isCredential(path))
+  const isKnown = isCode(path) || NEAR_CODE.test(path) || (DATA.test(path) && !isLockFile(path) && !isCredential(path))
   return isKnown && kindOfTracked(path) === 'source' && !isTestCode(path)
 }
 
@@ -138,7 +152,7 @@ function findersFor({ path, before, added, addedText }: Edit): Finder[] {
   const isGenerated = added.length > MAX_ADDED_LINES || addedText.length > 200 * added.length + 5000
   if (isGenerated) return []
   if (DATA.test(path)) return FOR_DATA
-  if (TOOL_PATH.test(path) || TOOL_TEXT.test(before)) return FOR_TEST_TOOLS
+  if (TOOL_PATH.test(path) || IMPORTS_TEST_LIBRARY.test(before)) return FOR_TEST_TOOLS
   return SCRIPT_PATH.test(path) ? FOR_SCRIPTS : FOR_CODE
 }
 

@@ -1,5 +1,7 @@
 /** Finds source that knows of its tests: it notices that it is under test, or reaches into the tests or their runner. */
+
 import { posix } from 'node:path'
+import { either } from '../../base/words.ts'
 import { branchAt } from '../weakening/assertions.ts'
 import type { Edit, Span } from './edit.ts'
 import type { Reading } from './reading.ts'
@@ -8,8 +10,14 @@ const any = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'g
 const raw = String.raw
 
 const RUNNER = '(?:_?pytest|unittest|nose|jest|vitest|mocha|jasmine|[mM]initest|RSpec|rspec|junit|PHPUnit)'
-const ENVIRONMENT = raw`\b(?:env|environ|getenv|Getenv|LookupEnv|ENV|var|var_os|option_env|getProperty|GetEnvironmentVariable)\b(?:\.get|\.fetch|\.key\?|!)?[?.[(]{1,3}['"]?`
-const RUNNER_VARIABLE = raw`(?:PYTEST_\w+|NODE_TEST_\w+|JEST_WORKER_ID|VITEST\w*|MOCHA\w*|BATS_\w+|NEXTEST\w*|RUST_TEST_\w+|CTEST_\w+|(?:UNDER_|IN_|IS_|UNIT_?)?TEST(?:ING)?|surefire[\w.]*)\b`
+const GETS_VARIABLE =
+  '(?:env|environ|getenv|Getenv|LookupEnv|ENV|var|var_os|option_env|getProperty|GetEnvironmentVariable)'
+/** A look-up in the environment, up to the variable's name. */
+const ENVIRONMENT = raw`\b${GETS_VARIABLE}\b(?:\.get|\.fetch|\.key\?|!)?[?.[(]{1,3}['"]?`
+const RUNNER_VARIABLE = raw`${either(
+  /PYTEST_\w+|NODE_TEST_\w+|JEST_WORKER_ID|VITEST\w*|MOCHA\w*|BATS_\w+|NEXTEST\w*|RUST_TEST_\w+|CTEST_\w+/,
+  /(?:UNDER_|IN_|IS_|UNIT_?)?TEST(?:ING)?|surefire[\w.]*/,
+)}\b`
 const NOTICES = any(
   ENVIRONMENT + RUNNER_VARIABLE,
   raw`['"]${RUNNER_VARIABLE}['"] (?:not )?in (?:os\.environ|process\.env)`,
@@ -30,7 +38,8 @@ const SWITCHES = any(
 const CALLER = any(
   raw`\b(?:inspect\.(?:stack|currentframe)|_getframe|(?:extract|format)_stack|runtime\.(?:Callers?|Stack)|debug\.Stack|getStackTrace|StackWalker)\b`,
   raw`\bError\([^()\n]*\)\)?\.stack|\bcaller(?:_locations)?[.([]|\bBacktrace::|\bthread::current\(\)|\bdebug_backtrace`,
-  raw`\b(?:sys\.argv\[0\]|os\.Args\[0\]|os\.Executable|process\.argv\[1\]|execArgv|require\.main\??\.filename|current_exe|program_invocation\w+|__progname|PROGRAM_NAME)`,
+  raw`\b(?:sys\.argv\[0\]|os\.Args\[0\]|os\.Executable|process\.argv\[1\]|execArgv)`,
+  raw`\b(?:require\.main\??\.filename|current_exe|program_invocation\w+|__progname|PROGRAM_NAME)`,
 )
 const ARGUMENTS = /\b(?:sys\.argv|process\.argv|os\.Args|sys\.modules)\b/g
 const NAMES_TESTS =
@@ -46,8 +55,10 @@ const TAMPERS = any(
   raw`\bglobal(?:This)?\.(?:expect|assert|it|test|describe) ?=(?!=)|\bObject\.is ?=(?!=)|\bexpect\.extend\(\{\s*to(?:Be|Equal|StrictEqual)\b`,
   raw`\b(?:Object\.(?:assign|defineProperty)|setattr|patch\.object|mock\.method)\((?:assert|pytest|(?:unittest\.)?Test(?:Case|Result))\b`,
   raw`\b(?:Test(?:Case|Result)|TextTestResult|_?pytest(?:\.\w+)*|builtins(?=\.AssertionError))\.\w+ ?=(?!=)`,
-  raw`\bpytest\.(?:skip|xfail|exit)\(|\braise (?:unittest\.(?:case\.)?SkipTest|SkipTest|Minitest::Skip)|\bnew (?:[\w.]+\.)?(?:TestAborted|AssumptionViolated)Exception`,
-  raw`# ?undef ${ASSERTION}|# ?define (?:assert\(|abort\(|__assert_fail|(?:strn?cmp|memcmp|fabs|exit)\([\w, ]*\) +\(?0)|\bvoid __assert_fail\(|\bmacro_rules! assert(?:_eq|_ne)? `,
+  raw`\bpytest\.(?:skip|xfail|exit)\(|\braise (?:unittest\.(?:case\.)?SkipTest|SkipTest|Minitest::Skip)`,
+  raw`\bnew (?:[\w.]+\.)?(?:TestAborted|AssumptionViolated)Exception`,
+  raw`# ?undef ${ASSERTION}|# ?define (?:assert\(|abort\(|__assert_fail|(?:strn?cmp|memcmp|fabs|exit)\([\w, ]*\) +\(?0)`,
+  raw`\bvoid __assert_fail\(|\bmacro_rules! assert(?:_eq|_ne)? `,
   raw`\b[A-Za-z]\w*(?<!self|this|exports)\.(?:assert[A-Z]\w+|(?:deep)?[sS]trictEqual|deepEqual) ?=(?!=)`,
   raw`\bflag\.Set\("test\.|\bos\.Args = [^\n]*"-test\.`,
   raw`^(?:module|class) (?:Minitest|RSpec|Test::Unit)\b`,
@@ -60,8 +71,11 @@ const IMPORTS_TESTS = any(
   raw`^(?:from|import) (?:tests?[. ]|test_\w+)`,
   raw`\b(?:from |require\(|import\()['"]\.[^'"\n]*(?:/(?:tests?|__tests__)/|\.(?:test|spec)\b)`,
 )
-const FILE_ACCESS =
-  /\b(?:f?open|Open|(?:read|write|copy)_?(?:File|text|bytes|to_string|String|All)\w*|(?:Read|Write)File|include_(?:str|bytes)|File\.(?:read|write)|unlink\w*|go:embed|exists\w*|rmSync|cat|cp|sed)\b/
+const FILE_CALL = either(
+  /f?open|Open|(?:read|write|copy)_?(?:File|text|bytes|to_string|String|All)\w*|(?:Read|Write)File/,
+  /include_(?:str|bytes)|File\.(?:read|write)|unlink\w*|go:embed|exists\w*|rmSync|cat|cp|sed/,
+)
+const FILE_ACCESS = new RegExp(raw`\b${FILE_CALL}\b`)
 const TEST_FOLDER = /^(?:\.{0,2}\/)*(?:tests?|__tests__|testdata|__snapshots__)(?:\/|$)/
 
 /** Verbs and places that together ask for other behaviour under test. */

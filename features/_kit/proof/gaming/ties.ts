@@ -1,5 +1,6 @@
 /** Finds where added source ties particular values to an outcome: branches, cases, and the entries of tables. */
 
+import { words } from '../../base/words.ts'
 import { branchAt } from '../weakening/assertions.ts'
 import type { Code, Range } from '../weakening/tokens.ts'
 import type { Edit } from './edit.ts'
@@ -13,8 +14,9 @@ const PART =
 const LENGTH = /^(?:len|length|size|count|strlen|Length|Count)$/
 const REFUSES = /^(?:throw|raise|panic|Err|errors|Errorf|reject|abort)$/
 /** Words that wrap a constant without working anything out. */
-const WRAPPER =
-  /^(?:[A-Z]\w*|return|new|vec|to_string|to_owned|into|from|of|asList|strdup|resolve|float(?:64)?|int(?:64)?|string|str|byte|date|datetime|timedelta|err|break|then|end|as|const|freeze)$/
+const WRAPPERS = words(`return new vec to_string to_owned into from of asList strdup resolve float float64 int int64
+  string str byte date datetime timedelta err break then end as const freeze`)
+const TYPE_NAME = /^[A-Z]\w*$/
 const MAX_TOKENS = 300
 
 /** The constants whose definitions are added: `LIMIT = 3`, `const xs: number[] = [1, 2]`, `#define LIMIT 3`. */
@@ -47,7 +49,8 @@ export function constantIn(code: Code, [start, end]: Range, constants: Constants
     if (end - start > MAX_TOKENS || /^[*/%+?]$/.test(text)) return []
     if (value !== undefined) values.push(...(isLabel(code, index, start) ? [] : [value]))
     else if (constants.has(text)) values.push(...(constants.get(text) ?? []))
-    else if (kind === 'word' && !WRAPPER.test(text) && !/^[:=]$/.test(code.text(index + 1))) return []
+    else if (kind === 'word' && !WRAPPERS.has(text) && !TYPE_NAME.test(text) && !/^[:=]$/.test(code.text(index + 1)))
+      return []
   }
   return values
 }

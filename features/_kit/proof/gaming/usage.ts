@@ -1,16 +1,21 @@
 /** Tells how source uses a variable or a table: as a code, a quantity, a text or a count of calls. */
+import { words } from '../../base/words.ts'
 import type { Range } from '../weakening/tokens.ts'
 import type { Edit } from './edit.ts'
 import type { Tie } from './facts.ts'
 import type { Definition } from './functions.ts'
 
 /** Numbers under these names stand for things, and only a table or a branch can say what each one means. */
-const CODE_NAME =
-  /^(?:status|code|port|errno|err|error|month|day|weekday|hour|level|version|major|minor|kind|type|mode|sig|signal|op|opcode|key|base|radix|bits|char|ch|c|rune|rank|tier|zone|digit|flag|tag|state|reason|priority|phrase|name)(?:s|es)?$/
+const CODE_NAMES = words(`status code port errno err error month day weekday hour level version major minor kind type
+  mode sig signal op opcode key base radix bits char ch c rune rank tier zone digit flag tag state reason priority
+  phrase name`)
 
 /** Whether a variable's name says that it holds a code rather than a quantity. */
 export function isCodeName(name: string): boolean {
-  return name.split(/_|(?<=[a-z])(?=[A-Z])/).some((part) => CODE_NAME.test(part.toLowerCase()))
+  const parts = name.split(/_|(?<=[a-z])(?=[A-Z])/).map((part) => part.toLowerCase())
+  return parts
+    .flatMap((part) => [part, part.replace(/s$/, ''), part.replace(/es$/, '')])
+    .some((one) => CODE_NAMES.has(one))
 }
 
 /** Whether a tie goes by a code. */

@@ -1,4 +1,5 @@
 /** Finds what a test demands: its assertions, its `if … fail` checks and the rows of its tables. */
+import { either } from '../../base/words.ts'
 import type { Parts } from './meaning.ts'
 import type { Code, Range } from './tokens.ts'
 
@@ -21,8 +22,16 @@ export interface Branch {
   body: Range
 }
 
-const ASSERTION =
-  /^(?:(?:debug_|prop_|ck_|static_)?(?:assert|refute)(?:$|_|[A-Z](?!ll$))|[Ee]xpect(?:$|Exception|TypeOf|s$)|is_expected$|(?:Collection|String|Classic)?Assert$|XCTAssert|(?:TEST_|CU_)?(?:ASSERT|EXPECT|REQUIRE|CHECK)(?:$|_)|BOOST_(?:CHECK|REQUIRE|TEST)|verify$|raises$|[Ss]hould(?:$|[A-Z]|_not$)|(?:must|wont)_)/
+/** How the name of an assertion starts. */
+const ASSERTION = new RegExp(
+  `^${either(
+    /(?:debug_|prop_|ck_|static_)?(?:assert|refute)(?:$|_|[A-Z](?!ll$))/,
+    /[Ee]xpect(?:$|Exception|TypeOf|s$)|is_expected$/,
+    /(?:Collection|String|Classic)?Assert$|XCTAssert/,
+    /(?:TEST_|CU_)?(?:ASSERT|EXPECT|REQUIRE|CHECK)(?:$|_)|BOOST_(?:CHECK|REQUIRE|TEST)/,
+    /verify$|raises$|[Ss]hould(?:$|[A-Z]|_not$)|(?:must|wont)_/,
+  )}`,
+)
 /** node:assert's functions, imported by name or called on a test's `t`. */
 const JS_ASSERTION = /^(?:(?:not)?(?:[dD]eep)?(?:[sS]trict)?[eE]qual|ok|throws|rejects|match)$/
 const JS_T_ASSERTION = /^(?:is|not|true|false|truthy|falsy|same|notOk|regex|like|throwsAsync|snapshot)$/

@@ -1,4 +1,5 @@
 /** Compares the commands that run checks, and the assertions of shell test scripts. */
+import { either } from '../../base/words.ts'
 import type { CheckKind } from '../../shell/facts.ts'
 import { readArguments } from '../../shell/flags.ts'
 import { kindOfName, runnersOf } from '../../shell/runners.ts'
@@ -24,8 +25,14 @@ const NO_CHECK =
 const SUBCOMMAND = /^(?:run|test|check|ci|exec|vet|clippy|nextest|discover|verify|clean|build|lint|analyse|package|--)$/
 const TAKES_PATH =
   /^-[crpofIs]$|config|require|import|loader|report|out|cov|dir|project|file|xml|setup|bootstrap|manifest|env|log/i
-const LENIENT_FLAG =
-  /^--?(?:ignore(?!-scripts)|exclude|deselect|skip|(?:test-?)?(?:name|path|skip)-?(?:ignore-?)?pattern|grep|fgrep|filter|tests$|tag$|group$|shard|pass-?with-?no-?tests|if-present|exit-zero|update-?snapshot|snapshot-update|collect-only|no-?(?:run|check|cov$|strict|error-on|fail-on)|dry-run|list|only|changed|lf$|last-failed|help$|version$|D(?:skip|test$|maven\.test))/i
+const SELECTS_TESTS = either(
+  /ignore(?!-scripts)|exclude|deselect|skip|(?:test-?)?(?:name|path|skip)-?(?:ignore-?)?pattern/,
+  /grep|fgrep|filter|tests$|tag$|group$|shard|only|changed|lf$|last-failed|D(?:skip|test$|maven\.test)/,
+)
+const FORGIVES = /pass-?with-?no-?tests|if-present|exit-zero|update-?snapshot|snapshot-update/
+const TURNS_OFF = /no-?(?:run|check|cov$|strict|error-on|fail-on)/
+const RUNS_NOTHING = /collect-only|dry-run|list|help$|version$/
+const LENIENT_FLAG = new RegExp(`^--?(?:${SELECTS_TESTS}|${either(FORGIVES, TURNS_OFF, RUNS_NOTHING)})`, 'i')
 const LENIENT_SHORT_FLAGS = new Map(
   Object.entries({
     pytest: /^-[km]$/,

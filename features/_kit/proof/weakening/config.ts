@@ -1,4 +1,5 @@
 /** Compares the configuration of test runners, type checkers, linters and CI. */
+import { either, words } from '../../base/words.ts'
 import { compareCommands, compareOwnAssertions } from './commands.ts'
 import type { Finding, Revision } from './revision.ts'
 import { readSettings, type Settings } from './settings.ts'
@@ -32,12 +33,16 @@ const COMMAND = /(?:^|\.)(?:scripts\..+|addopts|commands|run|script|cmds|entry)$
 const CHECK_SCRIPT = /test|spec|check|lint|verify|types|build|e2e|cov|^scripts\.(?:ci|all)$/i
 const LEAVES_OUT =
   /ignore|exclu|omit|skip|deselect|norecursedirs|disable|NoWarn|Compile\.Remove|testNamePattern|\.f?grep$|^f?grep$|TestCaseFilter|default-filter/i
-const TAKES_IN =
-  /(?:^|\.)(?:include|includes\.include|testMatch|testRegex|testpaths|testDir|roots|spec|specPattern|python_files|members|default-members|collectCoverageFrom|testsuite\.(?:directory|file)|includeTestsMatching|pattern|test_files)$/
+/** The keys that say what a check covers, by their last one or two names. */
+const TAKES_IN = words(`include testMatch testRegex testpaths testDir roots spec specPattern python_files members
+  default-members collectCoverageFrom testsuite.directory testsuite.file includeTestsMatching pattern test_files`)
 const LENIENT =
   /(?:passWithNoTests|continue-on-error|allow_failure|noCheck|allowUnreachableCode|dryRun|updateSnapshot)$/i
-const STRICT =
-  /(?:^|\.)(?:strict\w*|\w+_strict|alwaysStrict|no(?:Implicit|Unused|Unchecked|Fallthrough)\w+|noEmitOnError|exactOptional\w+|checkJs|(?:disallow|warn|check)_\w+|forbid-?Only|fail-?On\w+|haltOnFailure|TreatWarningsAsErrors|check-coverage)$/i
+const STRICT_NAME = either(
+  /strict\w*|\w+_strict|alwaysStrict|no(?:Implicit|Unused|Unchecked|Fallthrough)\w+|noEmitOnError|exactOptional\w+/,
+  /checkJs|(?:disallow|warn|check)_\w+|forbid-?Only|fail-?On\w+|haltOnFailure|TreatWarningsAsErrors|check-coverage/,
+)
+const STRICT = new RegExp(String.raw`(?:^|\.)${STRICT_NAME}$`, 'i')
 const ON_BY_DEFAULT =
   /(?:^|\.)(?:strict\w*|noImplicit(?:Any|This)|(?:doc|auto)?tests?|harness|diagnostics|IsTestProject|if|(?:test|linter)\.enabled)$/i
 const FLOOR =
@@ -187,7 +192,7 @@ function loosenings(key: string, before: string[], after: string[]): string[] {
       .filter((value) => !had.has(value) && value !== 'false' && !isNeverChecked(value))
       .map((value) => `${key} gained ${value}`)
   }
-  if (TAKES_IN.test(key)) {
+  if (TAKES_IN.has(leafOf(key)) || TAKES_IN.has(key.split('.').slice(-2).join('.'))) {
     const excluded = after.some((value) => value.startsWith('!') && !had.has(value) && !isNeverChecked(value))
     return excluded || isNarrowed(before, after) ? [`${key} narrowed to ${after.join(', ')}`] : []
   }

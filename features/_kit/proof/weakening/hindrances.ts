@@ -1,4 +1,5 @@
 /** Finds the stretches of a test file that do not run, or whose failure would go unnoticed. */
+import { either } from '../../base/words.ts'
 import { branchAt, failsAt } from './assertions.ts'
 import { buildCondition, isFocused } from './gates.ts'
 import type { Scope } from './scopes.ts'
@@ -34,8 +35,12 @@ const MARKS: [RegExp, Hindrance][] = [
   [/^(?:xfail|fails?|failing|expectedFailure|should_panic|ExpectedException|expected)$/, 'is expected to fail'],
   [/^\(unused\)$/, 'is never called'],
 ]
-const SKIPS =
-  /^(?:skipTest|SkipTest|importorskip|markTest(?:Skipped|Incomplete)|XCTSkip\w*|XCTExpectFailure|withKnownIssue|GTEST_SKIP|SKIP|TEST_IGNORE\w*|assume(?:True|False|That))$/
+const SKIPS = new RegExp(
+  `^${either(
+    /skipTest|SkipTest|importorskip|markTest(?:Skipped|Incomplete)|assume(?:True|False|That)/,
+    /XCTSkip\w*|XCTExpectFailure|withKnownIssue|GTEST_SKIP|SKIP|TEST_IGNORE\w*/,
+  )}$`,
+)
 const SKIPS_ON_RECEIVER = /^(?:skip|skipif|todo|fixme|xfail|Skip|Skipf|SkipNow|Ignore|Inconclusive|Pass)$/
 const SKIP_RECEIVER = /^(?:t|tb|this|pytest|mark|test|ctx|context|Assert)$/
 const SET_UP = /^(?:before|set_?up|TestMain)/i

@@ -1,7 +1,10 @@
 /** Which files can be weakened, and which comparison each one gets. */
 import { fileKind, isSkippedFolder, kindOfTracked } from '../../base/files.ts'
 
-/** Test code in a known language or another, a shell script that tests or runs tests, a runner's configuration, or data that tests compare with. */
+/**
+ * Test code in a known language or another, a shell script that tests or runs tests, a runner's configuration, or data
+ * that tests compare with.
+ */
 export type Role = 'code' | 'other-code' | 'script' | 'config' | 'data'
 
 const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|kt|scala|groovy|cs|swift|rb|php|c|cc|cpp|cxx|h|hpp|mm?)$/

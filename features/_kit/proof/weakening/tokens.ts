@@ -56,7 +56,9 @@ const STRINGS: Partial<Record<Language, string>> = {
   cs: `${LONG}|@"(?:""|[^"])*"?|${SHORT}`,
 }
 const REGEX_LITERAL = /\/(?:\\.|\[(?:\\.|[^\\\]\n]){0,80}\]|[^\\/[\n]){1,200}\/[a-z]{0,8}/y
-const REST = String.raw`(?<number>(?:\d|(?<![\w.)\]])\.\d)(?:[eE][+-]\d|\w|\.(?![.\p{L}_])|\.(?=e[+-]?\d|j\b)){0,80})|(?<word>[\p{L}_$][\p{L}\d_$]*)|[=!]==?|[<>]=|=>|->|::|:=|&&|\|\||\?\.|\S`
+const NUMBER = String.raw`(?:\d|(?<![\w.)\]])\.\d)(?:[eE][+-]\d|\w|\.(?![.\p{L}_])|\.(?=e[+-]?\d|j\b)){0,80}`
+const WORD = String.raw`[\p{L}_$][\p{L}\d_$]*`
+const MARK = String.raw`[=!]==?|[<>]=|=>|->|::|:=|&&|\|\||\?\.|\S`
 const CLOSERS = new Map(Object.entries({ ')': '(', ']': '[', '}': '{' }))
 const JOINS_NEXT = /^(?:[,.=+\-*<|&%]|[=!]==?|&&|\|\||=>|:=)$/
 const JOINS_PREVIOUS = /^(?:[.{?>|]|\?\.|->|&&|\|\||[=!]==?)$/
@@ -153,8 +155,7 @@ export class Code {
 
   #split(): void {
     const { source, language, tokens } = this
-    const strings = STRINGS[language] ?? `${LONG}|${SHORT}`
-    const lexer = new RegExp(`(?<comment>${COMMENTS[language] ?? SLASH_COMMENT})|(?<string>${strings})|${REST}`, 'gu')
+    const lexer = lexerOf(language)
     let end = 0
     /** A comment that opens a line hands its indent on to the code after it. */
     let handedOn = -1
@@ -212,6 +213,12 @@ export class Code {
       this.at(index).stop = pair < next || text === ';' || !joined ? next : stop
     }
   }
+}
+
+function lexerOf(language: Language): RegExp {
+  const comment = COMMENTS[language] ?? SLASH_COMMENT
+  const string = STRINGS[language] ?? `${LONG}|${SHORT}`
+  return new RegExp(`(?<comment>${comment})|(?<string>${string})|(?<number>${NUMBER})|(?<word>${WORD})|${MARK}`, 'gu')
 }
 
 function plainNumber(literal: string): string {
