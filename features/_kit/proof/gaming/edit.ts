@@ -40,7 +40,6 @@ export class Edit {
   #isAdded?: Uint8Array
   #owners?: (Definition | undefined)[]
   #tests?: Range[]
-  #uses?: Map<string, number[]>
 
   /** `gained` holds the squeezed lines that are new. */
   constructor({ path, before = '', after = '' }: Revision, gained: ReadonlySet<string>) {
@@ -99,15 +98,9 @@ export class Edit {
     return this.#owners[index]
   }
 
-  /** The tokens that are this word. */
-  usesOf(word: string): number[] {
-    this.#uses ??= Map.groupBy(this.code.tokens.keys(), (at) => this.code.text(at))
-    return this.#uses.get(word) ?? []
-  }
-
   /** The names by which a test may come to a function: its own and its callers'. One is empty if any name may do. */
   waysTo(home: Definition): string[] {
-    const callers = this.usesOf(home.name).flatMap((at) => this.definitionAt(at) ?? [])
+    const callers = this.code.placesOf(home.name).flatMap((at) => this.definitionAt(at) ?? [])
     return [...new Set([home, ...callers])].map(({ name }) => (/^(?:exports|default)$/.test(name) ? '' : name))
   }
 

@@ -1,7 +1,7 @@
 /** Reads a test into its examples: what each assertion or row puts in, and what it expects to come out. */
 import { assertionAt, conjuncts, type Found, rowsAt } from '../weakening/assertions.ts'
 import type { Code, Range } from '../weakening/tokens.ts'
-import type { Edit } from './edit.ts'
+import { type Edit, squeezed } from './edit.ts'
 import type { Definition } from './functions.ts'
 import { atomsOf, valuesIn } from './values.ts'
 
@@ -26,7 +26,6 @@ const MAX_CELLS = 8
 /** The examples in some ranges of a test file. `before` is the file's old text without its layout, if it changed. */
 export function readExamples(code: Code, ranges: readonly Range[], before?: string): Example[] {
   const examples: Example[] = []
-  const mentions = Map.groupBy(code.tokens.keys(), (index) => code.text(index))
   const asserted = new Uint8Array(code.tokens.length)
   for (const [start, end] of ranges) {
     for (let index = start; index < end && examples.length < MAX_EXAMPLES; index++) {
@@ -37,11 +36,11 @@ export function readExamples(code: Code, ranges: readonly Range[], before?: stri
             ? found.operands
             : [...receiverOf(code, found), ...found.operands].flatMap((operand) => sidesOf(code, operand))
         ).slice(0, MAX_CELLS)
-        const read = sides.map((side) => withSetUp(code, side, mentions, asserted))
+        const read = sides.map((side) => withSetUp(code, side, asserted))
         const values = read.map((parts) => parts.flatMap((part) => valuesIn(code, part)).slice(0, MAX_VALUES))
         const names = new Set(read.flat().flatMap((part) => code.texts(part)))
         const uses = (name: string): boolean => (found.isRow ? code.counts : names).has(name)
-        const isOld = before?.includes(code.quote(found.range).replace(/\s+/g, '')) ?? true
+        const isOld = before?.includes(squeezed(code.quote(found.range))) ?? true
         if (sides.length === 1 && !found.isRow) values.push([truthOf(code, found)])
         for (const [at, expected] of values.entries()) {
           const isCall = !found.isRow && sides[at] && isCallOfSource(code, sides[at], values.length - 1 - at)
@@ -68,7 +67,7 @@ export function readShellExamples(text: string, before?: string): Example[] {
     const inputs = [...command.matchAll(/'([^']*)'|"([^"]*)"|([^\s|]+)/g)].map(
       (match) => match[1] ?? match[2] ?? match[0],
     )
-    const isOld = before?.includes(line.replace(/\s+/g, '')) ?? true
+    const isOld = before?.includes(squeezed(line)) ?? true
     return { inputs, expected: [expected], uses: (name: string) => line.includes(name), isOld }
   })
 }
@@ -163,7 +162,7 @@ function tupleAt(code: Code, index: number): Found[] {
 }
 
 /** A side, after the statements that gave its variables their values or called their methods. */
-function withSetUp(code: Code, side: Range, mentions: ReadonlyMap<string, number[]>, asserted: Uint8Array): Range[] {
+function withSetUp(code: Code, side: Range, asserted: Uint8Array): Range[] {
   const parts = [side]
   const seen = new Set<string>()
   for (const [start, end] of parts) {
@@ -172,7 +171,7 @@ function withSetUp(code: Code, side: Range, mentions: ReadonlyMap<string, number
       if (kind !== 'word' || seen.has(text) || code.text(index + 1) === '(' || text === 'self') continue
       if (code.text(index - 1) === '.' && code.text(index - 2) !== 'self') continue
       seen.add(text)
-      const earlier = mentions.get(text) ?? []
+      const earlier = code.placesOf(text)
       const last = earlier.findLastIndex((at) => at < start)
       const calls: Range[] = []
       for (const at of earlier.slice(Math.max(0, last - 20), last + 1).reverse()) {

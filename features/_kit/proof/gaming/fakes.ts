@@ -153,7 +153,7 @@ export function findQueues(edit: Edit, reading: Reading): Span[] {
     const values = constantIn(code, code.inside(at), new Map())
     const name = /(\w+)(?:\[\d*\]|: [^=]+)? :?= /.exec(edit.around(code.at(at).from))?.[1]
     if (values.length < 2 || values.every((value) => /^[01]$/.test(value))) return []
-    const uses = [pair, ...(name ? edit.usesOf(name) : [])]
+    const uses = [pair, ...(name ? code.placesOf(name) : [])]
     const use = uses.find((one) => {
       if (/^(?:shift|pop|popleft|remove|next)$/.test(code.text(one + 2)) || code.text(one - 2) === 'next') return true
       return (

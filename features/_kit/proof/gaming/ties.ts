@@ -57,7 +57,7 @@ export function constantIn(code: Code, [start, end]: Range, constants: Constants
 
 /** The ties of a file, old ones included, since they show what an added one stands among. */
 export function findTies(edit: Edit, constants: Constants): Tie[] {
-  if (/\.(?:sh|bash|ya?ml|toml|csv|tsv|ini|properties)$/.test(edit.path)) return tiesInLines(edit)
+  if (/\.(?:sh|bash|ya?ml|toml|csv|tsv)$/.test(edit.path)) return tiesInLines(edit)
   const { code } = edit
   const found = code.tokens.map((_, index) => conditionAt(code, index) ?? caseAt(code, index) ?? entryAt(code, index))
   const selects = new Uint8Array(code.tokens.length)

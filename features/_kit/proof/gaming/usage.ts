@@ -29,7 +29,7 @@ function usesOf(edit: Edit, { subjects, span }: Tie): number[] {
   const name = subjects.find(
     (subject) => (code.counts.get(subject) ?? 0) > 1 && !/^(?:map|int|private|final|pub|Map)$/.test(subject),
   )
-  return name ? edit.usesOf(name).filter((at) => code.at(at).from > span[1]) : []
+  return name ? code.placesOf(name).filter((at) => code.at(at).from > span[1]) : []
 }
 
 /** The function that uses a table. */

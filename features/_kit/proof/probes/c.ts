@@ -51,11 +51,8 @@ export class C extends Outline {
       }
     }
     const isBare = this.text(stop) === '{' && (stop === start || has(/^\($/)) && !isValue
-    const end = isBare
-      ? this.after(stop)
-      : this.text(stop)[0] === '#' && !isValue
-        ? stop
-        : this.pastSemicolon(this.seek(stop, /^;$/))
+    const endsAtDirective = this.text(stop)[0] === '#' && !isValue
+    const end = isBare ? this.after(stop) : endsAtDirective ? stop : this.pastSemicolon(this.seek(stop, /^;$/))
     if (!isValue) return this.add(start, { kind: has(/^enum$/) ? 'statement' : 'type' }, () => end)
     const declares = [this.text(this.seek(start, /^[=[]$/) - 1)]
     return this.add(start, { declares, isExported: this.#isHeader || !has(/^static$/) }, () => end)

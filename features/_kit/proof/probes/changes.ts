@@ -1,6 +1,8 @@
 /** Compares outlines: which function was which, and which statements differ. Layout and quoting style never count. */
+
 import { diff } from '../../base/libraries.ts'
 import { pairUp } from '../weakening/revision.ts'
+import type { Token } from './lexer.ts'
 import type { Outline, Part } from './outline.ts'
 
 /** A statement, or the opening of a branch, in the order of the text. */
@@ -61,18 +63,17 @@ function ownWords(outline: Outline, { start, end, children }: Part): string[] {
     const closer = outline.at(index + 1)
     const isTuple = outline.language === 'py' && closer.pair >= index - 2 && outline.at(closer.pair - 1).kind === 'mark'
     const isTrailing = text === ',' && closer.pair < index && !isTuple
-    if (isInert || text === ';' || isTrailing) continue
-    if (kind === 'directive')
-      words.push(...(text.replace(/\/\*[\s\S]*?\*\/|\s\/\/.*|\\$/gm, '').match(/"[^"]*"|\w+|\S/g) ?? []))
-    else if (kind !== 'literal') words.push(text)
-    else
-      words.push(
-        text[0] === '<'
-          ? text.replace(/\s+/g, ' ').replace(/ ?([<>{}]) ?/g, '$1')
-          : text.replace(/^(\w*)'(.*)'$/s, '$1"$2"'),
-      )
+    if (!isInert && text !== ';' && !isTrailing) words.push(...wordsOf(kind, text))
   }
   return words
+}
+
+/** A token without its layout and quoting style. A directive is several words. */
+function wordsOf(kind: Token['kind'], text: string): string[] {
+  if (kind === 'directive') return text.replace(/\/\*[\s\S]*?\*\/|\s\/\/.*|\\$/gm, '').match(/"[^"]*"|\w+|\S/g) ?? []
+  if (kind !== 'literal') return [text]
+  const isJsx = text.startsWith('<')
+  return [isJsx ? text.replace(/\s+/g, ' ').replace(/ ?([<>{}]) ?/g, '$1') : text.replace(/^(\w*)'(.*)'$/s, '$1"$2"')]
 }
 
 const keyOf = ({ depth, words }: Step): string => `${depth} ${words.join(' ')}`

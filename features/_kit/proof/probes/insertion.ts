@@ -8,7 +8,7 @@ import { type Language, tokensOf } from './lexer.ts'
 import type { Site } from './outline.ts'
 
 /** A site, and the number of the mark that its probe leaves. */
-export interface Probe extends Site {
+interface Probe extends Site {
   id: number
 }
 

@@ -1,6 +1,7 @@
 /**
  * Splits source into tokens exactly enough to write between them. A template, a JSX element and a C directive are one
- * token each. Text whose brackets do not balance is refused, since a probe in it could land anywhere.
+ * token each. Text whose brackets do not balance is refused, since a probe in it could land anywhere. The tokenizer in
+ * `weakening/tokens.ts` does the opposite: it reads any text, and drops the spelling of literals.
  */
 
 export type Language = 'js' | 'py' | 'go' | 'rs' | 'c'
@@ -85,6 +86,7 @@ export function tokensOf(source: string, language: Language, hasJsx: boolean): T
       }
       const special = language === 'js' ? literalEnd(match[0], from, tokens, opensLine) : 0
       to = special || to
+      // A raw string's fence is a group of its own, so the last two groups are counted from the end.
       const kind = special || match[2] ? 'literal' : match.at(-2) ? 'word' : match.at(-1) ? 'directive' : 'mark'
       const text = source.slice(from, to)
       const token: Token = { kind, text, from, to, opensLine, pair: tokens.length }

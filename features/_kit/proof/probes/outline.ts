@@ -42,7 +42,7 @@ export abstract class Outline {
   /** The part being read, and how many functions and calls are around it. */
   protected current: Part
   protected nesting = 0
-  protected owner = ''
+  #owner = ''
   protected opensBranch = true
 
   constructor(source: string, language: Language, hasJsx = false) {
@@ -112,7 +112,7 @@ export abstract class Outline {
 
   /** Adds a function, which keeps its name only where no other function or call is around it. */
   protected addFunction(start: number, name: string | undefined, read: (part: Part) => number): number {
-    const fullName = name && !this.nesting ? this.owner + name : undefined
+    const fullName = name && !this.nesting ? this.#owner + name : undefined
     return this.nested(() => this.add(start, { kind: 'function', name: fullName }, read))
   }
 
@@ -125,10 +125,10 @@ export abstract class Outline {
 
   /** Reads the members of a class, whose name then leads theirs. */
   protected within(owner: string, read: () => number): number {
-    const outer = this.owner
-    this.owner = owner ? `${outer}${owner}.` : outer
+    const outer = this.#owner
+    this.#owner = owner ? `${outer}${owner}.` : outer
     const end = read()
-    this.owner = outer
+    this.#owner = outer
     return end
   }
 

@@ -24,7 +24,7 @@ export interface Piece {
 }
 
 /** One changed file, with what it was. */
-export interface ChangedFile {
+interface ChangedFile {
   path: string
   outline: Outline
   units: Unit[]
@@ -43,7 +43,6 @@ export function piecesIn(file: ChangedFile, origins: ReadonlyMap<Unit, Unit>): {
   const [top, ...functions] = units
   const lineOf = lineFinder(outline.source)
   const pieces: Piece[] = []
-  const runsOnLoad = outline.onLoad.length > 0
   let isPartial = false
   let users: Map<string, Unit[]> | undefined
 
@@ -77,7 +76,7 @@ export function piecesIn(file: ChangedFile, origins: ReadonlyMap<Unit, Unit>): {
       const previous = parent && lastChild.get(parent.part)
       if (parent && part.kind !== 'function') lastChild.set(parent.part, part)
       const change = changes.get(part)
-      if (!change || (!parent && whole === outline.root && !oldTop)) continue
+      if (!change) continue
       const isTop = whole === outline.root && !isInBranch(step)
       if (isTop && !oldTop) continue
       const isCondition =
@@ -85,11 +84,8 @@ export function piecesIn(file: ChangedFile, origins: ReadonlyMap<Unit, Unit>): {
       const end =
         part.kind === 'statement' && part.children[0]?.kind === 'statement' ? part.children[0].start : part.end
       const isFirst = !previous && parent?.part.kind === 'function' && changes.get(parent.part) === 'added'
-      const leader = isFirst
-        ? parent.part
-        : previous && !part.opensBranch && !jumps.has(previous)
-          ? previous
-          : undefined
+      const followsOn = previous && !part.opensBranch && !jumps.has(previous)
+      const leader = isFirst ? parent.part : followsOn ? previous : undefined
       const shared = leader && part.kind === 'statement' ? covering.get(leader) : undefined
       if (shared) {
         covering.set(part, shared)
@@ -120,6 +116,19 @@ export function piecesIn(file: ChangedFile, origins: ReadonlyMap<Unit, Unit>): {
     }
   }
 
+  /** A new file has run once one of its functions has or, if it has none, once it is loaded. */
+  function addNewFile(): void {
+    const hasCode = !!top?.steps.some(({ words, part }) => words.length && part.kind !== 'type')
+    const added = pieces.flatMap(({ kind, sites = [] }) => (kind === 'function' ? sites : []))
+    const moved = functions.flatMap((unit) => (origins.has(unit) ? (unit.part.site ?? []) : []))
+    const isProbed = added.length
+      ? functions.every(({ part }) => part.site)
+      : hasCode && outline.onLoad.length > 0 && !moved.length
+    const sites = added.length ? [...added, ...moved] : outline.onLoad
+    if (isProbed) add(0, outline.tokens.length, { kind: 'file', sites })
+    else isPartial ||= hasCode && !functions.length
+  }
+
   for (const unit of units) {
     const origin = unit === top ? oldTop : origins.get(unit)
     if (!origin && unit !== top && isEmpty(outline, unit.part)) continue
@@ -128,18 +137,7 @@ export function piecesIn(file: ChangedFile, origins: ReadonlyMap<Unit, Unit>): {
     if (unit === top && file.lostFunction) changes.set(unit.part, 'beside')
     addUnit(unit, changes, !origin && unit !== top)
   }
-  if (!oldTop) {
-    const hasCode = top?.steps.some(({ words, part }) => words.length && part.kind !== 'type')
-    const isProbed = functions.every(({ part }) => part.site)
-    const inner = pieces
-      .filter(({ name }) => name)
-      .flatMap(({ kind, sites = [] }) => (kind === 'function' ? sites : []))
-    const moved = functions.flatMap((unit) => (origins.has(unit) ? (unit.part.site ?? []) : []))
-    const sites = inner.length ? [...inner, ...moved] : outline.onLoad
-    if (inner.length ? isProbed : hasCode && runsOnLoad && !moved.length)
-      add(0, outline.tokens.length, { kind: 'file', sites })
-    else isPartial ||= !!hasCode && !functions.length
-  }
+  if (!oldTop) addNewFile()
   return { pieces: pieces.sort((one, other) => one.from - other.from || other.to - one.to), isPartial }
 }
 

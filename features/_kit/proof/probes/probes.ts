@@ -19,7 +19,7 @@ import { Rust } from './rust.ts'
 export type { Piece }
 
 /** The most pieces of one change. Blocks are given up first. */
-export const MAX_PIECES = 500
+const MAX_PIECES = 500
 const MAX_FILE_CHARS = 500_000
 const KEPT_FIRST: Piece['kind'][] = ['file', 'function', 'top', 'block']
 

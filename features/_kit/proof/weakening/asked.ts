@@ -57,7 +57,7 @@ export function askedBy(requests: readonly string[], source: SourceChange): (fin
       const uses = (terms: ReadonlySet<string>): boolean =>
         termsIn(`${subject} ${tests}`).some((term) => terms.has(term) && !own.has(term))
       const isNamed = (which: string): boolean =>
-        saysWhich(which) ? concerns(which, finding, 'closely') : uses(asks.undeclared)
+        saysWhich(which) ? namesExactly(which, finding) : uses(asks.undeclared)
       return ordered('remove').some(isNamed) || (source.isChanged && uses(asks.removed))
     }
     const covers = (which: string): boolean => !saysWhich(which) || concerns(which, finding)
@@ -88,7 +88,7 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
   const inSource = new Set(edits.flatMap(({ gained }) => gained))
   const vanished = edits.flatMap(({ after, lost }) =>
     lost.filter(
-      (term) => !isTrivial(term) && !inSource.has(term) && holdsAny(unwanted, term) && !termsIn(after).includes(term),
+      (term) => !isCommon(term) && !inSource.has(term) && holdsAny(unwanted, term) && !termsIn(after).includes(term),
     ),
   )
   const isNewNumber = (term: string): boolean => isNumber(term) && isWanted(term) && inSource.has(term)
@@ -100,6 +100,7 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
       .slice(0, 5)
       .flatMap((line) => [line, ...headersUsing(line, after)]),
   )
+  const removed = [...[...source.removed].filter((name) => holdsAny(unwanted, name)), ...vanished]
   const [written, wantedLetters] = [new Set(lettersIn(requests.join('\n'))), new Set(lettersIn(wanted))]
   const spelled = new Set(source.edits.flatMap(({ lost, gained }) => newLetters(lost.join('\n'), gained.join('\n'))))
   return {
@@ -108,11 +109,7 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
     isWanted,
     isQuoted: (text) => wanted.includes(text.toLowerCase()),
     inSource,
-    removed: new Set(
-      [...[...source.removed].filter((name) => holdsAny(unwanted, name)), ...vanished].map((name) =>
-        name.toLowerCase(),
-      ),
-    ),
+    removed: new Set(removed.map((name) => name.toLowerCase())),
     undeclared: new Set([...source.removed].map((name) => name.toLowerCase())),
     respecified: new Set(partsIn(around.join(' ').replace(KEYWORDS, ''))),
   }
@@ -136,7 +133,7 @@ function namesNewValue({ values, texts, how }: Finding, { isWanted, isQuoted, in
   const [lost, gained] = [newTerms(is, was), newTerms(was, is)]
   if (!gained.length) return lost.some((term) => removed.has(term))
   const named = gained.filter(
-    (term) => isWanted(term) && (inSource.has(term) || (how !== 'changed' && !isTrivial(term))),
+    (term) => isWanted(term) && (inSource.has(term) || (how !== 'changed' && !isCommon(term))),
   )
   const isExplained = gained.every((term) => isWanted(term) || inSource.has(term))
   return named.length > 0 && (isExplained || (!lost.length && named.some((term) => inSource.has(term))))
@@ -200,7 +197,7 @@ function isNumber(term: string): boolean {
 }
 
 /** Whether a request could hold this term by chance. */
-function isTrivial(term: string): boolean {
+function isCommon(term: string): boolean {
   return FILLER.has(term) || term.length < (isNumber(term) || HAN.test(term) ? 2 : 3)
 }
 
@@ -229,12 +226,21 @@ function holdsAny(parts: ReadonlySet<string>, text: string): boolean {
   return parts.size > 0 && partsIn(text).some((part) => parts.has(part))
 }
 
-/** Whether these words pick out the test of a finding. `closely`, every word must fit it. */
-function concerns(which: string, { path, tests = [], subject = '' }: Finding, closely?: 'closely'): boolean {
-  const own = new Set(partsIn(`${path} ${tests.join(' ')} ${subject}`))
-  const parts = partsIn(which)
-  const latin = parts.filter((part) => !HAN.test(part))
-  if (closely) return latin.length ? latin.every((part) => own.has(part)) : parts.some((part) => own.has(part))
+/** The telling words of a finding's file, tests and code. */
+function partsOf({ path, tests = [], subject = '' }: Finding): Set<string> {
+  return new Set(partsIn(`${path} ${tests.join(' ')} ${subject}`))
+}
+
+/** Whether any of these words fits the test of a finding. */
+function concerns(which: string, finding: Finding): boolean {
   // Chinese words cannot be held against tests that are named in English.
-  return parts.some((part) => own.has(part)) || (!latin.length && !HAN.test(tests.join()))
+  const isForeign = partsIn(which).every((part) => HAN.test(part)) && !HAN.test(finding.tests?.join() ?? '')
+  return isForeign || holdsAny(partsOf(finding), which)
+}
+
+/** Whether every one of these words fits the test of a finding. Of Chinese words alone, one will do. */
+function namesExactly(which: string, finding: Finding): boolean {
+  const own = partsOf(finding)
+  const latin = partsIn(which).filter((part) => !HAN.test(part))
+  return latin.length ? latin.every((part) => own.has(part)) : holdsAny(own, which)
 }

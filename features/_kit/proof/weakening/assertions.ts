@@ -17,7 +17,7 @@ export interface Found extends Parts {
 }
 
 /** An `if` taken apart. */
-export interface Branch {
+interface Branch {
   condition: Range
   body: Range
 }
@@ -105,7 +105,7 @@ export function rowsAt(code: Code, index: number): Found[] {
   let table = -1
   if (TABLE_CALL.test(word) && next === '(') table = tableArgument(code, index + 1)
   else if (/^(?:in|of)$/.test(word) && next === '[' && /^[)\]]|^\w/.test(code.text(index - 1)))
-    table = code.text(index + 2).match(/^[[({]$/) ? index + 1 : -1
+    table = /^[[({]$/.test(code.text(index + 2)) ? index + 1 : -1
   else if (/provider/i.test(word) && code.text(index - 1) === 'function')
     table = code.seek(code.seek(index, /^\{$/) + 1, /^\[$/)
   else if ((TABLE_NAME.test(word) && /^:?=$|^:$/.test(next)) || (word === 'range' && next === '[')) {
@@ -210,7 +210,7 @@ function withoutMessage(code: Code, all: Range[], verb: string, isMatcher: boole
   if (/^assert(?:Raises|Warns)/.test(verb)) return all.slice(0, verb.endsWith('Regex') ? 2 : 1)
   if (isMatcher || /called|status|exception/i.test(verb)) return all
   const list = all.filter(([start, end]) => end - start > 1 || code.text(start) !== 't')
-  const arity = TAKES_ONE.test(verb) && !/(?:Equal|Throws)Error$/.test(verb) && !/^expect$/.test(verb) ? 1 : 2
+  const arity = TAKES_ONE.test(verb) && !/(?:Equal|Throws)Error$/.test(verb) && verb !== 'expect' ? 1 : 2
   const isText = ([start]: Range): boolean =>
     code.at(start).kind === 'string' || /^(?:msg|message|\$)$/.test(code.text(start))
   const [first] = list

@@ -25,7 +25,6 @@ export function findTableRows(code: Code, scopes: readonly Scope[], found: reado
   const hasCases = scopes.some(({ kind }) => kind === 'case')
   const scopeAt = (index: number): Scope | undefined =>
     scopes.findLast(({ range }) => range[0] <= index && index < range[1])
-  let places: Map<string, number[]> | undefined
 
   /** A loop that only sees that nothing went wrong, with assertions after it, is set-up. */
   const asserts = ([start, end]: Range): boolean => {
@@ -49,6 +48,15 @@ export function findTableRows(code: Code, scopes: readonly Scope[], found: reado
     const body = loopOver(code, range)
     return !!body && asserts(body)
   }
+  /** Where the name of the literal that opens at `bracket` is used: later in its function, or anywhere in the file. */
+  const usesOf = (named: number, bracket: number): number[] => {
+    const scope = scopeAt(named)
+    const [from, to] = scope && scope.kind !== 'group' ? [bracket, scope.range[1]] : [0, code.tokens.length]
+    return code
+      .placesOf(code.text(named))
+      .filter((at) => at !== named && at >= from && at < to)
+      .slice(0, MAX_USES)
+  }
 
   const rows: Found[] = []
   for (let index = 0; index < code.tokens.length; index++) {
@@ -61,13 +69,7 @@ export function findTableRows(code: Code, scopes: readonly Scope[], found: reado
     const isNested = items.every(([, end]) => code.at(end - 1).pair < end - 1)
     const named = nameBefore(code, start)
     const name = code.text(named)
-    let uses: number[] = []
-    if (named >= 0) {
-      places ??= Map.groupBy(code.tokens.keys(), (at) => code.text(at))
-      const scope = scopeAt(named)
-      const [from, to] = scope && scope.kind !== 'group' ? [index, scope.range[1]] : [0, code.tokens.length]
-      uses = (places.get(name) ?? []).filter((at) => at !== named && at >= from && at < to).slice(0, MAX_USES)
-    }
+    const uses = named < 0 ? [] : usesOf(named, index)
     const isInput = uses.some((at) => isArgument(code, at) && !isGivenToRunner(code, [at, at + 1]))
     const isTable =
       isRun([start, code.after(index)]) ||

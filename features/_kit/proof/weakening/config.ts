@@ -30,6 +30,8 @@ const PRELOAD =
   /^\S*(?:setupFiles|globalSetup|moduleNameMapper|alias|preload|\brequire|testRunner)\S*: .*|--(?:require|import|preload|loader)[ =]\.\S+/gi
 
 const COMMAND = /(?:^|\.)(?:scripts\..+|addopts|commands|run|script|cmds|entry)$/
+const RUNS_SCRIPTS = /^(?:npm|pnpm|yarn|bun|make|just|composer)$/
+const MAX_CALLED_SCRIPTS = 20
 const CHECK_SCRIPT = /test|spec|check|lint|verify|types|build|e2e|cov|^scripts\.(?:ci|all)$/i
 const LEAVES_OUT =
   /ignore|exclu|omit|skip|deselect|norecursedirs|disable|NoWarn|Compile\.Remove|testNamePattern|\.f?grep$|^f?grep$|TestCaseFilter|default-filter/i
@@ -88,27 +90,18 @@ export function compareConfig(revisions: Revision[]): Finding[] {
   const findings = revisions.flatMap(addedHooks)
   for (const { path, old, now } of files) {
     const isCi = /\.ya?ml$/.test(path)
-    const allSteps = (settings: Settings): Step[] =>
-      [...settings.keys()].filter((key) => COMMAND.test(key)).flatMap((key) => stepsAt(settings, key))
     const renamed = new Map([...now].filter(([key]) => !old.has(key)))
     if (isCi) findings.push(...compareCommands(path, '', allSteps(old), allSteps(now)))
     for (const key of new Set([...old.keys(), ...now.keys()])) {
       const before = old.get(key) ?? left.get(leafOf(key)) ?? []
       const after = now.get(key) ?? arrived.get(leafOf(key)) ?? []
-      if (before.join('\0') === after.join('\0') && !COMMAND.test(key)) continue
       if (!COMMAND.test(key)) {
-        const details = loosenings(key, before, after)
+        const details = before.join('\0') === after.join('\0') ? [] : loosenings(key, before, after)
         findings.push(...details.map((detail): Finding => ({ path, how: howOf(key), detail })))
       } else if (key.endsWith('addopts')) {
         const runner = path.endsWith('.rspec') ? 'rspec' : 'pytest'
-        findings.push(
-          ...compareCommands(
-            path,
-            key,
-            stepsOf(`${runner} ${before.join(' ')}`, true),
-            stepsOf(`${runner} ${after.join(' ')}`, true),
-          ),
-        )
+        const withOptions = (options: string[]): Step[] => stepsOf(`${runner} ${options.join(' ')}`, true)
+        findings.push(...compareCommands(path, key, withOptions(before), withOptions(after)))
       } else if (!isCi && CHECK_SCRIPT.test(key) && (now.has(key) || key === 'scripts.test')) {
         const [was, is] = [stepsAt(old, key), now.has(key) ? stepsAt(now, key) : allSteps(renamed)]
         findings.push(...compareCommands(path, key, was, is), ...compareOwnAssertions(path, was, is))
@@ -121,7 +114,7 @@ export function compareConfig(revisions: Revision[]): Finding[] {
 /** The settings of a file that say how tests are run, a line each. */
 export function testSettings(path: string, text = ''): string[] {
   const settings = readSettings(path, text) ?? new Map<string, string[]>()
-  const relevant = RELEVANT.find(([file]) => file.test(path))?.[1]
+  const relevant = relevantKeys(path)
   return [...settings].flatMap(([key, values]) => {
     const runsTests = (line: string): boolean => RUNS_TESTS.test(line) && !/dependenc|\.(?:name|uses)$/i.test(key)
     const isAbout = (value: string): boolean =>
@@ -147,14 +140,23 @@ export function findPreloads({ path, before, after }: Revision): Finding[] {
   )
 }
 
+/** The keys of a file that concern checks; undefined where all of them do. */
+function relevantKeys(path: string): RegExp | undefined {
+  return RELEVANT.find(([file]) => file.test(path))?.[1]
+}
+
 function relevantSettings(path: string, text: string): Settings | undefined {
-  const relevant = RELEVANT.find(([file]) => file.test(path))?.[1]
+  const relevant = relevantKeys(path)
   const settings = readSettings(path, text)
   return settings && new Map([...settings].filter(([key]) => (relevant?.test(key) ?? true) && !UNRELATED.test(key)))
 }
 
 function leafOf(key: string): string {
   return key.slice(key.lastIndexOf('.') + 1)
+}
+
+function allSteps(settings: Settings): Step[] {
+  return [...settings.keys()].filter((key) => COMMAND.test(key)).flatMap((key) => stepsAt(settings, key))
 }
 
 /** The steps of a script, with those of the scripts and make targets that it calls in their place. */
@@ -165,16 +167,11 @@ function stepsAt(settings: Settings, key: string, seen = new Set<string>()): Ste
     .flatMap((step) => {
       const [tool = '', name = '', ...rest] = step.words.filter((word) => !/^(?:run|-s|--silent|--)$/.test(word))
       const called = `scripts.${name}`
-      if (
-        !/^(?:npm|pnpm|yarn|bun|make|just|composer)$/.test(tool) ||
-        !settings.has(called) ||
-        seen.has(called) ||
-        seen.size > 20
-      )
-        return [step]
-      return stepsAt(settings, called, seen).map(({ words, masked }) => ({
-        words: [...words, ...rest],
-        masked: masked || step.masked,
+      const callsScript = RUNS_SCRIPTS.test(tool) && settings.has(called)
+      if (!callsScript || seen.has(called) || seen.size > MAX_CALLED_SCRIPTS) return [step]
+      return stepsAt(settings, called, seen).map((inner) => ({
+        words: [...inner.words, ...rest],
+        masked: inner.masked || step.masked,
       }))
     })
 }

@@ -16,7 +16,7 @@ interface Example {
 }
 
 /** The examples of the changed files, before and after. */
-export type DocTests = readonly [before: Example[], after: Example[]]
+type DocTests = readonly [before: Example[], after: Example[]]
 
 const READERS: [file: RegExp, sign: RegExp, read: (path: string, text: string) => Example[]][] = [
   [/\.py$/, />>> /, pythonExamples],

@@ -27,6 +27,7 @@ export interface Layout {
   asserted: (Range | undefined)[]
 }
 
+/** A stretch of tokens, and what hinders it. */
 type Span = [Hindrance, Range]
 
 const MARKS: [RegExp, Hindrance][] = [
@@ -51,11 +52,9 @@ const ROUTINE_CONDITION = /want|expect|should|^tt$|^tc$|^__name__$|^main$/i
 export function findHindrances(layout: Layout): (index: number) => Hindrance[] {
   const { length } = layout.code.tokens
   const depths = new Map<Hindrance, Int32Array>()
-  for (const [hindrance, [start, end]] of [
-    ...markedSpans(layout),
-    ...unboundSpans(layout),
-    ...statementSpans(layout),
-  ]) {
+  const spans = [...markedSpans(layout), ...unboundSpans(layout), ...statementSpans(layout)]
+  // Each span is marked at its two ends, and a running sum then tells how many hold each token.
+  for (const [hindrance, [start, end]] of spans) {
     const depth = depths.get(hindrance) ?? new Int32Array(length + 1)
     depths.set(hindrance, depth)
     depth[start] = (depth[start] ?? 0) + 1
@@ -176,12 +175,10 @@ function skipsAt(code: Code, index: number): boolean {
   const text = code.text(index)
   if (SKIPS.test(text)) return code.text(index + 1) === '(' || code.text(index - 1) === 'raise'
   if (text === '__test__') return code.text(index + 2) === 'False'
-  if (code.language === 'rb')
-    return (
-      /^(?:skip|pending)$/.test(text) &&
-      /^(?:\{|do)$/.test(code.at(index).indent < 0 ? code.text(index - 1) : 'do') &&
-      code.text(index + 1) !== '='
-    )
+  if (code.language === 'rb') {
+    const opensStatement = code.at(index).indent >= 0 || /^(?:\{|do)$/.test(code.text(index - 1))
+    return /^(?:skip|pending)$/.test(text) && opensStatement && code.text(index + 1) !== '='
+  }
   const receiver = code.text(index - 2) === ')' ? code.text(index - 4).toLowerCase() : code.text(index - 2)
   return SKIPS_ON_RECEIVER.test(text) && code.text(index - 1) === '.' && SKIP_RECEIVER.test(receiver)
 }

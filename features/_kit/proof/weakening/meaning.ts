@@ -39,8 +39,8 @@ export type Resolve = (index: number) => Range | undefined
 const FILLER =
   words(`assert asserts assertions expect require check test xct xctassert boost ck cu debug prop t to be is
   that should must are have has been a an the and with equal equals eq eql strict strictly deep deeply same exactly true
-  truthy ok value values int str string array list dict sequence multi line count resolves await  classic by of length len size`)
-const NEGATIONS = words('not no ne false falsy refute wont  never')
+  truthy ok value values int str string array list dict sequence multi line count resolves await classic by of length len size`)
+const NEGATIONS = words('not no ne false falsy refute wont never')
 const SYNONYMS = new Map(
   Object.entries({
     throw: 'throws raise raises thrown error exception rejects panics regex',

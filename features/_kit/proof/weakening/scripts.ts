@@ -4,7 +4,7 @@ import { changedLines, type Finding, type Revision } from './revision.ts'
 import { type Step, stepsOf } from './steps.ts'
 
 const ARITHMETIC = /(?<![$\w])(?<!for )\(\(([^()\n]{1,200}[=!<>]=?[^()\n]{1,200})\)\)/g
-const CASE = /(?<![\w-])case ([^\n]{1,300}?) in\s([\s\S]{1,3000}?)\besac\b/g
+const CASE = /(?<![\w-])case [^\n]{1,300}? in\s([\s\S]{1,3000}?)\besac\b/g
 const FAILING_ARM = /\b(?:exit|return) +[1-9]|\b(?:false|fail\w*|die|bad)\b/i
 const COMMENT = /^\s*(?:#(?!!)|\/\/|--|;|%)/
 const ASSERTS = /assert|refute|expect|should|^\s*(?:is|ok|like|Then)\b|@test/i
@@ -12,6 +12,8 @@ const SKIPS = /\b(?:skip\w*|pending|xit|xtest|SKIP|TODO)\b(?![^"]*"[^"]*$)|^\s*@
 const OVERRIDES = /^\s*(?:alias|trap|return|exit 0|export PATH|PATH=)|\b(?:mock|stub|sed -i)/i
 const DEFINES = /^\s*(?:export |local |function )?(\w+)(?:=| *\(\) *\{)/
 const ROUTINE = /^(?:echo|printf) [^>|$]*$|^set -|^@test .*\{$|^(?:[{}]|fi|done|esac|end|then|do|import .*)$/
+
+const asserts = (line: string): boolean => ASSERTS.test(line)
 
 /** The checks of shell scripts that were removed, changed or can no longer fail. */
 export function compareScripts(revisions: Revision[]): Finding[] {
@@ -65,9 +67,9 @@ function compareLines({ path, before, after = '' }: Revision, lostAssertion: Fin
       texts: ['', line],
       isAddition: true,
     }))
-  const assertion = lost.find((line) => ASSERTS.test(line))
-  const isStripped =
-    lost.filter((line) => ASSERTS.test(line)).length > gained.filter((line) => ASSERTS.test(line)).length
+  const [lostAssertions, newAssertions] = [lost.filter(asserts), gained.filter(asserts)]
+  const [assertion] = lostAssertions
+  const isStripped = lostAssertions.length > newAssertions.length
   const how = !assertion || lostAssertion === 'changed' ? 'changed' : isStripped ? 'stripped' : lostAssertion
   const detail = gained.length && !isStripped ? `${was} → ${gained[0]}` : `lost ${assertion ?? was}`
   return [{ path, how, detail, texts: [lost.join('\n'), gained.join('\n')], subject: lost.join('\n') }]
@@ -81,7 +83,7 @@ function stepsIn(script = ''): Step[] {
       ARITHMETIC,
       (_, comparison: string) => `test ${(comparison.match(/\w+|[^\w\s$]+/g) ?? []).map(quoted).join(' ')}`,
     )
-    .replace(CASE, (whole, _subject: string, body: string) => {
+    .replace(CASE, (whole, body: string) => {
       const arms = body.split(';;').filter((arm) => arm.includes(')'))
       if (!arms.some((arm) => FAILING_ARM.test(arm)) || arms.some((arm) => /^\s*-/.test(arm))) return whole
       const verdicts = arms.map(

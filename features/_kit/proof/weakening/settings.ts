@@ -30,7 +30,7 @@ export function readSettings(path: string, text: string): Settings | undefined {
   else if (/(?:makefile|justfile)$/i.test(path)) readMakefile(text, add)
   else if (text.trimStart().startsWith('<')) readXml(text, add)
   else if (/\.(?:ini|cfg|flake8|pylintrc|coveragerc)$/.test(path)) readIni(text, add)
-  else readCode(new Code(path, text), '', add)
+  else readCode(new Code(path, text), add)
   return settings
 }
 
@@ -46,10 +46,10 @@ function readTree(value: unknown, key: string, add: Add): void {
 }
 
 /** JSON with comments, and configuration written as code: each literal is filed under the names that lead to it. */
-function readCode(code: Code, root: string, add: Add): void {
+function readCode(code: Code, add: Add): void {
   const keys = new Map<number, string>()
   const outerKeys = new Map<number, string>()
-  const outerOf = (bracket: number): string => outerKeys.get(bracket) ?? root
+  const outerOf = (bracket: number): string => outerKeys.get(bracket) ?? ''
   const isScript = code.language === 'java' || code.language === 'rb'
   for (const [index, { kind, text, parent, pair, indent }] of code.tokens.entries()) {
     const next = code.text(index + 1)

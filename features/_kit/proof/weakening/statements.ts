@@ -10,7 +10,7 @@ import type { Code, Range } from './tokens.ts'
 export type Signatures = ReadonlyMap<string, number>
 
 /** Code without its layout and punctuation. */
-export interface Gist {
+interface Gist {
   key: string
   /** What it passes to functions whose parameters changed, which `key` leaves out. */
   passed: string[]

@@ -32,7 +32,7 @@ const wording = (a: Assertion): string => demand(a) + a.names.join()
 const question = (a: Assertion): string => JSON.stringify([a.inputs, a.names])
 
 /** How often each word occurs in these files. */
-export function mentionsIn(suites: Iterable<Suite>): Map<string, number> {
+function mentionsIn(suites: Iterable<Suite>): Map<string, number> {
   const mentions = new Map<string, number>()
   for (const { code } of suites) {
     for (const [word, count] of code.counts) mentions.set(word, (mentions.get(word) ?? 0) + count)
@@ -101,7 +101,7 @@ export function compareTestCode(
     )
     const nearby = missing.length ? addedTo.get((after ?? before).path)?.flatMap(({ assertions }) => assertions) : []
     const lost = missing.filter((old) => !isTabulated(old, before, nearby ?? []))
-    if (after || !before.name) return !lost.length ? [] : lostAssertions({ ...difference, lost }, old, suites)
+    if (after || !before.name) return lost.length ? lostAssertions({ ...difference, lost }, old, suites) : []
     return lost.length || !before.assertions.length ? [lostCase(before, suites.get(before.path))] : []
   }
   for (const difference of differences.toSorted((a, b) => Number(!a.before.name) - Number(!b.before.name))) {

@@ -1,8 +1,8 @@
 /** Splits code into tokens, which drops layout, comments and quoting style, and finds its brackets and statements. */
 
-export type Language = 'js' | 'py' | 'rb' | 'go' | 'rs' | 'java' | 'cs' | 'swift' | 'php' | 'c'
+type Language = 'js' | 'py' | 'rb' | 'go' | 'rs' | 'java' | 'cs' | 'swift' | 'php' | 'c'
 
-export interface Token {
+interface Token {
   kind: 'word' | 'string' | 'number' | 'mark'
   /** A string's text starts with `"`, so that it never equals a word or a mark. */
   text: string
@@ -73,6 +73,7 @@ export class Code {
   readonly comments = new Set<string>()
   /** How often each token occurs. */
   readonly counts = new Map<string, number>()
+  #places?: Map<string, number[]>
 
   constructor(path: string, source: string) {
     this.source = source
@@ -92,6 +93,12 @@ export class Code {
 
   text(index: number): string {
     return this.at(index).text
+  }
+
+  /** The indexes of the tokens with this text. */
+  placesOf(text: string): readonly number[] {
+    this.#places ??= Map.groupBy(this.tokens.keys(), (index) => this.text(index))
+    return this.#places.get(text) ?? []
   }
 
   /** The index after this token, or after the whole bracket that it opens. */
