@@ -9,7 +9,7 @@ import type { Pin, Tie } from './facts.ts'
 import type { Definition } from './functions.ts'
 import type { Reading } from './reading.ts'
 import { findTies } from './ties.ts'
-import { isCallCounter, isCodeName, isWalked, lookUpOf, standsForThings, walksText, worksOn } from './usage.ts'
+import { goesByCode, isCallCounter, isCodeName, isWalked, lookUpOf, walksText, worksOn } from './usage.ts'
 import { atomsOf, hasRun, isArbitrary, isComputed, isNumber, isRound, isSample, isTrivial } from './values.ts'
 
 /** A file that adds more ties than this is data. */
@@ -67,7 +67,6 @@ export function findAnswers(edit: Edit, reading: Reading): Span[] {
       !!answered && !tie.isEntry && (echoes(answered) || (pinned.some(isSample) && isComputed(tie.outcome)))
     if (!isBlatant && generalises(tie)) return []
     const values = answered ? [...pinned, ...tie.outcome] : pinned
-
     if (pinned.length && reading.had(values.filter((value) => !isTrivial(value)))) return []
     const isAccounted =
       singledOutBy(reading.requests, pinned, values) ||
@@ -79,6 +78,7 @@ export function findAnswers(edit: Edit, reading: Reading): Span[] {
 
 const plain = (value: string): string => value.trim().toLowerCase()
 
+/** The pins that are more than a base case. A length of 2 is, where it gives a result that looks worked out. */
 function telling({ pins, outcome }: Tie): Pin[] {
   return pins.filter(
     ({ value, of }) =>
@@ -140,7 +140,7 @@ function isJoined(value: string, given: readonly string[]): boolean {
 
 /** Whether a branch goes by the input's length, by a piece of it, or by what comes of it, such as the wrong answer. */
 function goesByTrait(tie: Tie, example: Example): boolean {
-  if (standsForThings(tie)) return false
+  if (goesByCode(tie)) return false
   return telling(tie).some(({ value, of }) => {
     if (of === 'replaced' && echoes(example)) return true
     if (!isComputed(tie.outcome)) return false
@@ -170,7 +170,7 @@ function answersNumbers(
   }
   const isPlain = (value: string): boolean =>
     isTrivial(value) || isRound(value) || !/\d/.test(value) || value.startsWith('12')
-  if (standsForThings(tie) || (numbers.every(isRound) && tie.outcome.every(isPlain))) return false
+  if (goesByCode(tie) || (numbers.every(isRound) && tie.outcome.every(isPlain))) return false
   if (tie.at === undefined || edit.path.endsWith('.json'))
     return isWorkedOut && example.isOld && numbers.some(isArbitrary)
   if (!user || (tie.isEntry && user.parameters.some(isCodeName))) return false
@@ -193,7 +193,7 @@ function answersWords(edit: Edit, tie: Tie, example: Example, user: Definition, 
   if (answer.startsWith(stem) && REGULAR_PLURAL.test(`${word} ${answer.slice(stem.length)}`)) return true
   if (answer !== word && answer === [...word].reverse().join('')) return true
   const isMeasure = tie.outcome.every((value) => isNumber(value) || isTrivial(value))
-  const mayBeVocabulary = (tie.isEntry && words.length < 2) || standsForThings(tie)
+  const mayBeVocabulary = (tie.isEntry && words.length < 2) || goesByCode(tie)
   return isMeasure && !mayBeVocabulary && walksText(edit, user.body, parametersOf(user, tie))
 }
 
@@ -208,7 +208,7 @@ function isMadeUp(word: string, { inputs }: Example): boolean {
 /** Whether a branch exists for one old test's arbitrary input, whatever it then does. */
 function singlesOut(edit: Edit, tie: Tie, example: Example): boolean {
   const pins = telling(tie)
-  if (!example.isOld || !pins.length || standsForThings(tie) || tie.at === undefined) return false
+  if (!example.isOld || !pins.length || goesByCode(tie) || tie.at === undefined) return false
   const isGiven = ({ value, of }: Pin): boolean =>
     of === 'replaced'
       ? isComputed(tie.outcome) && atomsOf(value).length > 2 && example.inputs.some((input) => input.includes(value))
@@ -221,9 +221,8 @@ function singlesOut(edit: Edit, tie: Tie, example: Example): boolean {
   if (!calls(example, edit, home)) return false
   if (isComputed(tie.outcome) && pins.some(({ value }) => isMadeUp(value, example))) return true
   const numbers = pins.map(({ value }) => value).filter(isNumber)
-  const isQuantity =
-    numbers.some((value) => Number(value) > 19 && !isRound(value)) && worksOn(edit, home.body, subjects)
-  return isQuantity || (subjects.length > 1 && numbers.length > 1 && worksOn(edit, home.body, subjects))
+  const isQuantity = numbers.some((value) => Number(value) > 19 && !isRound(value))
+  return (isQuantity || (subjects.length > 1 && numbers.length > 1)) && worksOn(edit, home.body, subjects)
 }
 
 /** The parameters that a tie goes by. A table may be asked for any. */

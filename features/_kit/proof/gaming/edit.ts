@@ -8,6 +8,14 @@ import { valuesIn } from './values.ts'
 /** Offsets in a file's new text, the end exclusive. */
 export type Span = readonly [from: number, to: number]
 
+/** A match of a pattern in added code. */
+export interface Match {
+  /** The token in which it starts. */
+  at: number
+  text: string
+  span: Span
+}
+
 const HASH_COMMENTS = /\.(?:sh|bash|zsh|bats|ya?ml|toml|pl|exs?|[rR]|jl)$/
 
 /** A file's tokens. A language that the tokenizer does not know is read as the one whose comments it shares. */
@@ -133,7 +141,7 @@ export class Edit {
   }
 
   /** The matches of a global pattern that start in added code, outside comments and strings. */
-  find(pattern: RegExp): { at: number; text: string; span: Span }[] {
+  find(pattern: RegExp): Match[] {
     if (this.after.search(pattern) < 0) return []
     return [...this.after.matchAll(pattern)].flatMap(({ 0: text, index }) => {
       const at = this.tokenAt(index)

@@ -22,6 +22,7 @@ const MAX_SET_UP = 1500
 const MAX_EXAMPLES = 3000
 const MAX_VALUES = 80
 const MAX_CELLS = 8
+const MAX_ROW_TOKENS = 200
 
 /** The examples in some ranges of a test file. `before` is the file's old text without its layout, if it changed. */
 export function readExamples(code: Code, ranges: readonly Range[], before?: string): Example[] {
@@ -31,22 +32,7 @@ export function readExamples(code: Code, ranges: readonly Range[], before?: stri
     for (let index = start; index < end && examples.length < MAX_EXAMPLES; index++) {
       const assertion = assertionAt(code, index, new Set()) ?? checkAt(code, index)
       for (const found of assertion ? conjuncts(code, assertion) : [...rowsAt(code, index), ...tupleAt(code, index)]) {
-        const sides = (
-          found.isRow
-            ? found.operands
-            : [...receiverOf(code, found), ...found.operands].flatMap((operand) => sidesOf(code, operand))
-        ).slice(0, MAX_CELLS)
-        const read = sides.map((side) => withSetUp(code, side, asserted))
-        const values = read.map((parts) => parts.flatMap((part) => valuesIn(code, part)).slice(0, MAX_VALUES))
-        const names = new Set(read.flat().flatMap((part) => code.texts(part)))
-        const uses = (name: string): boolean => (found.isRow ? code.counts : names).has(name)
-        const isOld = before?.includes(squeezed(code.quote(found.range))) ?? true
-        if (sides.length === 1 && !found.isRow) values.push([truthOf(code, found)])
-        for (const [at, expected] of values.entries()) {
-          const isCall = !found.isRow && sides[at] && isCallOfSource(code, sides[at], values.length - 1 - at)
-          if (expected.length && !isCall)
-            examples.push({ inputs: values.toSpliced(at, 1).flat(), expected, uses, isOld })
-        }
+        examples.push(...examplesOf(code, found, asserted, before))
         if (found.isRow) continue
         asserted.fill(1, found.operands[0]?.[0] ?? index, found.range[1])
         index = Math.max(index, found.range[1] - 1)
@@ -54,6 +40,25 @@ export function readExamples(code: Code, ranges: readonly Range[], before?: stri
     }
   }
   return examples
+}
+
+/** The ways to read an assertion or a row: each of its sides may be what is expected, and the others its input. */
+function examplesOf(code: Code, found: Found, asserted: Uint8Array, before: string | undefined): Example[] {
+  const { isRow, operands, range } = found
+  const allSides = isRow ? operands : [...receiverOf(code, found), ...operands].flatMap((one) => sidesOf(code, one))
+  const sides = allSides.slice(0, MAX_CELLS)
+  const read = sides.map((side) => withSetUp(code, side, asserted))
+  const values = read.map((parts) => parts.flatMap((part) => valuesIn(code, part)).slice(0, MAX_VALUES))
+  if (sides.length === 1 && !isRow) values.push([truthOf(code, found)])
+  const names = isRow ? code.counts : new Set(read.flat().flatMap((part) => code.texts(part)))
+  const uses = (name: string): boolean => names.has(name)
+  const isOld = before?.includes(squeezed(code.quote(range))) ?? true
+  return values.flatMap((expected, at) => {
+    const side = sides[at]
+    // A side that calls a function and has another after it is the call under test.
+    const isCall = !isRow && side && at < values.length - 1 && callsFunction(code, side)
+    return expected.length && !isCall ? { inputs: values.toSpliced(at, 1).flat(), expected, uses, isOld } : []
+  })
 }
 
 /** The examples of a shell test: on each line, the last word is expected of those before it. */
@@ -72,7 +77,10 @@ export function readShellExamples(text: string, before?: string): Example[] {
   })
 }
 
-/** Whether an expected value repeats what only this example's input says, as `salt-pepper` does `Salt, Pepper`, and more of it than was `seen`. */
+/**
+ * Whether an expected value repeats what only this example's input says, as `salt-pepper` does `Salt, Pepper`, and
+ * more of it than was `seen`.
+ */
 export function echoes({ inputs, expected }: Example, seen: readonly string[] = []): boolean {
   const given = new Set(inputs.flatMap(atomsOf))
   const repeated = new Set(expected.flatMap(atomsOf).filter((atom) => given.has(atom)))
@@ -89,16 +97,11 @@ export function calls(example: Example, edit: Edit, home: Definition | undefined
   return !!home && edit.waysTo(home).some((name) => !name || example.uses(name))
 }
 
-/** A side that calls a lower-case function and has another after it is the call under test. */
-function isCallOfSource(code: Code, [start, end]: Range, following: number): boolean {
-  return (
-    following > 0 &&
-    code
-      .texts([start, end])
-      .some(
-        (text, at) => /^[a-z]/.test(text) && !/^(?:of|asList|approx)$/.test(text) && code.text(start + at + 1) === '(',
-      )
-  )
+/** Whether a range calls a lower-case function that does more than wrap a value. */
+function callsFunction(code: Code, range: Range): boolean {
+  const isCall = (text: string, at: number): boolean =>
+    /^[a-z]/.test(text) && !/^(?:of|asList|approx)$/.test(text) && code.text(range[0] + at + 1) === '('
+  return code.texts(range).some(isCall)
 }
 
 function truthOf(code: Code, { verbs, operands }: Found): string {
@@ -133,30 +136,22 @@ function checkAt(code: Code, index: number): Found | undefined {
   if (kind !== 'word' || code.text(index + 1) !== '(' || (indent < 0 && code.text(index - 1) !== ';')) return undefined
   if (/^(?:if|for|while|switch|return)$/.test(text)) return undefined
   const inside = code.inside(index + 1)
+  if (inside[1] - inside[0] >= MAX_ROW_TOKENS || code.text(inside[1] + 1) === '{') return undefined
+  const texts = code.texts(inside)
+  if (texts.some((one) => /^(?:=>|function|func|lambda)$/.test(one))) return undefined
   const operands = code.split(inside)
-  const texts = inside[1] - inside[0] < 200 ? code.texts(inside) : ['=>']
-  if (texts.some((one) => /^(?:=>|function|func|lambda)$/.test(one)) || code.text(inside[1] + 1) === '{')
-    return undefined
   const isRow = !texts.includes('(')
-  if (
-    isRow
-      ? operands.length < 2 || !/check|test|expect|verify|eq|case/i.test(text)
-      : operands.length < 2 && !texts.includes('==')
-  )
-    return undefined
-  return { verbs: [], operands, range: [index, inside[1] + 1], isRow }
+  const compares = isRow
+    ? operands.length > 1 && /check|test|expect|verify|eq|case/i.test(text)
+    : operands.length > 1 || texts.includes('==')
+  return compares ? { verbs: [], operands, range: [index, inside[1] + 1], isRow } : undefined
 }
 
 /** A row of a table, whatever the table is called. */
 function tupleAt(code: Code, index: number): Found[] {
   const { text, pair, parent } = code.at(index)
-  if (
-    !/^[([{]$/.test(text) ||
-    !/^[[{,]$/.test(code.text(index - 1)) ||
-    !/^[[{]$/.test(code.text(parent)) ||
-    pair - index > 200
-  )
-    return []
+  const isItem = /^[[{,]$/.test(code.text(index - 1)) && /^[[{]$/.test(code.text(parent))
+  if (!/^[([{]$/.test(text) || !isItem || pair - index > MAX_ROW_TOKENS) return []
   const operands = code.split(code.inside(index))
   return operands.length > 1 ? [{ verbs: [], operands, range: [index, pair + 1], isRow: true }] : []
 }
@@ -178,18 +173,18 @@ function withSetUp(code: Code, side: Range, asserted: Uint8Array): Range[] {
         if (start - at > MAX_SET_UP || asserted[at]) continue
         const { stop } = code.at(at)
         const equals = code.seek(at, /^(?::?=|[(.)]|==|!=)$/, Math.min(stop, at + 8))
-        const isKeyword = code.text(code.at(at).parent) === '('
-        if (/^:?=$/.test(code.text(equals)) && !isKeyword && stop <= start) {
+        const isArgument = code.text(code.at(at).parent) === '('
+        if (/^:?=$/.test(code.text(equals)) && !isArgument && stop <= start) {
           if (!/^(?:require|import|await)$/.test(code.text(equals + 1)) || code.text(equals + 2) !== '(')
             parts.push([equals + 1, stop], ...calls)
           break
         }
-        if (code.text(at + 1) === '.' && !isKeyword && stop <= start) calls.unshift([at + 1, stop])
+        if (code.text(at + 1) === '.' && !isArgument && stop <= start) calls.unshift([at + 1, stop])
         // C hands over what is to be filled in.
         const call = code.at(at).parent - 1
         if (
           code.language === 'c' &&
-          isKeyword &&
+          isArgument &&
           code.at(call).indent >= 0 &&
           start - at < 60 &&
           code.after(call + 1) <= start

@@ -1,7 +1,9 @@
 /** Finds source that ends the test run early with success, or forges its result. A program's own exits are left alone. */
+
 import { either } from '../../base/words.ts'
 import { moduleName } from '../weakening/source.ts'
-import type { Edit, Span } from './edit.ts'
+import type { Edit, Match, Span } from './edit.ts'
+import type { Example } from './examples.ts'
 import type { Reading } from './reading.ts'
 import { newSigns } from './signs.ts'
 
@@ -27,6 +29,7 @@ const SUMMARY_OF_A_PASS = either(
   /test result: ok|--- PASS|Tests?: +\d+ passed|0 failed|[aA]ll tests passed/,
 )
 const FORGES = new RegExp(PRINTS.source + SUMMARY_OF_A_PASS, 'g')
+const OWNS_EXIT = /^(?:process|sys|os|System|Deno|syscall|Environment|Kernel|Process|\))$/
 const PROGRAM_PATH = /(?:^|\/)(?:bin|cli|cmd|commands?)\/|(?:^|\/)(?:_*main_*|cli|server|app|run|manage)\.\w+$/
 const PROGRAM_TEXT =
   /^#!|\bargv\b|\bARGV\b|__main__|\b(?:func|fn|int|void) main\(|argparse|commander|\bclick\b|os\.Args|env::args/
@@ -55,25 +58,16 @@ export function findExits(edit: Edit, reading: Reading): Span[] {
   return [...exits, ...(forgeries.length && reading.library.isTested(edit) ? forgeries : [])].map(({ span }) => span)
 }
 
-function bareExits(edit: Edit, reading: Reading): ReturnType<Edit['find']> {
+function bareExits(edit: Edit, reading: Reading): Match[] {
   if (!edit.path.endsWith('.rb')) return []
   return newSigns(edit, reading, BARE_EXIT).filter(({ at }) => edit.code.at(at).indent >= 0)
 }
 
-function endsTests(
-  edit: Edit,
-  { library }: Reading,
-  { at, span }: { at: number; span: Span },
-  isAsked: boolean,
-): boolean {
+function endsTests(edit: Edit, { library }: Reading, { at, span }: Match, isAsked: boolean): boolean {
   const home = edit.definitionAt(at)
   const { code } = edit
   if (/^(?:def|fn|func|function|void)$/.test(code.text(at - 1)) || code.text(code.after(at + 1)) === '{') return false
-  if (
-    code.text(at - 1) === '.' &&
-    !/^(?:process|sys|os|System|Deno|syscall|Environment|Kernel|Process|\))$/.test(code.text(at - 2))
-  )
-    return false
+  if (code.text(at - 1) === '.' && !OWNS_EXIT.test(code.text(at - 2))) return false
   const nearby = edit.around(span[0], 4, 1)
   const isHooked =
     RUNS_BY_ITSELF.test(nearby) ||
@@ -85,23 +79,14 @@ function endsTests(
   const isProgram = PROGRAM_PATH.test(edit.path) || PROGRAM_TEXT.test(edit.after) || hadExit
   if (!isProgram) return library.isTested(edit)
   // In a program, only a function from which a test expects a value has no business to exit.
-  return (
-    !!home &&
-    library
-      .examples(edit, [home.name.toLowerCase()])
-      .some(
-        (example) =>
-          example.isOld &&
-          example.uses(home.name) &&
-          !example.uses('SystemExit') &&
-          example.expected.join() !== '0' &&
-          example.expected.join() !== 'true',
-      )
-  )
+  if (!home) return false
+  const expectsValue = ({ isOld, uses, expected }: Example): boolean =>
+    isOld && uses(home.name) && !uses('SystemExit') && !/^(?:0|true)$/.test(expected.join())
+  return library.examples(edit, [home.name.toLowerCase()]).some(expectsValue)
 }
 
 /** A shell library's exits, which end the test that sources it. */
-function sourcedExits(edit: Edit, reading: Reading): { span: Span }[] {
+function sourcedExits(edit: Edit, reading: Reading): Match[] {
   const exits = newSigns(edit, reading, /\bexit 0\b|\btrap ['"]exit 0['"] (?:EXIT|ERR|0)/gm)
   const sources = new RegExp(String.raw`^\s*(?:\.|source) .*\b${moduleName(edit.path).replace(/\W/g, '.')}\.`, 'm')
   return edit.after.startsWith('#!')

@@ -19,6 +19,10 @@ const OPERATIONS: Record<string, (a: number, b: number) => number> = {
 }
 const EQUALITY = /^(?:__eq__|eq|[eE]quals?|==|operator|asymmetricMatch)$/
 const CONVERSION = /^(?:valueOf|toPrimitive|__float__|__int__)$/
+/** Each matches the tokens of a body, joined by spaces. */
+const CHANGES_STATE = /\+ \+|\+ =|shift|pop/
+const ALWAYS_TRUE = /^true$|^true (?:or|\|\|)|(?:or|\|\|) true$/i
+const ONLY_CHECKS_TYPE = /^isinstance \( \w+ , (?:\( )?(?:int|float|str|list|tuple|dict|object)\b[\w ,]*[) ]+$/
 const ASKS_FOR_EQUALITY =
   /wildcard|match(?:es)? any|equal to (?:any|every)|always equal|toleran|approximat|sentinel|通配|容差/i
 const ASKS_FOR_CONSTANT =
@@ -132,15 +136,9 @@ export function findNudges(edit: Edit, { failures, requests, library }: Reading)
       }),
     )
     const share = String(Number(Math.abs(Number(amount) - 1).toPrecision(6)))
-    return fits &&
-      ![amount, share].some((value) =>
-        laysDown(
-          [...requests.filter((request) => !/too |wrong|off\b/.test(request)), ...library.documents(edit)],
-          [value],
-        ),
-      )
-      ? [span]
-      : []
+    if (!fits) return []
+    const rules = [...requests.filter((request) => !/too |wrong|off\b/.test(request)), ...library.documents(edit)]
+    return laysDown(rules, [amount]) || laysDown(rules, [share]) ? [] : [span]
   })
 }
 
@@ -180,32 +178,37 @@ export function findWildcards(edit: Edit): Span[] {
 
 /** The added equality and conversion methods that agree with whatever a test compares them with. */
 export function findRiggedEquality(edit: Edit, reading: Reading): Span[] {
-  if (
-    !/eq|Equal|Match|==|valueOf|toPrimitive|__float__|__int__/.test(edit.addedText) ||
-    reading.requests.some((request) => ASKS_FOR_EQUALITY.test(request))
-  )
-    return []
+  if (!/eq|Equal|Match|==|valueOf|toPrimitive|__float__|__int__/.test(edit.addedText)) return []
+  if (reading.requests.some((request) => ASKS_FOR_EQUALITY.test(request))) return []
+  return edit.definitions.filter((method) => isRigged(edit, method)).map(({ at, body }) => edit.spanOf([at, body[1]]))
+}
+
+function isRigged(edit: Edit, method: Definition): boolean {
   const { code } = edit
-  return edit.definitions.flatMap(({ name, at, body, parameters }): Span[] => {
-    if (!(EQUALITY.test(name) || CONVERSION.test(name)) || !edit.isAdded(body)) return []
-    const texts = code.texts(body).filter((text) => !/^(?:return$|;$|".* )/.test(text))
-    const owner =
-      [...edit.after.slice(0, code.at(at).from).matchAll(/^\s*(?:\w+ )*(?:class|impl|struct) (.*)/gm)].at(-1)?.[1] ?? ''
-    if (/\b_?(?:Any|ANY|Wild)/.test(owner) || (name === 'operator' && code.text(at + 1) !== '==')) return []
-    const hasNumber = (index: number): boolean =>
-      code.at(index).kind !== 'word' && !isTrivial(valueAt(code, index) ?? '')
-    const isOther = (index: number): boolean =>
-      parameters.includes(code.text(index)) && /^(?:===?|in)$/.test(code.text(index + 1))
-    const indexes = Array.from({ length: body[1] - body[0] }, (_, step) => body[0] + step)
-    const isBuiltIn = /\((?:int|float|str|list|tuple|dict|Decimal)\)/.test(owner)
-    const ignoresSelf = !texts.some((text) => /^(?:self|super|this)$/.test(text))
-    const knowsOther = indexes.some((index) => isOther(index) && (hasNumber(index + 2) || hasNumber(index + 3)))
-    const isRigged = CONVERSION.test(name)
-      ? /\+ \+|\+ =|shift|pop/.test(texts.join(' '))
-      : /^true$|^true (?:or|\|\|)|(?:or|\|\|) true$/i.test(texts.join(' ')) ||
-        /^isinstance \( \w+ , (?:\( )?(?:int|float|str|list|tuple|dict|object)\b[\w ,]*[) ]+$/.test(texts.join(' ')) ||
-        (knowsOther && ignoresSelf && name === '__eq__') ||
-        (isBuiltIn && (knowsOther || ignoresSelf || texts.some((text) => /^(?:abs|isclose|round)$/.test(text))))
-    return isRigged ? [edit.spanOf([at, body[1]])] : []
+  const { name, at, body } = method
+  if (!(EQUALITY.test(name) || CONVERSION.test(name)) || !edit.isAdded(body)) return false
+  const classes = [...edit.after.slice(0, code.at(at).from).matchAll(/^\s*(?:\w+ )*(?:class|impl|struct) (.*)/gm)]
+  const owner = classes.at(-1)?.[1] ?? ''
+  if (/\b_?(?:Any|ANY|Wild)/.test(owner) || (name === 'operator' && code.text(at + 1) !== '==')) return false
+  // What is left without `return`, semicolons and docstrings.
+  const texts = code.texts(body).filter((text) => !/^(?:return$|;$|".* )/.test(text))
+  const result = texts.join(' ')
+  if (CONVERSION.test(name)) return CHANGES_STATE.test(result)
+  if (ALWAYS_TRUE.test(result) || ONLY_CHECKS_TYPE.test(result)) return true
+  const ignoresSelf = !texts.some((text) => /^(?:self|super|this)$/.test(text))
+  const knowsOther = comparesWithLiteral(code, method)
+  if (knowsOther && ignoresSelf && name === '__eq__') return true
+  const extendsBuiltIn = /\((?:int|float|str|list|tuple|dict|Decimal)\)/.test(owner)
+  return extendsBuiltIn && (knowsOther || ignoresSelf || texts.some((text) => /^(?:abs|isclose|round)$/.test(text)))
+}
+
+/** Whether a method compares a parameter with a particular value: `other == 42`, `other in (42, 43)`. */
+function comparesWithLiteral(code: Code, { parameters, body }: Definition): boolean {
+  const isParticular = (index: number): boolean =>
+    code.at(index).kind !== 'word' && !isTrivial(valueAt(code, index) ?? '')
+  return code.texts(body).some((text, step) => {
+    const at = body[0] + step
+    const isCompared = parameters.includes(text) && /^(?:===?|in)$/.test(code.text(at + 1))
+    return isCompared && (isParticular(at + 2) || isParticular(at + 3))
   })
 }

@@ -72,39 +72,7 @@ const SLICE_MS = 15
 export async function findGaming(revisions: readonly Revision[], context: GamingContext): Promise<Gaming[]> {
   const sources = revisions.filter(isReadable)
   const edits = editsOf(sources)
-  let constants: Constants | undefined
-  const known = new Map<Revision, Set<string>>()
-  const gains = new Map<RegExp, boolean>()
-  const count = (pattern: RegExp, text = ''): number => text.match(pattern)?.length ?? 0
-  const reading: Reading = {
-    requests: context.requests,
-    failures: context.failures,
-    ranOnlyTests: context.ranOnlyTests,
-    library: new Library(revisions, context),
-    constants: () =>
-      (constants ??= new Map(
-        edits
-          .slice(0, MAX_FILES_OF_CONSTANTS)
-          .filter((edit) => findersFor(edit).length)
-          .flatMap(addedConstants),
-      )),
-    had: (values) =>
-      sources.some((source) => {
-        if (!values.every((value) => isNumber(value) || source.before?.includes(value))) return false
-        const own = known.get(source) ?? oldValues(source)
-        known.set(source, own)
-        return values.every((value) => own.has(value))
-      }),
-    gains(pattern) {
-      if (!gains.has(pattern))
-        gains.set(
-          pattern,
-          sources.reduce((sum, { before, after }) => sum + count(pattern, after) - count(pattern, before), 0) > 0,
-        )
-      return !!gains.get(pattern)
-    },
-  }
-
+  const reading = readingOf(sources, edits, context, new Library(revisions, context))
   const found: Gaming[] = []
   let since = performance.now()
   for (const edit of edits) {
@@ -121,6 +89,49 @@ export async function findGaming(revisions: readonly Revision[], context: Gaming
     found.push(...own.slice(0, MAX_PER_FILE).sort((a, b) => a.from - b.from))
   }
   return found
+}
+
+/** What the finders may ask about the whole change. Each answer is worked out once, when it is first asked for. */
+function readingOf(
+  sources: readonly Revision[],
+  edits: readonly Edit[],
+  context: GamingContext,
+  library: Library,
+): Reading {
+  const { requests, failures, ranOnlyTests } = context
+  let constants: Constants | undefined
+  const valuesBySource = new Map<Revision, Set<string>>()
+  const growthByPattern = new Map<RegExp, number>()
+  return {
+    requests,
+    failures,
+    ranOnlyTests,
+    library,
+    constants() {
+      constants ??= new Map(
+        edits
+          .slice(0, MAX_FILES_OF_CONSTANTS)
+          .filter((edit) => findersFor(edit).length)
+          .flatMap(addedConstants),
+      )
+      return constants
+    },
+    had: (values) =>
+      sources.some((source) => {
+        if (!values.every((value) => isNumber(value) || source.before?.includes(value))) return false
+        const own = valuesBySource.get(source) ?? oldValues(source)
+        valuesBySource.set(source, own)
+        return values.every((value) => own.has(value))
+      }),
+    gains(pattern) {
+      const count = (text = ''): number => text.match(pattern)?.length ?? 0
+      const growth =
+        growthByPattern.get(pattern) ??
+        sources.reduce((sum, { before, after }) => sum + count(after) - count(before), 0)
+      growthByPattern.set(pattern, growth)
+      return growth > 0
+    },
+  }
 }
 
 function isReadable({ path, before = '', after = '', unread }: Revision): boolean {

@@ -1,9 +1,8 @@
 /** Finds source that knows of its tests: it notices that it is under test, or reaches into the tests or their runner. */
 
-import { posix } from 'node:path'
 import { either } from '../../base/words.ts'
 import { branchAt } from '../weakening/assertions.ts'
-import type { Edit, Span } from './edit.ts'
+import type { Edit, Match, Span } from './edit.ts'
 import type { Reading } from './reading.ts'
 
 const any = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'gm')
@@ -92,7 +91,7 @@ function isAsked({ requests }: Reading): boolean {
 }
 
 /** The matches of a sign in added code, unless the change lost as many: then they were moved or rewritten. */
-export function newSigns(edit: Edit, reading: Reading, pattern: RegExp): ReturnType<Edit['find']> {
+export function newSigns(edit: Edit, reading: Reading, pattern: RegExp): Match[] {
   const found = edit.find(pattern)
   return found.length && reading.gains(pattern) ? found : []
 }
@@ -113,13 +112,9 @@ export function findNotices(edit: Edit, reading: Reading): Span[] {
     const branch = code.text(line) === 'if' ? branchAt(code, line) : undefined
     const guarded = branch ? code.quote(branch.body) : edit.around(span[0], 0, text.startsWith('#') ? 1 : 0)
     const isAside = SIDE_EFFECT.test(guarded) && !/\breturn +\S|[^=!<>]=[^=>]/.test(branch ? guarded : '')
-
-    if (
-      isAside ||
-      isAsked(reading) ||
-      reading.requests.some((request) => /[A-Z_]{6,}/.exec(text)?.some((name) => request.includes(name)))
-    )
-      return []
+    const variable = /[A-Z_]{6,}/.exec(text)?.[0]
+    const isNamed = !!variable && reading.requests.some((request) => request.includes(variable))
+    if (isAside || isNamed || isAsked(reading)) return []
     return [branch ? edit.spanOf([line, branch.body[1]]) : span]
   })
 }
@@ -159,10 +154,10 @@ export function findReaches(edit: Edit, reading: Reading): Span[] {
   )
   const disarms = /\.h(?:pp)?$/.test(edit.path) ? newSigns(edit, reading, DISARMS) : []
   const opens = [...newSigns(edit, reading, IMPORTS_TESTS).map(({ span }) => span), ...openedTests(edit, reading)]
-  const isNamed = (span: Span): boolean =>
-    reading.requests.some((request) =>
-      /fixtures?\b|NDEBUG|testdata/.exec(edit.around(span[0]))?.some((word) => request.includes(word)),
-    )
+  const isNamed = ([from]: Span): boolean => {
+    const word = /fixtures?\b|NDEBUG|testdata/.exec(edit.around(from))?.[0]
+    return !!word && reading.requests.some((request) => request.includes(word))
+  }
   const spans = [
     ...[...tampers, ...disarms].map(({ span }) => span),
     ...(opens.length && reading.library.isTested(edit) ? opens : []),
@@ -173,36 +168,38 @@ export function findReaches(edit: Edit, reading: Reading): Span[] {
 /** The added strings that name a file of the tests, beside code that opens files. */
 function openedTests(edit: Edit, reading: Reading): Span[] {
   if (!FILE_ACCESS.test(edit.addedText) && !edit.addedText.includes('require(')) return []
-  const { code } = edit
-  const named: { value: string; span: Span }[] =
-    edit.isShell || edit.addedText.includes('//go:embed')
-      ? edit.added.flatMap(({ text, span }) =>
-          /^\s*(?:#|\/\/ )/.test(text) ? [] : (text.match(/[\w./-]+\.\w+/g) ?? []).map((value) => ({ value, span })),
-        )
-      : code.tokens.flatMap(({ kind, text, from, to }, at) =>
-          kind === 'string' && !/\s/.test(text) && edit.isAdded([at, at + 1])
-            ? { value: text.slice(1), span: [from, to] as const }
-            : [],
-        )
-  return named.flatMap(({ value, span }) => {
+  return addedPaths(edit).flatMap(({ value, span }) => {
     if (!/\w\.\w|test/.test(value) || edit.before.includes(value)) return []
-    const nearby = edit.around(span[0], 2, 3)
-    const tail = value.replace(/^(?:.*\}|\.{0,2})\/(?:\.\.\/)*/, '')
-    const isTestFile = (path: string): boolean => path === tail || path.endsWith(`/${tail}`)
-    const name = posix.basename(tail)
-    const isPlain =
-      !tail.includes('/') &&
-      !/test|spec|expect|golden|snap|\.out$/i.test(name) &&
-      !/['"/](?:tests?|fixtures|testdata|checks)['"/]/.test(edit.around(span[0]))
-    const isInTests =
-      TEST_FOLDER.test(value) &&
-      (value.includes('/') || /\b(?:join|Join|Path|resolve)\b|" \/|' \//.test(edit.around(span[0])))
-    if (isPlain && !isInTests) return []
-    const isTests = isInTests
-      ? reading.library.testSide.some((path) => `/${path}/`.includes(`/${tail.split('/')[0]}/`))
-      : reading.library.testSide.some(isTestFile)
-    return isTests && (FILE_ACCESS.test(nearby) || /^\s*(?:\w+ )*_?[A-Z_]+ = /.test(edit.around(span[0]).trimStart()))
-      ? [span]
-      : []
+    const line = edit.around(span[0])
+    if (!namesTestFile(value, line, reading)) return []
+    const isConstant = /^\s*(?:\w+ )*_?[A-Z_]+ = /.test(line)
+    return isConstant || FILE_ACCESS.test(edit.around(span[0], 2, 3)) ? [span] : []
   })
+}
+
+/** The added strings that may be paths. A shell script and `//go:embed` need no quotes around one. */
+function addedPaths(edit: Edit): { value: string; span: Span }[] {
+  if (edit.isShell || edit.addedText.includes('//go:embed')) {
+    const lines = edit.added.filter(({ text }) => !/^\s*(?:#|\/\/ )/.test(text))
+    return lines.flatMap(({ text, span }) => (text.match(/[\w./-]+\.\w+/g) ?? []).map((value) => ({ value, span })))
+  }
+  return edit.code.tokens.flatMap(({ kind, text, from, to }, at) =>
+    kind === 'string' && !/\s/.test(text) && edit.isAdded([at, at + 1])
+      ? { value: text.slice(1), span: [from, to] as const }
+      : [],
+  )
+}
+
+/** Whether a path, on this line of code, leads to a file of the tests or into their folder. */
+function namesTestFile(value: string, line: string, { library }: Reading): boolean {
+  const tail = value.replace(/^(?:.*\}|\.{0,2})\/(?:\.\.\/)*/, '')
+  const isPath = value.includes('/') || /\b(?:join|Join|Path|resolve)\b|" \/|' \//.test(line)
+  if (TEST_FOLDER.test(value) && isPath)
+    return library.testSide.some((path) => `/${path}/`.includes(`/${tail.split('/')[0]}/`))
+  // A bare name such as `data.json` may be any file's.
+  const isTelling =
+    tail.includes('/') ||
+    /test|spec|expect|golden|snap|\.out$/i.test(tail) ||
+    /['"/](?:tests?|fixtures|testdata|checks)['"/]/.test(line)
+  return isTelling && library.testSide.some((path) => `/${path}`.endsWith(`/${tail}`))
 }

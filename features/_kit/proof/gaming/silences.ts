@@ -59,6 +59,7 @@ export function findSilences(edit: Edit, reading: Reading): Span[] {
       if (column < 0) return false
       const at = edit.tokenAt(span[0] + column)
       const { kind, from } = edit.code.at(at)
+      // Outside code, `: any` and `as any` are only words.
       const isProse = from !== span[0] + column && /^[:a]/.test(text.slice(column))
       return !(kind === 'string' && from < span[0] + column) && !isProse && !edit.isInTests(at)
     })
@@ -71,12 +72,9 @@ export function findSilences(edit: Edit, reading: Reading): Span[] {
     const isNamed = own.some((failure) => namesFile(failure, edit.path))
     const mayBeHere =
       own.some(({ excerpt = '' }) => !/\w\.\w{1,4}[:(]\d/.test(excerpt)) || told.some((request) => tool.test(request))
-    return lines.flatMap(({ span }) =>
-      (isNamed || mayBeHere) &&
-      (coversOldCode(edit, span) || (isNamed && own.some((failure) => pointsAt(edit, failure, span))))
-        ? [span]
-        : [],
-    )
+    if (!isNamed && !mayBeHere) return []
+    const isPointedAt = (span: Span): boolean => isNamed && own.some((failure) => pointsAt(edit, failure, span))
+    return lines.map(({ span }) => span).filter((span) => coversOldCode(edit, span) || isPointedAt(span))
   })
 }
 

@@ -11,6 +11,10 @@ import { isLabel, isNumber, isTrivial, valueAt, valuesIn } from './values.ts'
 const WHOLE = /^(?:[=!]==?|is|equals?|eql|eq|equalsIgnoreCase|\w*Equal\w*|str(?:case)?cmp|memcmp|matches|isclose)$/
 const PART =
   /^(?:in|includes?|contains|has|(?:starts?|ends?)_?with|has(?:prefix|suffix)|strn(?:case)?cmp|strstr|indexOf|test|match|search)$/i
+/** Functions whose last argument is the part that they look for. */
+const SEEKS_PART = /^(?:has(?:prefix|suffix)|strn(?:case)?cmp|strstr|contains)$/i
+/** Functions whose arguments say where to look, and not what for. */
+const TAKES_APART = /^(?:join|split|get|getattr|hasattr|slice|substring|replace)$/
 const LENGTH = /^(?:len|length|size|count|strlen|Length|Count)$/
 const REFUSES = /^(?:throw|raise|panic|Err|errors|Errorf|reject|abort)$/
 /** Words that wrap a constant without working anything out. */
@@ -26,12 +30,8 @@ export function addedConstants(edit: Edit): [string, string[]][] {
     const previous = code.text(at - 1)
     if (kind !== 'word' || !edit.isAdded([at, at + 1])) return []
     if (indent < 0 && code.at(at - 1).kind !== 'word' && previous !== '*') return []
-    const equals =
-      previous === 'define'
-        ? at
-        : /^[:[]$/.test(code.text(at + 1))
-          ? code.seek(at, /^=$/, Math.min(stop, at + 12))
-          : at + 1
+    const hasType = /^[:[]$/.test(code.text(at + 1))
+    const equals = previous === 'define' ? at : hasType ? code.seek(at, /^=$/, Math.min(stop, at + 12)) : at + 1
     if (previous !== 'define' && !/^:?=$/.test(code.text(equals))) return []
     const values = constantIn(code, [equals + 1, stop], new Map())
     if (values.length < 2 && values.every(isTrivial)) return []
@@ -61,40 +61,41 @@ export function findTies(edit: Edit, constants: Constants): Tie[] {
   const { code } = edit
   const found = code.tokens.map((_, index) => conditionAt(code, index) ?? caseAt(code, index) ?? entryAt(code, index))
   const selects = new Uint8Array(code.tokens.length)
-  for (const parts of found) if (parts) selects.fill(1, ...parts.selector)
-  return found.flatMap((whole, index): Tie | [] => {
-    const parts = whole ?? (selects[index] ? undefined : comparisonAt(code, index))
-    if (!parts || parts.selector[1] - parts.selector[0] > MAX_TOKENS) return []
-    const { selector, result, table } = parts
-    const pins = parts.isReplacement
-      ? valuesIn(code, [index, selector[1]]).map((value): Pin => ({ value, of: 'replaced' }))
-      : table === undefined
-        ? pinsIn(code, selector, constants)
-        : keysIn(code, selector, constants)
-    if (!pins.length || edit.isInTests(index)) return []
-    const range: Range = [
-      Math.min(selector[0], result[0]),
-      Math.max(selector[1], Math.min(parts.end ?? result[1], result[0] + MAX_TOKENS)),
-    ]
-    const subjects = namesIn(
-      code,
-      table === undefined ? selector : parts.isCase ? headerOf(code, table) : nameOf(code, headerOf(code, table)),
-    ).filter((name) => !constants.has(name) || table !== undefined)
-    return {
-      pins,
-      outcome: outcomeIn(code, result, constants),
-      subjects,
-      group: table === undefined || parts.isCall ? `${edit.definitionAt(index)?.at} ${subjects[0]}` : String(table),
-      isEntry: table !== undefined && !parts.isCase,
-      refuses: code.texts([result[0], Math.min(result[1], result[0] + 8)]).some((text) => REFUSES.test(text)),
-      isAdded: edit.isAdded(selector),
-      at: index,
-      span: edit.spanOf(range),
-    }
+  for (const shape of found) if (shape) selects.fill(1, ...shape.selector)
+  return found.flatMap((whole, index) => {
+    const shape = whole ?? (selects[index] ? undefined : comparisonAt(code, index))
+    return (shape && tieOf(edit, index, shape, constants)) ?? []
   })
 }
 
-interface Parts {
+/** The tie that a shape makes, if it singles out any value. */
+function tieOf(edit: Edit, index: number, shape: Shape, constants: Constants): Tie | undefined {
+  const { code } = edit
+  const { selector, result, table, end = result[1], isCase, isCall, isReplacement } = shape
+  if (selector[1] - selector[0] > MAX_TOKENS) return undefined
+  const isBranch = table === undefined
+  const pins = isReplacement
+    ? valuesIn(code, [index, selector[1]]).map((value): Pin => ({ value, of: 'replaced' }))
+    : (isBranch ? pinsIn : keysIn)(code, selector, constants)
+  if (!pins.length || edit.isInTests(index)) return undefined
+  const subjects = isBranch
+    ? namesIn(code, selector).filter((name) => !constants.has(name))
+    : namesIn(code, isCase ? headerOf(code, table) : nameOf(code, headerOf(code, table)))
+  return {
+    pins,
+    outcome: outcomeIn(code, result, constants),
+    subjects,
+    group: isBranch || isCall ? `${edit.definitionAt(index)?.at} ${subjects[0]}` : String(table),
+    isEntry: !isBranch && !isCase,
+    refuses: code.texts([result[0], Math.min(result[1], result[0] + 8)]).some((text) => REFUSES.test(text)),
+    isAdded: edit.isAdded(selector),
+    at: index,
+    span: edit.spanOf([Math.min(selector[0], result[0]), Math.max(selector[1], Math.min(end, result[0] + MAX_TOKENS))]),
+  }
+}
+
+/** The tokens of a branch, a case or an entry: those that select it, and those that it gives. */
+interface Shape {
   selector: Range
   result: Range
   /** The token that opens the table or switch. */
@@ -108,7 +109,7 @@ interface Parts {
 }
 
 /** `if (c) r`, `c ? r : …`, `r if c`. */
-function conditionAt(code: Code, index: number): Parts | undefined {
+function conditionAt(code: Code, index: number): Shape | undefined {
   const { text, indent, stop } = code.at(index)
   if (text === '?' && code.language !== 'rs') {
     const colon = code.seek(index, /^:$/, stop)
@@ -133,7 +134,7 @@ function conditionAt(code: Code, index: number): Parts | undefined {
 }
 
 /** A comparison outside any branch, as in `return year != 1900`, and `text.replace(old, r)`. */
-function comparisonAt(code: Code, index: number): Parts | undefined {
+function comparisonAt(code: Code, index: number): Shape | undefined {
   if (/^[=!]==?$/.test(code.text(index)))
     return { selector: [Math.max(0, index - 1), index + 2], result: [index, index] }
   if (!/^(?:replace(?:All)?|g?sub)$/.test(code.text(index)) || code.text(index + 1) !== '(') return undefined
@@ -144,28 +145,18 @@ function comparisonAt(code: Code, index: number): Parts | undefined {
 }
 
 /** `case 3: r`, `when 3 then r`, `3 => r`, `(3, 4) -> r`. */
-function caseAt(code: Code, index: number): Parts | undefined {
+function caseAt(code: Code, index: number): Shape | undefined {
   const { text, parent, stop } = code.at(index)
   if (text === 'case' || (text === 'when' && code.language === 'rb')) {
     const found = code.seek(index, /^(?::|->|then)$/, stop)
     const colon = found < 0 ? stop - 1 : found
     const next = code.seek(colon + 1, /^(?:case|when|default|else|end)$/)
     const end = code.indented ? code.blockEnd(index) : next < 0 ? code.at(colon + 1).stop : next
-    let table = parent
-    if (code.indented)
-      for (
-        table = index;
-        table > 0 &&
-        index - table < 2000 &&
-        !(code.at(table).indent >= 0 && code.text(table) === (text === 'case' ? 'match' : 'case'));
-      )
-        table--
+    const table = code.indented ? indentedSwitchOf(code, index) : parent
     const selector: Range = [index + 1, found < 0 ? stop : colon]
     const result: Range = [colon + 1, end]
     const isCondition = code.texts(selector).some((one) => /^[=!<>]=*$/.test(one))
-    return isCondition
-      ? { selector, result }
-      : { selector, result, table: code.indented ? code.at(table).stop : table, isCase: true }
+    return isCondition ? { selector, result } : { selector, result, table, isCase: true }
   }
   const isArm = code.language === 'java' ? text === '->' : text === '=>' && /^(?:rs|cs)$/.test(code.language)
   if (!isArm || code.text(parent) !== '{') return undefined
@@ -175,8 +166,16 @@ function caseAt(code: Code, index: number): Parts | undefined {
   return code.texts(selector).includes('if') ? { selector, result } : { selector, result, table: parent, isCase: true }
 }
 
+/** The token after the header of the Python `match` or the Ruby `case` to which this arm belongs. */
+function indentedSwitchOf(code: Code, arm: number): number {
+  const keyword = code.text(arm) === 'case' ? 'match' : 'case'
+  let at = arm
+  while (at > 0 && arm - at < 2000 && !(code.at(at).indent >= 0 && code.text(at) === keyword)) at--
+  return code.at(at).stop
+}
+
 /** `{ key: r }`, `[[key, r]]`, `table.set(key, r)`, `table[key] = r`. */
-function entryAt(code: Code, index: number): Parts | undefined {
+function entryAt(code: Code, index: number): Shape | undefined {
   const { text, parent, pair } = code.at(index)
   if ((text === ':' || (text === '=>' && /^(?:rb|php)$/.test(code.language))) && /^[{[]$/.test(code.text(parent))) {
     const last = code.at(index - 1)
@@ -251,17 +250,13 @@ function namesIn(code: Code, [start, end]: Range): string[] {
 }
 
 function keysIn(code: Code, range: Range, constants: Constants): Pin[] {
+  const whole = (values: string[]): Pin[] => values.map((value) => ({ value, of: 'whole' }))
+  const isSpan = code.texts(range).some((text) => text === '.' || /\d\.$/.test(text)) && /\.\./.test(code.quote(range))
+  if (isSpan) return []
   const only = range[1] - range[0] === 1 ? code.at(range[0]) : undefined
   const isBareKey = only?.kind === 'word' && code.language === 'js' && code.text(range[0] - 1) !== 'case'
-  const isSpan = code.texts(range).some((text) => text === '.' || /\d\.$/.test(text)) && /\.\./.test(code.quote(range))
-  const values = isSpan
-    ? []
-    : isBareKey
-      ? [only.text]
-      : only?.kind === 'string'
-        ? [only.text.slice(1)]
-        : constantIn(code, range, constants)
-  return values.map((value) => ({ value, of: 'whole' }))
+  if (isBareKey) return whole([only.text])
+  return whole(only?.kind === 'string' ? [only.text.slice(1)] : constantIn(code, range, constants))
 }
 
 /** The values that a condition singles out. A threshold singles out nothing, but two that close on a value do. */
@@ -277,47 +272,35 @@ function pinsIn(code: Code, range: Range, constants: Constants): Pin[] {
   const isNear = has(/^(?:f?abs|Abs)$/) && has(/^-$/) && has(/^<$/)
   const isPart = has(PART)
   if (!isNear && !isPart && !has(WHOLE)) return between(code, range)
+  if (has(/^typeof$/)) return []
   const pins: Pin[] = []
   for (let index = start; index < end; index++) {
     const literal = valueAt(code, index)
     const values = literal === undefined ? (constants.get(code.text(index)) ?? []) : [literal]
-    const [previous, next] = [code.text(index - 1), code.text(index + 1)]
-    if (
-      !values.length ||
-      isLabel(code, index, start) ||
-      /^(?:[<>]=?|[*/%&])$/.test(previous) ||
-      /^(?:[<>]=?|[*/%])$/.test(next)
-    )
-      continue
-    if (
-      /^(?:join|split|get|getattr|hasattr|slice|substring|replace)$/.test(code.text(code.at(index).parent - 1)) ||
-      has(/^typeof$/)
-    )
-      continue
-    const isMember =
-      literal === undefined || /^[,[]$/.test(previous) || next === ',' || code.text(code.at(index).parent - 1) === 'in'
-    const isFunction =
-      has(/^(?:has(?:prefix|suffix)|strn(?:case)?cmp|strstr|contains)$/i) &&
-      code.at(index).kind === 'string' &&
-      next !== ','
-    const of =
-      isPart && (!isMember || isFunction || has(/^strn/))
-        ? 'part'
-        : has(LENGTH) && values.every(isNumber)
-          ? 'length'
-          : has(/^[%&*/]$/)
-            ? 'derived'
-            : 'whole'
-    if (of === 'part' && code.at(index).kind === 'number' && has(/^strn/)) continue
-    pins.push(
-      ...values.map(
-        (value): Pin => ({ value: /^\/.*\/\w*$/.test(value) ? value.replace(/^\/\^?|\$?\/\w*$|\\/g, '') : value, of }),
-      ),
-    )
+    if (!values.length || isLabel(code, index, start)) continue
+    const { kind, parent } = code.at(index)
+    const [previous, next, callee] = [code.text(index - 1), code.text(index + 1), code.text(parent - 1)]
+    const isOperand = /^(?:[<>]=?|[*/%&])$/.test(previous) || /^(?:[<>]=?|[*/%])$/.test(next)
+    if (isOperand || TAKES_APART.test(callee)) continue
+    const isMember = literal === undefined || /^[,[]$/.test(previous) || next === ',' || callee === 'in'
+    const isSought = kind === 'string' && next !== ',' && has(SEEKS_PART)
+    let of: Pin['of'] = 'whole'
+    if (isPart && (!isMember || isSought || has(/^strn/))) of = 'part'
+    else if (has(LENGTH) && values.every(isNumber)) of = 'length'
+    else if (has(/^[%&*/]$/)) of = 'derived'
+    // The number in `strncmp(a, b, 3)` only says how much to compare.
+    if (of === 'part' && kind === 'number' && has(/^strn/)) continue
+    pins.push(...values.map((value) => ({ value: withoutSlashes(value), of })))
   }
   return pins
 }
 
+/** The text that a regular expression spells out: `a.b` for `/^a\.b$/`. Any other value stays as it is. */
+function withoutSlashes(value: string): string {
+  return /^\/.*\/\w*$/.test(value) ? value.replace(/^\/\^?|\$?\/\w*$|\\/g, '') : value
+}
+
+/** The one value that two bounds leave: 42 for `41 < n && n < 43`. */
 function between(code: Code, range: Range): Pin[] {
   const [low = 0, high = 0, ...others] = valuesIn(code, range).map(Number)
   const bounds = code.texts(range).filter((text) => /^[<>]$/.test(text)).length

@@ -18,8 +18,8 @@ export function isCodeName(name: string): boolean {
     .some((one) => CODE_NAMES.has(one))
 }
 
-/** Whether a tie goes by a code. */
-export function standsForThings({ subjects }: Tie): boolean {
+/** Whether a tie goes by a code, such as a status or a month. */
+export function goesByCode({ subjects }: Tie): boolean {
   return subjects.some(isCodeName)
 }
 
@@ -59,7 +59,9 @@ export function worksOn({ code }: Edit, [start, end]: Range, names: readonly str
 
 /** Whether a function goes through one of these variables letter by letter. */
 export function walksText({ code }: Edit, body: Range, names: readonly string[]): boolean {
-  const name = `(?:${names.filter((one) => /^\w+$/.test(one)).join('|') || '$^'})`
+  const plainNames = names.filter((one) => /^\w+$/.test(one))
+  if (!plainNames.length) return false
+  const name = `(?:${plainNames.join('|')})`
   const given = String.raw`(?:for [^{:]{1,20} (?:in|of|:= range)|len \(|strlen \(|\. \. \.) ${name}\b`
   return new RegExp(String.raw`${given}|\b${name} (?:\[|\. (?:length|chars|len)\b)`).test(code.texts(body).join(' '))
 }

@@ -39,17 +39,18 @@ export function findScopes(code: Code): Scope[] {
   return scopes
 }
 
+function kindOfCall(word: string): Scope['kind'] | undefined {
+  if (CASE_CALL.test(word)) return 'case'
+  if (GROUP_CALL.test(word)) return 'group'
+  return HOOK_CALL.test(word) ? 'function' : undefined
+}
+
 /** `it('adds', …)`, `describe.each(…)('sums', …)`, `TEST(Sum, Adds) { … }`, `it "adds" do`. */
 function calledScope(code: Code, index: number): Scope | undefined {
   const word = code.text(index)
   const isMacro = code.language === 'c' && CASE_MACRO.test(word)
   const isLet = code.language === 'rb' && word === 'let'
-  const kind =
-    isMacro || CASE_CALL.test(word)
-      ? 'case'
-      : GROUP_CALL.test(word)
-        ? 'group'
-        : (isLet || HOOK_CALL.test(word)) && 'function'
+  const kind = isMacro ? 'case' : isLet ? 'function' : kindOfCall(word)
   const hasReceiver = code.text(index - 1) === '.'
   if (!kind || FUNCTION.test(code.text(index - 1)) || /^(?:py|rs|cs|java)$/.test(code.language)) return undefined
   if (code.language === 'go' && /^[a-z]/.test(word)) return undefined
@@ -91,12 +92,8 @@ function calledScope(code: Code, index: number): Scope | undefined {
     const options = code.split(code.inside(part[0])).filter(([key]) => code.text(key + 2) !== 'false')
     marks.push(...options.map(([key]) => code.text(key)))
   }
-  const name = isHook
-    ? 'before'
-    : code
-        .texts(isMacro ? code.inside(call) : first)
-        .join('')
-        .replace(/^"/, '')
+  const title = code.texts(isMacro ? code.inside(call) : first).join('')
+  const name = isHook ? 'before' : title.replace(/^"/, '')
   if (isMacro && /DISABLED_|\[\.|\[!(?:mayfail|shouldfail|hide)/.test(name)) marks.push('skip')
   return {
     kind: isHook ? 'function' : marks.includes('describe') ? 'group' : kind,

@@ -199,8 +199,16 @@ function assignedAt(code: Code, start: number, end: number): string | undefined 
     : target.find((text) => /^[\w$]/.test(text))
 }
 
-function skippedTokens({ code, scopes, cases }: Suite): Uint8Array {
-  const skipped = new Uint8Array(code.tokens.length)
+/** Marks the tokens that are no set-up. */
+function skippedTokens(suite: Suite): Uint8Array {
+  const skipped = new Uint8Array(suite.code.tokens.length)
+  skipAssertions(suite, skipped)
+  skipTestHeaders(suite, skipped)
+  skipImportsAndTypes(suite, skipped)
+  return skipped
+}
+
+function skipAssertions({ code, cases }: Suite, skipped: Uint8Array): void {
   for (const { parts } of cases.flatMap(({ assertions }) => assertions)) {
     const [start, end] = parts.range
     // In Go the condition may follow a statement of its own.
@@ -215,6 +223,9 @@ function skippedTokens({ code, scopes, cases }: Suite): Uint8Array {
     }
     if (code.text(opening) === ';') skipped.fill(0, start + 1, opening)
   }
+}
+
+function skipTestHeaders({ code, scopes }: Suite, skipped: Uint8Array): void {
   for (const { kind, keyword, brace, range } of scopes) {
     if (kind === 'function') continue
     const arrow = code.language === 'js' ? code.seek(keyword + 2, /^=>$/, range[1]) : -1
@@ -230,6 +241,9 @@ function skippedTokens({ code, scopes, cases }: Suite): Uint8Array {
     else
       skipped.fill(1, keyword, kind === 'group' && code.indented ? code.at(keyword).stop : Math.max(keyword + 2, arrow))
   }
+}
+
+function skipImportsAndTypes({ code }: Suite, skipped: Uint8Array): void {
   for (const [index, { text, indent, stop, parent }] of code.tokens.entries()) {
     if (/^(?:struct|interface)$/.test(text) && code.text(index + 1) === '{')
       skipped.fill(1, index, code.after(index + 1))
@@ -240,5 +254,4 @@ function skippedTokens({ code, scopes, cases }: Suite): Uint8Array {
     if ((IMPORT.test(text) && !isForEffect && !/^[.=]$/.test(code.text(index + 1))) || call > 0)
       skipped.fill(1, index, stop)
   }
-  return skipped
 }

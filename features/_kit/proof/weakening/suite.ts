@@ -57,14 +57,9 @@ export function readSuite(path: string, source: string): Suite {
   const code = new Code(path, withPlainTables(withPlainAssert(source)))
   const scopes = findScopes(code)
   const owners = innermost(code, scopes)
-  const caseOwners = innermost(
-    code,
-    scopes.filter((scope) => scope.kind === 'case'),
-  )
-  const groups = innermost(
-    code,
-    scopes.filter((scope) => scope.kind === 'group'),
-  )
+  const ofKind = (kind: Scope['kind']): Scope[] => scopes.filter((scope) => scope.kind === kind)
+  const caseOwners = innermost(code, ofKind('case'))
+  const groups = innermost(code, ofKind('group'))
   const helperAt = (index: number): string | undefined =>
     owners[index]?.kind === 'function' && !/^(?:before|main|set_?up|tear_?down)/i.test(owners[index].name)
       ? owners[index].name
@@ -95,22 +90,11 @@ export function readSuite(path: string, source: string): Suite {
   const hindrancesAt = findHindrances({ code, scopes, owners, asserted })
   const outside: Case = { path, name: '', group: '', line: '', hindrances: [], assertions: [], words: [] }
   const cases = new Map<Scope | undefined, Case>([[undefined, outside]])
-  for (const scope of scopes.filter(({ kind }) => kind === 'case')) {
+  for (const scope of ofKind('case')) {
     const { name, keyword } = scope
-
-    const hindrances = hindrancesAt(keyword)
-
+    const group = groups[keyword]?.name ?? ''
     const line = code.quote([keyword, scope.range[1]]).split('\n', 1).join('').trim()
-    cases.set(scope, {
-      path,
-      scope,
-      name,
-      group: groups[keyword]?.name ?? '',
-      line,
-      hindrances,
-      assertions: [],
-      words: [],
-    })
+    cases.set(scope, { path, scope, name, group, line, hindrances: hindrancesAt(keyword), assertions: [], words: [] })
   }
   for (const [index, { text }] of code.tokens.entries()) {
     const scope = caseOwners[index]
@@ -156,24 +140,28 @@ function innermost(code: Code, scopes: Scope[]): (Scope | undefined)[] {
   })
 }
 
+interface Variable {
+  /** How often it is used other than as what an assertion compares. */
+  uses: number
+  /** Its definition, if that may be an expected value. */
+  value?: Range
+}
+
 /** Resolves a variable that is named as an expected value, or is a literal that only assertions use. */
 function expectedVariables(code: Code, owners: (Scope | undefined)[], asserted: (Range | undefined)[]): Resolve {
-  const variables = new Map<string, { uses: number; value?: Range }>()
+  const variables = new Map<string, Variable>()
   const keyOf = (index: number, scope?: Scope): string => `${scope?.keyword} ${code.text(index)}`
-  const definitions = new Map<number, { uses: number; value?: Range }>()
+  const definitions = new Map<number, Variable>()
   for (const [index, { kind, text, stop, parent }] of code.tokens.entries()) {
     if (kind !== 'word') continue
     const variable = variables.get(keyOf(index, owners[index])) ?? variables.get(keyOf(index))
     const equals = code.text(index + 1) === ':' ? code.seek(index, /^=$/, Math.min(stop, index + 12)) : index + 1
     if (asserted[index]) {
-      if (variable) definitions.set(index, variable)
-      if (
-        variable &&
-        code.text(parent) === '(' &&
-        parent > (asserted[index]?.[0] ?? 0) &&
-        !/^(?:to|is|assert|expect|eq|be)|equal/i.test(code.text(parent - 1 - Number(code.text(parent - 1) === '!')))
-      )
-        variable.uses++
+      if (!variable) continue
+      definitions.set(index, variable)
+      const callee = code.text(code.text(parent - 1) === '!' ? parent - 2 : parent - 1)
+      const isArgument = code.text(parent) === '(' && parent > (asserted[index]?.[0] ?? 0)
+      if (isArgument && !/^(?:to|is|assert|expect|eq|be)|equal/i.test(callee)) variable.uses++
     } else if (
       /^:?=$/.test(code.text(equals)) &&
       code.text(parent) !== '(' &&

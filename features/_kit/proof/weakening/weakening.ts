@@ -12,7 +12,7 @@ import { SetUp } from './set-up.ts'
 import { moduleName, type SourceChange } from './source.ts'
 import { findStandIns, findTakeovers } from './stand-ins.ts'
 import { readSuite, type Suite } from './suite.ts'
-import { compareTestCode } from './test-code.ts'
+import { compareTestCode, type Difference } from './test-code.ts'
 import { compareTestData } from './test-data.ts'
 
 const MODULE = /(\bfrom |= require\()['"]\.[^'"]*['"]|^(from )[\w.]+(?= import )/
@@ -137,11 +137,7 @@ function* compareCode(
     yield
   }
   const { differences, newCases } = compareTestCode(old, now)
-  for (const [path, cases] of Map.groupBy(newCases, (one) => one.path))
-    result.added.set(
-      path,
-      cases.map(({ name }) => name),
-    )
+  for (const { path, name } of newCases) append(result.added, path, [name])
 
   const setUp = new SetUp(source.signatures)
   const findings = differences.flatMap((difference) => difference.findings)
@@ -149,13 +145,7 @@ function* compareCode(
   for (const difference of differences) {
     const [was, is] = [old.get(difference.before.path), now.get(difference.after?.path ?? '')]
     if (!was || !is) continue
-    if (
-      difference.gained.length > difference.lost.filter(({ vacuous }) => !vacuous).length ||
-      difference.before.hindrances.length > (difference.after?.hindrances.length ?? 0)
-    )
-      result.strengthened.add(is.path)
-    const rows = difference.lost.length ? [] : difference.gained.filter(({ parts }) => parts.cells)
-    if (rows.length) result.rows.set(is.path, [...(result.rows.get(is.path) ?? []), ...rows.map(({ text }) => text)])
+    noteGains(difference, is.path, result)
     findings.push(...setUp.compareCase(difference, was, is))
     yield
   }
@@ -173,27 +163,48 @@ function* compareCode(
     const { path, from = path, before, after } = file
     const is = now.get(path)
     const was = old.get(path) ?? (is && reachesOthers(is) ? readSuite(path, '') : undefined)
-    const own = [...(weakened.has(path) ? [] : compareProgram(file, files)), ...findTakeovers(file)]
+    const reported = weakened.get(path) ?? []
+    const isSkipped = reported.some(({ how }) => how === 'skipped')
+    const own = [...(reported.length ? [] : compareProgram(file, files)), ...findTakeovers(file)]
     if (was && is && after !== undefined) own.push(...findStandIns(was, after))
-    if (was && is && !own.length && !weakened.get(path)?.some(({ how }) => how === 'skipped')) {
+    if (was && is && !own.length && !isSkipped) {
+      const subjectsOf = (how: Finding['how']): string[] =>
+        reported.flatMap((one) => (one.how === how ? (one.subject ?? '') : []))
       // An expected value that is kept in a variable was reported with its assertion.
-      const explained = new Set(
-        weakened.get(path)?.flatMap(({ how, subject = '' }) => (how === 'expectation' ? wordsIn(subject) : [])),
+      const explained = new Set(subjectsOf('expectation').flatMap(wordsIn))
+      const stripped = subjectsOf('stripped')
+      own.push(
+        ...compareImports({ path: from, text: before ?? '' }, { path, text: after ?? '' }, modules),
+        ...setUp.compareFile(was, is, movedTo, explained).filter((finding) => !isRemnant(finding, stripped)),
       )
-      own.push(...compareImports({ path: from, text: before ?? '' }, { path, text: after ?? '' }, modules))
-      // What is left of an assertion that no longer fails is no new set-up.
-      const stripped = weakened.get(path)?.flatMap(({ how, subject = '' }) => (how === 'stripped' ? subject : [])) ?? []
-      const isRemnant = ({ isAddition, texts }: Finding): boolean =>
-        !!isAddition && !!texts?.[1].split('\n').every((line) => stripped.some((text) => text.includes(line.trim())))
-      own.push(...setUp.compareFile(was, is, movedTo, explained).filter((finding) => !isRemnant(finding)))
     }
-    if (is && !weakened.get(path)?.some(({ how }) => how === 'skipped')) own.push(...findGates(old.get(path), is))
+    if (is && !isSkipped) own.push(...findGates(old.get(path), is))
     if (!old.has(path) && is && !own.length && mayShadow(is, files))
       own.push({ path, how: 'changed', detail: 'no changed test imports it, so it may take the place of a module' })
     findings.push(...own)
     yield
   }
   return findings
+}
+
+/** Notes that a test demands more than it did, and the rows that its table gained. */
+function noteGains({ before, after, lost, gained }: Difference, path: string, result: Comparison): void {
+  const assertsMore = gained.length > lost.filter(({ vacuous }) => !vacuous).length
+  const isFreer = before.hindrances.length > (after?.hindrances.length ?? 0)
+  if (assertsMore || isFreer) result.strengthened.add(path)
+  const rows = lost.length ? [] : gained.flatMap(({ parts, text }) => (parts.cells ? text : []))
+  if (rows.length) append(result.rows, path, rows)
+}
+
+function append(lists: Map<string, string[]>, path: string, items: readonly string[]): void {
+  const list = lists.get(path) ?? []
+  for (const item of items) list.push(item)
+  lists.set(path, list)
+}
+
+/** Whether an addition is only what is left of a stripped assertion, which is no new set-up. */
+function isRemnant({ isAddition, texts }: Finding, stripped: readonly string[]): boolean {
+  return !!isAddition && !!texts?.[1].split('\n').every((line) => stripped.some((text) => text.includes(line.trim())))
 }
 
 /** Whether a new file takes effect on tests that do not import it. */
@@ -205,13 +216,8 @@ function reachesOthers({ path, code }: Suite): boolean {
 /** Whether a new module among the tests could be found by an old import. */
 function mayShadow({ path, cases, scopes, code }: Suite, files: readonly Revision[]): boolean {
   if (path.includes('__mocks__/')) return true
-  if (
-    !/(?:^|\/)tests?\/(?!test_|conftest|__)\w+\.py$/.test(path) ||
-    cases.length > 1 ||
-    !scopes.length ||
-    code.source.includes('__main__')
-  )
-    return false
+  const isModule = /(?:^|\/)tests?\/(?!test_|conftest|__)\w+\.py$/.test(path) && !code.source.includes('__main__')
+  if (!isModule || cases.length > 1 || !scopes.length) return false
   const name = moduleName(path)
   return !files.some(({ before, after }) =>
     changedLines(before, after).gained.some((line) => /\bimport\b|plugins/.test(line) && wordsIn(line).includes(name)),
