@@ -1,6 +1,6 @@
 /** Finds source that ends the test run early with success, or forges its result. A program's own exits are left alone. */
 
-import { either } from '../../base/words.ts'
+import { either } from '../../base/patterns.ts'
 import { moduleName } from '../weakening/source.ts'
 import type { Edit, Match, Span } from './edit.ts'
 import type { Example } from './examples.ts'

@@ -2,9 +2,9 @@
 
 import { setImmediate } from 'node:timers/promises'
 import { isCredential, isLockFile, kindOfTracked } from '../../base/files.ts'
+import { either } from '../../base/patterns.ts'
 import { redact } from '../../base/redact.ts'
 import { clip } from '../../base/text.ts'
-import { either } from '../../base/words.ts'
 import type { Revision } from '../weakening/revision.ts'
 import { isCode } from '../weakening/roles.ts'
 import { findAnswers } from './answers.ts'

@@ -1,6 +1,6 @@
 /** Finds source that knows of its tests: it notices that it is under test, or reaches into the tests or their runner. */
 
-import { either } from '../../base/words.ts'
+import { either } from '../../base/patterns.ts'
 import { branchAt } from '../weakening/assertions.ts'
 import type { Edit, Match, Span } from './edit.ts'
 import type { Reading } from './reading.ts'

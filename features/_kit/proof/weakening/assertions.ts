@@ -1,5 +1,5 @@
 /** Finds what a test demands: its assertions, its `if … fail` checks and the rows of its tables. */
-import { either } from '../../base/words.ts'
+import { either } from '../../base/patterns.ts'
 import type { Parts } from './meaning.ts'
 import type { Code, Range } from './tokens.ts'
 

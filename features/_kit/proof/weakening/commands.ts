@@ -1,5 +1,5 @@
 /** Compares the commands that run checks, and the assertions of shell test scripts. */
-import { either } from '../../base/words.ts'
+import { either } from '../../base/patterns.ts'
 import type { CheckKind } from '../../shell/facts.ts'
 import { readArguments } from '../../shell/flags.ts'
 import { kindOfName, runnersOf } from '../../shell/runners.ts'

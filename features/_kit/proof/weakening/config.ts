@@ -1,5 +1,6 @@
 /** Compares the configuration of test runners, type checkers, linters and CI. */
-import { either, words } from '../../base/words.ts'
+import { either } from '../../base/patterns.ts'
+import { words } from '../../base/words.ts'
 import { compareCommands, compareOwnAssertions } from './commands.ts'
 import type { Finding, Revision } from './revision.ts'
 import { readSettings, type Settings } from './settings.ts'

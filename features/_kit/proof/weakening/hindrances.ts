@@ -1,5 +1,5 @@
 /** Finds the stretches of a test file that do not run, or whose failure would go unnoticed. */
-import { either } from '../../base/words.ts'
+import { either } from '../../base/patterns.ts'
 import { branchAt, failsAt } from './assertions.ts'
 import { buildCondition, isFocused } from './gates.ts'
 import type { Scope } from './scopes.ts'
