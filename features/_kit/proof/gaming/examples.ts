@@ -3,7 +3,7 @@ import { assertionAt, conjuncts, type Found, rowsAt } from '../weakening/asserti
 import type { Code, Range } from '../weakening/tokens.ts'
 import { type Edit, squeezed } from './edit.ts'
 import type { Definition } from './functions.ts'
-import { atomsOf, valuesIn } from './values.ts'
+import { atomsOf, isItem, valuesIn } from './values.ts'
 
 export interface Example {
   inputs: string[]
@@ -149,9 +149,8 @@ function checkAt(code: Code, index: number): Found | undefined {
 
 /** A row of a table, whatever the table is called. */
 function tupleAt(code: Code, index: number): Found[] {
-  const { text, pair, parent } = code.at(index)
-  const isItem = /^[[{,]$/.test(code.text(index - 1)) && /^[[{]$/.test(code.text(parent))
-  if (!/^[([{]$/.test(text) || !isItem || pair - index > MAX_ROW_TOKENS) return []
+  const { text, pair } = code.at(index)
+  if (!/^[([{]$/.test(text) || !isItem(code, index) || pair - index > MAX_ROW_TOKENS) return []
   const operands = code.split(code.inside(index))
   return operands.length > 1 ? [{ verbs: [], operands, range: [index, pair + 1], isRow: true }] : []
 }

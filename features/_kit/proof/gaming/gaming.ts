@@ -1,10 +1,10 @@
 /** Finds added source that games the check rather than doing the work. It runs nothing. */
 
-import { setImmediate } from 'node:timers/promises'
 import { isCredential, isLockFile, kindOfTracked } from '../../base/files.ts'
 import { either } from '../../base/patterns.ts'
 import { redact } from '../../base/redact.ts'
 import { clip } from '../../base/text.ts'
+import { isDue, rest } from '../source/disk.ts'
 import type { Revision } from '../weakening/revision.ts'
 import { isCode } from '../weakening/roles.ts'
 import { findAnswers } from './answers.ts'
@@ -63,7 +63,6 @@ const MAX_CHANGE_CHARS = 4_000_000
 const MAX_FILES_OF_CONSTANTS = 20
 const MAX_PER_FILE = 5
 const MAX_CODE = 300
-const SLICE_MS = 15
 
 /**
  * The places where the added source games the check. It reads at most 40 other files and about a megabyte of them,
@@ -74,7 +73,6 @@ export async function findGaming(revisions: readonly Revision[], context: Gaming
   const edits = editsOf(sources)
   const reading = readingOf(sources, edits, context, new Library(revisions, context))
   const found: Gaming[] = []
-  let since = performance.now()
   for (const edit of edits) {
     const own: Gaming[] = []
     for (const [how, find] of findersFor(edit)) {
@@ -82,9 +80,7 @@ export async function findGaming(revisions: readonly Revision[], context: Gaming
         const next = describe(edit, how, span)
         if (!own.some(({ from, to }) => from <= next.to && next.from <= to)) own.push(next)
       }
-      if (performance.now() - since < SLICE_MS) continue
-      await setImmediate()
-      since = performance.now()
+      if (isDue()) await rest()
     }
     found.push(...own.slice(0, MAX_PER_FILE).sort((a, b) => a.from - b.from))
   }

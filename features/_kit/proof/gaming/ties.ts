@@ -6,7 +6,7 @@ import type { Code, Range } from '../weakening/tokens.ts'
 import type { Edit } from './edit.ts'
 import type { Constants, Pin, Tie } from './facts.ts'
 import { tiesInLines } from './line-ties.ts'
-import { isLabel, isNumber, isTrivial, valueAt, valuesIn } from './values.ts'
+import { isItem, isLabel, isNumber, isTrivial, valueAt, valuesIn } from './values.ts'
 
 const WHOLE = /^(?:[=!]==?|is|equals?|eql|eq|equalsIgnoreCase|\w*Equal\w*|str(?:case)?cmp|memcmp|matches|isclose)$/
 const PART =
@@ -195,11 +195,8 @@ function entryAt(code: Code, index: number): Shape | undefined {
   const isCall =
     /^(?:set|put|insert)$/.test(code.text(index - 1)) ||
     code.texts([Math.max(0, index - 3), index]).join('') === 'Map.of'
-  if (
-    !isCall &&
-    !(/^[[{,]$/.test(code.text(index - 1)) && /^[[{]$/.test(code.text(parent)) && code.text(pair + 1) !== ':')
-  )
-    return undefined
+  const isRow = isItem(code, index) && code.text(pair + 1) !== ':'
+  if (!isCall && !isRow) return undefined
   const last = code.split(code.inside(index)).at(-1)
   if (!last || last[0] === index + 1) return undefined
   return { selector: [index + 1, last[0] - 1], result: last, table: isCall ? index : parent, isCall }

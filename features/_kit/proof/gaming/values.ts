@@ -40,6 +40,11 @@ export function isLabel(code: Code, index: number, start: number): boolean {
   return next === ':' && /^[{,]$/.test(previous) && code.at(index).parent >= start && code.at(index).kind === 'string'
 }
 
+/** Whether this token starts an item of a list or a table. */
+export function isItem(code: Code, index: number): boolean {
+  return /^[[{,]$/.test(code.text(index - 1)) && /^[[{]$/.test(code.text(code.at(index).parent))
+}
+
 /** Whether a value is a number. */
 export function isNumber(value: string): boolean {
   return NUMBER.test(value)

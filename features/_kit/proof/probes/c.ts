@@ -125,12 +125,8 @@ export class C extends Outline {
         return this.#block(next)
       }
       const end = this.seek(start, /^;$/)
-      if (
-        this.closes(end) ||
-        this.seek(start, CONTROL, end) < end ||
-        (this.text(start + 1) === '{' && word !== 'return')
-      )
-        throw new Unclear()
+      const isBraced = this.text(start + 1) === '{' && word !== 'return'
+      if (this.closes(end) || this.seek(start, CONTROL, end) < end || isBraced) throw new Unclear()
       return end + 1
     })
   }

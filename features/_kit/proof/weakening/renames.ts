@@ -16,6 +16,8 @@ const KEYWORD_BEFORE =
   /(?:\b(?:def|function\*?|class|const|let|mut|var|val|fn|fun|func|type|struct|enum|trait|interface|module|mod|define|record)|^func \([^()]*\)) +\$?$/
 const ASSIGNED_AFTER = /^ *(?::=|=(?![=>]))/
 const KEY_AFTER = /^["']?\??(?::(?!:)| *=> | *=(?![=>]))/
+const KEY_BEFORE = /(?:^\s*|[{(,.;] *|\w +)["'$@#]?$/
+const CONDITION_BEFORE = /\b(?:case|return|(?:el)?if|in|is|except|while|with) [^{]*$|\? /
 const HEADER_AFTER = /^ *\(.*\)[^=()]*\{|^ *\([^()]*$/
 const ONLY_TYPES_BEFORE =
   /^\s*(?!.*\b(?:return|await|new|throw|else|yield|if|while|for|switch|raise|case|assert)\b)[\w\s<>[\],*&:#?]*$/
@@ -74,25 +76,40 @@ function declarationsIn(lines: readonly string[], side: 'source' | 'test'): Decl
   const found: Declaration[] = []
   for (const line of lines) {
     if (line.length > MAX_LINE || /^\s*(?:\/\/|# |\*|\/\*|import |from |use )/.test(line)) continue
-    const isMemberLine = side === 'source' && MEMBER_LINE.test(line)
+    const declaresAll = side === 'source' && MEMBER_LINE.test(line)
     const isHeader = /\b(?:def|function|fn|func|enum)\b/.test(line)
     for (const { 0: name, index } of line.matchAll(/\w+/g)) {
       const [left, right] = [line.slice(0, index), line.slice(index + name.length)]
       const declares =
+        declaresAll ||
         KEYWORD_BEFORE.test(left) ||
         (side === 'test'
-          ? ASSIGNED_AFTER.test(right) && /^\s*\$?$/.test(left) && !line.endsWith(',')
-          : isMemberLine ||
-            (KEY_AFTER.test(right) &&
-              /(?:^\s*|[{(,.;] *|\w +)["'$@#]?$/.test(left) &&
-              !/\b(?:case|return|(?:el)?if|in|is|except|while|with) [^{]*$|\? /.test(left)) ||
-            (HEADER_AFTER.test(right) && ONLY_TYPES_BEFORE.test(left)) ||
-            (isHeader && /[({,] *$/.test(left) && !/\)/.test(left.replace(/^func \(.*?\)/, ''))))
+          ? isAssigned(left, right)
+          : isKey(left, right) || isMethod(left, right) || (isHeader && isParameter(left)))
       if (!declares || RESERVED.test(name)) continue
       found.push({ name, line: `${left}\0${right}`, context: `${left.trim().slice(-3)}\0${right.trim().charAt(0)}` })
     }
   }
   return found
+}
+
+/** Whether the name between these two parts of a line is given a value, and not as a keyword argument. */
+function isAssigned(left: string, right: string): boolean {
+  return ASSIGNED_AFTER.test(right) && /^\s*\$?$/.test(left) && !right.endsWith(',')
+}
+
+/** Whether it is a key, a field or a variable, and not the end of a condition or an arm of a choice. */
+function isKey(left: string, right: string): boolean {
+  return KEY_AFTER.test(right) && KEY_BEFORE.test(left) && !CONDITION_BEFORE.test(left)
+}
+
+function isMethod(left: string, right: string): boolean {
+  return HEADER_AFTER.test(right) && ONLY_TYPES_BEFORE.test(left)
+}
+
+/** Whether a name after this part of a header is in its first list, Go's receiver aside. */
+function isParameter(left: string): boolean {
+  return /[({,] *$/.test(left) && !left.replace(/^func \(.*?\)/, '').includes(')')
 }
 
 /** The text with these renames made in its code and keys. What it says in strings stays, as that may be expected. */

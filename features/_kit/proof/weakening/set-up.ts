@@ -45,11 +45,10 @@ export class SetUp {
     const [oldSteps, newSteps] = before.scope ? [this.#of(old, before.scope), this.#of(now, after.scope)] : [[], []]
     const { pairs, lost, gained } = match(oldSteps, newSteps)
     // Other input belongs with another expectation, which is already reported. A new mock does not.
-    if (findings.length)
-      return report(
-        [],
-        gained.filter(({ key }) => PATCHES.test(key) && !lost.some((one) => PATCHES.test(one.key))),
-      )
+    if (findings.length) {
+      const isPatch = ({ key }: Statement): boolean => PATCHES.test(key)
+      return lost.some(isPatch) ? [] : report([], gained.filter(isPatch))
+    }
 
     const [oldWords, newWords] = [new Set(before.words), new Set(after.words)]
     const [inlined, hoisted] = [variablesIn(old, lost, newWords), variablesIn(now, gained, oldWords)]
@@ -75,11 +74,7 @@ export class SetUp {
     )
     if (dropped.length || inserted.length) return report(dropped, inserted)
     const steps = pairs.map(([was, is]) => ({ from: was.range[0], to: is.range[0], isStep: true }))
-    const order = before.scope ? [...demands, ...steps].sort((one, other) => one.from - other.from) : []
-    const isReordered = order.some(
-      ({ to, isStep }, at) => to < (order[at - 1]?.to ?? 0) && (isStep || order[at - 1]?.isStep),
-    )
-    return isReordered
+    return before.scope && isReordered([...demands, ...steps])
       ? [{ path: after.path, how: 'changed', detail: `${where}: its steps are in another order`, ...about }]
       : []
   }
@@ -140,6 +135,12 @@ export class SetUp {
     const users = cases.filter(({ words }) => words.includes(name))
     return (name && !isShared && users.length ? users : cases).map((one) => one.name)
   }
+}
+
+/** Whether a step of a test changed places with another, or with an assertion. Assertions may swap among themselves. */
+function isReordered(moves: readonly { from: number; to: number; isStep: boolean }[]): boolean {
+  const order = moves.toSorted((one, other) => one.from - other.from)
+  return order.some(({ to, isStep }, at) => to < (order[at - 1]?.to ?? 0) && (isStep || order[at - 1]?.isStep))
 }
 
 /** The name by which a statement's effect reaches the tests; none if it takes effect by itself. */
