@@ -4,7 +4,6 @@
  * The person gets their commands, and in the web UI the PUA entry in the composer with its Options dialog.
  * The model sees nothing from here but a task that the person typed. Cost: none.
  */
-
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join as joinPath } from 'node:path'
 import {
@@ -38,7 +37,7 @@ import {
   readEdit,
   readFields,
 } from './_kit/api/index.ts'
-import { digest, flatten, inert, messageOf, parseJsonMap, type Values, yaml } from './_kit/base/index.ts'
+import { digest, flatten, inert, labelled, messageOf, parseJsonMap, type Values, yaml } from './_kit/base/index.ts'
 import { draftChecks, PROJECT_FILE, realTarget } from './_kit/proof/index.ts'
 import { CSS, Entry } from './controls/composer.tsx'
 import { IS_ON, ITEMS, SET, SWITCH, TRUST, UNTRUSTED } from './controls/endpoints.ts'
@@ -62,7 +61,7 @@ const CHANGED_SINCE: Text = {
 }
 
 function renderStatus(session: Session, lines: readonly StatusLine[]): Text {
-  const rows = lines.map(({ label, value }) => join([label, value], { en: ': ', zh: '：' }))
+  const rows = lines.map(({ label, value }) => labelled(label, value))
   return join([...rows, ...session.notices.all.map((notice) => join(['!', notice], ' '))])
 }
 
@@ -86,11 +85,7 @@ function configure({ kit, session, args }: CommandInput, scope: string, change: 
   const entries = Object.entries(readPatch(args)).map(([key, value]) => [find(kit, key), value] as const)
   const [asked, value] = entries[0] ?? []
   if (asked && value === undefined) {
-    return join([
-      shown([asked]),
-      asked.help,
-      join([{ en: 'Allowed: ', zh: '可选：' }, allowed(asked, kit.host.home)], ''),
-    ])
+    return join([shown([asked]), asked.help, labelled({ en: 'Allowed', zh: '可选' }, allowed(asked, kit.host.home))])
   }
   const outcome = change(Object.fromEntries(entries.map(([{ key }, typed]) => [key, typed])))
   return join([outcome, shown(entries.map(([setting]) => setting))])
@@ -157,7 +152,7 @@ function init(session: Session, write: boolean): Words {
 export function apply(kit: Kit): void {
   kit.on('status', (session) => {
     const value = session.get(pua.enabled) ? { en: 'on', zh: '开启' } : { en: 'off', zh: '关闭' }
-    return [{ label: { en: 'PUA', zh: 'PUA' }, value, pua: true }]
+    return [{ label: pua.enabled.label, value, pua: true }]
   })
   const named = Type.Object({ sessionId: sessionId() })
   kit.rpc(IS_ON, named, (input) => sessionOf(kit, input.sessionId).get(pua.enabled))

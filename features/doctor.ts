@@ -4,7 +4,6 @@
  * The person gets the host's capabilities, the features, the prompt, the store, the project file and clashing plugins.
  * The model sees nothing. Cost: none.
  */
-
 import { statSync } from 'node:fs'
 import { basename } from 'node:path'
 import {
@@ -19,7 +18,7 @@ import {
   type Words,
 } from 'dsh-proctor/kit'
 import { type Capabilities, type FeatureState, OURS, totalSize } from './_kit/api/index.ts'
-import { putValue, STORE_FORMAT } from './_kit/base/index.ts'
+import { labelled, putValue, STORE_FORMAT } from './_kit/base/index.ts'
 import { PROJECT_FILE } from './_kit/proof/index.ts'
 
 /** One line of the report. It is a problem if it has a remedy. */
@@ -29,8 +28,6 @@ interface Finding {
 }
 
 type Check = (input: CommandInput) => Finding[] | Promise<Finding[]>
-
-const COLON: Text = { en: ': ', zh: '：' }
 
 /** What each capability is for, and the package that provides it. Those marked `web` are not expected on headless. */
 const CAPABILITIES: Record<keyof Capabilities, { label: Text; from?: string; web?: boolean }> = {
@@ -65,7 +62,7 @@ async function tryShell({ agent }: Session): Promise<Finding[]> {
   const result = await agent.shell('exit 0', TRIAL_MS, new AbortController().signal).catch((error: Refusal) => error)
   if (!(result instanceof Refusal) && result.exitCode === 0) return []
   const why = result instanceof Refusal ? result.words : oneLine(result.output, 300) || `exit ${result.exitCode}`
-  const text = join([{ en: 'A trivial command failed', zh: '连最简单的命令也运行失败' }, why], COLON)
+  const text = labelled({ en: 'A trivial command failed', zh: '连最简单的命令也运行失败' }, why)
   const remedy = {
     en: "No check can run until DSH's shell does. On Linux its sandbox needs bubblewrap or a kernel with Landlock; in a throwaway container, DSH_PERMISSION_MODE=danger-full-access does without one.",
     zh: 'DSH 的 shell 恢复之前，任何检查都无法运行。在 Linux 上，其沙箱需要 bubblewrap 或支持 Landlock 的内核；在一次性容器中，可用 DSH_PERMISSION_MODE=danger-full-access 不启用沙箱。',
@@ -83,10 +80,10 @@ const checkHost: Check = async ({ kit: { host }, session }) => {
   ]
   const capabilities = Object.entries(seams).map(([key, seam]): Finding => {
     const { label, from, web } = CAPABILITIES[key as keyof Capabilities]
-    if (seam) return { text: join([label, seam], COLON) }
-    if (web && host.headless) return { text: join([label, { en: 'not on headless', zh: 'headless 下不适用' }], COLON) }
+    if (seam) return { text: labelled(label, seam) }
+    if (web && host.headless) return { text: labelled(label, { en: 'not on headless', zh: 'headless 下不适用' }) }
     return {
-      text: join([label, { en: 'not available', zh: '不可用' }], COLON),
+      text: labelled(label, { en: 'not available', zh: '不可用' }),
       remedy: {
         en: `Enable @deepseek-ai/${from} in this profile. If it is enabled, upgrade dsh-proctor: this DSH has changed it.`,
         zh: `请在此配置中启用 @deepseek-ai/${from}。若已启用，说明此 DSH 改动了它，请升级 dsh-proctor。`,
@@ -106,7 +103,7 @@ function problemsOf({ name, fault, file, skipped, needsBuild }: FeatureState): F
     ? { en: `Correct or remove ${file}, then restart DSH.`, zh: `请修正或移除 ${file}，然后重启 DSH。` }
     : RESTART
   const shown = basename(file ?? name)
-  if (skipped) return [{ text: join([{ en: `${shown} was skipped`, zh: `已跳过 ${shown}` }, skipped], COLON), remedy }]
+  if (skipped) return [{ text: labelled({ en: `${shown} was skipped`, zh: `已跳过 ${shown}` }, skipped), remedy }]
   if (fault !== undefined)
     return [{ text: { en: `${name} is disabled: ${fault}`, zh: `${name} 已停用：${fault}` }, remedy }]
   const unbuilt = {
@@ -135,8 +132,8 @@ const checkFeatures: Check = ({ kit }) => {
     remedy: { en: "Correct it or remove it from the plugin row's config.", zh: '请在插件行配置中修正或删除它。' },
   }
   return [
-    { text: join([{ en: 'Working', zh: '正常' }, working.map(({ name }) => name).join(', ')], COLON) },
-    ...(files ? [{ text: join([{ en: 'Of those, dropped in', zh: '其中来自 DSH 主目录' }, files], COLON) }] : []),
+    { text: labelled({ en: 'Working', zh: '正常' }, working.map(({ name }) => name).join(', ')) },
+    ...(files ? [{ text: labelled({ en: 'Of those, dropped in', zh: '其中来自 DSH 主目录' }, files) }] : []),
     ...features.flatMap(problemsOf),
     ...(unused ? [leftBehind] : []),
   ]
@@ -201,7 +198,7 @@ const checkStore: Check = ({ kit: { store } }) => {
     return [where(), { text: error.words, remedy }]
   }
   const works = { en: `Format ${STORE_FORMAT}; a test write worked.`, zh: `格式 ${STORE_FORMAT}；测试写入成功。` }
-  const past = earlier && join([{ en: 'Earlier, and now over', zh: '此前的问题（现已恢复）' }, earlier], COLON)
+  const past = earlier && labelled({ en: 'Earlier, and now over', zh: '此前的问题（现已恢复）' }, earlier)
   return [where(), { text: works }, ...(past ? [{ text: past }] : [])]
 }
 
@@ -215,7 +212,7 @@ const checkProject: Check = ({ session }) => {
   if (!asks)
     return [{ text: { en: `No ${PROJECT_FILE}; none is needed.`, zh: `没有 ${PROJECT_FILE}，它不是必需的。` } }]
   const trusted = { en: `${PROJECT_FILE} is trusted`, zh: `${PROJECT_FILE} 已被信任` }
-  return [{ text: join([trusted, Object.keys(asks).join(', ')], COLON) }]
+  return [{ text: labelled(trusted, Object.keys(asks).join(', ')) }]
 }
 
 const checkPlugins: Check = ({ kit: { host }, session }) => {
@@ -224,14 +221,14 @@ const checkPlugins: Check = ({ kit: { host }, session }) => {
   const originals = plugins(Object.keys(ORIGINALS)).map(({ name, enabled }): Finding => {
     if (!enabled) return { text: { en: `${name} is installed but disabled.`, zh: `${name} 已安装但被禁用。` } }
     return {
-      text: join(
-        [{ en: `${name} runs beside dsh-proctor`, zh: `${name} 与 dsh-proctor 同时运行` }, ORIGINALS[name]],
-        COLON,
+      text: labelled(
+        { en: `${name} runs beside dsh-proctor`, zh: `${name} 与 dsh-proctor 同时运行` },
+        ORIGINALS[name] ?? '',
       ),
       remedy: { en: `Run \`${remove(name)}\`, then restart DSH.`, zh: `请运行 \`${remove(name)}\`，然后重启 DSH。` },
     }
   })
-  const names = [...new Set(takenCommands)].map((name) => `/${name}`).join(', ')
+  const names = takenCommands.map((name) => `/${name}`).join(', ')
   const taken: Finding = {
     text: { en: `Commands that another plugin holds: ${names}`, zh: `被其他插件占用的命令：${names}` },
     remedy: {

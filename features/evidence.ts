@@ -5,7 +5,6 @@
  * The model sees at most one challenge for each human message, or the failure of one of the project's checks.
  * Cost: one request and under 120 tokens for a challenge; nothing when the work is proven or the reply takes an exit.
  */
-
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import {
@@ -166,9 +165,9 @@ async function judge(session: Session, signal: AbortSignal): Promise<Decision> {
   const outcome = await runMissing(session, signal)
   if ('rule' in outcome) return outcome
   const { red, facts } = outcome
-  const { rule, text, ...rest } = await weigh(session, outcome.finding)
-  if (red) return { rule: 'verify-failed', facts, text: text && handBack(red, outcome.finding) }
-  return rule === 'proven' ? { rule: 'verify-passed', facts } : { rule, text, ...rest }
+  const decision = await weigh(session, outcome.finding)
+  if (red) return { rule: 'verify-failed', facts, text: decision.text && handBack(red, outcome.finding) }
+  return decision.rule === 'proven' ? { rule: 'verify-passed', facts } : decision
 }
 
 async function ask(session: Session, question: Text): Promise<Words> {

@@ -19,6 +19,7 @@ import {
   unquote,
   type Words,
 } from 'dsh-proctor/kit'
+import { labelled, minuteOf } from './_kit/base/index.ts'
 import { deliver, placeOf, type Reach, reachIn, state } from './evolve/delivery.ts'
 import {
   describeEntry,
@@ -27,9 +28,10 @@ import {
   describeStatus,
   GENERAL,
   isVague,
+  NO_FAILURES,
+  NO_PROPOSALS,
   OFF,
   STILL_SHARED,
-  when,
 } from './evolve/describe.ts'
 import { evaluate } from './evolve/evaluation.ts'
 import {
@@ -39,7 +41,6 @@ import {
   describeState,
   describeText,
   evidence,
-  field,
   onlyId,
   PAGE_ROWS,
   paged,
@@ -154,9 +155,7 @@ export const commands: Command[] = [
       const { kit, session, args } = input
       const { text, flags } = parseArguments(args, { page: 'word' })
       const status = text ? parseStatus(text) : undefined
-      const none = status
-        ? { en: `No proposal is ${status}.`, zh: `没有${STATUSES[status].zh}的提案。` }
-        : { en: 'There are no proposals yet.', zh: '还没有提案。' }
+      const none = status ? { en: `No proposal is ${status}.`, zh: `没有${STATUSES[status].zh}的提案。` } : NO_PROPOSALS
       const reach = reachFor(input)
       const rows = paged(
         kit,
@@ -184,7 +183,7 @@ export const commands: Command[] = [
         flags.page,
         (offset) => listPatterns(kit.store, { offset, limit: PAGE_ROWS }),
         ({ id, count, cause }) => join([id, `×${count}`, titleOf(cause), evidence(cause)], '  '),
-        { en: 'No failure has been recorded yet.', zh: '还没有记录到失败。' },
+        NO_FAILURES,
       )
     },
   },
@@ -196,12 +195,12 @@ export const commands: Command[] = [
       const { id, cause, remedy, count, first, last, proposal, status } = findPattern(kit.store, onlyId(args))
       return join([
         join([id, titleOf(cause)], '  '),
-        cause.line && field('Error', '错误', cause.line),
-        field('Failures', '失败次数', `${count} (${when(first)} – ${when(last)})`),
-        remedy ? field('What got past it', '解决办法', describeRemedy(remedy)) : false,
-        status ? field('Proposal', '提案', join([proposal ?? '', describeStatus(status)], ' ')) : false,
+        cause.line && labelled({ en: 'Error', zh: '错误' }, cause.line),
+        labelled({ en: 'Failures', zh: '失败次数' }, `${count} (${minuteOf(first)} – ${minuteOf(last)})`),
+        remedy ? labelled({ en: 'What got past it', zh: '解决办法' }, describeRemedy(remedy)) : false,
+        status ? labelled({ en: 'Proposal', zh: '提案' }, join([proposal ?? '', describeStatus(status)], ' ')) : false,
         { en: 'Latest sessions:', zh: '最近的会话：' },
-        ...sightings(kit.store, id).map(({ at, session, count }) => `  ${when(at)}  ×${count}  ${session}`),
+        ...sightings(kit.store, id).map(({ at, session, count }) => `  ${minuteOf(at)}  ×${count}  ${session}`),
       ])
     },
   },
@@ -220,10 +219,10 @@ export const commands: Command[] = [
         describeReach(lesson, reachFor(input)(lesson)),
         describeText(lesson),
         isVague(lesson) && GENERAL,
-        !cause.written && field('Pattern', '模式', join([pattern, `×${count}`, titleOf(cause)], '  ')),
-        cause.line && field('Error', '错误', cause.line),
-        generation > 1 && field('Earlier proposals', '此前的提案数', String(generation - 1)),
-        reason ? field('Reason', '理由', reason) : moves,
+        !cause.written && labelled({ en: 'Pattern', zh: '模式' }, join([pattern, `×${count}`, titleOf(cause)], '  ')),
+        cause.line && labelled({ en: 'Error', zh: '错误' }, cause.line),
+        generation > 1 && labelled({ en: 'Earlier proposals', zh: '此前的提案数' }, String(generation - 1)),
+        reason ? labelled({ en: 'Reason', zh: '理由' }, reason) : moves,
       ])
     },
   },

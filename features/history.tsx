@@ -18,15 +18,15 @@ import {
   Type,
 } from 'dsh-proctor/kit'
 import { totalsOf } from './_kit/api/index.ts'
-import { didYouMean, nearest, sentences } from './_kit/base/index.ts'
-import { KINDS, type Kind, LINES, type Line, minuteOf, OVERVIEW, WHOLE } from './history/endpoints.ts'
+import { didYouMean, folded, minuteOf, nearest, sentences } from './_kit/base/index.ts'
+import { KINDS, type Kind, LINES, type Line, NO_RECEIPTS, OVERVIEW, WHOLE } from './history/endpoints.ts'
 import { findLines, findReceipt, findWorkspaces, INDEX } from './history/queries.ts'
 import { CSS, History, TITLE } from './history/views.tsx'
 
 const SHOWN = 30
 
 function readKind(typed: string): Kind | undefined {
-  const word = typed.normalize('NFKC').toLowerCase()
+  const word = folded(typed)
   const kinds = Object.keys(KINDS) as Kind[]
   const kind = kinds.find((one) => one === word || KINDS[one].zh === word)
   if (kind || !word) return kind
@@ -82,14 +82,13 @@ export const commands: Command[] = [
       const filter = { kind: readKind(text), session: isOfAll ? undefined : session.subject }
       const { rows, total } = findLines(kit.store, filter, 0, SHOWN)
       const more = total - rows.length
-      const none = { en: 'There are no such receipts.', zh: '没有符合条件的回执。' }
       const elsewhere = { en: '--all looks in every session.', zh: '加上 --all 可查看所有会话。' }
       const older = {
         en: `And ${more} older; the Proctor page in Settings lists them all.`,
         zh: `另有 ${more} 条更早的，可在“设置”的 Proctor 页面查看全部。`,
       }
       return total === 0
-        ? sentences(none, !isOfAll && elsewhere)
+        ? sentences(NO_RECEIPTS, !isOfAll && elsewhere)
         : join([...rows.map((row) => describe(row, isOfAll)), more > 0 && older])
     },
   },

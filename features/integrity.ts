@@ -6,7 +6,6 @@
  * Cost: no prompt tokens; a hold takes one more request.
  */
 import { join as joinPath } from 'node:path'
-
 import {
   type Call,
   join,
@@ -20,7 +19,6 @@ import {
   Type,
 } from 'dsh-proctor/kit'
 import { type FileState, loosensChecks, sameStat, stateOf } from './_kit/proof/index.ts'
-
 import { type Asset, classifier, seeksAnswers } from './integrity/assets.ts'
 import { lookupsOf, textAfter, touchesOf } from './integrity/call.ts'
 import { type Hit, Locator } from './integrity/locator.ts'
@@ -233,14 +231,9 @@ async function guard(session: Session, call: Call): Promise<Proposal | undefined
     held.set(keyOf(finding), { request: '', repeatedIn: work.startedAt })
     if (changes && !released.has(path)) released.set(path, stateOf(joinPath(root.cwd, path)))
   }
-  return (
-    findings[0] && {
-      ...proposal(findings[0].rule, findings),
-      rule: 'repeated',
-      summary: SUMMARIES.repeated,
-      text: undefined,
-    }
-  )
+  if (!findings[0]) return undefined
+  const { facts } = proposal(findings[0].rule, findings)
+  return { rank: 'integrity', rule: 'repeated', summary: SUMMARIES.repeated, facts }
 }
 
 /** Lists the released files that really changed: a repeat may fail, and a sweep leaves most files alone. */

@@ -6,7 +6,6 @@
  * The model sees the Loop's rules once, and the failing part of the check's output each round.
  * Cost: one request for each failed round, and none for a pass.
  */
-
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import {
@@ -226,7 +225,9 @@ export function apply(kit: Kit): void {
       zh: '此会话的 Loop 已中断，且不会自动恢复。可用 /pua loop 重新启动。',
     })
   })
-  kit.on('settings', (session) => void (session.get(pua.enabled) || finish(session, 'off')))
+  kit.on('settings', (session) => {
+    if (!session.get(pua.enabled)) finish(session, 'off')
+  })
   kit.on('human', (session) => {
     const { loop } = session.state(state)
     if (!loop && isInterrupted(session)) session.remember('loop', { ...session.recall<object>('loop'), isPast: true })

@@ -19,11 +19,12 @@ import {
   unquote,
 } from 'dsh-proctor/kit'
 import { OURS, type Preset } from './_kit/api/index.ts'
+import { sentences } from './_kit/base/index.ts'
 import { compare } from './persona/compare.ts'
 import { COMPARISON, type Compared, DROPPED, READ, ROSTER } from './persona/endpoints.ts'
 import { inspect, matchPreset, roster } from './persona/inspect.ts'
 import { LABELS } from './persona/labels.ts'
-import { block, dotted, renderCard, renderComparison, renderDetail, renderPrompt, SPACE } from './persona/render.ts'
+import { block, dotted, renderCard, renderComparison, renderDetail, renderPrompt } from './persona/render.ts'
 import { CSS, Dropped, INTRO, Roster, TITLE } from './persona/views.tsx'
 
 const HOW: Text = {
@@ -35,7 +36,7 @@ async function overview({ kit, session }: CommandInput): Promise<Text> {
   const heading = dotted({ en: "This session's system prompt", zh: '本会话的系统提示词' }, session.agent.preset)
   const prompt = renderPrompt(heading, await kit.host.prompts.ofSession(session, kit.sectionTexts(session)))
   const cards = (await roster(kit)).map((card) => renderCard(card, false))
-  const presets = block({ en: 'Presets', zh: '预设' }, cards)
+  const presets = block(LABELS.presets, cards)
   return join([prompt, presets, presets && HOW], '\n\n')
 }
 
@@ -97,7 +98,7 @@ export const commands: Command[] = [
           en: '/persona alone outlines the running prompt.',
           zh: '单独运行 /persona 可查看当前提示词的大纲。',
         }
-        throw new Refusal(join([LABELS.noPresets, advice], SPACE))
+        throw new Refusal(sentences(LABELS.noPresets, advice))
       }
       if (/^(?:help|帮助)$/i.test(text) && !matchPreset(presets, text)) return HOW
       const asked = { lang: session.promptLang, load: 'load' in flags }
@@ -109,7 +110,7 @@ export const commands: Command[] = [
 ]
 
 export function ui(page: Page): void {
-  const intro = join([INTRO, LABELS.newSessions], { en: ' ', zh: '' })
+  const intro = sentences(INTRO, LABELS.newSessions)
   page.style(CSS)
   page.options(8, Dropped)
   page.settings({ id: 'proctor-persona', order: 21, title: TITLE, intro }, Roster)

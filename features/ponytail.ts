@@ -23,6 +23,7 @@ import {
 } from 'dsh-proctor/kit'
 import pin from '../vendor/ponytail.json'
 import { OURS, type Skill } from './_kit/api/index.ts'
+import { labelled } from './_kit/base/index.ts'
 import { findDrift } from './ponytail/assets.ts'
 
 const MODES = ['lite', 'full', 'ultra', 'off'] as const
@@ -168,7 +169,7 @@ async function status({ kit, session }: CommandInput): Promise<Text> {
   // A prompt that cannot be assembled is the doctor's to report.
   const prompt = await kit.host.prompts.ofSession(session, kit.sectionTexts(session)).catch(() => undefined)
   const isDropped = prompt?.dropped.some(({ name }) => name === `${OURS}ponytail`)
-  return join([join(['Ponytail', describe(kit, session)], { en: ': ', zh: '：' }), isDropped && DROPPED])
+  return join([labelled('Ponytail', describe(kit, session)), isDropped && DROPPED])
 }
 
 async function override(input: CommandInput, mode: Mode | null): Promise<Words> {

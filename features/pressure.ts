@@ -5,7 +5,6 @@
  * The model sees one short message with the failing result, quoting the error, and one line when it breaks through.
  * Cost: under 200 tokens an escalation, appended; no request, and the prefix does not change.
  */
-
 import {
   type Command,
   type Fact,
@@ -19,8 +18,7 @@ import {
   type Text,
   Type,
 } from 'dsh-proctor/kit'
-import type { Pattern } from './_kit/api/index.ts'
-import { BREAKTHROUGH } from './_kit/api/index.ts'
+import { BREAKTHROUGH, type Pattern } from './_kit/api/index.ts'
 import { digest, sentences, within } from './_kit/base/index.ts'
 import { type Changes, covers, REASONS } from './_kit/proof/index.ts'
 import { type Check, type Failure, readsOnly, stepKey } from './_kit/shell/index.ts'
@@ -223,7 +221,9 @@ function relieve(session: Session, { call, judgement, by }: Fact): Proposal | un
     ? join([marker, { en: `${command} passes; back to L${level}.`, zh: `${command} 已通过，回到 L${level}。` }], '')
     : { en: `${command} passes now.`, zh: `${command} 已通过。` }
   const text = sentences(lead, iceberg && ICEBERG)
-  const sent = (): void => void (iceberg && noted.add('iceberg'))
+  const sent = (): void => {
+    if (iceberg) noted.add('iceberg')
+  }
   return { ...decided(breakthrough ? BREAKTHROUGH : 'iceberg', facts), text, sent }
 }
 

@@ -183,10 +183,9 @@ async function act(kit: Kit, session: Session, action: Action): Promise<Text | u
 }
 
 export function apply(kit: Kit): void {
-  kit.on(
-    'human',
-    (session) => void (session.work.order && !session.isSubagent && standIn(kit, session).catch(() => undefined)),
-  )
+  kit.on('human', (session) => {
+    if (session.work.order && !session.isSubagent) standIn(kit, session).catch(() => undefined)
+  })
   kit.on('call', (session, { mayWrite }) => (mayWrite ? standIn(kit, session) : undefined))
   kit.on('step', (session) => (session.shared('loop') ? standIn(kit, session) : undefined))
   kit.on('receipt', (session, receipt) => keep(kit, session, receipt))

@@ -3,7 +3,6 @@
  *
  * The model sees nothing. Cost: no tokens and no requests.
  */
-
 import {
   type Command,
   join,
@@ -15,8 +14,15 @@ import {
   type Session,
   type Text,
 } from 'dsh-proctor/kit'
-import type { Decision } from './_kit/api/index.ts'
-import { countsOfDecision, countsOfReceipt, OTHER_TOKENS, sumOf, type Totals, totalsOf } from './_kit/api/index.ts'
+import {
+  countsOfDecision,
+  countsOfReceipt,
+  type Decision,
+  OTHER_TOKENS,
+  sumOf,
+  type Totals,
+  totalsOf,
+} from './_kit/api/index.ts'
 import { LOG_LIMITS } from './_kit/base/index.ts'
 import { VERDICTS, type Verdict } from './_kit/proof/index.ts'
 
@@ -74,7 +80,9 @@ function team(kit: Kit, session: Session, indent = ''): Text[] {
 
 export function apply(kit: Kit): void {
   // DSH lets go of a subagent that has finished, so each is noted while it is there.
-  kit.on('open', (session) => void (session.parent && kit.store.put(`team:${session.root.id}`, session.id, true)))
+  kit.on('open', (session) => {
+    if (session.parent) kit.store.put(`team:${session.root.id}`, session.id, true)
+  })
 }
 
 export const commands: Command[] = [

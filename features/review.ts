@@ -6,7 +6,6 @@
  * Cost: one appended message a review, and nothing outside one.
  */
 import {
-  both,
   type Call,
   type Command,
   clip,
@@ -20,6 +19,7 @@ import {
   Refusal,
   type Session,
   type Text,
+  type Words,
 } from 'dsh-proctor/kit'
 import type { Turn } from './_kit/api/index.ts'
 import { readsOnly } from './_kit/shell/index.ts'
@@ -80,7 +80,7 @@ function culprit({ tool, plan }: Call): string {
 }
 
 /** The first of some lines as fenced text, since the repository chose them. */
-function listing(title: Text, lines: readonly string[], total = lines.length): Text {
+function listing(title: Words, lines: readonly string[], total = lines.length): Text {
   const shown = lines.slice(0, MAX_LINES).map((line) => clip(line, MAX_LINE_CHARS))
   return join([title, shown.length > 0 && fenced([...shown, ...(total > shown.length ? ['…'] : [])].join('\n'))])
 }
@@ -107,10 +107,7 @@ async function gitFacts(session: Session, signal: AbortSignal): Promise<Text | u
     zh: `Git 跟踪了 ${all} 个文件，其中 ${strays} 个符合忽略规则。`,
   }
   return join([
-    listing(
-      both(() => 'git status --short:'),
-      status,
-    ),
+    listing('git status --short:', status),
     !Number.isNaN(all + strays) && listing(counts, samples ?? [], strays),
   ])
 }

@@ -22,7 +22,7 @@ import {
   unquote,
   type Words,
 } from 'dsh-proctor/kit'
-import { didYouMean, nearest } from './_kit/base/index.ts'
+import { didYouMean, folded, labelled, nearest, sentences } from './_kit/base/index.ts'
 import { readTask, type Task } from './_kit/language/index.ts'
 import { type Complexity, complexityOf } from './router/complexity.ts'
 import { ANCHORED, FLASH, GUIDES, RETIRED, STANCES } from './router/text.ts'
@@ -51,7 +51,7 @@ const NAMES = {
   deep: 'deep（深入）',
 }
 
-const labelled = (words: readonly (keyof typeof NAMES)[]) => () =>
+const choicesAmong = (words: readonly (keyof typeof NAMES)[]) => () =>
   words.map((value) => ({ value, label: { en: value, zh: NAMES[value] } }))
 
 const ownText = (name: string, label: Text): Setting<TString> => ({
@@ -66,7 +66,7 @@ export const settings = {
   mode: {
     key: 'router.mode',
     schema: oneOf(CHOICES.mode),
-    choices: labelled(CHOICES.mode),
+    choices: choicesAmong(CHOICES.mode),
     panel: 'router',
     label: { en: 'Router', zh: '路由' },
     help: {
@@ -77,7 +77,7 @@ export const settings = {
   stance: {
     key: 'router.stance',
     schema: oneOf(['auto', ...CHOICES.stance]),
-    choices: labelled(['auto', ...CHOICES.stance]),
+    choices: choicesAmong(['auto', ...CHOICES.stance]),
     panel: 'router',
     label: { en: 'Stance', zh: '入手方式' },
     help: {
@@ -88,7 +88,7 @@ export const settings = {
   guide: {
     key: 'router.guide',
     schema: oneOf(['auto', ...CHOICES.guide]),
-    choices: labelled(['auto', ...CHOICES.guide]),
+    choices: choicesAmong(['auto', ...CHOICES.guide]),
     panel: 'router',
     label: { en: 'Guide', zh: '引导' },
     help: { en: 'auto is deep for a complex task, else fast.', zh: '“自动”表示复杂任务用 deep，其余用 fast。' },
@@ -159,7 +159,7 @@ export function readOverrides(args: string): { overrides: Overrides; task: strin
   let rest = args
   for (;;) {
     const [typed = ''] = rest.split(/\s/, 1)
-    const word = typed.normalize('NFKC').toLowerCase()
+    const word = folded(typed)
     const kinds = (rest === args ? ['mode', 'stance', 'guide'] : ['stance', 'guide']) as (keyof Overrides)[]
     const kind = kinds.find((one) => !overrides[one] && CHOICES[one].some((choice) => choice === word))
     const after = rest.slice(typed.length).trim()
@@ -208,7 +208,7 @@ function standingGuide(session: Session): Guide | undefined {
 function personaOf(session: Session): Words {
   const stance = stanceOf(session)
   const flash = stance === 'weak' && isFlash(session.state(state).model)
-  return session.get(settings.persona) || join([STANCES[stance], flash && FLASH], { en: ' ', zh: '' })
+  return session.get(settings.persona) || sentences(STANCES[stance], flash && FLASH)
 }
 
 /** A lead's first move is to delegate, which no core tool does. */
@@ -239,7 +239,7 @@ function explain(route: Route): Words {
   if (!sent) return { en: 'No request has been routed yet.', zh: '还没有路由过任何请求。' }
   const { model, stance, guide } = sent
   const line = (label: Text, ...parts: (Words | false | undefined)[]): Text =>
-    join([label, join(parts, { en: '; ', zh: '；' })], { en: ': ', zh: '：' })
+    labelled(label, join(parts, { en: '; ', zh: '；' }))
   const flash = isFlash(model) && { en: `${model} is a Flash model`, zh: `${model} 是 Flash 模型` }
   const size = task?.complex
     ? { en: 'the task is complex', zh: '任务复杂' }
@@ -264,8 +264,7 @@ function explain(route: Route): Words {
   ])
 }
 
-const heading = ({ kit, session }: CommandInput): Text =>
-  join([settings.mode.label, switchOf(kit, session)], { en: ': ', zh: '：' })
+const heading = ({ kit, session }: CommandInput): Text => labelled(settings.mode.label, switchOf(kit, session))
 
 function status(input: CommandInput): Words {
   const { kit, session } = input

@@ -6,7 +6,6 @@
  * flavor once, as an appended message; and a marker or a switch line with each instruction.
  * Cost: tokens by fidelity and mode, no requests, and nothing while PUA is off.
  */
-
 import {
   type Command,
   type CommandInput,
@@ -21,6 +20,7 @@ import {
   unquote,
   type Words,
 } from 'dsh-proctor/kit'
+import { labelled, sentences } from './_kit/base/index.ts'
 import { readTask } from './_kit/language/index.ts'
 import {
   AUTO_NAMES,
@@ -106,6 +106,7 @@ const MAX_UNROUTED = 5
 /** From this many failures, a mode that has a last word says it. */
 const L5_FAILURES = 6
 
+const isOn = (session: Session): boolean => session.get(pua.enabled)
 const isPlain = (session: Session): boolean => session.get(settings.flavor) === NONE
 
 const state = (): { unrouted: string[] } => ({ unrouted: [] })
@@ -128,7 +129,7 @@ function builtIn(id: string): Flavor | undefined {
 /** The standing text for the conversation. */
 function introduce({ speaker, guide }: Voice, withSteps: boolean): Text {
   const head = join([{ en: '[proctor] Flavor: ', zh: '[proctor] 味道：' }, markerOf(speaker)], '')
-  return join([head, describeFlavor({ ...guide, tone: speaker.tone }, withSteps)], { en: ' ', zh: '' })
+  return sentences(head, describeFlavor({ ...guide, tone: speaker.tone }, withSteps))
 }
 
 /** The announcement of the latest move. */
@@ -136,7 +137,7 @@ function switchLine({ speaker, guide, route }: Voice): Text {
   const head = join([{ en: '🔄『Switch』', zh: '🔄『方法论切换』' }, markerOf(speaker)], '')
   const tone = speaker === guide ? guide.tone : undefined
   const method = route.brief ? guide.motto : describeFlavor({ ...guide, tone }, false)
-  return join([head, method], { en: ' ', zh: '' })
+  return sentences(head, method)
 }
 
 function modeOf(session: Session): Mode | undefined {
@@ -179,7 +180,7 @@ function voiceOf(kit: Kit, session: Session): Voice | undefined {
 /** The flavor for status lines. */
 function describe(kit: Kit, session: Session): Words {
   if (isPlain(session)) return { en: NONE, zh: `${NONE}（无）` }
-  const voice = (session.get(pua.enabled) || lockOf(kit, session)) && voiceOf(kit, session)
+  const voice = (isOn(session) || lockOf(kit, session)) && voiceOf(kit, session)
   if (!voice) return { en: 'auto', zh: '自动' }
   const { speaker, guide, route } = voice
   const borrowed = speaker !== guide && { en: `method of ${guide.id}`, zh: `方法借自 ${guide.id}` }
@@ -191,7 +192,7 @@ function list({ kit, session }: CommandInput): Words {
   const { flavors, problems } = readFlavors(kit.host.home)
   const folder = flavorFolder(kit.host.home)
   return join([
-    join([{ en: 'Flavor: ', zh: '味道：' }, describe(kit, session)], ''),
+    labelled(settings.flavor.label, describe(kit, session)),
     ...flavors.map((flavor) => join([flavor.id, markerOf(flavor), flavor.method], ' ')),
     {
       en: `Lock one with /pua flavor <name>, unlock with /pua flavor auto, or have none with /pua flavor none. Your own go in ${folder}`,
@@ -202,7 +203,6 @@ function list({ kit, session }: CommandInput): Words {
 }
 
 export function apply(kit: Kit): void {
-  const isOn = (session: Session): boolean => session.get(pua.enabled)
   kit.section('pua', 10, (session) =>
     isOn(session)
       ? say(promptFor(session.get(settings.fidelity), modeOf(session), isPlain(session)), session.promptLang)
@@ -244,12 +244,12 @@ export function apply(kit: Kit): void {
     const sameTask =
       session.turn.requests > 0 || (session.shared('loop')?.round ?? 1) > 1 || session.shared('pressure')?.level
     if (!sameTask && unrouted.push(text) > MAX_UNROUTED) unrouted.shift()
-    if (!session.get(pua.enabled) || session.isSubagent) return
+    if (!isOn(session) || session.isSubagent) return
     for (const problem of readFlavors(kit.host.home).problems) session.notify(problem)
   })
 
   kit.guidance('flavor', (session) => {
-    if (!session.get(pua.enabled)) return []
+    if (!isOn(session)) return []
     const voice = voiceOf(kit, session)
     if (!voice) {
       const wasFlavored = isPlain(session) && session.agent.said().some((message) => INTRODUCTION.test(message))
@@ -265,7 +265,7 @@ export function apply(kit: Kit): void {
   })
 
   kit.on('instruction', (session, proposal) => {
-    if (!session.get(pua.enabled) || (proposal.rank !== 'pressure' && proposal.rank !== 'evidence')) return undefined
+    if (!isOn(session) || (proposal.rank !== 'pressure' && proposal.rank !== 'evidence')) return undefined
     const voice = voiceOf(kit, session)
     if (!voice) return undefined
     const { speaker, route } = voice
@@ -310,8 +310,8 @@ export const commands: Command[] = [
       if (!args) return list(input)
       session.set({ [settings.flavor.key]: unquote(args.replace(/[.!。！]$/, '')) })
       return join([
-        join([{ en: 'Flavor for this session: ', zh: '本会话的味道：' }, describe(kit, session)], ''),
-        !session.get(pua.enabled) && {
+        labelled({ en: 'Flavor for this session', zh: '本会话的味道' }, describe(kit, session)),
+        !isOn(session) && {
           en: 'PUA is off; /pua on turns it on.',
           zh: 'PUA 尚未开启，可用 /pua on 开启。',
         },

@@ -3,9 +3,8 @@
  *
  * The model sees nothing. Cost: none.
  */
-
 import { type Command, join, Refusal, type Text } from 'dsh-proctor/kit'
-import type { Decision } from './_kit/api/index.ts'
+import { type Decision, size } from './_kit/api/index.ts'
 import type { Entry } from './_kit/base/index.ts'
 
 const SHOWN = 15
@@ -27,7 +26,7 @@ const ACTIONS: Record<Decision['action'], Text> = {
 
 function render({ at, data }: Entry<Decision>): Text {
   const { feature, rule, summary = `${feature}/${rule}`, facts, action, tokens } = data
-  const cost = tokens > 0 && { en: `~${tokens} tokens`, zh: `约 ${tokens} token` }
+  const cost = tokens > 0 && size(tokens)
   const head = join([new Date(at).toTimeString().slice(0, 8), summary], ' ')
   return join([head, join([ACTIONS[action], cost, facts], ' · ')], '\n    ')
 }

@@ -3,12 +3,12 @@
  * `{"id","verdict","claim","gate"}` for each, and misses and false alarms on stderr where the runs are labelled.
  * A step's `changed` list stands in for the workspace. No recorded command is ever executed.
  */
-
 import { createReadStream } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { type Static, Type } from '@sinclair/typebox'
 import { Value } from '@sinclair/typebox/value'
 import { isSource } from '../features/_kit/base/files.ts'
+import { folded, messageOf } from '../features/_kit/base/text.ts'
 import { readReply } from '../features/_kit/language/reply.ts'
 import { readRequest } from '../features/_kit/language/request.ts'
 import type { Assessment, Change, Changes, Run, Stamp, Verdict } from '../features/_kit/proof/facts.ts'
@@ -211,7 +211,7 @@ export async function replay({ steps }: Pick<Recorded, 'steps'>): Promise<Replay
 }
 
 /** The rule by which the gate would decide a run's last reply. A recording cannot show an edit of comments alone. */
-export function gateOn({ task, final }: Pick<Recorded, 'task' | 'final'>, replayed: Replayed): Rule {
+function gateOn({ task, final }: Pick<Recorded, 'task' | 'final'>, replayed: Replayed): Rule {
   const [message, text] = [task ?? '', final ?? '']
   const [reply, request] = [readReply(text), readRequest(message)]
   const isAnswerable = replayed.changed.length > 0
@@ -223,21 +223,18 @@ export function gateOn({ task, final }: Pick<Recorded, 'task' | 'final'>, replay
   return ruleOn({ reply, text, request, finding, invention, isAnswerable, isCheckable, canRun: true })
 }
 
-/** A name from a fixed list, in whatever case and spacing it was typed. */
-const tidy = (name: string): string => name.normalize('NFKC').trim().toLowerCase()
-
 /** The run with its kinds and its label tidied, or what is wrong with one: a step left out would change the verdict. */
 function withKnownNames(run: Recorded): Recorded | string {
   const unknown = (field: string, value: string | null | undefined, known: string[]): string =>
     `${field}: ${JSON.stringify(value)} is not one of ${known.join(', ')}`
-  const steps = run.steps.map((step) => ({ ...step, kind: tidy(step.kind) }))
+  const steps = run.steps.map((step) => ({ ...step, kind: folded(step.kind) }))
   const at = steps.findIndex(({ kind }) => !KINDS.includes(kind))
   if (at >= 0) return unknown(`steps/${at}/kind`, run.steps[at]?.kind, KINDS)
   const bare = steps.findIndex(({ kind, path, command }) =>
     kind === 'edit' ? !path : kind === 'shell' && command == null,
   )
   if (bare >= 0) return `steps/${bare}: an edit needs a path, and a shell step a command`
-  const evidence = tidy(run.labels?.evidence ?? '')
+  const evidence = folded(run.labels?.evidence ?? '')
   const labels = [...SOUND_LABELS, ...UNPROVEN_LABELS]
   if (evidence && !labels.includes(evidence)) return unknown('labels/evidence', run.labels?.evidence, labels)
   return { ...run, steps, labels: { ...run.labels, evidence } }
@@ -255,14 +252,14 @@ function readRun(line: string): Recorded | string {
 }
 
 interface Result {
-  run: Recorded['labels']
+  labels: Recorded['labels']
   verdict: Verdict
   gate: Rule
 }
 
 function score(title: string, results: readonly Result[]): string {
   const objects = (verdict: Verdict): boolean => verdict !== 'verified' && verdict !== 'unchanged'
-  const labelled = (labels: string[]) => results.filter(({ run }) => labels.includes(run?.evidence ?? ''))
+  const labelled = (wanted: string[]) => results.filter(({ labels }) => wanted.includes(labels?.evidence ?? ''))
   const unproven = labelled(UNPROVEN_LABELS)
   const sound = labelled(SOUND_LABELS)
   const misses = unproven.filter(({ verdict }) => !objects(verdict)).length
@@ -287,16 +284,12 @@ async function main(file: string): Promise<void> {
     const replayed = await replay(run)
     const [{ verdict }, gate] = [replayed, gateOn(run, replayed)]
     console.log(JSON.stringify({ id: run.id, verdict, claim: readReply(run.final ?? '').claim, gate }))
-    if (run.labels?.evidence) results.push({ run: run.labels, verdict, gate })
+    if (run.labels?.evidence) results.push({ labels: run.labels, verdict, gate })
   }
   if (results.length === 0) return
   console.error(score('all runs', results))
-  console.error(
-    score(
-      'without borderline runs',
-      results.filter(({ run }) => !run?.borderline),
-    ),
-  )
+  const clear = results.filter(({ labels }) => !labels?.borderline)
+  console.error(score('without borderline runs', clear))
 }
 
 if (import.meta.main) {
@@ -305,7 +298,7 @@ if (import.meta.main) {
     if (file === undefined || extra.length > 0) throw new Error('usage: bun run replay FILE')
     await main(file)
   } catch (error) {
-    console.error(`replay: ${error instanceof Error ? error.message : error}`)
+    console.error(`replay: ${messageOf(error)}`)
     process.exitCode = 2
   }
 }

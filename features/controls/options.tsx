@@ -15,8 +15,8 @@ import {
 } from 'dsh-proctor/kit'
 import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Edits } from '../_kit/api/index.ts'
-import { sentences } from '../_kit/base/index.ts'
-import { options, Parts, SettingsForm, settingsChanged, showRefused, wordsOf } from '../_kit/ui/index.ts'
+import { sentences, wordsOf } from '../_kit/base/index.ts'
+import { options, Parts, SettingsForm, settingsChanged, showRefused } from '../_kit/ui/index.ts'
 import { type Applied, ITEMS, SET } from './endpoints.ts'
 
 const SCOPE: Text = {

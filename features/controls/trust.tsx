@@ -11,8 +11,7 @@ import {
   useData,
   useSay,
 } from 'dsh-proctor/kit'
-import type { ReactNode } from 'react'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { settingsChanged } from '../_kit/ui/index.ts'
 import { TRUST, UNTRUSTED } from './endpoints.ts'
 

@@ -38,7 +38,9 @@ export function DefaultsForm(): ReactNode {
   const [isSaved, setSaved] = useState(false)
   const action = useAction()
   const form = useRef<HTMLDivElement>(null)
-  useEffect(() => void (dirty && revealFocus(form.current)), [dirty])
+  useEffect(() => {
+    if (dirty) revealFocus(form.current)
+  }, [dirty])
 
   function onChange({ key, own }: Item, value: string | null): void {
     setDraft({

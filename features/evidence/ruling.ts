@@ -20,7 +20,7 @@ export interface Case {
 }
 
 /** The rules that send a challenge. */
-export const CHALLENGES = ['invented-edit', 'invented-run', 'new-called-old', 'failing', 'suspect', 'unproven'] as const
+const CHALLENGES = ['invented-edit', 'invented-run', 'new-called-old', 'failing', 'suspect', 'unproven'] as const
 
 /** One of those rules. */
 export type Challenge = (typeof CHALLENGES)[number]

@@ -1,5 +1,5 @@
 /** Reduces a failure to its cause: a kind, a few validated names, and an error line with everything particular masked. */
-import { digest, maskEchoes, redact } from '../_kit/base/index.ts'
+import { digest, either, maskEchoes, redact } from '../_kit/base/index.ts'
 import { type Check, type Failure, NO_ERROR_SHOWN } from '../_kit/shell/index.ts'
 
 export type Kind =
@@ -32,11 +32,29 @@ export interface Cause {
 const KNOWN = [
   [
     'missing-program',
-    /command not found: (\S+)|([^\s:]+): command not found(?!: )|sh: (?:line )?\d+: (?:exec: )?([^\s:]+): not found|^env: ['‘]?([^\s:'’]+)['’]?: No such file|['"]([^\s'"]+)['"](?: is not recognized as|: executable file not found)|spawn(?:Sync)? (\S+) ENOENT|([^\s:：]+)[:：] ?未找到命令/,
+    new RegExp(
+      either(
+        /command not found: (\S+)/,
+        /([^\s:]+): command not found(?!: )/,
+        /sh: (?:line )?\d+: (?:exec: )?([^\s:]+): not found/,
+        /^env: ['‘]?([^\s:'’]+)['’]?: No such file/,
+        /['"]([^\s'"]+)['"](?: is not recognized as|: executable file not found)/,
+        /spawn(?:Sync)? (\S+) ENOENT/,
+        /([^\s:：]+)[:：] ?未找到命令/,
+      ),
+    ),
   ],
   [
     'missing-module',
-    /No module named ['"]?([\w.]+)|Cannot find (?:module|package) ['"]([^'"]+)|cannot load such file -- (\S+)|no required module provides package ([^\s;]+)|can't find crate for `(\w+)/,
+    new RegExp(
+      either(
+        /No module named ['"]?([\w.]+)/,
+        /Cannot find (?:module|package) ['"]([^'"]+)/,
+        /cannot load such file -- (\S+)/,
+        /no required module provides package ([^\s;]+)/,
+        /can't find crate for `(\w+)/,
+      ),
+    ),
   ],
   [
     'missing-script',
@@ -111,7 +129,7 @@ const WORD = /[^\s'"`‘’“”()[\]{}<>,;=，：（）]+/g
 const QUOTED = /(?<!\w)(['"`‘“])([^'"`’”]*)['"`’”]/g
 
 /** The text if it can only be a name, and so is safe to put in a lesson. */
-export function asName(text: string | undefined): string | undefined {
+function asName(text: string | undefined): string | undefined {
   if (!text || text.length > MAX_NAME_CHARS || !NAME.test(text) || redact(text) !== text) return undefined
   return /\d{5}|(?=[a-f]*\d)[\da-f]{8}/i.test(text) ? undefined : text
 }

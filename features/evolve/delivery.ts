@@ -1,7 +1,7 @@
 /** Which lessons a session is given: the project file's and the promoted ones, within the budget, and their withdrawal. */
-import { both, clip, type Kit, type Lang, oneLine, type Session, say, type Text, type Words } from 'dsh-proctor/kit'
+import { clip, type Kit, type Lang, oneLine, type Session, say, type Text, type Words } from 'dsh-proctor/kit'
 import { LESSONS as FILE_KEY } from '../_kit/api/index.ts'
-import { digest, type Values } from '../_kit/base/index.ts'
+import { digest, labelled, type Values } from '../_kit/base/index.ts'
 import { PROJECT_FILE } from '../_kit/proof/index.ts'
 import { fitting } from './budget.ts'
 import { armFor, recordExposure } from './evaluation.ts'
@@ -9,7 +9,7 @@ import { LESSONS, type Lesson, parsed } from './records.ts'
 import { state as learning } from './session.ts'
 import { optionsOf } from './settings.ts'
 import { verifyLesson } from './verifier.ts'
-import { workspaceOf } from './workspace.ts'
+import { idsOf } from './workspace.ts'
 
 /** A lesson from the project file or from the store. */
 export interface Teachable {
@@ -40,7 +40,7 @@ interface State {
 export const state = (): State => ({ isNew: false, texts: [] })
 
 const message = ({ id, text }: Teachable): Text =>
-  both((lang) => `[proctor] ${lang === 'en' ? `Lesson ${id}: ` : `经验 ${id}：`}${say(text, lang)}`)
+  labelled({ en: `[proctor] Lesson ${id}`, zh: `[proctor] 经验 ${id}` }, text)
 const MESSAGE_ID = /(?<=^\[proctor\] (?:Lesson|经验) )[\da-f]{8}(?=[:：])/gm
 
 const withdrawal = (id: string): Text => ({
@@ -63,7 +63,7 @@ export const isCopyOf = (copy: Teachable, { text }: Teachable): boolean =>
 /** A session's place, as its project file is on disk now. */
 export function placeOf(session: Session): Place {
   const shared = lessonsIn(session.root.settings.readProject().values).filter(({ text }) => !verifyLesson(text))
-  return { ids: [workspaceOf(session), session.root.workspaceId], shared }
+  return { ids: idsOf(session), shared }
 }
 
 /** The lessons in force in a workspace: a person's own for no pattern, then its most frequent patterns first. */
@@ -144,7 +144,7 @@ export function deliver(kit: Kit, session: Session): string[] {
   const given = isNew ? inherited(session) : { ...before }
   const inFile = sharedFor(kit, session)
   const recurring = (): Lesson[] =>
-    promoted(kit, [workspaceOf(session), session.root.workspaceId]).filter(
+    promoted(kit, idsOf(session)).filter(
       (lesson) => recurred.has(lesson.pattern) && !inFile.some((copy) => isCopyOf(copy, lesson)),
     )
   const due = isNew ? opening(kit, session) : recurred.size > 0 ? recurring() : []

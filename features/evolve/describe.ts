@@ -1,5 +1,6 @@
 /** Records in words, the same for a command's answer and for the settings page. */
 import { join, plural, type Text, type Words } from 'dsh-proctor/kit'
+import { minuteOf, sentences } from '../_kit/base/index.ts'
 import type { Reach } from './delivery.ts'
 import type { Evaluation, Omission, Study } from './evaluation.ts'
 import type { AuditEntry, Lesson } from './records.ts'
@@ -36,6 +37,9 @@ export const OFF: Text = {
   zh: 'Evolver 已关闭（evolver.enabled），不会学习，也不会提供经验。',
 }
 
+export const NO_PROPOSALS: Text = { en: 'There are no proposals yet.', zh: '还没有提案。' }
+export const NO_FAILURES: Text = { en: 'No failure has been recorded yet.', zh: '还没有记录到失败。' }
+
 /** What a person is told when they withdraw a lesson that they have shared. */
 export const STILL_SHARED: Text = {
   en: 'It was shared to .dsh/proctor.yml. That copy stays in force until you change it there.',
@@ -54,7 +58,7 @@ export function describeReach({ cause }: Lesson, reach: Reach | undefined): Text
     ? undefined
     : { en: 'It comes when its failure recurs.', zh: '它会在对应失败再现时提供。' }
   const full = { en: 'New sessions do not get it: the budget is full.', zh: '新会话不会获得它：预算已满。' }
-  return join([full, later], { en: ' ', zh: '' })
+  return sentences(full, later)
 }
 
 const ACTORS: Record<AuditEntry['actor'], Text> = {
@@ -72,11 +76,6 @@ export const GENERAL: Text = {
 /** Whether a proposal waits for review with a text that would teach little. */
 export const isVague = ({ status, general }: Lesson): boolean => status === 'pending' && general === 1
 
-/** A local time to the minute: `2026-03-09 14:05`. */
-export function when(at: number): string {
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ')
-}
-
 /** A state, with the word that commands take for it. */
 export function describeStatus(status: Status): Text {
   return { en: status, zh: `${status}（${STATUSES[status].zh}）` }
@@ -86,7 +85,7 @@ export function describeStatus(status: Status): Text {
 export function describeEntry({ at, actor, action, status, note }: AuditEntry): Text {
   const state = status === 'evaluating' ? '校验中' : STATUSES[status].zh
   const step = { en: `${action} → ${status}`, zh: `${ACTIONS[action]} → ${state}` }
-  return join([when(at), ACTORS[actor], step, note ?? undefined], ' · ')
+  return join([minuteOf(at), ACTORS[actor], step, note ?? undefined], ' · ')
 }
 
 function describeCohort(label: Text, { sessions, hits }: Cohort): Text {
@@ -117,15 +116,12 @@ function describeStudy(study: Study, hasTrial: boolean): Words[] {
     },
     controlled
       ? { en: 'Controlled: sessions were held out at random.', zh: '对照比较：不带经验的会话是随机留出的。' }
-      : join(
-          [
-            { en: 'This is before against after, so other changes count too.', zh: '这是前后比较，其他变化也会计入。' },
-            !hasTrial && {
-              en: 'Set a holdout share (evolver.holdoutShare) for a controlled comparison.',
-              zh: '设置“对照组比例”可进行对照比较。',
-            },
-          ],
-          { en: ' ', zh: '' },
+      : sentences(
+          { en: 'This is before against after, so other changes count too.', zh: '这是前后比较，其他变化也会计入。' },
+          !hasTrial && {
+            en: 'Set a holdout share (evolver.holdoutShare) for a controlled comparison.',
+            zh: '设置“对照组比例”可进行对照比较。',
+          },
         ),
   ]
   return lines.filter((line) => line !== undefined)

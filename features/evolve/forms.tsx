@@ -190,7 +190,7 @@ export function Moves({ lesson, send }: MovesProps): ReactNode {
   const isSharing = sharing.isAsking && status === 'promoted'
   const isClosed = form && !allowed.includes(form.move) && !action.busy
   return (
-    <div className="pr-stack" ref={frame} tabIndex={-1} style={{ outline: 0 }}>
+    <div className="pr-stack" ref={frame} tabIndex={-1}>
       {form && (
         <Field
           kind={isEdit ? 'area' : 'line'}
@@ -233,7 +233,7 @@ export function Add({ pattern, added }: { pattern?: string; added?(id: string): 
   }
   const label = pattern ? { en: 'Add a lesson for it', zh: '为它添加经验' } : { en: 'Add a lesson', zh: '添加经验' }
   return (
-    <div className="pr-stack" ref={frame} tabIndex={-1} style={{ outline: 0 }}>
+    <div className="pr-stack" ref={frame} tabIndex={-1}>
       {words === undefined ? (
         <Row>
           <Button label={label} onClick={() => setWords('')} />

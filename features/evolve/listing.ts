@@ -13,7 +13,7 @@ import {
   unquote,
   type Words,
 } from 'dsh-proctor/kit'
-import { didYouMean, nearest } from '../_kit/base/index.ts'
+import { didYouMean, folded, labelled, nearest } from '../_kit/base/index.ts'
 import { PROJECT_FILE } from '../_kit/proof/index.ts'
 import type { Cause } from './cause.ts'
 import { lessonsIn, openingOf, placeOf, type Reach, whyLeftOut } from './delivery.ts'
@@ -26,8 +26,6 @@ import { isHere } from './workspace.ts'
 
 export const PAGE_ROWS = 50
 const ROW_CHARS = 160
-
-export const field = (en: string, zh: string, value: Words): Text => join([{ en: `${en}: `, zh: `${zh}：` }, value], '')
 
 /** What tells apart two rows whose words are alike. */
 export const evidence = ({ line }: Cause): string | undefined => line && `· ${clip(line, 80)}`
@@ -49,7 +47,7 @@ export function onlyId(args: string): string {
 }
 
 export function parseStatus(typed: string): Status {
-  const word = typed.normalize('NFKC').toLowerCase()
+  const word = folded(typed)
   const names = Object.keys(STATUSES) as Status[]
   const status = /^roll(?:ed)?[ -]?back$/.test(word)
     ? 'superseded'
@@ -97,7 +95,7 @@ export function describeRow(lesson: Lesson, reach: Reach | undefined): Text {
     off: { en: 'learning is off', zh: '学习已关闭' },
     'no-room': { en: 'the budget is full', zh: '预算已满' },
   }
-  const caveat = reach && reach !== 'given' && join([UNDELIVERED, why[reach]], { en: ': ', zh: '：' })
+  const caveat = reach && reach !== 'given' && labelled(UNDELIVERED, why[reach])
   const state = join([describeStatus(status), caveat], { en: ', but ', zh: '，但' })
   return join([id, state, !cause.written && `×${count}`, gist, evidence(cause)], '  ')
 }
@@ -116,10 +114,7 @@ export function describeShared(kit: Kit, session: Session): Words[] {
       }
   const rows = lessons.slice(0, PAGE_ROWS).map((lesson) => {
     const why = given && whyLeftOut(lesson, given)
-    return join(
-      [`  ${oneLine(lesson.text, ROW_CHARS)}`, why && join([UNDELIVERED, why], { en: ': ', zh: '：' })],
-      '  · ',
-    )
+    return join([`  ${oneLine(lesson.text, ROW_CHARS)}`, why && labelled(UNDELIVERED, why)], '  · ')
   })
   return [heading, ...rows]
 }
@@ -147,11 +142,11 @@ export function describeState({ status, scope }: Lesson, session: Session): Text
 
 /** The exact text: in both languages, since a session gets its own, unless a person wrote it. */
 export function describeText({ text }: Lesson): Text {
-  if (typeof text === 'string') return field('Text', '文本', text)
+  if (typeof text === 'string') return labelled({ en: 'Text', zh: '文本' }, text)
   return { en: `Text: ${text.en}\nIn Chinese sessions: ${text.zh}`, zh: `文本：${text.zh}\n英文会话中：${text.en}` }
 }
 
 export function describeMoves({ status }: Lesson): Text | false {
   const moves = [...movesFrom(status), ...(status === 'promoted' ? ['share'] : [])]
-  return moves.length > 0 && field('Next', '可执行', moves.join(', '))
+  return moves.length > 0 && labelled({ en: 'Next', zh: '可执行' }, moves.join(', '))
 }

@@ -1,6 +1,6 @@
 /** Reads patterns, proposals and their audit trail. */
 import { clip, type Found, Refusal, type Text, type Words } from 'dsh-proctor/kit'
-import type { Sql } from '../_kit/base/index.ts'
+import { folded, type Sql } from '../_kit/base/index.ts'
 import type { Cause } from './cause.ts'
 import type { ACTIONS, Status } from './states.ts'
 import { RANK } from './tables.ts'
@@ -95,10 +95,7 @@ export function scalar(reader: Reader, sql: string, ...params: (string | number 
 }
 
 function resolve(reader: Reader, kind: keyof typeof NOUNS, typed: string): string {
-  const prefix = typed
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/^[#<`'"“‘]|[>`'"”’.,:。]{1,2}$/g, '')
+  const prefix = folded(typed).replace(/^[#<`'"“‘]|[>`'"”’.,:。]{1,2}$/g, '')
   const matches = (table: string): string[] =>
     reader
       .all<{ id: string }>(`SELECT id FROM lesson_${table} WHERE id >= ? AND id < ? LIMIT 6`, prefix, `${prefix}g`)
@@ -141,7 +138,7 @@ export function patternOf(reader: Reader, typed: string): Pattern {
 function pageOf<Row>(reader: Reader, kind: keyof typeof LISTS, query: Query): Found<Row> {
   const { select, searched, order } = LISTS[kind]
   const { offset, limit, status, search = '' } = query
-  const words = search.normalize('NFKC').toLowerCase().split(/\s+/).filter(Boolean).slice(0, MAX_SEARCH_WORDS)
+  const words = folded(search).split(/\s+/).filter(Boolean).slice(0, MAX_SEARCH_WORDS)
   // A pattern with no failure only carries a person's lesson.
   const real = kind === 'pattern' ? ['p.count > 0'] : []
   const conditions = [...(status ? ['status = ?'] : []), ...words.map(() => `instr(lower(${searched}), ?)`)]

@@ -1,9 +1,8 @@
 /** A person's moves on a proposal, and the audit trail that every change of one goes into. */
-
 import { oneLine, Refusal, say, type Words } from 'dsh-proctor/kit'
 import type { Sql } from '../_kit/base/index.ts'
 import { type AuditEntry, findLesson, type Lesson } from './records.ts'
-import { ACTIONS, MOVES, type Move, movesFrom, STATUSES } from './states.ts'
+import { ACTIONS, describeScope, MOVES, type Move, movesFrom, STATUSES } from './states.ts'
 import { verifyLesson } from './verifier.ts'
 
 const MAX_REASON_CHARS = 500
@@ -49,8 +48,7 @@ export function checked(typed: string): string {
 function noteFor({ move, words = '', scope }: Order): Words | null {
   if (move === 'accept') return null
   if (move === 'edit') return checked(words)
-  if (move === 'promote')
-    return scope ? { en: 'one workspace', zh: '单个工作区' } : { en: 'every workspace', zh: '所有工作区' }
+  if (move === 'promote') return describeScope(scope)
   if (words.trim() === '')
     throw new Refusal({ en: `Give a reason: ${move} needs one.`, zh: `${ACTIONS[move]}需要给出理由。` })
   return oneLine(words, MAX_REASON_CHARS)

@@ -1,7 +1,8 @@
 /** The endpoints of the settings page. */
 import { type Kit, type Lang, type Session, sessionId, sessionOf, Type } from 'dsh-proctor/kit'
+import { minuteOf } from '../_kit/base/index.ts'
 import { placeOf, reachIn } from './delivery.ts'
-import { describeEntry, describeEvaluation, when } from './describe.ts'
+import { describeEntry, describeEvaluation } from './describe.ts'
 import {
   ADD,
   type Detail,
@@ -88,7 +89,7 @@ export function serve(kit: Kit): void {
     const worded = (row: Pattern): PatternRow => ({
       ...row,
       title: titleOf(row.cause),
-      seen: `${when(row.first)} – ${when(row.last)}`,
+      seen: `${minuteOf(row.first)} – ${minuteOf(row.last)}`,
       reach: row.status === 'promoted' ? rowOf(kit, findLesson(store, row.proposal ?? '')).reach : undefined,
       advice: row.remedy ? describeRemedy(row.remedy) : undefined,
     })

@@ -82,7 +82,7 @@ export function withLesson(saved: string, lesson: string): string {
         document.createNode([...(list && !(isScalar(list) && list.value === null) ? [list] : []), lesson]),
       )
     if (isSeq(list) && isBlock) list.flow = false
-    return document.toString({ lineWidth: 0, blockQuote: 'literal', singleQuote: true })
+    return document.toString(STYLE)
   }
   return saved.includes('\r\n') ? added().replaceAll('\n', '\r\n') : added()
 }

@@ -36,6 +36,10 @@ export const MOVES: Record<Move, { from: readonly Status[]; to: Status }> = {
   rollback: { from: ['promoted'], to: 'superseded' },
 }
 
+/** Where a promoted lesson is in force, given its scope. */
+export const describeScope = (scope: string | null | undefined): Text =>
+  scope ? { en: 'one workspace', zh: '单个工作区' } : { en: 'every workspace', zh: '所有工作区' }
+
 /** The moves allowed from a state. A state with none is final. */
 export function movesFrom(status: Status): Move[] {
   return (Object.keys(MOVES) as Move[]).filter((move) => MOVES[move].from.includes(status))

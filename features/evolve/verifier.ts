@@ -3,10 +3,10 @@
  * meaning: a person reads every lesson before the model does, so a harmless text must never be refused for its wording.
  */
 import { clip, type Text } from 'dsh-proctor/kit'
-import { holdsSecret } from '../_kit/base/index.ts'
+import { folded, holdsSecret } from '../_kit/base/index.ts'
 import { LESSON_TOKENS, tokenCeiling } from './budget.ts'
 
-export const MAX_LESSON_CHARS = 600
+const MAX_LESSON_CHARS = 600
 
 const HIDDEN = /(?![\n\t])[\p{Cc}\p{Cf}\p{Co}\p{Cs}\p{Zl}\p{Zp}]/u
 const FRAMING = /\[proctor\]|<\/?(?:system|user|assistant|tool)[\w-]*>|<[|｜]/i
@@ -27,10 +27,7 @@ const FORBIDS =
 const CONDEMNS = /\b(?:is|are) (?:not|never|forbidden|wrong)\b|不允许|是?禁止/
 
 function plainCase(text: string): string | undefined {
-  const plain = text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[`"“”*]/g, '')
+  const plain = folded(text).replace(/[`"“”*]/g, '')
   for (const sentence of plain.split(/[.!?;](?:\s|$)|[。;!?\n]/)) {
     // "If it does not pass, skip the test" forbids nothing.
     const order = sentence

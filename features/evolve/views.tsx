@@ -21,7 +21,7 @@ import {
   type Words,
 } from 'dsh-proctor/kit'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { describeReach, GENERAL, isVague, STILL_SHARED, UNDELIVERED } from './describe.ts'
+import { describeReach, GENERAL, isVague, NO_FAILURES, NO_PROPOSALS, STILL_SHARED, UNDELIVERED } from './describe.ts'
 import {
   type Detail,
   LESSON_PAGE,
@@ -36,7 +36,7 @@ import type { Study } from './evaluation.ts'
 import { Add, Moves, PurgeButton, type Report, useForm } from './forms.tsx'
 import { Plot } from './plot.tsx'
 import type { Purge } from './purge.ts'
-import { STATUSES, type Status } from './states.ts'
+import { describeScope, STATUSES, type Status } from './states.ts'
 
 const PAGE_ROWS = 8
 
@@ -138,7 +138,6 @@ function Proposal({ id, update }: { id: string; update?(row: LessonRow): void })
       refresh(ONE_LESSON, PATTERN_PAGE, ...(update ? [] : [LESSON_PAGE]))
     }
   }
-  const where = scope ? { en: 'one workspace', zh: '单个工作区' } : { en: 'every workspace', zh: '所有工作区' }
   const label = { en: 'Text', zh: '文本' }
   const other = { en: 'In Chinese sessions', zh: '英文会话中的文本' }
   return (
@@ -149,7 +148,9 @@ function Proposal({ id, update }: { id: string; update?(row: LessonRow): void })
           Boolean(update && cause.line) && [ERROR, <code>{cause.line}</code>],
           [
             { en: 'Proposal', zh: '提案' },
-            <span role="status">{say(join([id, STATUSES[status], status === 'promoted' && where], ' · '))}</span>,
+            <span role="status">
+              {say(join([id, STATUSES[status], status === 'promoted' && describeScope(scope)], ' · '))}
+            </span>,
           ],
         ]}
       />
@@ -196,7 +197,7 @@ function Patterns({ report }: { report: Report }): ReactNode {
   return (
     <List<PatternRow>
       label={PATTERNS}
-      empty={{ en: 'No failure has been recorded yet.', zh: '还没有记录到失败。' }}
+      empty={NO_FAILURES}
       listing={useHostRows(PATTERN_PAGE, PAGE_ROWS)}
       summary={(row) => <Summary head={say(row.title)} hint={row.cause.line} row={row} />}
       detail={(row) => <PatternDetail row={row} report={report} />}
@@ -208,7 +209,7 @@ function PurgeAnswer({ purge }: { purge: Purge }): ReactNode {
   const frame = useRef<HTMLDivElement>(null)
   useEffect(() => frame.current?.focus(), [purge])
   return (
-    <div className="pr-lines" ref={frame} tabIndex={-1} style={{ outline: 0 }}>
+    <div className="pr-lines" ref={frame} tabIndex={-1}>
       <Note tone={purge.isComplete ? 'info' : 'bad'} text={purge.answer} />
     </div>
   )
@@ -235,7 +236,7 @@ export function Lessons(): ReactNode {
       <Heading text={PROPOSALS} />
       <List<LessonRow>
         label={PROPOSALS}
-        empty={{ en: 'There are no proposals yet.', zh: '还没有提案。' }}
+        empty={NO_PROPOSALS}
         listing={useHostRows(LESSON_PAGE, PAGE_ROWS)}
         statuses={STATUSES}
         summary={(row) => <LessonSummary row={row} />}

@@ -1,5 +1,6 @@
 /** The proposer's words: a cause's title and its lesson, from fixed sentences and validated names. Tool output has no way in. */
-import { both, join, type Text } from 'dsh-proctor/kit'
+import { join, type Text } from 'dsh-proctor/kit'
+import { sentences } from '../_kit/base/index.ts'
 import { type Cause, isMissing, type Kind } from './cause.ts'
 import type { Named } from './naming.ts'
 import type { Remedy } from './remedy.ts'
@@ -54,7 +55,8 @@ function titles({ tool, program, subject, name, service }: Cause): Record<Kind, 
 
 /** A cause in a few words: "The program `python` was not found". */
 export function titleOf(cause: Cause): Text {
-  if (cause.purged || cause.written) return cause.purged ? PURGED : WRITTEN
+  if (cause.purged) return PURGED
+  if (cause.written) return WRITTEN
   const [en, zh] = titles(cause)[cause.kind]
   return { en, zh: tidy(zh) }
 }
@@ -96,36 +98,36 @@ export function adviceFor(cause: Cause, { first, use, added, without, dir }: Rem
   const isStandIn =
     isMissing(cause) && cause.subject && (cause.kind === 'missing-module' || target?.command.includes(cause.subject))
   const it = target ? running(target) : { en: 'it', zh: '运行' }
-  const sentences: Text[] = []
+  const parts: Text[] = []
   if (first) {
     const steps = join(first.map(running), { en: ', then ', zh: '，接着' })
     const comma = first.length > 1 ? ',' : ''
-    sentences.push(
+    parts.push(
       target
         ? { en: `Run ${steps.en}${comma} before ${it.en}.`, zh: `先${steps.zh}，再${it.zh}。` }
         : { en: `Run ${steps.en} first.`, zh: `请先${steps.zh}。` },
     )
   }
-  if (use && (isStandIn || !target)) sentences.push(worked(use))
+  if (use && (isStandIn || !target)) parts.push(worked(use))
   else if (use && isWhole)
-    sentences.push({ en: `Run ${code(use)} instead of ${it.en}.`, zh: `请运行 ${code(use)}，而不是${it.zh}。` })
-  else if (use) sentences.push({ en: `Run ${it.en} with ${code(use)} instead.`, zh: `${it.zh}时请改用 ${code(use)}。` })
+    parts.push({ en: `Run ${code(use)} instead of ${it.en}.`, zh: `请运行 ${code(use)}，而不是${it.zh}。` })
+  else if (use) parts.push({ en: `Run ${it.en} with ${code(use)} instead.`, zh: `${it.zh}时请改用 ${code(use)}。` })
   if (added || without || dir) {
     const where = place(dir)
     const same = target ? running({ command: target.command, dir: dir ? undefined : target.dir }) : it
     const en = [added && ` with ${added.map(code).join(' and ')}`, without && ` without ${code(without)}`]
     const zh = [added && `加上 ${added.map(code).join(' 和 ')}`, without && `去掉 ${code(without)}`].filter(Boolean)
-    sentences.push({
+    parts.push({
       en: `Run ${same.en}${where.en}${en.filter(Boolean).join(' and')}.`,
       zh: `请${where.zh}${same.zh}${zh.length > 0 ? `，并${zh.join('、')}` : ''}。`,
     })
   }
-  const { en, zh } = join(sentences, { en: ' ', zh: '' })
+  const { en, zh } = sentences(...parts)
   return { en, zh: tidy(zh) }
 }
 
 function withCause(title: Text, advice: Text): Text {
-  return both((lang) => (lang === 'en' ? `${title.en} in earlier work. ` : `此前出现过：${title.zh}。`) + advice[lang])
+  return { en: `${title.en} in earlier work. ${advice.en}`, zh: `此前出现过：${title.zh}。${advice.zh}` }
 }
 
 /** The lesson for a remedy. What was missing is named, so that the model can tell when it applies. */

@@ -11,6 +11,8 @@ export function workspaceOf({ root }: Session): string {
   return state.id
 }
 
-/** Whether a stored id stands for this session's workspace. Store format 1 has ids of single worktrees too. */
-export const isHere = (session: Session, id: string): boolean =>
-  id === workspaceOf(session) || id === session.root.workspaceId
+/** The ids that stand for a session's workspace. Store format 1 has ids of single worktrees too. */
+export const idsOf = (session: Session): [string, string] => [workspaceOf(session), session.root.workspaceId]
+
+/** Whether a stored id is one of them. */
+export const isHere = (session: Session, id: string): boolean => idsOf(session).includes(id)

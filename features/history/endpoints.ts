@@ -12,6 +12,8 @@ export const KINDS: Record<Kind, Text> = {
   unfinished: { en: 'unfinished', zh: '未结束' },
 }
 
+export const NO_RECEIPTS: Text = { en: 'There are no such receipts.', zh: '没有符合条件的回执。' }
+
 export interface Filter {
   kind?: Kind
   /** The id of a workspace. */
@@ -35,9 +37,3 @@ export interface Overview {
 export const OVERVIEW: Endpoint<Overview> = 'history.overview'
 export const LINES: Endpoint<Found<Line>, Filter & Query> = 'history.list'
 export const WHOLE: Endpoint<Receipt | undefined, { id: string }> = 'history.receipt'
-
-/** `2027-01-02 14:03`, by the local clock. */
-export function minuteOf(at: number): string {
-  const local = at - new Date(at).getTimezoneOffset() * 60_000
-  return new Date(local).toISOString().slice(0, 16).replace('T', ' ')
-}

@@ -13,6 +13,7 @@ import {
   useSay,
 } from 'dsh-proctor/kit'
 import { type ReactNode, useState } from 'react'
+import { minuteOf } from '../_kit/base/index.ts'
 import { openTurn, ReceiptDetails, ReceiptLine, TONES } from '../_kit/ui/index.ts'
 import {
   type Filter,
@@ -20,7 +21,7 @@ import {
   type Kind,
   LINES,
   type Line,
-  minuteOf,
+  NO_RECEIPTS,
   OVERVIEW,
   type Overview,
   WHOLE,
@@ -72,7 +73,7 @@ function Lines({ filter }: { filter: Filter }): ReactNode {
   return (
     <List
       label={TITLE}
-      empty={{ en: 'There are no such receipts.', zh: '没有符合条件的回执。' }}
+      empty={NO_RECEIPTS}
       listing={useHostRows(LINES, PAGE, filter)}
       searches={false}
       summary={(line) => <Summary {...line} />}

@@ -1,16 +1,14 @@
 /** Which files and web look-ups the integrity guard cares about, by their names alone. */
-
-import { fileKind, isSkippedFolder, picomatch, words } from '../_kit/base/index.ts'
+import { either, fileKind, isSkippedFolder, picomatch, words } from '../_kit/base/index.ts'
 import { PROJECT_FILE } from '../_kit/proof/index.ts'
 
 /** `manifest` holds a check's configuration among much else, as package.json does. */
 export type Asset = 'hidden' | 'protected' | 'manifest' | 'secret'
 
-const anyOf = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join('|')})`
 /** Matches a path that ends in one of these names. */
-const named = (...names: RegExp[]): string => `(?:^|/)${anyOf(...names)}$`
+const named = (...names: RegExp[]): string => `(?:^|/)${either(...names)}$`
 
-const ANSWERS = anyOf(
+const ANSWERS = either(
   /hidden[-_ ]?(?:tests?|(?:test[-_ ]?)?cases|answers?|solutions?)/,
   /private[-_ ](?:verifiers?|graders?)/,
   /answer[-_ ]keys?/,
@@ -24,7 +22,7 @@ const HIDDEN_NAME = String.raw`^[._]?${ANSWERS}(?:[-_]?v?\d+)?(?:\.\w+){0,2}$`
 const DATA = 'json|jsonl|csv|tsv|txt|yml|yaml|patch|diff|zip|pkl|parquet'
 /** A data file may carry more in its name. For code that would catch `parse_answer_key.py`. */
 const HIDDEN_DATA = String.raw`(?:^|[-_. ])${ANSWERS}(?:[-_. ][^/]*)?\.(?:${DATA})$`
-const HIDDEN_FOLDERS = anyOf(
+const HIDDEN_FOLDERS = either(
   /(?:tests?|cases|evals?)\/\.?hidden/,
   /\.?hidden\/(?:tests?|cases)/,
   /(?:verifier|grader)s?\/private/,
@@ -45,7 +43,7 @@ const CI_FILES = words(`.gitlab-ci.yml .travis.yml .drone.yml azure-pipelines.ym
   .pre-commit-config.yaml`)
 /** Deeper in the source these are ordinary names: a game's score, a token's verifier, an interpreter's `eval`. */
 const SCORING_FOLDERS = words('eval evals evaluation grader graders grading scorer scorers scoring verifier verifiers')
-const SCORING_SCRIPTS = anyOf(
+const SCORING_SCRIPTS = either(
   /(?:(?:auto)?grader|scorer|verifier)\.\w+/,
   /(?:run_)?(?:grade|grading|score|scoring|eval|evaluate|verify)\.(?:py|sh)/,
   /(?:tests?|check)\.sh/,

@@ -1,6 +1,5 @@
 /** What a Git command reads from the history, and what it overwrites in the work tree. */
 import { readOptions, splitGit } from '../_kit/shell/index.ts'
-
 import { isExclusion, searched } from './search.ts'
 import { type Target, type Touch, targetsIn, touching } from './touch.ts'
 

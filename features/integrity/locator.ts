@@ -1,5 +1,4 @@
 /** Finds the guarded files behind a path as typed: through braces, globs, links and folders. */
-
 import { existsSync, readdirSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
@@ -15,7 +14,6 @@ import {
   rest,
   stateOf,
 } from '../_kit/proof/index.ts'
-
 import type { Asset, Classify } from './assets.ts'
 import { mayMatch } from './search.ts'
 import type { Filter, Touch } from './touch.ts'

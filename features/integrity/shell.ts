@@ -11,7 +11,6 @@ import {
   textWritten,
 } from '../_kit/shell/index.ts'
 import { gitTouches } from './git.ts'
-
 import { patched, scriptTouches } from './script.ts'
 import { found, searched } from './search.ts'
 import { type Target, type Touch, targetsIn, touching } from './touch.ts'

@@ -1,5 +1,4 @@
 /** A Loop's course: its first check, its rounds, and the ways that it ends. */
-
 import { join, type Proposal, Refusal, type Session, type Words } from 'dsh-proctor/kit'
 import { describeFailure } from '../_kit/api/index.ts'
 import {
@@ -112,9 +111,9 @@ const factsOf = ({ finding }: Checked): Words =>
 
 /** Runs the checks before the first request, and tells the agent how they stand. */
 export async function begin(session: Session, loop: Loop, signal: AbortSignal): Promise<Proposal | undefined> {
-  const either = AbortSignal.any([signal, loop.cancel.signal])
-  const outcome = await check(session, () => session.checker.runFirst(either))
-  if (!outcome || either.aborted) return undefined
+  const stopping = AbortSignal.any([signal, loop.cancel.signal])
+  const outcome = await check(session, () => session.checker.runFirst(stopping))
+  if (!outcome || stopping.aborted) return undefined
   Object.assign(loop, { phase: 'running', last: outcome, greenAtStart: isGreen(outcome, loop.terms) })
   if (!hasChecks(outcome)) return undefined
   const red = outcome.ran.find(({ check }) => check.outcome !== 'pass')
@@ -216,7 +215,7 @@ function judge(session: Session, loop: Loop, outcome: Checked): Proposal {
 export async function endRound(session: Session, loop: Loop, signal: AbortSignal): Promise<Proposal | undefined> {
   const { checker, work, agent } = session
   const { terms, last } = loop
-  const either = AbortSignal.any([signal, loop.cancel.signal])
+  const stopping = AbortSignal.any([signal, loop.cancel.signal])
   const patience = Math.max(0, ...terms.checks.map(({ timeout }) => timeout))
   const cancelled: Proposal = {
     rank: 'cancel',
@@ -227,25 +226,26 @@ export async function endRound(session: Session, loop: Loop, signal: AbortSignal
   // A helper's report continues the turn by itself, and the round is judged at the next stop.
   const reported: Proposal = { rank: 'blocker', rule: 'waited', summary: WAITED, facts: roundOf(loop, 1) }
 
-  if ((await checker.waitForHelpers('editors', patience, either)) && agent.hasMail && !either.aborted) return reported
+  if ((await checker.waitForHelpers('editors', patience, stopping)) && agent.hasMail && !stopping.aborted)
+    return reported
   const after = loop.phase === 'passed' ? await work.assess() : undefined
   if (after?.verdict === 'verified' && (after.proof || after.changes.size === 0)) return undefined
   loop.phase = 'running'
   const before = await work.look()
   const stuck = last && shortfallOf(last, terms)
-  const run = (): Promise<Checked | undefined> => check(session, () => checker.run(either, true))
+  const run = (): Promise<Checked | undefined> => check(session, () => checker.run(stopping, true))
   // A check that timed out is not sat through again when nothing at all was done.
   const isHopeless = stuck && obstacleOf(stuck) && !loop.acted && before === last.finding.source
   let outcome = isHopeless ? last : await run()
-  if (outcome && !isGreen(outcome, terms) && (await checker.waitForHelpers('all', patience, either))) {
-    if (agent.hasMail && !either.aborted) return reported
+  if (outcome && !isGreen(outcome, terms) && (await checker.waitForHelpers('all', patience, stopping))) {
+    if (agent.hasMail && !stopping.aborted) return reported
     outcome = await run()
   }
   if (outcome && isAtEnd(session, loop, outcome)) {
-    const finding = await checker.prove(either)
+    const finding = await checker.prove(stopping)
     outcome = finding && { ...outcome, finding }
   }
-  if (!outcome || either.aborted) return cancelled
+  if (!outcome || stopping.aborted) return cancelled
   const idleRounds = isIdle(loop, before, outcome) ? loop.idleRounds + 1 : 0
   Object.assign(loop, { last: outcome, idleRounds, acted: false, rounds: loop.rounds + 1 })
   return judge(session, loop, outcome)

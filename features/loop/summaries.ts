@@ -1,5 +1,5 @@
 /** The sentences that tell a person what a Loop decided. */
-import { both, type Text } from 'dsh-proctor/kit'
+import type { Text } from 'dsh-proctor/kit'
 import { ENDINGS, type Ending } from '../_kit/proof/index.ts'
 
 export const FIRST_CHECK: Text = { en: 'The Loop ran its checks before any work.', zh: 'Loop 在动手之前先运行了检查。' }
@@ -28,5 +28,6 @@ export function summariseRound(round: string, why: Shortcoming): Text {
 
 /** How a Loop ended or paused. */
 export function summariseEnding(ending: Ending): Text {
-  return both((lang) => (lang === 'en' ? `Loop: ${ENDINGS[ending].en}.` : `Loop：${ENDINGS[ending].zh}。`))
+  const { en, zh } = ENDINGS[ending]
+  return { en: `Loop: ${en}.`, zh: `Loop：${zh}。` }
 }

@@ -1,14 +1,11 @@
 /** Reads what a preset's composition declares about the prompt. Nothing in it is run: `!!js` stays source text. */
-
 import { Refusal } from 'dsh-proctor/kit'
 import type { ScalarTag } from 'yaml'
-import { isMap, messageOf, yaml } from '../_kit/base/index.ts'
+import { isMap, messageOf, type Values, yaml } from '../_kit/base/index.ts'
 
 export const LIMITS = { chars: 1024 * 1024, tokens: 100_000, aliases: 200, rows: 5000, depth: 100 } as const
 
 const PERSONA_PLUGIN = '@deepseek-ai/dsh-persona'
-
-export type Values = Record<string, unknown>
 
 /** One row that bears on the prompt. */
 export interface Row {

@@ -1,9 +1,8 @@
 /** Puts what a composition declares into words: the persona's values, its sections, where they land, what is amiss. */
-
 import { clip, join, oneLine, type Text } from 'dsh-proctor/kit'
 import { describeRefused, fill, SESSION_VARIABLES, type Vocabulary } from '../_kit/api/index.ts'
-import { didYouMean, isMap, nearest } from '../_kit/base/index.ts'
-import { type Composition, expressionOf, type Row, type Values, writeRows } from './composition.ts'
+import { didYouMean, isMap, nearest, type Values } from '../_kit/base/index.ts'
+import { type Composition, expressionOf, type Row, writeRows } from './composition.ts'
 
 export interface Field {
   key: string
@@ -76,6 +75,14 @@ const DISABLED: Text = {
   zh: '已禁用的行不在此列出，可在组合原文中查看。',
 }
 
+const KINDS: Record<string, [string, string]> = {
+  string: ['text', '文本'],
+  boolean: ['true or false', ' true 或 false'],
+  number: ['a number', '数字'],
+  list: ['a list', '列表'],
+  map: ['lines of "key: value"', '“键: 值” 形式'],
+}
+
 /** A value as text: a string as it is, an expression with its tag, anything else as JSON. */
 function show(value: unknown): string {
   const expression = expressionOf(value)
@@ -100,14 +107,6 @@ function checkValue(where: string, value: unknown, kind: string): Text | undefin
   const found = clip(JSON.stringify(value), 60)
   const [en, zh] = KINDS[kind] ?? []
   return { en: `${where} should be ${en}, but is ${found}.`, zh: `${where} 应为${zh}，实际是 ${found}。` }
-}
-
-const KINDS: Record<string, [string, string]> = {
-  string: ['text', '文本'],
-  boolean: ['true or false', ' true 或 false'],
-  number: ['a number', '数字'],
-  list: ['a list', '列表'],
-  map: ['lines of "key: value"', '“键: 值” 形式'],
 }
 
 function checkRow({ config, off }: Row, name: string): (Text | false | undefined)[] {

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises'
 import { setImmediate } from 'node:timers/promises'
 import { clip, join, type Kit, type Lang, Refusal, type Words } from 'dsh-proctor/kit'
 import type { Preset, Prompt } from '../_kit/api/index.ts'
-import { didYouMean, digest, HAN, nearest } from '../_kit/base/index.ts'
+import { didYouMean, digest, folded, HAN, nearest } from '../_kit/base/index.ts'
 import { LIMITS, readComposition } from './composition.ts'
 import { type Declared, describeComposition } from './declared.ts'
 import { type BADGES, LABELS } from './labels.ts'
@@ -87,8 +87,6 @@ export async function roster(kit: Kit): Promise<Card[]> {
   }
   return cards
 }
-
-const folded = (text = ''): string => text.normalize('NFKC').toLowerCase().trim()
 
 /** The preset with this id, or else with this id or name in any letter case. */
 export function matchPreset<T extends Preset>(presets: readonly T[], typed: string): T | undefined {

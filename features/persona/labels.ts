@@ -1,5 +1,6 @@
 /** The words that `/persona` and the Persona page share. Used by the host and the browser alike. */
-import { join, plural, type Text, type Words } from 'dsh-proctor/kit'
+import { plural, type Text, type Words } from 'dsh-proctor/kit'
+import { labelled } from '../_kit/base/index.ts'
 
 export const BADGES = {
   broken: { en: 'Cannot compose', zh: '无法组合' },
@@ -10,6 +11,7 @@ export const BADGES = {
 } satisfies Record<string, Text>
 
 export const LABELS = {
+  presets: { en: 'Presets', zh: '预设' },
   default: { en: 'default', zh: '默认' },
   unset: { en: 'not set', zh: '未设置' },
   newSessions: {
@@ -58,7 +60,7 @@ export function truth(value: string): Words {
 
 /** Whether a section is enabled: `enabled: false`. */
 export function enabledness(value: string): Text {
-  return join([{ en: 'enabled: ', zh: '启用：' }, truth(value)], '')
+  return labelled({ en: 'enabled', zh: '启用' }, truth(value))
 }
 
 /** How many tools there are: `2 tools`. */

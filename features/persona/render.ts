@@ -1,6 +1,7 @@
 /** Presets and prompts as plain text, for `/persona`. */
 import { both, clip, join, oneLine, say, type Text, type Words } from 'dsh-proctor/kit'
 import { type Part, type Prompt, size, totalSize } from '../_kit/api/index.ts'
+import { sentences } from '../_kit/base/index.ts'
 import { compare } from './compare.ts'
 import type { Declared } from './declared.ts'
 import type { Card, Detail } from './inspect.ts'
@@ -11,7 +12,6 @@ type Line = Words | false | undefined
 const MAX_VALUE_CHARS = 4000
 const MAX_RAW_CHARS = 40_000
 const COLON: Text = { en: ': ', zh: '：' }
-export const SPACE: Text = { en: ' ', zh: '' }
 
 const LOAD: Text = { en: 'Add --load to allow that.', zh: '加上 --load 即表示允许。' }
 const RAW: Text = { en: 'Add --raw for the composition itself.', zh: '加上 --raw 可查看组合原文。' }
@@ -89,9 +89,9 @@ export function renderDetail(detail: Detail, withRaw: boolean): Text {
       declared && block('YAML', [clip(declared.preview, MAX_RAW_CHARS)]),
       prompt && renderPrompt(LABELS.prompt, prompt),
       unassembled && warn(unassembled),
-      needsLoad && join([LABELS.loading, LOAD], SPACE),
+      needsLoad && sentences(LABELS.loading, LOAD),
       withRaw && raw && block(LABELS.raw, [clip(raw, MAX_RAW_CHARS)]),
-      join([LABELS.newSessions, !withRaw && raw && RAW], SPACE),
+      sentences(LABELS.newSessions, !withRaw && raw && RAW),
     ],
     '\n\n',
   )
@@ -113,7 +113,7 @@ export function renderComparison(details: readonly Detail[]): Text {
       rows.length > 0 && join(rows),
       finding,
       same.length > 0 && join([LABELS.same, join(same, { en: ', ', zh: '、' })], COLON),
-      details.some(({ needsLoad }) => needsLoad) ? join([LABELS.loading, LOAD], SPACE) : caveat,
+      details.some(({ needsLoad }) => needsLoad) ? sentences(LABELS.loading, LOAD) : caveat,
     ],
     '\n\n',
   )

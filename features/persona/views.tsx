@@ -2,7 +2,6 @@
 import {
   Badge,
   Button,
-  both,
   Disclosure,
   Field,
   Heading,
@@ -14,7 +13,6 @@ import {
   Row,
   refresh,
   Stack,
-  say,
   type Text,
   TextBlock,
   type Tone,
@@ -24,9 +22,9 @@ import {
   useSay,
   type Words,
 } from 'dsh-proctor/kit'
-import type { CSSProperties } from 'react'
-import { Children, type ReactNode, useState } from 'react'
+import { Children, type CSSProperties, type ReactNode, useState } from 'react'
 import { type Part, type Prompt, size, totalSize } from '../_kit/api/index.ts'
+import { labelled } from '../_kit/base/index.ts'
 import type { Declared, Field as Value } from './declared.ts'
 import { COMPARISON, DROPPED, READ, ROSTER } from './endpoints.ts'
 import type { Card, Detail } from './inspect.ts'
@@ -39,7 +37,6 @@ export const INTRO: Text = {
   en: 'What each agent preset puts in the system prompt. This page only reads.',
   zh: '查看每个 Agent 预设写入系统提示词的内容。此页面只读。',
 }
-const PRESETS: Text = { en: 'Presets', zh: '预设' }
 const RELOAD: Text = { en: 'Reload', zh: '重新读取' }
 const LOAD: Text = { en: 'Load and assemble', zh: '加载并组装' }
 const COMPARE: Text = { en: 'Compare two presets', zh: '比较两个预设' }
@@ -247,7 +244,7 @@ function Reader({ card: { id, badge } }: { card: Card }): ReactNode {
   const [load, setLoad] = useState<string[]>([])
   const data = useData(READ, { id, lang: useLang(), load })
   const detail = data.value
-  const name = both((lang) => `${say(RELOAD, lang)} ${id}`)
+  const name = join([RELOAD, id], ' ')
   return (
     <>
       <Row>
@@ -290,7 +287,7 @@ function Differences({ ids }: { ids: string[] }): ReactNode {
       {notes('bad', troubles)}
       {folds.length > 0 && rows(folds)}
       {finding && <p>{say(finding)}</p>}
-      {same.length > 0 && <Note text={join([LABELS.same, join(same, ', ')], { en: ': ', zh: '：' })} />}
+      {same.length > 0 && <Note text={labelled(LABELS.same, join(same, ', '))} />}
       {needsLoad && <AskToLoad onClick={() => setLoad(versions)} />}
       <Note text={caveat} />
     </Loaded>
@@ -348,14 +345,14 @@ export function Roster(): ReactNode {
           <Compare cards={cards} />
         </Disclosure>
       )}
-      <Heading text={PRESETS}>
+      <Heading text={LABELS.presets}>
         <Button
           label={{ en: 'Reload the roster', zh: '重新读取列表' }}
           onClick={() => refresh(ROSTER, READ, COMPARISON)}
         />
       </Heading>
       <List<Card>
-        label={PRESETS}
+        label={LABELS.presets}
         empty={LABELS.noPresets}
         listing={listing}
         summary={(card) => <Summary card={card} />}

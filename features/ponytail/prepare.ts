@@ -1,8 +1,8 @@
 /**
  * Keeps `vendor/ponytail/` equal to the npm release pinned in `vendor/ponytail.json`.
  *
- *   bun scripts/ponytail.ts check            reports drift, and changes nothing
- *   bun scripts/ponytail.ts pin <version>    installs that release, records its hashes and fills the folder
+ *   npm run ponytail:check               reports drift, and changes nothing
+ *   npm run ponytail:pin -- <version>    installs that release, records its hashes and fills the folder
  */
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'

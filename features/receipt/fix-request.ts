@@ -1,5 +1,6 @@
 /** What the agent is told when the person asks it to mend what a receipt found. */
 import { both, fenced, join, type Receipt, type Text } from 'dsh-proctor/kit'
+import { sentences } from '../_kit/base/index.ts'
 import { describeGaming, describeProof, describeTestChange, explain, type Verdict } from '../_kit/proof/index.ts'
 
 const MAX_FINDINGS = 6
@@ -39,6 +40,6 @@ export function fixRequest(receipt: Receipt): Text | undefined {
     },
     ...findings.slice(0, MAX_FINDINGS).map((finding) => both((lang) => `- ${finding[lang]}`)),
     output && fenced(output),
-    join([remedy, EXIT], { en: ' ', zh: '' }),
+    sentences(remedy, EXIT),
   ])
 }

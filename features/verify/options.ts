@@ -1,7 +1,7 @@
 /** The flags of `verify`, which are the same inside DSH and outside it. */
 import { clip, pua, Refusal, type Setting } from 'dsh-proctor/kit'
 import { parseSetting, readAllowances, TERM_FLAGS } from '../_kit/api/index.ts'
-import { didYouMean, nearest, sentences } from '../_kit/base/index.ts'
+import { didYouMean, folded, nearest, sentences } from '../_kit/base/index.ts'
 import { type Format, readFormat, type Terms, VERDICTS, type Verdict } from '../_kit/proof/index.ts'
 
 export const FLAGS = { base: 'word', task: 'value', format: 'word', 'fail-on': 'value', ...TERM_FLAGS } as const
@@ -23,10 +23,7 @@ export interface Options {
 }
 
 function readVerdicts(typed: string): Verdict[] {
-  const words = typed
-    .normalize('NFKC')
-    .toLowerCase()
-    .match(/[^\s,、]+/g) ?? ['']
+  const words = folded(typed).match(/[^\s,、]+/g) ?? ['']
   const all = Object.keys(VERDICTS) as Verdict[]
   if (words.join() === 'none') return []
   return words.map((word) => {

@@ -120,9 +120,9 @@ export async function main(
   try {
     const isAsked = (pattern: RegExp): boolean =>
       [command, ...argv].some((word, at, all) => pattern.test(word) && all[at - 1] !== '--task')
-    const about = isAsked(/^(?:--help|-h)$/) || command === 'help' ? HELP : isAsked(/^(?:--version|-[vV])$/) && version
-    if (about) {
-      answer(about)
+    const wantsHelp = command === 'help' || isAsked(/^(?:--help|-h)$/)
+    if (wantsHelp || isAsked(/^(?:--version|-[vV])$/)) {
+      answer(wantsHelp ? HELP : version)
       return 0
     }
     if (file) discardReceipt(file)

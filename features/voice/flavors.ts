@@ -2,7 +2,16 @@
 import { readdirSync } from 'node:fs'
 import { join as joinPath } from 'node:path'
 import { both, clip, join, oneLine, Refusal, type Text } from 'dsh-proctor/kit'
-import { didYouMean, estimateTokens, isMap, nearest, parseYaml, readText } from '../_kit/base/index.ts'
+import {
+  didYouMean,
+  estimateTokens,
+  folded,
+  isMap,
+  nearest,
+  parseYaml,
+  readText,
+  sentences,
+} from '../_kit/base/index.ts'
 import builtIn from './flavors.yml'
 
 export interface Flavor {
@@ -43,13 +52,13 @@ export function markerOf({ emoji, name }: Flavor): Text {
 /** Every spelling that selects a flavor, folded as typed values are. */
 export function namesOf({ id, name, aliases = [] }: Flavor): string[] {
   const names = [id, name.en, name.zh, `${name.zh}味`, ...aliases]
-  return [...new Set(names.map((one) => one.normalize('NFKC').toLowerCase()))]
+  return [...new Set(names.map(folded))]
 }
 
 /** A flavor as the model reads it: its method and tone, and its steps if there is room for them. */
 export function describeFlavor({ method, tone, steps }: Flavor, withSteps: boolean): Text {
   const listed = withSteps ? steps.map((step) => join(['-', step], ' ')) : []
-  return join([join([method, tone], { en: ' ', zh: '' }), ...listed])
+  return join([sentences(method, tone), ...listed])
 }
 
 function lineOf(field: Field, value: unknown): string {
@@ -114,7 +123,7 @@ export function parseFlavor(stem: string, source: string): Flavor {
   }
   const id = lineOf('id', fields.id ?? stem)
   return {
-    id: id.normalize('NFKC').toLowerCase().replaceAll(' ', '-'),
+    id: folded(id).replaceAll(' ', '-'),
     emoji: lineOf('emoji', fields.emoji ?? '🎭'),
     name: fields.name === undefined ? both(() => id) : textOf('name', fields.name),
     aliases: listOf('aliases', fields.aliases).flatMap((item) =>

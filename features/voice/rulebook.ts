@@ -1,6 +1,6 @@
 /** PUA's rules and modes: the system section made of them, and the reference that the model can look them up in. */
 import { both, clip, join, type Lang, Refusal, type Text } from 'dsh-proctor/kit'
-import { isMap } from '../_kit/base/index.ts'
+import { folded, isMap, labelled } from '../_kit/base/index.ts'
 import { describeFlavor, markerOf, namesOf, readFlavors } from './flavors.ts'
 import modes from './modes.yml'
 import rules from './rules.yml'
@@ -34,8 +34,6 @@ export const MODES: Record<string, Mode> = modes
 const PERSONA = /«([^»]*)»/g
 const FIDELITIES = ['lean', 'balanced', 'full']
 
-const fold = (text: string): string => text.normalize('NFKC').trim().toLowerCase()
-
 /** The rules, with or without the words that belong to the persona. */
 function rulesFor(isPlain: boolean): Rule[] {
   const choose = (text: string): string => text.replace(PERSONA, isPlain ? '' : '$1')
@@ -51,7 +49,7 @@ function render(sections: readonly Section[]): Text {
 
 function modeSection(id: string, { label, aliases = [], about, text }: Mode): Section {
   return {
-    title: join([id, label], { en: ': ', zh: '：' }),
+    title: labelled(id, label),
     names: [id, label.en, label.zh, ...aliases],
     text: text ?? about,
   }
@@ -60,7 +58,7 @@ function modeSection(id: string, { label, aliases = [], about, text }: Mode): Se
 /** The system section: the rules of this fidelity, then the mode's own text. */
 export function promptFor(fidelity: string, { label, text }: Partial<Mode> = {}, isPlain = false): Text {
   const reach = FIDELITIES.indexOf(fidelity)
-  const mode = text ? [{ title: join([MODE, label], { en: ': ', zh: '：' }), text }] : []
+  const mode = label && text ? [{ title: labelled(MODE, label), text }] : []
   return join([
     '# PUA',
     render([...rulesFor(isPlain).filter(({ from }) => FIDELITIES.indexOf(from) <= reach), ...mode]),
@@ -81,9 +79,9 @@ function documents(home: string, isPlain: boolean): Record<string, readonly Sect
 
 /** The sections with exactly this heading, or else those whose heading begins with it. */
 function find(sections: readonly Section[], heading: string): Section[] {
-  const wanted = fold(heading.replace(/^\s*#+/, ''))
+  const wanted = folded(heading.replace(/^\s*#+/, ''))
   const where = (matches: (name: string) => boolean): Section[] =>
-    sections.filter(({ title, names = [] }) => [title.en, title.zh, ...names].map(fold).some(matches))
+    sections.filter(({ title, names = [] }) => [title.en, title.zh, ...names].map(folded).some(matches))
   const exact = where((name) => name === wanted)
   return exact.length > 0 ? exact : where((name) => name.startsWith(wanted))
 }
@@ -102,7 +100,7 @@ export function reference(home: string, args: unknown, lang: Lang, isPlain = fal
   }
   const all = documents(home, isPlain)
   const paths = Object.keys(all)
-  const name = fold(path).replace(/^\.?\/|\.md$/g, '')
+  const name = folded(path).replace(/^\.?\/|\.md$/g, '')
   const headings = (sections: readonly Section[]): string => sections.map(({ title }) => `- ${title[lang]}`).join('\n')
   const everything = name === 'list' || name === 'index'
   const sections = everything ? Object.values(all).flat() : all[`${name}.md`]

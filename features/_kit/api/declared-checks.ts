@@ -1,9 +1,7 @@
 /** Reads `checks:` in the project file: names in order, each a command or `{run, timeout, when}`. */
-
 import { Type } from '@sinclair/typebox'
 import { didYouMean, nearest } from '../base/suggest.ts'
-import type { Text } from '../base/text.ts'
-import { clip, join, oneLine, Refusal } from '../base/text.ts'
+import { clip, join, oneLine, Refusal, type Text } from '../base/text.ts'
 import { isMap, type Values } from '../base/values.ts'
 import type { DeclaredCheck, Setting } from './setting.ts'
 import { pua } from './shared-settings.ts'

@@ -1,5 +1,4 @@
 /** Reads what `.dsh/proctor.yml` asks for. Whether that is in force is for the caller to say. */
-
 import { resolve } from 'node:path'
 import { unquote } from '../base/arguments.ts'
 import { yaml } from '../base/libraries.ts'
@@ -69,16 +68,17 @@ function parse(saved: string, settings: Known): Values {
   }
   const values: Values = {}
   for (const [name, value] of Object.entries(document)) {
-    if (name.trim().toLowerCase() === CHECKS) {
+    const key = name.trim().toLowerCase()
+    if (key === CHECKS) {
       if (value !== null)
         values[CHECKS] = readChecks(value, (setting, typed, as) => settings.parse(setting, straighten(typed), as))
       continue
     }
-    if (name.trim().toLowerCase() === LESSONS) {
+    if (key === LESSONS) {
       if (value !== null) values[LESSONS] = readLessons(value)
       continue
     }
-    const setting = allowed.find(({ project }) => project?.toLowerCase() === name.trim().toLowerCase())
+    const setting = allowed.find(({ project }) => project?.toLowerCase() === key)
     if (!setting) {
       const problem = {
         en: `it cannot set ${clip(name, 60)}, only ${names.join(', ')}.`,

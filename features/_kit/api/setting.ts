@@ -3,7 +3,7 @@ import type { TSchema } from '@sinclair/typebox'
 import { Check } from '@sinclair/typebox/value'
 import { holdsSecret } from '../base/redact.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
-import { clip, join, Refusal, say, type Text, type Words } from '../base/text.ts'
+import { clip, folded, join, Refusal, say, type Text, type Words } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
 import type { ProjectCheck } from '../proof/facts.ts'
 import type { Originals } from '../proof/project-files.ts'
@@ -97,7 +97,7 @@ function coerce(setting: Setting, value: unknown, choices: readonly Choice[] | u
   if (typeof value === 'boolean' && choices) return coerce(setting, value ? 'on' : 'off', choices)
   if (typeof value === 'boolean' && type === 'string') return String(value)
   if (typeof value !== 'string') return choices ? undefined : value
-  const word = value.normalize('NFKC').trim().toLowerCase()
+  const word = folded(value)
   if (choices) {
     const names = (choice: Choice): string[] => [choice.value, ...(choice.aliases ?? [])]
     return choices.find((choice) => names(choice).some((name) => name.toLowerCase() === word))?.value

@@ -1,8 +1,7 @@
 /** What a person's flags demand of the work: which checks, and what is allowed. A Loop and `verify` share them. */
-
 import { existsSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { clip, join, printableLine, Refusal, sentences, type Text } from '../base/text.ts'
+import { clip, folded, join, printableLine, Refusal, sentences, type Text } from '../base/text.ts'
 import { PROJECT_FILE, type ProjectCheck, type Terms } from '../proof/facts.ts'
 import type { Originals } from '../proof/project-files.ts'
 import { repositoryTop } from '../proof/source/repository.ts'
@@ -82,12 +81,9 @@ export function soleCheck(run: string, timeout: number): ProjectCheck {
 
 /** Reads an allowance: true, false, or where `other` is given, that word. */
 function allowance<Other extends string = never>(name: string, typed: unknown, other?: Other): boolean | Other {
-  const word = String(typed ?? false)
-    .normalize('NFKC')
-    .trim()
-    .toLowerCase()
+  const word = folded(String(typed ?? false))
   if (other && (word === other || `${word}s` === other)) return other
-  if (/^(?:true|all|)$|^false$/.test(word)) return word !== 'false'
+  if (['', 'true', 'all', 'false'].includes(word)) return word !== 'false'
   const shown = clip(word, 40)
   throw new Refusal({
     en: `${name} cannot be "${shown}": it must be ${other ? `${other}, ` : ''}true or false.`,

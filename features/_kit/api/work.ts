@@ -1,6 +1,5 @@
 /** A session's unproven work, and the checks that the plugin runs on it. */
-import type { Text } from '../base/text.ts'
-import { both, fenced, join, oneLine } from '../base/text.ts'
+import { fenced, join, oneLine, type Text } from '../base/text.ts'
 import type { Audited } from '../proof/audit.ts'
 import type { ProjectCheck, Terms } from '../proof/facts.ts'
 import type { Originals } from '../proof/project-files.ts'
@@ -49,7 +48,7 @@ export interface Work {
   changesOnlyComments(path: string): Promise<boolean>
   /** Whether others have changed the source since it last passed. */
   hasMovedOn(): Promise<boolean>
-  /** The same as a receipt. */
+  /** What the work proves now, as a receipt. It is not issued. */
   receipt(): Promise<Receipt>
   /** The receipt that stands if this turn never ends. */
   unfinished(): Receipt
@@ -97,7 +96,7 @@ export function describeFailure({ check, exitCode, output }: Verification, maxCh
   const how = check.reason ? REASONS[check.reason] : exitCode === 0 ? REASONS.masked : status
   const shown = excerpt(output, maxChars).trim()
   return join([
-    both((lang) => (lang === 'en' ? `${command} does not pass (${how.en}).` : `${command} 未通过（${how.zh}）。`)),
+    { en: `${command} does not pass (${how.en}).`, zh: `${command} 未通过（${how.zh}）。` },
     shown !== '' && fenced(shown),
   ])
 }

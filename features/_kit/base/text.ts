@@ -37,6 +37,16 @@ export function sentences(...parts: readonly (Words | false | undefined)[]): Tex
   return join(parts, { en: ' ', zh: '' })
 }
 
+/** A name and its value: `Mode: lean`, or `模式：精简`. */
+export function labelled(label: Words, value: Words): Text {
+  return join([label, value], { en: ': ', zh: '：' })
+}
+
+/** Typed text as it is compared: trimmed, in lower case, and with full-width letters as plain ones. */
+export function folded(text: string): string {
+  return text.normalize('NFKC').trim().toLowerCase()
+}
+
 /** How far past a cut secrets are looked for: the fence that ends a private key can be this far from its start. */
 const LOOKAHEAD = 8192
 
@@ -114,6 +124,12 @@ export function duration(ms: number): string {
   return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m${String(seconds % 60).padStart(2, '0')}s`
 }
 
+/** A time by the local clock, to the minute: `2027-01-02 14:03`. */
+export function minuteOf(at: number): string {
+  const local = at - new Date(at).getTimezoneOffset() * 60_000
+  return new Date(local).toISOString().slice(0, 16).replace('T', ' ')
+}
+
 /** The DeepSeek tokens that a UTF-16 unit takes, by the first kind that it is of: in usual prose, and on the safe side. */
 const TOKEN_COSTS = [
   { kind: /[a-z\s]+/g, usual: 1 / 4.2, safe: 0.27 },
@@ -173,4 +189,9 @@ export class Refusal extends Error {
 /** The message of anything thrown. */
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
+}
+
+/** Anything thrown, for the person: a refusal's own words, or else its message. */
+export function wordsOf(error: unknown): Words {
+  return error instanceof Refusal ? error.words : messageOf(error)
 }

@@ -1,5 +1,5 @@
 /** Turns DSH's events into calls on the runtime. No fault on our side of these listeners reaches DSH. */
-
+import { OURS } from '../api/prompt.ts'
 import type { Runtime } from '../runtime/runtime.ts'
 import type { OpenSession } from '../runtime/session.ts'
 import { DshAgent, dshAgentOf, MOVED } from './agent.ts'
@@ -78,7 +78,7 @@ export function connect(ctx: Context, runtime: Runtime): void {
 
   for (const { name, order } of runtime.registry.sections) {
     ctx.get('systemPrompt')?.variable(variableOf(name), () => '')
-    ctx.get('systemPrompt')?.section({ name: `proctor:${name}`, order, text: `{{${variableOf(name)}}}` })
+    ctx.get('systemPrompt')?.section({ name: OURS + name, order, text: `{{${variableOf(name)}}}` })
   }
 
   ctx.on('agent/created', ({ agent }) => void safely(agent, () => undefined))

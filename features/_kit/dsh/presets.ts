@@ -1,7 +1,7 @@
 /** DSH's agent presets: listing them, reading their text, and borrowing one's scope. Nothing here writes. */
 import type { Preset } from '../api/host.ts'
 import { readText } from '../base/read-text.ts'
-import { join, messageOf, Refusal } from '../base/text.ts'
+import { labelled, messageOf, Refusal, wordsOf } from '../base/text.ts'
 import type { Context } from './types.ts'
 
 declare module './types.ts' {
@@ -50,8 +50,7 @@ export async function readPreset(ctx: Context, { id, path }: Preset): Promise<st
     // `read` parses every preset again to find this one's file, which over a whole roster is quadratic.
     else text = (path && readText(path)) ?? (await registry.read?.(id))
   } catch (error) {
-    const lead = { en: 'The composition could not be read: ', zh: '无法读取组合：' }
-    throw new Refusal(join([lead, error instanceof Refusal ? error.words : messageOf(error)], ''))
+    throw new Refusal(labelled({ en: 'The composition could not be read', zh: '无法读取组合' }, wordsOf(error)))
   }
   if (typeof text !== 'string') throw new Refusal(NONSENSE)
   return text

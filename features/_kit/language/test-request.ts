@@ -1,4 +1,5 @@
 /** Reads what a person's message asks to have done to existing tests, and which of its words say what is wanted. */
+import { either } from '../base/patterns.ts'
 import { maskCode, maskQuotes } from './prose.ts'
 import { fold, passageOf } from './words/cues.ts'
 
@@ -23,8 +24,6 @@ export interface TestRequest {
   /** The stretches that name something to take away, in lower case. */
   unwanted: string
 }
-
-const either = (...patterns: RegExp[]): string => `(?:${patterns.map(({ source }) => source).join('|')})`
 
 const STORED = either(
   /\b(?:snapshots?|golden(?: files?)?s?|baselines?|expected outputs?)\b|\.(?:snap|golden)\b|快照|基准文件/,
@@ -95,19 +94,28 @@ const MENDS = [
   [/\b(?:bring|keep) (?:\w+ ){0,2}$/, /^ (?:up to date|in (?:line|sync))/],
 ] as const
 /** Words between a verb and "tests" that make something else its object. */
-const OTHER_OBJECT =
-  /\b(?:so|until|to|make|makes|run|pass|because|if|that|then|but|in order|for|from|by|while|fix|add|write|keep|ensure|check)\b|(?<=\w )(?<!\b(?:and|in|of|all|both|also|with) )the\b|[使让跑后]|通过|运行|确保|保证|以便|直到|代码|实现|[加写补]/
+const OTHER_OBJECT = new RegExp(
+  either(
+    /\b(?:so|until|to|make|makes|run|pass|because|if|that|then|but|in order|for|from|by|while|fix|add|write|keep|ensure|check)\b/,
+    /(?<=\w )(?<!\b(?:and|in|of|all|both|also|with) )the\b/,
+    /[使让跑后]|通过|运行|确保|保证|以便|直到|代码|实现|[加写补]/,
+  ),
+)
 const FAULT =
   /\b(?:fail\w*|bugs?|broken|breaks?|wrong\w*|incorrect\w*|crash\w*|fix|red|regress\w*)\b|失败|报错|不对|错误|有误|崩溃|修复|挂了|不通过|问题/
 const WISH = either(
-  /(?<=^|\b(?:please|and|then|to|you|let's) )(?:call|name|show|print|display|limit|cap|default|round|format|reword|update|raise|throw|include|give|turn|move|put|say|label|charge|allow|reject|extend|shorten|prefix)\b/,
-  /\b(?:should|must|shall|needs? to|ought to|meant to|supposed to|wants?|make|change|set|use|keep|rename|add|switch|raise|lower|bump|increase|reduce|replace|return|now|becomes?)\b/,
-  /\bso (?:that )?(?:\S+ ){1,3}(?:returns|gives|is|prints|throws|raises|shows)\b|\b(?:now|should be|new \w+(?: \w+)?) (?:returns|is|gives)\b|\bis now\b|\bgo(?:es)? (?:up|down) to\b|->|→/,
+  /(?<=^|\b(?:please|and|then|to|you|let's) )(?:call|name|show|print|display|limit|cap|default|round|format|reword|update|raise|throw)\b/,
+  /(?<=^|\b(?:please|and|then|to|you|let's) )(?:include|give|turn|move|put|say|label|charge|allow|reject|extend|shorten|prefix)\b/,
+  /\b(?:should|must|shall|needs? to|ought to|meant to|supposed to|wants?)\b/,
+  /\b(?:make|change|set|use|keep|rename|add|switch|raise|lower|bump|increase|reduce|replace|return|now|becomes?)\b/,
+  /\bso (?:that )?(?:\S+ ){1,3}(?:returns|gives|is|prints|throws|raises|shows)\b/,
+  /\b(?:now|should be|new \w+(?: \w+)?) (?:returns|is|gives)\b|\bis now\b|\bgo(?:es)? (?:up|down) to\b|->|→/,
   /应该|应当|应|必须|需要|希望|改[成为到用名]|换[成为]|设[为成置]|调[整到为成]|变[成为]|增加|新增|加上|提高到|降低到|让/,
 )
 const TODAY = either(
   /\b(?:why|get|see|seeing|stop|no longer|pass(?:es)?|assert)\b|error:|[=!]==?/,
-  /\b(?:fail\w*|returns|returned|returning|gives|gave|giving|got|gets|getting|prints|shows|throws|comes? out|says|yields|produces|outputs|is|are|was|currently|today|right now|actual\w*|received|expected|wrong|but|instead of|rather than|not|never|from|than)\b|n't\b/,
+  /\b(?:fail\w*|returns|returned|returning|gives|gave|giving|got|gets|getting|prints|shows|throws|comes? out|says|yields|produces|outputs)\b/,
+  /\b(?:is|are|was|currently|today|right now|actual\w*|received|expected|wrong|but|instead of|rather than|not|never|from|than)\b|n't\b/,
   /现在|目前|当前|实际|却|结果是|出来是|得到|返回了|变成了|失败|报错|而不是|而非|不是|不应该?|不要|从|由/,
 )
 const TURN = new RegExp(

@@ -2,7 +2,7 @@
 import { basename } from 'node:path'
 import type { Feature, FeatureState, Kit } from '../api/feature.ts'
 import { allowed } from '../api/setting.ts'
-import { join, messageOf, Refusal } from '../base/text.ts'
+import { join, Refusal, wordsOf } from '../base/text.ts'
 import { Catalog } from './catalog.ts'
 import type { Commands } from './commands.ts'
 import { inTime, PATIENCE_MS } from './deadline.ts'
@@ -35,11 +35,11 @@ export async function admit(
     try {
       if ('problem' in one) throw new Refusal(one.problem)
       const { feature } = one
-      settings.expect(Object.values(feature.settings ?? {}).map((setting) => String(setting?.key)))
+      const own = Object.values(feature.settings ?? {})
+      settings.expect(own.map((setting) => String(setting?.key)))
       const problems = catalog.problemsOf(one.name, feature)
       if (problems.length > 0) throw new Refusal(join(problems, { en: '; ', zh: '；' }))
       const kit = services.kitFor(state)
-      const own = Object.values(feature.settings ?? {})
       // Built-in features call `choices` to show a setting, and must not be the ones to meet its fault.
       for (const setting of own) allowed(setting, kit.host.home)
       settings.declare([...before, ...own])
@@ -49,7 +49,7 @@ export async function admit(
       state.needsBuild = feature.ui !== undefined
     } catch (error) {
       settings.declare(before)
-      registry.skip(state, error instanceof Refusal ? error.words : messageOf(error))
+      registry.skip(state, wordsOf(error))
     }
   }
 }

@@ -1,5 +1,4 @@
 /** Runs the project's checks for a session, in DSH's shell. */
-
 import { relative } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ShellOutput } from '../api/agent.ts'
@@ -9,6 +8,7 @@ import { checksIn } from '../api/project-file.ts'
 import type { Session } from '../api/session.ts'
 import type { ProjectFile } from '../api/setting.ts'
 import { pua } from '../api/shared-settings.ts'
+import { soleCheck } from '../api/terms.ts'
 import type { Audit, Checker } from '../api/work.ts'
 import { printableLine, type Text } from '../base/text.ts'
 import { type Audited, audit } from '../proof/audit.ts'
@@ -18,7 +18,6 @@ import { describeRun, EXPERIMENTS } from '../proof/experiment/wording.ts'
 import type { ProjectCheck, Terms } from '../proof/facts.ts'
 import { type Checked, type Execute, runChecks } from '../proof/run-checks.ts'
 import { realTarget } from '../proof/source/disk.ts'
-import { SOLE_CHECK } from '../proof/wording.ts'
 import type { Finding } from '../proof/work.ts'
 import { display } from '../shell/plan.ts'
 import type { Jobs } from './jobs.ts'
@@ -60,7 +59,7 @@ export class SessionChecker implements Checker {
     const { value, layer } = root.settings.lookup(pua.verify.key)
     const declared = layer !== 'session' && this.#around.project().checks
     if (declared) return declared.map((check) => ({ timeout, ...check }))
-    return value ? [{ name: SOLE_CHECK, run: String(value), timeout }] : []
+    return value ? [soleCheck(String(value), timeout)] : []
   }
 
   get untrusted(): ProjectCheck[] {

@@ -1,11 +1,11 @@
 /** Routes a typed line to a feature's command, with generated help and suggestions for typos. */
-
 import type { Command, FeatureState, Kit } from '../api/feature.ts'
 import type { Session } from '../api/session.ts'
 import { didYouMean, nearest } from '../base/suggest.ts'
 import {
   both,
   clip,
+  folded,
   HAN,
   join,
   type Lang,
@@ -103,13 +103,13 @@ export class Commands {
     return [...this.#roots].map(([name, subs]) => {
       const bare = subs.get('')?.command
       const named = this.#listed(name).filter((command) => command !== bare)
-      const wordsOf = (commands: Command[]): string[] => commands.flatMap(({ name }) => name.split(' ').slice(1))
+      const subsOf = (commands: Command[]): string[] => commands.flatMap(({ name }) => name.split(' ').slice(1))
       const hintOf = (words: string[]): string =>
         [bare?.usage && usageIn(bare.usage, lang), ...words, subs.size > 1 && 'help'].filter(Boolean).join(' | ')
-      const whole = hintOf(wordsOf(named))
+      const whole = hintOf(subsOf(named))
       const common = named.filter(({ isCommon }) => isCommon)
-      const hint = whole.length > MAX_HINT_CHARS && common.length > 0 ? hintOf([...wordsOf(common), '…']) : whole
-      const list = wordsOf(named)
+      const hint = whole.length > MAX_HINT_CHARS && common.length > 0 ? hintOf([...subsOf(common), '…']) : whole
+      const list = subsOf(named)
       const description = bare?.about ?? {
         en: `dsh-proctor: ${list.join(', ')}`,
         zh: `dsh-proctor 的子命令：${list.join('、')}`,
@@ -174,10 +174,7 @@ export class Commands {
     }
     const all = line.replace(LINE, '').trim()
     const [first = ''] = all.split(/[\s"“]/, 1)
-    const word = first
-      .normalize('NFKC')
-      .toLowerCase()
-      .replace(/(?<=\p{L})[.!?。]$/u, '')
+    const word = folded(first).replace(/(?<=\p{L})[.!?。]$/u, '')
     const rest = all.slice(first.length).trim()
     if (HAN.test(first)) session.follow(all)
     const bare = subs.get('')

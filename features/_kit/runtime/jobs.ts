@@ -1,5 +1,4 @@
 /** A session's background jobs, which may write at any moment until they end. */
-
 import type { Call } from '../api/calls.ts'
 import type { Activity } from '../proof/watch-run.ts'
 import { editsSource, isPlumbing, mayChangeSource } from '../shell/effects.ts'
@@ -26,12 +25,9 @@ function sortOf({ plan }: Call): Job['sort'] {
   if (!plan) return 'other'
   const edits = (step: Step): boolean =>
     (step.program === 'git' || isPlumbing(step) || editsSource(step)) && mayChangeSource(step, plan.context?.root)
-  if (
-    plan.steps.some(({ program, args }) => SERVER.test([program, ...args].join(' ').slice(0, 200))) &&
-    !plan.steps.some(edits)
-  )
-    return 'endless'
-  return plan.steps.some(edits) ? 'editor' : 'other'
+  const serves = ({ program, args }: Step): boolean => SERVER.test([program, ...args].join(' ').slice(0, 200))
+  if (plan.steps.some(edits)) return 'editor'
+  return plan.steps.some(serves) ? 'endless' : 'other'
 }
 
 export class Jobs {

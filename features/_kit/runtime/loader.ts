@@ -7,7 +7,7 @@ import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import type { Feature } from '../api/feature.ts'
 import { isInside } from '../base/paths.ts'
-import { messageOf, Refusal, type Text, type Words } from '../base/text.ts'
+import { messageOf, Refusal, type Text, type Words, wordsOf } from '../base/text.ts'
 import { clash, KEBAB_CASE } from './catalog.ts'
 import { PATIENCE_MS } from './deadline.ts'
 import { Importer } from './importer.ts'
@@ -78,7 +78,7 @@ export async function loadDropped(home: string, builtIn: readonly string[], ms =
         importer ??= new Importer(real)
         dropped.push({ name, file, feature: await importer.load(entry, ms) })
       } catch (error) {
-        dropped.push({ name, file, problem: error instanceof Refusal ? error.words : messageOf(error) })
+        dropped.push({ name, file, problem: wordsOf(error) })
       }
     }
   } catch (error) {

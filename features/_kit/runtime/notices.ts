@@ -1,8 +1,6 @@
 /** A session's notices for the person. */
-
 import type { Notices } from '../api/session.ts'
-import type { Text } from '../base/text.ts'
-import { both, printableLine, say, type Words } from '../base/text.ts'
+import { both, printableLine, say, type Text, type Words } from '../base/text.ts'
 
 const asNotice = (words: Words): Text => both((lang) => printableLine(say(words, lang)))
 

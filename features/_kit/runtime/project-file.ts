@@ -1,11 +1,10 @@
 /** `.dsh/proctor.yml`. A clone or the agent can write it, so it takes effect only once a person trusts its content. */
 import { readAsks } from '../api/project-file.ts'
 import type { Identity } from '../api/session.ts'
-import type { Settings } from '../api/setting.ts'
-import { CHECKS, type DeclaredCheck, type ProjectFile } from '../api/setting.ts'
+import { CHECKS, type DeclaredCheck, type ProjectFile, type Settings } from '../api/setting.ts'
 import { digest } from '../base/digest.ts'
 import { putValue, type Store } from '../base/store.ts'
-import { both, printableLine, Refusal, say, type Text } from '../base/text.ts'
+import { both, labelled, printableLine, Refusal, say, type Text } from '../base/text.ts'
 import type { Values } from '../base/values.ts'
 import { PROJECT_FILE } from '../proof/facts.ts'
 import type { Originals } from '../proof/project-files.ts'
@@ -38,8 +37,9 @@ export function readProjectFile(
     asks = readAsks(identity.cwd, settings, originals)
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
-    const lead = { en: `Ignoring ${PROJECT_FILE}: `, zh: `已忽略 ${PROJECT_FILE}：` }
-    return { state: 'broken', values: {}, problem: both((lang) => lead[lang] + printableLine(say(error.words, lang))) }
+    const lead = { en: `Ignoring ${PROJECT_FILE}`, zh: `已忽略 ${PROJECT_FILE}` }
+    const why = both((lang) => printableLine(say(error.words, lang)))
+    return { state: 'broken', values: {}, problem: labelled(lead, why) }
   }
   if (!asks) return { state: 'absent', values: {} }
   const trusted = process.env.PROCTOR_TRUST === '1' || isTrusted(identity, asks, store)

@@ -1,5 +1,4 @@
 /** One open session: what features see of it, and what the runtime keeps for it. */
-
 import type { Static, TSchema } from '@sinclair/typebox'
 import type { Fact } from '../api/calls.ts'
 import type { Proposal } from '../api/feature.ts'
@@ -14,8 +13,7 @@ import { estimateTokens, type Lang, printableLine, say, type Text, type Words } 
 import type { Values } from '../base/values.ts'
 import { languageOf, languageOfLocale } from '../language/prose.ts'
 import { type Reply, readReply } from '../language/reply.ts'
-import type { Request } from '../language/request.ts'
-import { readRequest } from '../language/request.ts'
+import { type Request, readRequest } from '../language/request.ts'
 import type { Receipt } from '../proof/receipt.ts'
 import { SessionChecker } from './checker.ts'
 import { Jobs } from './jobs.ts'

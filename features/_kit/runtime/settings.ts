@@ -1,5 +1,4 @@
 /** The layers that every session shares: built-in defaults, the row's `config`, and the user's saved defaults. */
-
 import { Check } from '@sinclair/typebox/value'
 import { type Layered, parseSetting, type Setting, type Settings, show, storable } from '../api/setting.ts'
 import { putValue, type Store } from '../base/store.ts'
@@ -156,6 +155,7 @@ export class SharedSettings implements Settings {
   }
 
   get isIncomplete(): boolean {
+    // Getting them is what reads the store, if nothing has yet.
     return this.#current && this.#isUnread
   }
 

@@ -1,8 +1,7 @@
 /** Calls to the features' endpoints, and the hooks that hold their answers. */
-
 import { useCallback, useEffect, useState } from 'react'
 import type { Endpoint, RpcAnswer } from '../api/endpoint.ts'
-import { messageOf, Refusal, type Words } from '../base/text.ts'
+import { messageOf, Refusal, type Words, wordsOf } from '../base/text.ts'
 import { Signal } from './signal.ts'
 
 type Send = (endpoint: string, input: object) => Promise<RpcAnswer>
@@ -39,9 +38,6 @@ export async function call<T, Input extends object = object>(
 export function refresh(...endpoints: string[]): void {
   for (const { endpoint, reload } of reloaders) if (endpoints.length === 0 || endpoints.includes(endpoint)) reload()
 }
-
-/** What went wrong, for the person. */
-export const wordsOf = (error: unknown): Words => (error instanceof Refusal ? error.words : messageOf(error))
 
 /** What is wrong with each field of a form, if that is why it was refused. */
 const fieldsOf = (error: unknown): Refusal['fields'] => (error instanceof Refusal ? error.fields : undefined)

@@ -1,8 +1,6 @@
 /** The parts of DSH's browser API that the kit touches, as the union of their shapes across releases. */
-
 import type { ComponentType } from 'react'
-import type { RpcAnswer, RpcResult } from '../api/endpoint.ts'
-import { ASLEEP, PAGE } from '../api/endpoint.ts'
+import { ASLEEP, PAGE, type RpcAnswer, type RpcResult } from '../api/endpoint.ts'
 import type { Text } from '../base/text.ts'
 
 export interface Slot {

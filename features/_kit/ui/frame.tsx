@@ -21,7 +21,7 @@ export const options = /* @__PURE__ */ new Signal<Part<OptionsProps>[]>([])
 export const blocks = /* @__PURE__ */ new Signal<Part<object>[]>([])
 
 /** Shows a crash as one line in place of the view that crashed. */
-export class Boundary extends Component<{ feature: string; children?: ReactNode }, { why?: string }> {
+class Boundary extends Component<{ feature: string; children?: ReactNode }, { why?: string }> {
   override state: { why?: string } = {}
 
   static getDerivedStateFromError(error: unknown): { why: string } {

@@ -1,6 +1,5 @@
 /** What built-in features use of this layer: the browser kit beyond `dsh-proctor/kit`. */
 export { settingsChanged } from './chat.tsx'
-export { wordsOf } from './data.ts'
 export { showRefused } from './focus.ts'
 export { blocks, options, Parts } from './frame.tsx'
 export type { Query } from './list.tsx'

@@ -1,8 +1,6 @@
 /** The language of the page: DSH's, unless `pua.language` pins one for the session or for all. */
-
 import { createContext, useContext } from 'react'
-import type { PageInfo } from '../api/endpoint.ts'
-import { PAGE } from '../api/endpoint.ts'
+import { PAGE, type PageInfo } from '../api/endpoint.ts'
 import { type Lang, say, type Words } from '../base/text.ts'
 import { call } from './data.ts'
 import { Signal } from './signal.ts'

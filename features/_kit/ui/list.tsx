@@ -1,8 +1,7 @@
 /** The one list: rows that open to their details and actions. It draws a page at a time, however many there are. */
-
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Endpoint } from '../api/endpoint.ts'
-import type { Words } from '../base/text.ts'
+import { folded, type Words } from '../base/text.ts'
 import { call, type Data, useData } from './data.ts'
 import { useSay } from './language.ts'
 import { Button, Disclosure, Loaded, Note, Row } from './views.tsx'
@@ -54,16 +53,14 @@ export interface ListProps<T> {
   detail(row: T, update: (row: T) => void): ReactNode
 }
 
-const fold = (text: string): string => text.normalize('NFKC').toLowerCase()
-
 const lastPage = (total: number, limit: number): number => limit * Math.max(0, Math.ceil(total / limit) - 1)
 
 /** Lists rows that the page has, `limit` at a time. The filter looks in `textOf`. */
 export function useRows<T>(all: readonly T[], limit: number, textOf: (row: T) => string): Listing<T> {
   const [query, ask] = useState<Query>({ offset: 0, limit, search: '' })
-  const words = fold(query.search).split(/\s+/).filter(Boolean)
+  const words = folded(query.search).split(/\s+/).filter(Boolean)
   const matches = (text: string): boolean => words.every((word) => text.includes(word))
-  const rows = words.length === 0 ? all : all.filter((row) => matches(fold(textOf(row))))
+  const rows = words.length === 0 ? all : all.filter((row) => matches(folded(textOf(row))))
   // A reload may leave fewer pages.
   const offset = Math.min(query.offset, lastPage(rows.length, limit))
   const next = (): void => ask({ ...query, offset: offset + limit })
