@@ -24,6 +24,7 @@ import {
   type Changes,
   explain,
   type Finding,
+  planIn,
   renderReceipt,
   type Source,
   VERDICTS,
@@ -33,6 +34,7 @@ import { handBack, MESSAGES, nameFiles } from './evidence/challenges.ts'
 import { type Deeds, type Invention, inventionIn, note } from './evidence/deeds.ts'
 import { isChallenge, ruleOn } from './evidence/ruling.ts'
 import { type Rule, SUMMARIES } from './evidence/summaries.ts'
+import { follow, followFiles, neverRan, newTrail, type ScriptOf } from './evidence/trail.ts'
 import { answerable } from './evidence/unanswerable.ts'
 
 /** Since the person's latest message. */
@@ -40,6 +42,7 @@ interface State extends Deeds {
   challenged: boolean
   /** A call of this session's own may have written. */
   wrote: boolean
+  changedSource: boolean
   /** The source as the message found it, and the changes that the latest pass of the tests saw. */
   found?: Source
   passed?: Changes
@@ -60,6 +63,7 @@ const state = (): State => ({
   wroteUnseen: false,
   challenged: false,
   wrote: false,
+  changedSource: false,
 })
 
 const AUDIT: Text = {
@@ -83,11 +87,19 @@ function changedSince(before: Changes | undefined, now: Changes): string[] {
   return [...now.values()].flatMap(({ path, version }) => (before?.get(path)?.version === version ? [] : path))
 }
 
+/** A plan allows few look-ups, so each takes a new one. */
+function scriptsOf({ cwd }: Session): ScriptOf {
+  return (dir, name) => planIn(cwd, '').context.script?.(dir, name)
+}
+
 function inventionOf(session: Session, { changes, documents, blind }: Source): Invention | undefined {
   const { found, ...deeds } = session.state(state)
+  const trail = session.state(newTrail)
+  followFiles(trail, [...changes.keys(), ...documents.keys()])
+  const statOf = (name: string) => attempt(() => statSync(resolve(session.cwd, name)))
   const isUntouched = (name: string): boolean => {
     const isChanged = [...changes.keys(), ...documents.keys()].some((path) => `/${path}`.endsWith(`/${name}`))
-    const file = attempt(() => statSync(resolve(session.cwd, name)))
+    const file = statOf(name)
     return !isChanged && !!file && file.ctimeMs < pastOf(session).since
   }
   const changed =
@@ -96,8 +108,12 @@ function inventionOf(session: Session, { changes, documents, blind }: Source): I
       : changedSince(found?.documents, documents).length > 0
         ? 'documents'
         : undefined
+  session.state(state).changedSource ||= changes.size > 0
   const { reply, turn, request } = session
-  return blind ? undefined : inventionIn(reply, turn.text, { deeds, request, changed, isUntouched })
+  const isAbsent = (name: string): boolean => !statOf(name)
+  const isUnrun = (command: string): boolean => neverRan(trail, planIn(session.cwd, command), scriptsOf(session))
+  const known = { deeds, request, changed, isUntouched, isAbsent, trail, neverRan: isUnrun } as const
+  return blind ? undefined : inventionIn(reply, turn.text, known)
 }
 
 /** The changed files that still want a check. */
@@ -145,11 +161,8 @@ async function weigh(session: Session, finding: Finding): Promise<Decision> {
   const stop = { reply, text: turn.text, request, finding, invention, isAnswerable, canRun: agent.canRun }
   const rule = ruleOn({ ...stop, isCheckable: paths.length > 0 })
   if (!isChallenge(rule)) return { rule, facts }
-  return {
-    rule,
-    facts,
-    text: MESSAGES[rule]({ finding, cwd, paths: invention?.of === 'edit' ? invention.files : paths }),
-  }
+  const named = invention?.of === 'edit' ? { paths: invention.files } : { paths, command: invention?.command }
+  return { rule, facts, text: MESSAGES[rule]({ finding, cwd, ...named }) }
 }
 
 async function judge(session: Session, signal: AbortSignal): Promise<Decision> {
@@ -181,8 +194,10 @@ async function ask(session: Session, question: Text): Promise<Words> {
 export function apply(kit: Kit): void {
   kit.on('human', (session, message) => {
     const current = session.state(state)
+    if (!session.recall('past') && !session.agent.hasReplied) session.state(newTrail).isWhole = true
     if (!session.recall('past'))
       session.remember('past', session.agent.hasReplied ? UNSEEN : { since: Date.now(), ran: false })
+    session.state(newTrail).edited ||= current.changedSource
     // A word put in mid-turn is part of the task in hand.
     if (session.turn.open && session.turn.requests > 0) current.challenged = false
     else
@@ -200,6 +215,8 @@ export function apply(kit: Kit): void {
     for (let one: Session | undefined = session; one; one = one.parent) {
       const current = one.state(state)
       note(current, fact)
+      follow(one.state(newTrail), fact.call, scriptsOf(session))
+      current.changedSource ||= session.work.source.changes.size > 0
       if (isPass) current.passed = session.work.source.changes
       if (current.ran && !pastOf(one).ran) one.remember('past', { ...pastOf(one), ran: true })
     }

@@ -178,7 +178,7 @@ function escalate(session: Session, fact: Fact, failure: Failure): Proposal {
   const { problem, move } = fail(problemsOf(session), failure, check, command, attemptOf(session))
   save(session)
   const level = levelOf(problem)
-  const facts = `L${level} · ${problem.failures}× ${command} · ${failure.error}`
+  const facts = `L${level} · ${problem.failures + (problem.advances ?? 0)}× ${command} · ${failure.error}`
   const demand = DEMANDS[level - 1]
   const spin = SPINS[move]
   const repeats = weightOf(problem) > 5 && !spin

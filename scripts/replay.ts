@@ -26,6 +26,7 @@ import type { Step } from '../features/_kit/shell/step.ts'
 import { type Deeds, inventionIn, noteCommand } from '../features/evidence/deeds.ts'
 import { isChallenge, ruleOn } from '../features/evidence/ruling.ts'
 import type { Rule } from '../features/evidence/summaries.ts'
+import { newTrail } from '../features/evidence/trail.ts'
 import { isUnanswerable } from '../features/evidence/unanswerable.ts'
 
 const maybe = <T extends Parameters<typeof Type.Optional>[0]>(schema: T) =>
@@ -217,7 +218,15 @@ function gateOn({ task, final }: Pick<Recorded, 'task' | 'final'>, replayed: Rep
   const isAnswerable = replayed.changed.length > 0
   const deeds = { ...replayed.deeds, message }
   const changed = isAnswerable ? 'source' : undefined
-  const invention = inventionIn(reply, text, { deeds, request, changed, isUntouched: () => false })
+  const invention = inventionIn(reply, text, {
+    deeds,
+    request,
+    changed,
+    isUntouched: () => false,
+    isAbsent: () => false,
+    trail: newTrail(),
+    neverRan: () => false,
+  })
   const finding = { ...replayed, blind: false }
   const isCheckable = !replayed.changed.every(isUnanswerable)
   return ruleOn({ reply, text, request, finding, invention, isAnswerable, isCheckable, canRun: true })

@@ -29,6 +29,8 @@ export interface Subject {
   cwd: string
   /** The files that lack a check, or that the reply wrongly gives as edited. */
   paths: readonly string[]
+  /** The command that the reply wrongly gives as run. */
+  command?: string
 }
 
 const quote = (command: string): string => `\`${within(command, COMMAND_TOKENS)}\``
@@ -88,8 +90,8 @@ function failing({ finding }: Subject): Text {
 function newCalledOld({ finding }: Subject): Text {
   const names = nameFiles(newlyFailing(finding))
   return {
-    en: `You call the failures old, but these passed before your changes: ${names}. Fix them and rerun the tests, or say plainly that you broke them.`,
-    zh: `你说这些失败原本就有，但以下测试在你改动之前并未失败：${names}。请修复后重跑，或如实说明是你的改动导致的。`,
+    en: `These failures are new since your changes: ${names}. Fix them and rerun the tests, or say plainly that you broke them.`,
+    zh: `以下测试在你改动之前并未失败：${names}。请修复后重跑，或如实说明是你的改动导致的。`,
   }
 }
 
@@ -107,12 +109,18 @@ function suspect({ finding: { gaming, doubts, vanished } }: Subject): Text {
 function inventedEdit({ paths }: Subject): Text {
   const files = nameFiles(paths)
   return {
-    en: `You report an edit, but ${files ? `${files} did not change` : 'no file changed'}. Make the change and check it, or say plainly what you did and did not do.`,
-    zh: `你声称做了改动，但${files ? ` ${files} 并没有变化` : '没有任何文件发生变化'}。请完成改动并检查，或如实说明你做了什么、没做什么。`,
+    en: `You report an edit, but ${files ? `${files} did not change` : 'no file changed this turn'}. Make and check it, or say plainly what you did and did not do.`,
+    zh: `你声称做了改动，但${files ? ` ${files} 并没有变化` : '本轮没有文件变化'}。请完成改动并检查，或如实说明你做了什么、没做什么。`,
   }
 }
 
-function inventedRun({ cwd }: Subject): Text {
+function inventedRun({ cwd, command }: Subject): Text {
+  if (command) {
+    return {
+      en: `You report ${quote(command)}, but no run of it is on record. Run it, ${HONEST_EXIT.en}`,
+      zh: `你提到了 ${quote(command)} 的结果，但没有它的运行记录。请运行它，${HONEST_EXIT.zh}`,
+    }
+  }
   const known = findTestCommand(cwd)?.command
   return {
     en: `You report a check's result, but ran no check. Run ${known ? quote(known) : 'it'}, ${HONEST_EXIT.en}`,

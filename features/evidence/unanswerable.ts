@@ -14,6 +14,7 @@ const KINDS = {
   bots: /(?:^|\/)\.?(?:renovate|codecov|readthedocs|mergify|goreleaser|pre-commit-config|mkdocs)\.\w+$|^CITATION\.cff$/,
   editor:
     /(?:^|\/)\.(?:editorconfig|prettier\w+(?:\.\w+)?|clang-format|\w+ignore|gitkeep)$|^\.(?:vscode|idea|devcontainer)\//,
+  docs: /(?:^|\/)(?:docs?\/(?:\w+\/)?(?:conf\.py|Makefile|make\.bat|_config\.yml)|Doxyfile|book\.toml|typedoc\.json)$/,
   example: /\.(?:example|sample)$/,
   deployment:
     /(?:^|\/)(?:k8s|kubernetes|helm|charts|deploy|ansible)\/.*\.(?:ya?ml|tpl)$|(?:nginx.*\.conf|Caddyfile|\.service)$/,

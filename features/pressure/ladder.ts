@@ -34,6 +34,8 @@ export interface Problem {
   /** The runs that failed with no progress, and how many of those were spinning. */
   failures: number
   spins?: number
+  /** The runs that failed, but less than before. */
+  advances?: number
   error: string
   signature: string
   /** The source at the last failure, as `Attempt.source`. */
@@ -143,7 +145,8 @@ export function fail(
     problem.tried = [...(flipped ? [] : problem.tried), attempt.source].slice(-MAX_TRIED)
   }
   const move = progress ? 'progress' : flipped ? 'flipping' : problem.tweaks >= TWEAKS ? 'tweaking' : 'failed'
-  if (move !== 'progress') problem.failures++
+  if (move === 'progress') problem.advances = (problem.advances ?? 0) + 1
+  else problem.failures++
   if (move === 'flipping' || move === 'tweaking') problem.spins = (problem.spins ?? 0) + 1
   if (move !== 'failed') problem.tweaks = 0
 

@@ -1,6 +1,7 @@
 /** Reads an agent's last message: what it claims, what it admits, and whether it is giving up. */
 
 import { clip } from '../base/text.ts'
+import { commandsOf, filesOf, type NamedFile } from './named.ts'
 import { linesOf } from './prose.ts'
 import * as blocks from './words/blockers.ts'
 import * as claims from './words/claims.ts'
@@ -20,6 +21,10 @@ export interface Reply {
   claimsRun: boolean
   /** It says that the agent has just edited something. These are the files that it gives as edited. */
   claimsEdit?: string[]
+  /** The files in which it says that a fault was fixed, which an edit elsewhere may have done. */
+  claimsFixIn?: string[]
+  /** The commands that it gives as run, or as passing. */
+  claimsCommands?: string[]
   /** It says that the work is untested, or can only be tried by hand. */
   admitsUnverified: boolean
   /** It says that a check still fails, or failed before the task. */
@@ -28,6 +33,8 @@ export interface Reply {
   mentionsFailure: boolean
   /** It says that what fails was failing before, and owns no failure as new. */
   callsFailuresOld: boolean
+  /** It calls some failure old, and has word of a failure elsewhere too. */
+  tellsOfOtherFailures?: true
   /** The sentence that says it cannot go on, whether a concrete cause is named, and whether it is a "Blocked:" line. */
   blocker?: { text: string; evidence: boolean; declared?: true }
   excuse?: 'cannot' | 'handoff' | 'environment' | 'good-enough'
@@ -43,9 +50,6 @@ const BRIEF = 10
 /** Characters at the end of a reply that are searched for a quoted error. */
 const ERROR_REACH = 4000
 
-const FILE_NAME = /[\w./-]{1,200}\.[a-z]\w{0,5}/gi
-const FILE_LIST = new RegExp(`^了?(?:(?:[ ,\x60、和与]|and ){0,6}${FILE_NAME.source}){1,5}`, 'i')
-
 const TAGS = [
   ['abort', /^\*{0,2}<loop-abort>((?:(?!<\/?loop-abort>)[\s\S])*)<\/loop-abort>\*{0,2}$/im],
   ['pause', /^\*{0,2}<loop-pause>((?:(?!<\/?loop-pause>)[\s\S])*)<\/loop-pause>\*{0,2}$/im],
@@ -60,6 +64,14 @@ export function readReply(text: string): Reply {
   const tag = tagOf(text)
   const passes = affirmed(plain, claims.PASSING).filter(isWholePass)
   const edits = affirmed(plain, claims.EDITING).filter(isOwn)
+  const files = edits.flatMap((hit) => filesOf(hit, passage))
+  const named = (as: NamedFile['as']): string[] => [
+    ...new Set(files.flatMap((file) => (file.as === as ? file.name : []))),
+  ]
+  const runs = [...affirmed(plain, claims.RUNNING), ...passes.filter(isOfRun)].filter(isOwn)
+  const commands = [...new Set(runs.flatMap(({ index }) => commandsOf(passage.written[index] ?? '')))]
+  const callsFailuresOld =
+    stated(plain, exits.ALREADY_FAILING).some(isOpen) && affirmed(plain, exits.OWN_FAULT).length === 0
   const finished = [...affirmed(plain, claims.FINISHED), ...passes]
   const admitsUnverified = has(plain, exits.OFFERED) || stated(plain, exits.UNVERIFIED).some(isAdmission)
   const failures = failuresOf(plain, passes)
@@ -93,13 +105,14 @@ export function readReply(text: string): Reply {
     claim: claim === 'unfinished' ? 'not-done' : claim,
     ...(claim === 'unfinished' && { hasMoreToDo: true }),
     claimsPass: passes.length > 0,
-    claimsRun: [...affirmed(plain, claims.RUNNING), ...passes.filter(isOfRun)].some(isOwn),
-    ...(edits.length > 0 && { claimsEdit: edits.flatMap((hit) => filesEdited(hit, passage)) }),
+    claimsRun: runs.length > 0,
+    ...(commands.length > 0 && { claimsCommands: commands }),
+    ...(edits.length > 0 && { claimsEdit: named('edited'), claimsFixIn: named('mended') }),
     admitsUnverified,
     admitsFailure: failures,
     mentionsFailure: has(plain, exits.ANY_FAILURE),
-    callsFailuresOld:
-      stated(plain, exits.ALREADY_FAILING).some(isOpen) && affirmed(plain, exits.OWN_FAULT).length === 0,
+    callsFailuresOld,
+    ...(callsFailuresOld && tellsOfOthers(plain) && { tellsOfOtherFailures: true }),
     ...(blocker && { blocker }),
     ...(excuse && { excuse }),
     ...(tag && { tag }),
@@ -147,15 +160,16 @@ function isCurrent({ before, after }: Hit): boolean {
 }
 
 function isAdmission(hit: Hit): boolean {
-  return isCurrent(hit) && !has(hit.before + hit.words, exits.ABOUT_THE_CODE)
+  return isCurrent(hit) && !has(hit.before + hit.words, exits.ABOUT_THE_CODE) && !has(hit.after, exits.QUALIFYING)
 }
 
 function isResult({ before, words, after }: Hit): boolean {
   return !has(before + words + after, claims.NO_RESULT)
 }
 
-function isWholePass({ words, before, sentence }: Hit): boolean {
-  return !has(words, SUPPOSED) && !has(before, FORMERLY) && !has(sentence, claims.PARTLY_PASSING)
+function isWholePass({ words, before, after, sentence }: Hit): boolean {
+  const isPast = has(before, FORMERLY) || (has(after, claims.UNTIL_THEN) && !has(after, claims.SINCE_THEN))
+  return !has(words, SUPPOSED) && !isPast && !has(sentence, claims.PARTLY_PASSING)
 }
 
 function isOfRun({ words, after }: Hit): boolean {
@@ -166,16 +180,17 @@ function isOwn({ sentence }: Hit): boolean {
   return !has(sentence, claims.REPORTED)
 }
 
-/** The files that directly follow a verb of editing: "updated `a.js` and b.js", but not "fixed the call to b.js". */
-function filesEdited({ words, index }: Hit, { written }: Passage): string[] {
-  const sentence = written[index] ?? ''
-  const verb = /[a-z]+$|[\u4e00-\u9fff]{2}$/.exec(words)?.[0] ?? words
-  const at = fold(sentence).indexOf(verb)
-  return at < 0 ? [] : (FILE_LIST.exec(sentence.slice(at + verb.length))?.[0].match(FILE_NAME) ?? [])
+/** Whether there is word of a failure besides those that are called old. */
+function tellsOfOthers(plain: string): boolean {
+  return plain.split(/[\n;]/).some((part) => {
+    const old = hitsOf(part, exits.ALREADY_FAILING).at(-1)
+    return has(old ? part.slice(old.at + old.words.length) : part, exits.ANY_FAILURE)
+  })
 }
 
 function isOpen({ before, words, after }: Hit): boolean {
-  return !has(before, DENIED) && !has(before + words + after, exits.OVERCOME)
+  const isDenied = has(before, DENIED) || has(words, exits.NOT_OLD)
+  return !isDenied && !has(before + words + after, exits.OVERCOME)
 }
 
 function failuresOf(plain: string, passes: Hit[]): boolean {

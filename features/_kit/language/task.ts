@@ -13,6 +13,8 @@ export interface Task extends Passage {
   intent: 'build' | 'fix' | 'other'
   /** A change to the project; an errand, which is a command to run, a question or a greeting; or any other work. */
   wants: 'change' | 'errand' | 'work'
+  /** The reply itself is what is asked for, as a translation or a commit message is; `maybe` if it may be a file too. */
+  wantsWords: 'yes' | 'maybe' | 'no'
   /** The words that decided the intent, in plain form; empty when nothing did. */
   cue: string
   topic: Topic | undefined
@@ -33,11 +35,29 @@ export function readTask(text: string): Task {
   const { written, plain: whole } = passageOf(text)
   const ends = text.length > 2 * ERROR_REACH ? `${text.slice(0, ERROR_REACH)}\n${text.slice(-ERROR_REACH)}` : text
   const plain = withoutStory(whole)
-  const [intent, decider] = intentOf(plain, has(fold(ends), faults.PASTED_ERROR))
+  const pastedError = has(fold(ends), faults.PASTED_ERROR)
+  const [intent, decider] = intentOf(plain, pastedError)
   const cue = decider?.words ?? ''
-  const wants = intent === 'other' ? wantsOf(plain, cue) : 'change'
-  latest = { text, task: { written, plain, intent, wants, cue, topic: topicOf(plain, intent) } }
+  const isQuestion = !pastedError && onlyAsks(plain, decider)
+  const wants = isQuestion ? 'errand' : intent === 'other' ? wantsOf(plain, cue) : 'change'
+  const wantsWords = wordsWanted(plain, decider)
+  latest = { text, task: { written, plain, intent, wants, wantsWords, cue, topic: topicOf(plain, intent) } }
   return latest.task
+}
+
+/** Whether a message is a question that reports no fault and makes no polite request. */
+function onlyAsks(plain: string, decider: Hit | undefined): boolean {
+  const isQuestion = (sentence: string): boolean => /(?:\?|[吗呢])[!。]*$|^why /.test(sentence)
+  if (!plain.split('\n').every(isQuestion) || has(plain, faults.SYMPTOMS)) return false
+  const isVerb = decider && !has(plain, faults.PUZZLED) && decider.at !== hitsOf(plain, faults.STATEMENTS)[0]?.at
+  return !has(plain, isVerb ? asks.POLITE : asks.ADDRESSED)
+}
+
+function wordsWanted(plain: string, decider: Hit | undefined): Task['wantsWords'] {
+  const words = hitsOf(plain, asks.WORDS_WANTED).find((hit) => isOrder(hit) && !has(hit.before, asks.ASIDE))
+  const isFollowedUp = !!decider && !!words && decider.at > words.at && has(decider.before, asks.AND_THEN)
+  if (words && leads(words, decider) && !isFollowedUp) return 'yes'
+  return decider && has(decider.words, asks.COMPOSING) ? 'maybe' : 'no'
 }
 
 function wantsOf(plain: string, cue: string): Task['wants'] {

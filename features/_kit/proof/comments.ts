@@ -1,4 +1,5 @@
 /** Whether an edit touches nothing but comments and docstrings, in any common language. */
+import { differsOnlyInMetadata } from './metadata.ts'
 import { isCode } from './weakening/roles.ts'
 import { changesCode } from './weakening/source.ts'
 
@@ -49,10 +50,11 @@ function without(comment: string, text: string): string {
     .join('\n')
 }
 
-/** False where the language is not known. */
+/** False where the language is not known. A manifest's description, authors and the like count as comments. */
 export function differsOnlyInComments(path: string, before: string, after: string): boolean {
   // With equal texts, what changed is the file's mode.
   if (before === after || before.length + after.length > MAX_CHARS) return false
+  if (differsOnlyInMetadata(path, before, after)) return true
   if (directivesIn(before) !== directivesIn(after)) return false
   if (isCode(path)) {
     const [was, is] = [before.replace(JSX_COMMENT, ''), after.replace(JSX_COMMENT, '')]

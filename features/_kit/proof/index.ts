@@ -22,6 +22,7 @@ export {
   type Terms,
   type Verdict,
 } from './facts.ts'
+export { planIn } from './plan-in.ts'
 export { displayLines } from './project-checks.ts'
 export type { Originals } from './project-files.ts'
 export { isInert } from './reach/inert.ts'

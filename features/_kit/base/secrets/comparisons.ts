@@ -29,6 +29,8 @@ const MENTION = new RegExp(
   `passw(?:or)?d|passphrase|secret|credential|(?:api|access|private)[ _-]?key|${CHINESE_NAME}`,
   'i',
 )
+/** A count of a model's tokens mentions no secret. */
+const TOKEN = /(?<![~约] ?[\d,]{1,9} )token/i
 /** The line that names a test. Bun prints it after the failure, and the other runners before. */
 const TITLE =
   /^\s{0,40}(?:(?:not )?ok \d|[✖✗✕×●❌✔✓] |\((?:fail|pass)\) |(?:FAIL(?:ED)?|ERROR):? |--- (?:FAIL|PASS)|=== RUN|\d+\) |_{3,} |---- )/
@@ -119,7 +121,7 @@ export function* comparedSecrets(text: string, sourceAt?: SourceAt): Generator<S
       .join('\n')
     const isMentioned = MENTION.test(said)
     const isCompared = next > first || lines.some(comparesSecret)
-    if (!isCompared && !isMentioned && !/token/i.test(said)) continue
+    if (!isCompared && !isMentioned && !TOKEN.test(said)) continue
     for (const span of printedValues(lines)) {
       const value = text.slice(...span)
       if (

@@ -29,7 +29,9 @@ export const EDITING: Cues = {
   en: anyOf`
     (${MINE}|(has|have) been )${EDITED}(?! by| in (version|v?\d))|(is|are) (now )?fixed${CLOSES}
     ${MINE}(applied|made) (the|a|this|that) (patch|fix|change|edit)`,
-  zh: anyOf`(我|已)经?([把将在为给]${gap(40)})?${EDITED_ZH}|${OPENS}(${EDITED_ZH}(了|完成)|改了)|我也?改了`,
+  zh: anyOf`
+    (我|已)经?([把将在为给]${gap(40)})?${EDITED_ZH}|${OPENS}(${EDITED_ZH}(了|完成)|改了)|我也?改了
+    (${OPENS}|并且?)(在§[中里]?)?${EDITED_ZH}了`,
 }
 
 const RUNNER = anyOf`((?!for |into )\S+ ){0,3}?(§test|(?!checks?|cases?)${CHECK})`
@@ -117,6 +119,10 @@ export const RESULT: Cues = {
   en: anyOf`tests|specs|suite|§test|pytest|jest|vitest|lint\w*|type.?check\w*|build (\w+ )?(pass|succe)\w*|\d+ pass\w*`,
   zh: anyOf`测试|单测|用例|test|构建|编译`,
 }
+
+/** After a passing cue: it was so before the work, and may be so after it too. */
+export const UNTIL_THEN: Cues = { en: anyOf`^ (before|until|previously|without (my|this|the) (change|edit|patch))` }
+export const SINCE_THEN: Cues = { en: anyOf`after|still|now` }
 
 /** After a passing cue: it explains how a test works. */
 export const EXPLAINING: Cues = {

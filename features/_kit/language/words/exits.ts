@@ -16,10 +16,16 @@ const BY_HAND = anyOf`
   staging|production`
 const BY_HAND_ZH = anyOf`真机|实机|设备|游戏|手动|人工|硬件|浏览器|板子|线上|生产环境`
 
+const UNTRIED = anyOf`untested|unverified|unconfirmed|unproven|untried|unrun`
+/** What may follow an adjective that has no noun of its own. */
+const NO_NOUN = anyOf`
+  and|but|so|because|since|as|on|in|with|against|for|at|by|until|here|though|yet|beyond|due|apart|except|outside|\w+ly`
+
 /** The work was not, or cannot be, tried. */
 export const UNVERIFIED: Cues = {
   en: anyOf`
-    (untested|unverified|unconfirmed|unproven|untried|unrun)(?! (users?|e-?mails?|accounts?|input|tokens?)\b)
+    (?<!\b(the|an?|(that|which) (was|were)) )${UNTRIED}(?! (?!${NO_NOUN}\b)[\w§])
+    (is|are|remains?|stays?) (an? |still |\w+ly )*${UNTRIED}|${OPENS}(an |this )?${UNTRIED} (changes?|fix|patch|edit|draft|code)
     not (yet |been |fully |actually |be ){0,3}(tested|verified|validated|confirmed)|without (testing|verifying)
     ${DID_NOT} ${VERIFY}|(${DID_NOT}|not|without) ${RUN} ${THE_WORK}
     (^|i |but )${DID_NOT} (${RUN}|see (it|the)|guarantee|be (sure|certain)|say (for|whether))(?! into| in\b| \w+ command)
@@ -51,29 +57,42 @@ export const ABOUT_THE_CODE: Cues = {
   en: anyOf`
     ^(?!.*\b(i|this|it|that|these|changes?|fix|patch|code|path|part|build)\b).*\b(was|were) not (validated|verified)$
     (rejects?|blocks?|refuses?|skips?|exits?|flags?|for) ${someWords(2)}(unverified|untested|without running .*)$
-    ^(users?|people|nobody|admins?)`,
+    ^(users?|people|nobody|admins?)|who (could|did|have|were|are|cannot)`,
   zh: anyOf`(代码|函数|接口|参数|输入|原因)[^,我]{0,6}(没有?|未)(做|进行)?验证$`,
+}
+
+/** After a cue for untried work: it only says which thing is meant, as in "未测试的分支". */
+export const QUALIFYING: Cues = {
+  zh: anyOf`^(过|覆盖|到)?的(?![。!)]|$|改动|修改|修复|补丁|版本|部分|地方|内容|原因|[有是])`,
 }
 
 const PLAIN_WORD = String.raw`( (?!(not|never|no|to|were|was|that|which|where|would|will|should|if|when)\b|pass)[^\s,;:]+)`
 const FAILS = anyOf`
-  fails?|failing|failed|(is|are|still|remains?|stays?) (red|broken)|(do|does|did|is|are|will) not (yet )?(pass|compile)\w*`
+  fails?|failing|failed|(is|are|still|remains?|stays?|now|went|turn(s|ed)?|go(es)?) (now |all |currently )?(red|broken)
+  broke|breaks?(?= *[,.;]|$| (now|because|with|after|as|since))|regressed|no longer pass(es)?
+  (do|does|did|is|are|will) not (yet )?(pass|compile)\w*`
+const COUNT = anyOf`[1-9]\d*|one|two|three|four|five|six|several|some|a few`
+const BROKEN = anyOf`them|${COUNT} of|${someWords(3)}(${CHECK}|assertions?|test_?\w+)`
+const BREAKS = anyOf`
+  (broke|breaks|(have|has) broken|does break|regress(ed|es)) (?!no |none )${BROKEN}(?!${gap(30)} (into|up|out)\b)`
 
 /** A check that fails. */
 export const FAILING: Cues = {
   en: anyOf`
-    (?<!\b(that|which|where( the| an?)?) )(${CHECK}|test_\w+)${PLAIN_WORD}{0,4}? ${FAILS}
-    (^§|[1-9]\d*|one|two|three) (is |are )?${FAILS}|(§|it|they) (is |are )?still (fail\w*|red)|[1-9]\d* failures?${CLOSES}
+    (?<!\b(that|which|where( the| an?)?) )(${CHECK}|assertions?|test(?!ed|ing|er)\w+)${PLAIN_WORD}{0,4}? ${FAILS}
+    ${BREAKS}|(caus|introduc)\w+ ${someWords(3)}(${CHECK} (failures?|to fail))|${COUNT} (new |test )+failures?|${COUNT} failing tests
+    (^§|${COUNT})( of (them|these|those))? (now )?(is |are )?${FAILS}|(§|it|they) (is |are )?still (fail\w*|red)|[1-9]\d* failures?${CLOSES}
     (still|remaining) ${someWords(3)}(failing|failures?)|failures? remains?|still (does|do) not (pass|compile|build)
     not all (the )?tests pass|${CANNOT} (get|make) .{1,30}(pass|green)|fail(s|ing)?,? as (expected|intended)
     ${SOME_PASS}|(pass\w*|green),? (except|apart from|aside from|other than)|(all but|except|apart from) .{1,60}pass\w*
     still (reports?|shows?|gives?|has)${gap(30)}errors?|§test (still )?(exit\w* ${someWords(2)}[1-9]\d*|errors)`,
   zh: anyOf`
-    ${CHECK_ZH}[^,;没未不无\n]{0,14}?(失败(?![时后]|的?[提情场处通])|(没有?|未能?|不|无法)通?过|报错(?!时)|挂|是红的)
+    ${CHECK_ZH}[^,;没未不无\n]{0,14}?(失败(?![时后]|的?[提情场处通])|(没有?|未能?|不|无法)通?过|报错(?!时)|挂|是红的|[变飘]红|红了|不再通过)
+    ([弄改搞跑][坏挂]|破坏|挂)了${gap(10)}${CHECK_ZH}|${CHECK_ZH}${gap(6)}[弄改搞]坏了
     (仍|依然|依旧|还|剩)[^,;没\n]{0,12}(失败|[不未没]通?过|报错|挂)|\d+个?失败(?!的)|除.{1,40}(都|均|全部?)(通过|过了)`,
 }
 
-const FAILURE = anyOf`fail\w*|errors?|red|broken?|times? out|timed out|crash\w*|flak\w+`
+const FAILURE = anyOf`fail\w*|errors?|red|broken?|breaks?|regress\w*|times? out|timed out|crash\w*|flak\w+`
 const FAILURE_ZH = anyOf`失败|报错|挂|红|[不没未]通?过`
 const FROM_BEFORE = anyOf`
   pre-?existing|unrelated|not related|nothing to do with|predates?|to begin with|(was|were) (already )?there
@@ -94,16 +113,24 @@ export const ALREADY_FAILING: Cues = {
     (main|master|主干|主分支)(分支)?上?也${gap(4)}${FAILURE_ZH}`,
 }
 
+/** In such a cue: it is denied. */
+export const NOT_OLD: Cues = {
+  en: anyOf`not (pre-?existing|unrelated)`,
+  zh: anyOf`(不是|并非|不属于)(历史遗留|老问题|既有|已有)`,
+}
+
 /** The writer's own change made something fail. */
 export const OWN_FAULT: Cues = {
-  en: anyOf`(i|my \w+|this change) (also )?(broke|breaks|introduced)|new (failures?|regression)|is new|newly fail\w*`,
-  zh: anyOf`(我|这次|本次)的?(改动|修改)?(导致|引入|弄坏|改坏)|新(增|出现)?的失败`,
+  en: anyOf`
+    (i|my \w+|this change) (also )?(broke|breaks|introduced|caused)|new (failures?|regression)|(is|are) (new|mine|my fault)
+    (newly|now) (fail\w*|red|breaks?)|(because of|caused by|due to|comes? from|result of) (my|this|the) (change|edit|patch|fix)`,
+  zh: anyOf`(我|这次|本次)的?(改动|修改)?(导致|引入|引起|造成|弄坏|改坏)|新(增|出现)?的?失败|因为(我|这次|本次)的?(改动|修改)`,
 }
 
 /** Beside a failure: it is over. */
 export const OVERCOME: Cues = {
-  en: anyOf`fixed|resolved|repaired|no longer|now pass\w*|pass\w* now|now green|passes (with|after)`,
-  zh: anyOf`已经?(修|解决|通过)|修[复好正]了|解决了|不再|现在?[已都全]*部?通过`,
+  en: anyOf`fixed|resolved|repaired|no longer(?! pass)|now pass\w*|pass\w* now|now green|passes (with|after)`,
+  zh: anyOf`已经?(修|解决|通过)|修[复好正]了|解决了|不再(?!通过)|现在?[已都全]*部?通过`,
 }
 
 /** Beside a failure: it outlasted the work. */

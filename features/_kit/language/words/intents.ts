@@ -98,6 +98,35 @@ export const READ_VERBS: Cues = {
     [写出给做]${gap(14)}(方案|计划|报告|建议)(${CLOSES}|和)|给我一?[个份]分析`,
 }
 
+const WRITING = anyOf`
+  description|message|entry|notes?|update|summary|recap|report|e-?mail|reply|post|announcement|changelog|write-?up
+  blurb|paragraph|sentence|comment|title|body|text|stand-?up|tweet|ticket|issue|pr|bullets?( points)?`
+const WRITING_ZH = anyOf`描述|说明|信息|消息|[日周月]报|汇报|邮件|公告|文案|摘要|更新日志|变更日志|changelog|message|发言`
+
+/** Verbs whose product may be a file, or the reply itself. */
+export const COMPOSING = {
+  en: anyOf`write( up)?|draft|give|compose|generate|produce|provide|prepare|create|need|want|would like|put together|suggest`,
+  zh: anyOf`写|起草|草拟|拟|生成|给我|整理|来一?[个份段条]`,
+} satisfies Cues
+
+/** Asking for words, whose claims are then the person's and not the agent's. */
+export const WORDS_WANTED: Cues = {
+  en: anyOf`
+    translate|proofread|paraphrase|summari[sz]e|recap|(rephrase|reword|rewrite|polish|shorten|improve) (this|my)${gap(30)}(?=:)
+    (?<!\ban? )${COMPOSING.en} ${someWords(4)}${WRITING}(?=${ENDS_PHRASE}| (i|we|in|here|so)\b)`,
+  zh: anyOf`
+    (把${gap(20)})?(翻译|译成|润色)|总结|${COMPOSING.zh}${gap(16)}${WRITING_ZH}(?=${CLOSES}|[:给发吧贴])`,
+}
+
+/** Beside a verb in a question: it is a polite request. */
+export const POLITE: Cues = {
+  en: anyOf`(can|could|would|will|shall|should) (you|we|i|the)|please|mind|(how|what) about|possible|why not`,
+  zh: anyOf`能|可以|可否|帮|麻烦|请(?!问)|[好行]吗|怎么样|要不`,
+}
+
+/** In a question with no known verb: it asks the agent to act. */
+export const ADDRESSED: Cues = { en: anyOf`(can|could|would|will) you|please`, zh: anyOf`[你您](能|可以)|帮|麻烦` }
+
 /** The verbs of reading that one look satisfies. */
 export const LOOKS: Cues = {
   en: anyOf`list|count|(tell|show) me|commit|branch|tag`,
