@@ -147,7 +147,9 @@ function lastReceipt(kit: Kit, session: Session): Receipt | undefined {
   const { latest, standIn } = session.root.state(state)
   if (standIn) return standIn.receipt
   if (latest && (isEventful(latest) ? kit.store.problem : latest.checks.some(({ open }) => open))) return latest
-  return kit.store.latest<Receipt>('receipt', session.subject, 1)[0]?.data ?? latest
+  const stored = kit.store.latest<Receipt>('receipt', session.subject, 1)[0]?.data
+  // That a branch is as its base says nothing of the agent's work, which may be committed.
+  return (stored?.base && stored.verdict === 'unchanged' && latestReceipt(kit, session.subject)) || stored || latest
 }
 
 /** What stands in the place of a pass once the source has moved on. */

@@ -17,7 +17,15 @@ import {
   type Text,
   type Words,
 } from 'dsh-proctor/kit'
-import { type Audit, checksIn, defaultChecks, describeFailure, refuseIfBusy, soleCheck } from './_kit/api/index.ts'
+import {
+  type Audit,
+  checksIn,
+  defaultChecks,
+  describeFailure,
+  type JudgedChange,
+  refuseIfBusy,
+  soleCheck,
+} from './_kit/api/index.ts'
 import { type Audited, formatReceipt, type Originals } from './_kit/proof/index.ts'
 import { type Chosen, checksOnBase, termsOf } from './verify/checks.ts'
 import { FLAGS, MISTAKE, type Options, readOptions } from './verify/options.ts'
@@ -43,15 +51,15 @@ function checksOfSession(kit: Kit, session: Session, { verify }: Options, origin
 
 function auditOf(kit: Kit, session: Session, options: Options): Audit {
   const { base, task } = options
-  function choose(root: string, originals: Originals): Chosen {
-    if (base === undefined) return checksOfSession(kit, session, options, originals)
+  function choose(change: JudgedChange): Chosen {
+    if (base === undefined) return checksOfSession(kit, session, options, change.originals)
     // The workspace's project file is the branch's, so only the layers around it may have a say.
     const setting = (key: string): unknown => session.settings.overrides[key] ?? kit.settings.lookup(key).value
     const [run, timeout] = [String(setting(pua.verify.key)), Number(setting(pua.verificationTimeout.key))]
     const own = run ? { checks: [soleCheck(run, timeout)] } : undefined
-    return checksOnBase(options, { root, cwd: session.cwd, originals, settings: kit.settings, timeout, own })
+    return checksOnBase(options, { ...change, cwd: session.cwd, settings: kit.settings, timeout, own })
   }
-  return { base, task, terms: (root, originals) => termsOf(options, choose(root, originals), session.get(pua.proof)) }
+  return { base, task, terms: (change) => termsOf(options, choose(change), session.get(pua.proof)) }
 }
 
 async function verify(kit: Kit, session: Session, options: Options, signal: AbortSignal): Promise<Audited> {

@@ -86,6 +86,9 @@ export const RECEIPT_SCHEMA = object(
     head: id('The commit that was checked out, for verify and for a Loop.'),
     digest: id("Git's tree id for the files that were judged. With nothing uncommitted it is that of head."),
     uncommitted: mark('The files that were judged are not just those of head.'),
+    rewritten: maybe(
+      texts('The files of the branch that its checks rewrote, so that what passed is not what is merged.'),
+    ),
     shipped: maybe(oneOf('committed pushed', 'What the agent did with work that is not verified.')),
     changed: files('The first 100 changed source files.'),
     changedCount: count(),

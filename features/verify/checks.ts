@@ -1,16 +1,9 @@
 /** The checks for a branch. They come from the base, so that the branch cannot choose easier ones. */
 import { dirname, join, relative, sep } from 'node:path'
 import { both, pua, Refusal, say, type Text } from 'dsh-proctor/kit'
-import { checksIn, type Known, readAsks, soleCheck } from '../_kit/api/index.ts'
+import { checksIn, type JudgedChange, type Known, readAsks, soleCheck } from '../_kit/api/index.ts'
 import { printableLine, type Values } from '../_kit/base/index.ts'
-import {
-  findTestCommand,
-  type Originals,
-  PROJECT_FILE,
-  type ProjectCheck,
-  realTarget,
-  type Terms,
-} from '../_kit/proof/index.ts'
+import { findTestCommand, PROJECT_FILE, type ProjectCheck, realTarget, type Terms } from '../_kit/proof/index.ts'
 import { quoteWord } from '../_kit/shell/index.ts'
 import type { Options } from './options.ts'
 
@@ -20,11 +13,9 @@ export interface Chosen {
   from?: string
 }
 
-export interface Surroundings {
-  /** The top of the repository, and the folder in it where the person is. */
-  root: string
+export interface Surroundings extends JudgedChange {
+  /** The folder in the repository where the person is. */
   cwd: string
-  originals: Originals
   settings: Known
   /** In seconds, for a check that the project gives no timeout. */
   timeout: number
@@ -33,7 +24,7 @@ export interface Surroundings {
 }
 
 const UNUSABLE: Text = { en: `${PROJECT_FILE} on the base cannot be used: `, zh: `基线上的 ${PROJECT_FILE} 无法使用：` }
-const REMEDY: Text = { en: '. Fix it there, or give --verify.', zh: '。请在基线上修正它，或使用 --verify。' }
+const REMEDY: Text = { en: ' Fix it there, or give --verify.', zh: '请在基线上修正它，或使用 --verify。' }
 
 function asksIn(folder: string, { settings, originals }: Surroundings): Values {
   try {
@@ -41,7 +32,12 @@ function asksIn(folder: string, { settings, originals }: Surroundings): Values {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     throw new Refusal(
-      both((lang) => UNUSABLE[lang] + printableLine(say(error.words, lang)).replace(/[.。]$/, '') + REMEDY[lang]),
+      both(
+        (lang) =>
+          UNUSABLE[lang] +
+          printableLine(say(error.words, lang)).replace(/[^.。?？]$/, lang === 'en' ? '$&.' : '$&。') +
+          REMEDY[lang],
+      ),
     )
   }
 }
@@ -60,10 +56,14 @@ function fromTop(root: string, folder: string, { checks, from }: Chosen): Chosen
 
 /** `--verify`; else the nearest project file on the base that names checks; else the nearest test command there. */
 export function checksOnBase({ verify }: Options, around: Surroundings): Chosen {
-  const { root, originals, own } = around
+  const { root, changes, originals, own } = around
   const cwd = realTarget(around.cwd)
-  const folders = [cwd]
-  for (const folder of folders) if (folder !== root && folder !== dirname(folder)) folders.push(dirname(folder))
+  const above = [cwd]
+  for (const folder of above) if (folder !== root && folder !== dirname(folder)) above.push(dirname(folder))
+  // One package's checks cannot answer for a change in another.
+  const folders = above.filter((folder) =>
+    [...changes.keys()].every((path) => join(root, path).startsWith(folder + sep)),
+  )
   if (verify) return fromTop(root, cwd, { checks: [soleCheck(verify, around.timeout)] })
   for (const folder of folders) {
     const checks = checksIn(asksIn(folder, around), around.timeout)

@@ -1,6 +1,8 @@
 /** `dsh-proctor verify`: the verdict on a branch, with only Node and Git. */
+
+import { accessSync, appendFileSync, existsSync, constants as fileConstants, mkdirSync } from 'node:fs'
 import { constants } from 'node:os'
-import { resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import {
   clip,
   type Lang,
@@ -66,15 +68,14 @@ async function judge(
 ): Promise<Receipt | undefined> {
   if (options.base === undefined) throw new Refusal(NEEDS_BASE)
   const cwd = process.cwd()
-  const { work, base } = await openBranch(cwd, options.base, { run: runProgram, exclude })
+  const { work, base, originals } = await openBranch(cwd, options.base, { run: runProgram, exclude })
   const { root } = work
-  if (options.task) work.request(options.task)
   const settings = {
     all,
     parse: (setting: Setting, typed: unknown, name?: string) => parseSetting(setting, typed, '', name),
   }
   const timeout = pua.verificationTimeout.schema.maximum ?? 0
-  const chosen = checksOnBase(options, { root, cwd, originals: await work.originals(), settings, timeout })
+  const chosen = checksOnBase(options, { root, cwd, changes: work.source.changes, originals, settings, timeout })
   tell(describeStart(work, base, chosen))
   const runners: Runners = {
     signal,
@@ -88,10 +89,27 @@ async function judge(
       return runShell(command, scratch, timeout, signal)
     },
   }
-  const audited = await audit(work, termsOf(options, chosen, true), runners, { session: '', turn: 0, base })
+  const audited = await audit(work, termsOf(options, chosen, true), runners, {
+    session: '',
+    turn: 0,
+    base,
+    task: options.task,
+  })
   const red = audited?.receipt.verdict !== 'verified' && audited?.ran.findLast(({ check }) => check.outcome !== 'pass')
   if (red) tell(describeFailure(red, OUTPUT_CHARS))
   return audited?.receipt
+}
+
+/** A file that cannot be written is better refused before the checks than after them. */
+function checkWritable(file: string): void {
+  try {
+    mkdirSync(dirname(file), { recursive: true })
+    if (existsSync(file)) appendFileSync(file, '')
+    else accessSync(dirname(file), fileConstants.W_OK)
+  } catch (error) {
+    const why = messageOf(error)
+    throw new Refusal({ en: `PROCTOR_RECEIPT cannot be written: ${why}`, zh: `无法写入 PROCTOR_RECEIPT：${why}` })
+  }
 }
 
 /** Aborts at the first signal to stop, with its exit code for the reason, and exits at the second. */
@@ -134,6 +152,7 @@ export async function main(
       })
     }
     const options = readOptions(parseArgv(argv, FLAGS))
+    if (file) checkWritable(file)
     const signal = untilStopped()
     const receipt = await judge(options, settings, file ? [file] : [], signal, tell).catch((error) => {
       if (!signal.aborted) throw error
@@ -142,8 +161,8 @@ export async function main(
       tell(STOPPED)
       return Number(signal.reason)
     }
-    answer(formatReceipt(receipt, options.format))
     if (file) writeReceipt(file, receipt)
+    answer(formatReceipt(receipt, options.format))
     return Number(options.failOn.includes(receipt.verdict))
   } catch (error) {
     const fault = { en: `No verdict: ${messageOf(error)}`, zh: `没有结论：${messageOf(error)}` }

@@ -144,6 +144,69 @@ describe('dsh-proctor verify', () => {
     expect(await verdictOf(file('Be brief.', 'exit 0'))).toBe('suspect')
   })
 
+  test("takes nothing in a pull request's template for a request", async () => {
+    const made = await branch(passing, { 'sum.js': BROKEN, 'test/sum.test.js': TEST.replace('5', '-1') })
+    const template =
+      '<!--\r\nPlease update the tests.\r\n-->\r\n- [ ] Update the tests\r\n* [x] Add or update tests\r\nIn a later PR: update the tests.'
+    const verdictOf = async (task) => (await verify(made, '--proof', 'off', '--task', task)).verdict
+    expect([await verdictOf(template), await verdictOf(`Subtract, and update the tests.\n${template}`)]).toEqual([
+      'suspect',
+      'verified',
+    ])
+  })
+
+  test('does not verify a branch that passes only once its check has rewritten it', async () => {
+    const made = await branch(
+      { ...passing, '.dsh/proctor.yml': 'verify: sed -i s/-/+/ sum.js; node --test\n' },
+      { 'sum.js': BROKEN },
+    )
+    expect(await verify(made)).toMatchObject({ code: 1, verdict: 'unverified', gap: 'stale', rewritten: ['sum.js'] })
+  })
+
+  test.each([
+    [
+      'a version bump',
+      {
+        'div.js': 'exports.div = (a, b) => {\n  return a * b\n}\n',
+        'package.json': passing['package.json'].replace('{', '{ "version": "2.0.0",'),
+      },
+    ],
+    ['a tested edit', { 'div.js': 'exports.div = (a, b => {\n', 'sum.js': FIXED.replace('a + b', 'b + a') }],
+  ])('lets no broken file that no test loads pass beside %s', async (_, change) => {
+    const made = await branch({ ...passing, 'div.js': 'exports.div = (a, b) => {\n  return a / b\n}\n' }, change)
+    expect(await verify(made, '--verify', 'npm test')).toMatchObject({
+      gap: 'unexercised',
+      proof: { neverRun: [{ path: 'div.js' }] },
+    })
+  })
+
+  test("takes the checks that the ref has now, and a package's only for a change inside it", async () => {
+    const made = await branch(
+      { ...passing, 'a/.dsh/proctor.yml': 'verify: node x.js\n', 'a/x.js': '' },
+      { 'a/x.js': 'void 0\n' },
+    )
+    const inside = { root: made.at('a') }
+    expect((await verify(inside, '--proof', 'off')).command).toBe('cd ./a && node x.js')
+    made.act(
+      `git checkout -q main; echo 'verify: exit 7' > .dsh/proctor.yml; git commit -qam stricter; git checkout -q work; echo '1' >> sum.js`,
+    )
+    expect(await verify(inside, '--proof', 'off')).toMatchObject({ verdict: 'failed', command: 'exit 7' })
+    made.act('git tag main')
+    expect(await run(made.root, ['verify', '--base', 'main'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('refs/heads/main'),
+    })
+  })
+
+  test('is not put out by its own log in the checkout', async () => {
+    const made = await branch(failing, { 'sum.js': FIXED })
+    const { exitCode } = Bun.spawnSync(['sh', '-c', `${installed()} verify --base main >log.txt 2>&1`], {
+      cwd: made.root,
+      env: { ...process.env, PATH },
+    })
+    expect([exitCode, readFileSync(made.at('log.txt'), 'utf8')]).toEqual([0, expect.stringContaining('fixed 1')])
+  })
+
   test('puts a binary fixture back for the original tests', async () => {
     const test = TEST.replace('5', "require('node:fs').readFileSync('test/want.bin')[1]")
     const made = await branch(

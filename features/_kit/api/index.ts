@@ -29,4 +29,4 @@ export {
   type Totals,
   totalsOf,
 } from './totals.ts'
-export { type Audit, describeFailure } from './work.ts'
+export { type Audit, describeFailure, type JudgedChange } from './work.ts'

@@ -1,7 +1,7 @@
 /** A session's unproven work, and the checks that the plugin runs on it. */
 import { fenced, join, oneLine, type Text } from '../base/text.ts'
 import type { Audited } from '../proof/audit.ts'
-import type { ProjectCheck, Terms } from '../proof/facts.ts'
+import type { Changes, ProjectCheck, Terms } from '../proof/facts.ts'
 import type { Originals } from '../proof/project-files.ts'
 import type { LoopOutcome, Receipt } from '../proof/receipt.ts'
 import type { Checked, Verification } from '../proof/run-checks.ts'
@@ -15,13 +15,19 @@ export interface Order extends LoopOutcome {
   terms: Terms
 }
 
+/** The folder that is judged, its changed source, and what the base has in the place of what changed. */
+export interface JudgedChange {
+  root: string
+  changes: Changes
+  originals: Originals
+}
+
 /** What `verify` is asked to judge. */
 export interface Audit {
   /** A branch, tag or commit. Without one it is the session's unproven work. */
   base?: string
   task?: string
-  /** The terms, given the folder that is judged and what its changed files held on the base. */
-  terms(root: string, originals: Originals): Terms
+  terms(change: JudgedChange): Terms
 }
 
 export interface Work {

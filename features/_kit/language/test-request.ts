@@ -58,6 +58,8 @@ const NEGATION =
 /** What makes a verb part of a question, a story or a noun. */
 const NO_ORDER =
   /\b(?:why|how|what|when|whether|who|did|after|since|(?:should|shall|do|can) (?:i|we)|i(?:'ll| will))\b|\b(?:the|an?|this|that|my|your|last|is|are|be|looks?|i) $|为什么|怎么|是否|要不要|我(?:刚|已|来|会|自己)|(?<![帮给替])我$/
+/** What makes an order one for another day. */
+const PUT_OFF = /\b(?:later|follow-?up|next pr|(?:separate|another|future) (?:pr|change|commit))\b|后续|以后|稍后/
 const LEAVES_ALONE = new RegExp(
   either(
     new RegExp(
@@ -163,7 +165,12 @@ export function readTestRequest(text: string): TestRequest {
 
 function isOrder(before: string): boolean {
   const own = before.split(/\b(?:and|then|just)\b/).at(-1) ?? ''
-  return !NEGATION.test(own) && !NO_ORDER.test(own) && !/^\s*(?:why|how|what|should i)\b/.test(before)
+  return (
+    !NEGATION.test(own) &&
+    !NO_ORDER.test(own) &&
+    !PUT_OFF.test(before) &&
+    !/^\s*(?:why|how|what|should i)\b/.test(before)
+  )
 }
 
 /** The verb and what it acts on, which in Chinese may come first. */

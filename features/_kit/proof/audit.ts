@@ -3,7 +3,10 @@ import type { Site } from './experiment/trials.ts'
 import type { Terms } from './facts.ts'
 import { decidedBy, type Occasion, type Receipt, receiptOf } from './receipt.ts'
 import { type Execute, runChecks, type Verification } from './run-checks.ts'
+import { movedBetween } from './watch-run.ts'
 import type { Finding, Work } from './work.ts'
+
+const MAX_REWRITTEN = 100
 
 /** How to run things: a check in the workspace, and one in a scratch copy. */
 export interface Runners extends Omit<Site, 'root' | 'files'> {
@@ -17,15 +20,22 @@ export interface Audited {
   ran: Verification[]
 }
 
+/** A pull request's text without the comments and the checklist of its template, which its author did not write. */
+function withoutTemplate(task: string): string {
+  return task.replace(/<!--.*?(?:-->|$)/gs, '').replace(/^[ \t>]*(?:[-*+]|\d+\.)? *\[[ xX]?\].*/gm, '')
+}
+
 /** Runs every check that applies afresh, and proves a pass. Undefined if it was cancelled. */
 export async function audit(
   work: Work,
   given: Terms,
   { execute, ...site }: Runners,
-  occasion: Pick<Occasion, 'session' | 'workspace' | 'turn' | 'base'>,
+  { task, ...occasion }: Pick<Occasion, 'session' | 'workspace' | 'turn' | 'base'> & { task?: string },
 ): Promise<Audited | undefined> {
   const began = Date.now()
-  const { changes, documents } = await work.look()
+  if (task) work.request(withoutTemplate(task))
+  const source = await work.look()
+  const { changes, documents } = source
   const terms = { ...given, isAudit: true, checks: changes.size + documents.size > 0 ? given.checks : [] }
   const ran: Verification[] = []
   let finding: Finding | undefined
@@ -39,6 +49,10 @@ export async function audit(
   }
   if (site.signal.aborted) return undefined
   const facts = { requested: true, ...occasion, ...(await work.identity()), ...decidedBy(finding) } as const
-  const receipt = receiptOf(finding, { ...facts, durationMs: Date.now() - began, protectedChanges: [] })
+  // What passed after a fixer or a generator rewrote the branch is not what would be merged.
+  const rewritten = occasion.base ? movedBetween(source, finding.source).slice(0, MAX_REWRITTEN) : []
+  const isStale = rewritten.length > 0 && (finding.verdict === 'verified' || finding.verdict === 'unchanged')
+  const stale = isStale && ({ verdict: 'unverified', gap: 'stale', evidence: undefined, rewritten } as const)
+  const receipt = receiptOf(finding, { ...facts, ...stale, durationMs: Date.now() - began, protectedChanges: [] })
   return { receipt, finding, ran }
 }

@@ -1,9 +1,13 @@
 /** The work on a branch: all that differs from its merge base with another, uncommitted changes included. */
+import { resolve } from 'node:path'
 import { didYouMean, nearest } from '../base/suggest.ts'
 import { oneLine, Refusal, sentences, type Text } from '../base/text.ts'
+import { PROJECT_FILE } from './facts.ts'
+import type { Originals } from './project-files.ts'
 import { realTarget } from './source/disk.ts'
 import { Git, type RunProgram } from './source/git.ts'
 import { Repository } from './source/repository.ts'
+import { MAX_TEXT_BYTES } from './source/texts.ts'
 import { Work } from './work.ts'
 
 const NO_REPOSITORY: Text = {
@@ -27,21 +31,36 @@ const FETCH: Text = {
   zh: '请检查名称，或先用 git fetch 获取它。',
 }
 
-/** The latest commit that HEAD shares with `ref`, or a refusal with the remedy. */
-async function mergeBase(repository: Repository, git: Git, ref: string): Promise<string> {
-  const commit = await git.commit(ref)
+/** A branch that is open for judging. */
+export interface Branch {
+  work: Work
+  /** The merge base. */
+  base: string
+  /** The files as the base has them, but for project files, which are as the named ref has them now. */
+  originals: Originals
+}
+
+/** The commit that `ref` names, and the latest that HEAD shares with it, or a refusal with the remedy. */
+async function resolveRef(repository: Repository, git: Git, ref: string): Promise<{ tip: string; base: string }> {
+  const [commit, refs] = await Promise.all([git.commit(ref), git.names()])
+  const name = oneLine(ref, 100)
+  if (refs.some(([other, id]) => other === ref && id !== commit)) {
+    throw new Refusal({
+      en: `More than one branch or tag is named ${name}. Give its full name, such as refs/heads/${name}.`,
+      zh: `有多个分支或标签都叫 ${name}。请给出全名，例如 refs/heads/${name}。`,
+    })
+  }
   const base = commit && (await git.mergeBase(commit, 'HEAD'))
-  if (base) return base
+  if (base) return { tip: commit, base }
   if (!(await git.isUsable())) throw new Refusal(NO_GIT)
   if (!(await git.commit('HEAD'))) throw new Refusal(NO_COMMIT)
-  const name = oneLine(ref, 100)
   const { isShallow } = repository
   if (commit) {
     const apart = { en: `HEAD has no history in common with ${name}.`, zh: `HEAD 与 ${name} 没有共同的历史。` }
     const other = { en: 'Name the branch that this one came from.', zh: '请指定当前分支的来源分支。' }
     throw new Refusal(sentences(apart, isShallow ? DEEPEN : other))
   }
-  const names = await git.names()
+  const names = refs.map(([other]) => other)
   const renamed = { main: 'master', master: 'main' }[ref.replace(/^origin\//, '')]
   const near = [ref, renamed].flatMap((one) => [`origin/${one}`, one]).find((one) => one && names.includes(one))
   const unknown = {
@@ -51,16 +70,34 @@ async function mergeBase(repository: Repository, git: Git, ref: string): Promise
   throw new Refusal(sentences(unknown, didYouMean(near ?? nearest(ref, names)), isShallow ? DEEPEN : FETCH))
 }
 
+/** A commit's project files by absolute path, so that a branch gets no easier checks by starting before they came. */
+async function projectFilesOf(git: Git, top: string, commit: string): Promise<[string, string][]> {
+  const files = (await git.files(commit)) ?? []
+  const found = files.filter(
+    ({ name, version }) => `/${name}`.endsWith(`/${PROJECT_FILE}`) && !version?.startsWith('l'),
+  )
+  const texts = await git.texts(
+    found.map(({ id }) => id),
+    MAX_TEXT_BYTES,
+    MAX_TEXT_BYTES,
+  )
+  return found.flatMap(({ name, id }): [string, string][] =>
+    texts.has(id) ? [[resolve(top, name), texts.get(id) ?? '']] : [],
+  )
+}
+
 /** Opens the whole repository around `folder`, with the merge base for its base. The `exclude`d files are never source. */
 export async function openBranch(
   folder: string,
   ref: string,
   { run, exclude }: { run: RunProgram; exclude: readonly string[] },
-): Promise<{ work: Work; base: string }> {
+): Promise<Branch> {
   const repository = Repository.around(realTarget(folder))
   if (!repository) throw new Refusal(NO_REPOSITORY)
-  const base = await mergeBase(repository, new Git(repository, run), ref)
+  const git = new Git(repository, run)
+  const { tip, base } = await resolveRef(repository, git, ref)
   const work = new Work(repository.top, { run, exclude })
   await work.startFrom(base)
-  return { work, base }
+  const later = tip === base ? [] : await projectFilesOf(git, repository.top, tip)
+  return { work, base, originals: new Map([...(await work.originals()), ...later]) }
 }

@@ -102,6 +102,8 @@ export interface Receipt
   requested?: true
   /** The merge base that the change was taken from, where a branch was named. */
   base?: string
+  /** The files of the branch that its checks rewrote. */
+  rewritten?: string[]
   /** It is of a pass, and the source has been changed since. */
   outdated?: true
   /** Its Loop is paused and will have another receipt, so it counts in no total. */

@@ -12,6 +12,7 @@ const SCOPES = {
 } satisfies Record<string, Text>
 
 const PROVEN: Text = { en: ', with proof', zh: '，含实验证明' }
+const GAPS: Text = { en: ' (some lines never ran)', zh: '（部分行未执行）' }
 const UNPROVEN: Text = { en: ', no experiment', zh: '，未做实验' }
 
 export interface Strength {
@@ -36,5 +37,8 @@ export function strengthOf({
   const isWhole = scope === 'suite' || scope === 'checks'
   const isProven = proof?.state === 'done' && (proof.turnedGreen || proof.runs > 0)
   const level = isWhole && isProven ? 3 : isWhole || isProven ? 2 : 1
-  return { level, label: join([SCOPES[scope], isProven ? PROVEN : isWhole && UNPROVEN], '') }
+  return {
+    level,
+    label: join([SCOPES[scope], isProven ? PROVEN : isWhole && UNPROVEN, !!proof?.neverRun?.length && GAPS], ''),
+  }
 }

@@ -1,6 +1,6 @@
 /** A receipt in words for people. Used by the host and the browser alike. Foreign text stays on its line. */
 
-import { both, join, oneLine, plural, type Text } from '../base/text.ts'
+import { both, join, type Lang, oneLine, plural, type Text } from '../base/text.ts'
 import type { CheckKind } from '../shell/facts.ts'
 import { describeGaming, describeUnrun, few, SHORTFALLS } from './experiment/wording.ts'
 import {
@@ -160,8 +160,12 @@ const OUTDATED: Text = {
   zh: '代理没有未验证的工作，但上次通过之后源码已被改动，当前源码还没有经过任何检查',
 }
 const NO_CHECKS: Text = {
-  en: `the base has no checks and no test command; give --verify, or name them in ${PROJECT_FILE}`,
-  zh: `基线上没有项目检查，也没有测试命令；请使用 --verify，或在 ${PROJECT_FILE} 中写明`,
+  en: `the base has no checks and no test command for all that changed; give --verify, or name them in ${PROJECT_FILE}`,
+  zh: `基线上没有能覆盖全部改动的项目检查或测试命令；请使用 --verify，或在 ${PROJECT_FILE} 中写明`,
+}
+const REWRITTEN: Text = {
+  en: 'the checks rewrote the source, so what passed is not what would be merged; commit their changes to',
+  zh: '检查改写了源码，因此通过的并不是将要合并的内容；请提交它们对以下文件的改动',
 }
 const SHIPPED: Record<NonNullable<Receipt['shipped']>, Text> = {
   committed: { en: 'the agent committed work that is not verified', zh: '代理提交了未经验证的工作' },
@@ -227,6 +231,19 @@ function describeEvidence({ evidence = 'suite', checks, required = [] }: Explain
   )
 }
 
+/** What someone who merges on a pass should know first. */
+function caveatsOf({ proof, weakenings = [] }: Explained): (Text | false)[] {
+  const unrun = describeUnrun(proof?.neverRun ?? [])
+  const files = few(
+    weakenings.map(({ path }) => path),
+    new Set(weakenings.map(({ path }) => path)).size,
+  )
+  return [
+    unrun !== '' && { en: `never run: ${unrun}`, zh: `从未执行：${unrun}` },
+    files !== '' && { en: `existing tests were changed in ${files}`, zh: `已有测试被改动：${files}` },
+  ]
+}
+
 function describeSuspect({ gaming = [], vanished = [] }: Explained): Text {
   const [first] = gaming
   const names = few(vanished)
@@ -238,7 +255,16 @@ function describeSuspect({ gaming = [], vanished = [] }: Explained): Text {
   return { en: `the check passed, but ${but.en}`, zh: `检查通过了，但${first ? ' ' : ''}${but.zh}` }
 }
 
-function describeGap({ gap, required = [], missed = [], proof, untrusted, requested }: Explained): Text | undefined {
+function describeGap({
+  gap,
+  required = [],
+  missed = [],
+  proof,
+  untrusted,
+  requested,
+  rewritten,
+}: Explained): Text | undefined {
+  if (rewritten) return join([REWRITTEN, few(rewritten)], COLON)
   if (requested && gap === 'no-check' && required.length === 0) return NO_CHECKS
   if (untrusted) return join([UNTRUSTED, few(untrusted)], COLON)
   const { shortfall, neverRun = [], why } = proof ?? {}
@@ -260,9 +286,13 @@ function describeGap({ gap, required = [], missed = [], proof, untrusted, reques
 function describeFailed({ checks, required = [], ending, requested, changedCount }: Explained): Text {
   const red = required.filter(({ state }) => state === 'failed' || state === 'old-failures')
   const isOld = checks.every((check) => !check.open || !check.fresh || check.alreadyFailing)
-  const lead = isOld
-    ? { en: 'a check is failing, as it was before this work', zh: '有检查未通过，且在这次改动之前就已失败' }
-    : { en: 'a check is left failing', zh: '仍有检查未通过' }
+  const { reason = 'masked' } = checks.findLast(({ open, fresh }) => open && fresh) ?? {}
+  const lead =
+    requested && reason !== 'masked'
+      ? join([{ en: 'a check did not finish', zh: '有检查未能完成' }, REASONS[reason]], COLON)
+      : isOld
+        ? { en: 'a check is failing, as it was before this work', zh: '有检查未通过，且在这次改动之前就已失败' }
+        : { en: 'a check is left failing', zh: '仍有检查未通过' }
   const named = red.some(({ name }) => name !== SOLE_CHECK) && namesOf(red)
   const failures = describeFailures(checks)
   const hasFlags = (ending !== undefined || requested === true) && changedCount !== 0
@@ -278,7 +308,8 @@ function describeVerdict(receipt: Explained): Text | undefined {
   if (receipt.outdated) return OUTDATED
   if (verdict === 'suspect') return describeSuspect(receipt)
   if (verdict === 'failed') return describeFailed(receipt)
-  if (verdict === 'verified') return describeEvidence(receipt)
+  if (verdict === 'verified')
+    return join([describeEvidence(receipt), ...(receipt.requested ? caveatsOf(receipt) : [])], SEMICOLON)
   if (verdict === 'unchanged') return { en: 'no source changed', zh: '没有改动源码' }
   return blind ? BLIND : describeGap(receipt)
 }
@@ -349,11 +380,19 @@ export function describeMiss({ path, why }: Miss): Text {
 
 type Described = Pick<TestChange, 'path' | 'how' | 'detail'> & Partial<Pick<TestChange, 'asked'>>
 
+type Shown = Described & { diff?: string; suspect?: boolean; tests?: string[] }
+
 /** What was done to a test, without its file. */
 export function describeHow({ how, detail, asked }: Described): Text {
   const details = { en: detail, zh: detailInChinese(detail) }
   const said = both((lang) => `${TEST_CHANGES[how][lang]}${detail ? ` (${quoted(details[lang])})` : ''}`)
   return join([said, asked && { en: 'as you asked', zh: '应你的要求' }], COMMA)
+}
+
+/** A change's detail for where its diff is shown too. That has both values whole, so only the tests are named. */
+export function detailBesideDiff({ detail, diff, tests = [] }: Shown, lang: Lang): string {
+  if (diff && detail.includes(' → ')) return few(tests)
+  return lang === 'en' ? detail : detailInChinese(detail)
 }
 
 /** Which test file was changed, and how. */
@@ -362,10 +401,7 @@ export function describeTestChange(change: Described): Text {
 }
 
 /** A receipt's test changes by file. */
-export function testChangesOf({
-  testChanges,
-  weakenings,
-}: Receipt): [string, (Described & { diff?: string; suspect?: boolean; tests?: string[] })[]][] {
+export function testChangesOf({ testChanges, weakenings }: Receipt): [string, Shown[]][] {
   return [...Map.groupBy<string, Described>(testChanges ?? weakenings, ({ path }) => path)]
 }
 

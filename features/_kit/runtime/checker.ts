@@ -151,8 +151,7 @@ export class SessionChecker implements Checker {
     const signal = AbortSignal.any([given, closing, stopping.signal])
     this.cancel = () => stopping.abort()
     try {
-      return await work.audit(base, async (engine, commit) => {
-        if (task) engine.request(task)
+      return await work.audit(base, async ({ work: engine, base: commit, originals }) => {
         const up = relative(realTarget(session.cwd), realTarget(engine.root))
         const execute: Execute = (command, of) => {
           this.#progress(of)
@@ -160,7 +159,10 @@ export class SessionChecker implements Checker {
         }
         const runners = { execute, launch: this.#launcher(signal), signal }
         const occasion = { ...work.origin, turn: session.turn.number, base: commit }
-        return audit(engine, terms(engine.root, await engine.originals()), runners, occasion)
+        return audit(engine, terms({ root: engine.root, changes: engine.source.changes, originals }), runners, {
+          ...occasion,
+          task,
+        })
       })
     } finally {
       this.cancel = undefined

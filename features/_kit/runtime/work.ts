@@ -5,7 +5,7 @@ import { pua } from '../api/shared-settings.ts'
 import type { Order, Work } from '../api/work.ts'
 import { putValue, type Store } from '../base/store.ts'
 import type { Audited } from '../proof/audit.ts'
-import { openBranch } from '../proof/branch.ts'
+import { type Branch, openBranch } from '../proof/branch.ts'
 import type { Terms } from '../proof/facts.ts'
 import { decidedBy, type Ending, type Occasion, type Receipt, receiptOf } from '../proof/receipt.ts'
 import type { RunProgram } from '../proof/source/git.ts'
@@ -244,7 +244,7 @@ export class SessionWork implements Work {
   /** Has `judge` audit a branch, or with no `ref` the unproven work, while the agent may write nothing. */
   audit(
     ref: string | undefined,
-    judge: (engine: Engine, base?: string) => Promise<Audited | undefined>,
+    judge: (subject: Pick<Branch, 'work' | 'originals'> & { base?: string }) => Promise<Audited | undefined>,
   ): Promise<Audited | undefined> {
     const { session, store, issue } = this.#owner
     return this.#inTurn(async () => {
@@ -252,7 +252,7 @@ export class SessionWork implements Work {
       const engine = branch?.work ?? this.engine
       for (const request of branch ? session.agent.heard(MAX_REQUESTS) : []) engine.request(request)
       await engine.reopen()
-      const audited = await judge(engine, branch?.base)
+      const audited = await judge(branch ?? { work: engine, originals: await engine.originals() })
       if (audited && !branch) this.#unproven = audited.finding.changes.size
       if (audited?.finding.verdict === 'verified' && engine.isAsFound(audited.finding)) engine.moveBase()
       engine.putDown()

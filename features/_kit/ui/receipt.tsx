@@ -14,6 +14,7 @@ import {
   describeMiss,
   describeSource,
   describeTests,
+  detailBesideDiff,
   HEADINGS,
   testChangesOf,
   VERDICTS,
@@ -180,9 +181,7 @@ export function ReceiptDetails({ receipt }: { receipt: Receipt }): ReactNode {
         {testChangesOf(receipt).flatMap(([path, changes]) =>
           changes.map((change) => {
             const diff = change.how === 'added' ? '' : change.diff
-            // The diff has both values whole, so the line above it names only the test.
-            const detail =
-              diff && change.detail.includes(' → ') ? (change.tests?.slice(0, 3).join(', ') ?? '') : change.detail
+            const detail = detailBesideDiff(change, 'en')
             return (
               <div key={path + change.detail} className="pr-part">
                 <Row>

@@ -315,7 +315,7 @@ export class Tree {
   async #restore(path: string, ctime: number, now: number): Promise<void> {
     const stats = statsOf(path)
     const isSame = stats?.ctimeMs === ctime
-    if (!isSame && this.#isSource(path)) throw changedSince(path)
+    if (!isSame && this.#options.sources.has(path)) throw changedSince(path)
     if (stats?.isFile() && !this.#forbidden.has(identityOf(path))) await this.#copyFile(path, stats, now, false)
   }
 

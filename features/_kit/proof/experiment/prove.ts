@@ -8,7 +8,7 @@ import { peekText } from '../../base/read-text.ts'
 import { both, Refusal, say, type Text } from '../../base/text.ts'
 import { asksForRefactoring } from '../../language/task.ts'
 import type { Standing } from '../facts.ts'
-import { type Piece, piecesOf, piecesRun, withProbes } from '../probes/probes.ts'
+import { isGarbled, type Piece, piecesOf, piecesRun, withProbes } from '../probes/probes.ts'
 import type { Revision, TestChange } from '../test-changes.ts'
 import { roleOf } from '../weakening/roles.ts'
 import { assertsNothing } from './hollow.ts'
@@ -58,6 +58,7 @@ export interface Claim {
 type Untimed = Omit<Proof, 'durationMs'>
 
 const runsCode = (standing: Standing): boolean => !isLint(standing) && standing.now.some(({ kind }) => kind !== 'build')
+const isNew = ({ path, before, unread }: Revision): boolean => before === undefined && !unread && PROGRAM.test(path)
 const linesIn = (text = ''): number => text.trimEnd().split('\n').length
 
 /** The tests that failed on the base and pass now, if any check did. */
@@ -216,7 +217,6 @@ class Inquiry {
     const { source } = this.#sides
     const proof = this.#proof
     const present = source.filter(({ path, after, unread }) => others.includes(path) && (after?.trim() || unread))
-    const isNew = ({ path, before, unread }: Revision): boolean => before === undefined && !unread && PROGRAM.test(path)
     const names = new Set(pieces.flatMap(({ kind, name }) => (kind === 'function' && name?.split('.').at(-1)) || []))
     const addsCode = pieces.some(({ kind }) => kind === 'file' || kind === 'function') || present.some(isNew)
     if ((isMendedBySource && !addsCode && !proof.originalTests) || proof.originalTests?.sameAsBase) return
@@ -228,17 +228,8 @@ class Inquiry {
     const runsTests = this.#claim.standings.some(({ now }) => now.some(({ counts }) => counts))
     if (isMendedBySource && !runsTests && ran?.size === 0 && unprobed.length === 0 && pieces.length > 0) return
     const neverRun = ran ? outermost(pieces.filter((piece) => !ran.has(piece))) : []
-    let hasRun = isMendedBySource || [...(ran ?? [])].some(({ isCondition }) => !isCondition)
-    for (const group of [unprobed.filter(isNew), unprobed.filter((revision) => !isNew(revision))]) {
-      if (group.length === 0 || (hasRun && !group.some(isNew))) continue
-      if ((await this.#try('broken', withBroken(group.map(({ path }) => path)))).holds) {
-        for (const one of group)
-          neverRun.push({ path: one.path, from: 1, to: linesIn(one.after), kind: isNew(one) ? 'file' : 'lines' })
-      } else {
-        await this.#assurePasses()
-        hasRun = this.#isLive = true
-      }
-    }
+    const hasPieceRun = isMendedBySource || [...(ran ?? [])].some(({ isCondition }) => !isCondition)
+    const hasRun = await this.#tryBroken(unprobed, neverRun, hasPieceRun)
     if (neverRun.length > 0) await this.#assureLive(true)
     if (neverRun.length > 0 || (ran?.size && unprobed.length === 0))
       proof.neverRun = neverRun.toSorted((a, b) => Number(a.kind === 'lines') - Number(b.kind === 'lines'))
@@ -247,6 +238,28 @@ class Inquiry {
     else if (addsCode && !proof.turnedGreen && assertsNothing(this.#sides.tests, names))
       proof.shortfall = 'tests-assert-nothing'
     proof.neverRun?.splice(MAX_LISTED)
+  }
+
+  /** Breaks files to see whether the checks load them, and adds those that they do not to `neverRun`. True if anything ran. */
+  async #tryBroken(files: readonly Revision[], neverRun: Unrun[], hasPieceRun: boolean): Promise<boolean> {
+    const { true: whole = [], false: rest = [] } = Object.groupBy(
+      files,
+      (one) => `${isNew(one) || isGarbled(one)}` as const,
+    )
+    // That a manifest is loaded says nothing for code that is not.
+    const others = neverRun.length > 0 ? rest.filter(({ path }) => PROGRAM.test(path)) : rest
+    let hasRun = hasPieceRun
+    for (const group of [whole, others]) {
+      if (group.length === 0 || (hasRun && group === others)) continue
+      if ((await this.#try('broken', withBroken(group.map(({ path }) => path)))).holds) {
+        const kind = group === whole ? 'file' : 'lines'
+        for (const { path, after } of group) neverRun.push({ path, from: 1, to: linesIn(after), kind })
+      } else {
+        await this.#assurePasses()
+        hasRun = this.#isLive = true
+      }
+    }
+    return hasRun
   }
 
   /** The pieces that the checks run. Undefined if the probes themselves make a check fail. */

@@ -45,6 +45,11 @@ function read(path: string, source: string): { outline: Outline; units: Unit[] }
   }
 }
 
+/** Whether a change left a file that could be read as code so that it cannot, as a syntax error does. */
+export function isGarbled({ path, before, after }: Revision): boolean {
+  return before !== undefined && after !== undefined && !read(path, after) && read(path, before) !== undefined
+}
+
 /**
  * The changed code of these source revisions. Comments, formatting, imports and types are no pieces.
  * `others` are the files with a change that no probe answers for, which may have pieces too: another language, data,

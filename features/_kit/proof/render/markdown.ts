@@ -1,6 +1,17 @@
 /** A receipt as a short summary for a job page or a pull-request comment. Whatever is foreign stays text in it. */
 
-import { both, duration, fenced, type Lang, plural, printable, say, type Text, type Words } from '../../base/text.ts'
+import {
+  both,
+  duration,
+  fenced,
+  type Lang,
+  oneLine,
+  plural,
+  printable,
+  say,
+  type Text,
+  type Words,
+} from '../../base/text.ts'
 import { describeGaming, describeProof, placeOf } from '../experiment/wording.ts'
 import type { Verdict } from '../facts.ts'
 import type { Receipt } from '../receipt.ts'
@@ -9,6 +20,7 @@ import {
   describeHow,
   describeMiss,
   describeSource,
+  detailBesideDiff,
   explain,
   HEADINGS,
   quoted,
@@ -42,6 +54,15 @@ function prose(sentence: string): string {
   })
 }
 
+/** The same, with each of the `phrases` that stands in it by itself set as code in one piece. */
+function proseWith(sentence: string, [phrase, ...others]: readonly string[]): string {
+  if (phrase === undefined) return prose(sentence)
+  const [before = '', after] = sentence.split(phrase, 2)
+  const rest = sentence.slice(before.length + phrase.length)
+  const standsAlone = after !== undefined && !/[!-~]$/.test(before) && /^[,.;]?(?![!-~])/.test(rest)
+  return standsAlone ? proseWith(before, others) + code(phrase) + proseWith(rest, others) : proseWith(sentence, others)
+}
+
 /** A backslash would undo the escape of a bar that follows it. */
 const row = (...cells: string[]): string =>
   `| ${cells.map((cell) => cell.replace(/\\(?=\|)/g, '\\ ').replaceAll('|', '\\|')).join(' | ')} |`
@@ -50,7 +71,20 @@ const block = (text: string, kind: string): string => fenced(printable(text)).re
 
 function render(receipt: Receipt, lang: Lang): string {
   const { verdict, changedCount, proof, gaming = [], missed = [] } = receipt
-  const words = (text: Words): string => prose(say(text, lang))
+  const names = [
+    ...receipt.checks.flatMap(({ command, tests }) => [
+      command,
+      ...(tests?.new ?? []),
+      ...(tests?.alreadyFailing ?? []),
+    ]),
+    ...(proof?.originalTests?.failing ?? []),
+  ]
+  const phrases = names.map((name) => oneLine(name, 80)).filter((name) => name.includes(' '))
+  const words = (text: Words): string =>
+    proseWith(
+      say(text, lang),
+      phrases.sort((a, b) => b.length - a.length),
+    )
   const more = (count: number): string[] =>
     count > MOST ? [say({ en: `and ${count - MOST} more`, zh: `另有 ${count - MOST} 项` }, lang)] : []
   const section = (title: Text, parts: readonly string[]): string[] =>
@@ -76,7 +110,8 @@ function render(receipt: Receipt, lang: Lang): string {
     .flatMap(([, changes]) => changes)
     .toSorted((a, b) => Number(b.suspect ?? false) - Number(a.suspect ?? false))
     .map((change) => {
-      const title = `${change.suspect ? `${SIGNS.suspect} ` : ''}${code(change.path)}: ${words(describeHow(change))}`
+      const detail = detailBesideDiff(change, lang)
+      const title = `${change.suspect ? `${SIGNS.suspect} ` : ''}${code(change.path)}: ${words(describeHow({ ...change, detail: '' }))}${detail && ` (${code(detail)})`}`
       return change.diff && change.how !== 'added' ? `${title}\n\n${block(change.diff, 'diff')}` : title
     })
   const unrun = (proof?.neverRun ?? []).map((one) => code(placeOf(one)) + (one.name ? ` (${code(one.name)})` : ''))

@@ -1,6 +1,6 @@
 /** Compares the workspace with a commit, and names its files as Git would. */
 import { createHash } from 'node:crypto'
-import { isByProduct } from '../../base/files.ts'
+import { isByProduct, isOutputFolder } from '../../base/files.ts'
 import type { Checkout } from './checkout.ts'
 import { isDue, rest } from './disk.ts'
 import type { Finder } from './finder.ts'
@@ -63,12 +63,16 @@ export async function compareWith(commit: string, snapshot: Snapshot, finder: Fi
     const isTracked = checkout.tracks(path)
     if (isSparse && isTracked && now === null) whole &&= (await stagedId(path)) === entry?.id
     else if (original === now || checkout.isLinked || (isTracked && found === undefined)) continue
-    else if (isTracked || entry || !isLeftOver(path, snapshot.read(path))) differences.set(path, { original, now })
+    else if (isTracked || entry || !isLeftOver(path, checkout, snapshot.read(path)))
+      differences.set(path, { original, now })
   }
   return { entries, differences, whole }
 }
 
-function isLeftOver(path: string, bytes: Buffer | undefined): boolean {
+/** Whether an untracked file is what an earlier run left. */
+function isLeftOver(path: string, { index }: Checkout, bytes: Buffer | undefined): boolean {
+  const [top = '', inner] = path.split('/')
+  if (inner && !index?.hasFolder(`${top}/`) && isOutputFolder('', top, new Set(), true)) return true
   return isByProduct(path, bytes) || (bytes?.length === 0 && REPORT.test(path))
 }
 

@@ -147,9 +147,11 @@ export class Git {
     return (await this.#lines(['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]))?.[0]
   }
 
-  /** The short names of the branches, remote ones too, and the tags. */
-  async names(): Promise<string[]> {
-    return (await this.#lines(['for-each-ref', '--count=5000', '--format=%(refname:short)'])) ?? []
+  /** The commit of each branch, remote ones too, and each tag, by the name that people type. */
+  async names(): Promise<[name: string, id: string][]> {
+    const format = '--format=%(refname:lstrip=2) %(if)%(*objectname)%(then)%(*objectname)%(else)%(objectname)%(end)'
+    const lines = await this.#lines(['for-each-ref', format, 'refs/heads', 'refs/remotes', 'refs/tags'])
+    return (lines ?? []).map((line) => line.split(' ') as [string, string])
   }
 
   async mergeBase(one: string, other: string): Promise<string | undefined> {
