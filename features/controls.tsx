@@ -4,8 +4,6 @@
  * The person gets their commands, and in the web UI the PUA entry in the composer with its Options dialog.
  * The model sees nothing from here but a task that the person typed. Cost: none.
  */
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join as joinPath } from 'node:path'
 import {
   type Command,
   type CommandInput,
@@ -26,35 +24,18 @@ import {
   unquote,
   type Words,
 } from 'dsh-proctor/kit'
-import {
-  allowed,
-  CHECKS,
-  type DeclaredCheck,
-  edits,
-  type Item,
-  itemOf,
-  LAYERS,
-  readEdit,
-  readFields,
-} from './_kit/api/index.ts'
-import { digest, flatten, inert, labelled, messageOf, parseJsonMap, type Values, yaml } from './_kit/base/index.ts'
-import { draftChecks, PROJECT_FILE, realTarget } from './_kit/proof/index.ts'
+import { allowed, edits, type Item, itemOf, LAYERS, readEdit, readFields } from './_kit/api/index.ts'
+import { digest, flatten, inert, labelled, parseJsonMap, type Values } from './_kit/base/index.ts'
+import { PROJECT_FILE } from './_kit/proof/index.ts'
 import { CSS, Entry } from './controls/composer.tsx'
 import { IS_ON, ITEMS, SET, SWITCH, TRUST, UNTRUSTED } from './controls/endpoints.ts'
 import { DIALOG_CSS, SessionSettings, Unapplied } from './controls/options.tsx'
+import { describeAsks, init, trust } from './controls/project.ts'
 import { TrustOffer } from './controls/trust.tsx'
 
 const ON: Text = { en: 'PUA is on for this session.', zh: '本会话已开启 PUA。' }
 const OFF: Text = { en: 'PUA is off for this session. Receipts go on.', zh: '本会话已关闭 PUA，回执照常生成。' }
 
-const DRAFT_ONLY: Text = {
-  en: 'Nothing was written. /proctor init --write saves and trusts this.',
-  zh: '尚未写入任何内容。运行 /proctor init --write 可保存并信任它。',
-}
-const NOTHING_TO_DRAFT: Text = {
-  en: `No build, lint or test command was found here. Write ${PROJECT_FILE} yourself, with a line such as "verify: make check".`,
-  zh: `没有找到构建、lint 或测试命令。请自行编写 ${PROJECT_FILE}，例如写一行 “verify: make check”。`,
-}
 const CHANGED_SINCE: Text = {
   en: `${PROJECT_FILE} has changed since it was shown. Read it again first.`,
   zh: `${PROJECT_FILE} 在显示之后又有改动，请先重新查看。`,
@@ -109,44 +90,6 @@ function wouldEndLoop(session: Session, values: Values): boolean {
   const { key } = pua.enabled
   const hasLoop = session.shared('loop') ?? session.shared('queuedLoop')
   return Boolean(hasLoop) && key in values && !(values[key] ?? session.settings.inherited(key).value)
-}
-
-/** What a project file sets, a line for each thing, with every command whole. */
-function describeAsks({ [CHECKS]: checks = [], ...others }: Values): string[] {
-  const lines = (checks as DeclaredCheck[]).map(({ name, run, ...more }) => {
-    const limits = Object.keys(more).length > 0 ? ` ${JSON.stringify(more)}` : ''
-    return `${CHECKS}.${name} = ${JSON.stringify(run)}${limits}`
-  })
-  return [...lines, ...Object.entries(others).map(([key, value]) => `${key} = ${JSON.stringify(value)}`)]
-}
-
-function trust(session: Session, asks: Values): void {
-  session.settings.trustProject(asks)
-  session.notices.dismiss()
-  session.settings.refreshProject()
-}
-
-/** Drafts a project file from the project's own scripts, and with `write`, saves and trusts it. */
-function init(session: Session, write: boolean): Words {
-  const { cwd } = session
-  const path = joinPath(cwd, PROJECT_FILE)
-  const drafted = draftChecks(cwd)
-  if (drafted.length === 0) throw new Refusal(NOTHING_TO_DRAFT)
-  const text = yaml().stringify(
-    { [CHECKS]: Object.fromEntries(drafted.map(({ name, run }) => [name, run])) },
-    { lineWidth: 0 },
-  )
-  if (!write) return join([`# ${PROJECT_FILE}`, text, DRAFT_ONLY])
-  try {
-    if (realTarget(path) !== joinPath(realTarget(cwd), PROJECT_FILE)) throw new Error('.dsh is a link')
-    mkdirSync(dirname(path), { recursive: true })
-    writeFileSync(path, text, { flag: 'wx' })
-  } catch (error) {
-    const why = existsSync(path) ? { en: 'it exists already', zh: '文件已存在' } : messageOf(error)
-    throw new Refusal(join([{ en: `${PROJECT_FILE} was not written: `, zh: `未写入 ${PROJECT_FILE}：` }, why], ''))
-  }
-  trust(session, session.settings.readProject().asks ?? {})
-  return join([{ en: `Wrote and trusted ${PROJECT_FILE}:`, zh: `已写入并信任 ${PROJECT_FILE}：` }, text.trimEnd()])
 }
 
 export function apply(kit: Kit): void {

@@ -1,6 +1,6 @@
 /** What happened between a failure and its retry: which steps may have mended it, and whether the source was edited. */
 import { resolve } from 'node:path'
-import { fileKind, peekText } from '../_kit/base/index.ts'
+import { either, fileKind, peekText, words } from '../_kit/base/index.ts'
 import { movedBetween, type Source } from '../_kit/proof/index.ts'
 import { baseName, isAbsolute, onlyLooks, parseShell, resolvePath, type Step, splitGit } from '../_kit/shell/index.ts'
 import { argsOf, scriptOf, toolOf } from './naming.ts'
@@ -17,8 +17,13 @@ export interface Scene {
   authored: ReadonlySet<string>
 }
 
-const INSTALL =
-  /^(?:(?:uv )?pip install|(?:p?npm|yarn|bun) (?:install|add|ci|i)|yarn$|(?:uv|poetry) (?:sync|add|install)|(?:conda|gem|bundle|cargo|composer|brew|apt|apt-get) install|cargo (?:add|fetch)|go (?:get|install|mod (?:tidy|download)))(?= |$)/
+const INSTALLERS = either(
+  /(?:uv )?pip install|(?:uv|poetry) (?:sync|add|install)/,
+  /(?:p?npm|yarn|bun) (?:install|add|ci|i)|yarn$/,
+  /(?:conda|gem|bundle|cargo|composer|brew|apt|apt-get) install/,
+  /cargo (?:add|fetch)|go (?:get|install|mod (?:tidy|download))/,
+)
+const INSTALL = new RegExp(`^${INSTALLERS}(?= |$)`)
 const MANIFEST = /^(?:package\.json|pyproject\.toml|go\.mod|Cargo\.toml|Gemfile|composer\.json)$/
 const GENERATED = /(?:^|[/._-])(?:gen|generated|codegen|pb|pb2)[/._-]|(?:^|\/)dist\//i
 const EDITORS = /^(?:sed|perl|patch|ed|tee|set-content|add-content|out-file|prettier|black|gofmt|rustfmt)$/
@@ -27,8 +32,8 @@ const GIT_ACTS = /^(?:submodule|lfs|init|clean|config)$/
 const FILE_TOOLS = /^(?:cp|mv|ln|touch)$/
 const ASKS =
   /^(?:export|unset|date|open|printf|curl|wget|nc|ping|ss|netstat|dig|ldd|nm|objdump|man|less|bat|ag|sqlite3|pg_isready|redis-cli|gh)$/
-const ASKING_TASK =
-  /^(?:list|ls|ll|show|view|info|why|explain|outdated|audit|freeze|tree|env|version|help|doc|status|ps|logs?|images|inspect|metadata|root|prefix|which|current|search|get|check|vet|typecheck|type-check|lint)$/
+const ASKING_TASK = words(`list ls ll show view info why explain outdated audit freeze tree env version help doc status
+  ps log logs images inspect metadata root prefix which current search get check vet typecheck type-check lint`)
 const ASKING_FLAG = /^(?:--?(?:help|version|list|noEmit|check|dry-run|collect-only|show-only)|-[hVN])$/
 /** A task such as `test:setup`, which is no check for all its name. */
 const PREPARES = /(?:^|[/:_-])(?:setup|prepare|pretest|build|seed|fixtures|gen|generate|migrate)(?:[:_-]|\.\w+$|$)/
@@ -69,7 +74,7 @@ export function effectOf({ step, check }: Run): Effect {
   const tasks = argsOf(step).filter((arg) => !/^(?:-|run$|compose$|config$)/.test(arg))
   const isQuestion =
     ASKS.test(tool) ||
-    ASKING_TASK.test(tasks[0] ?? '') ||
+    ASKING_TASK.has(tasks[0] ?? '') ||
     args.some((arg) => ASKING_FLAG.test(arg)) ||
     args.join() === '-v'
   const isCheck =

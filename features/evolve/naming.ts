@@ -1,7 +1,7 @@
 /** Names a shell step for a lesson. Only short names get through: anything that could be a value or prose becomes `…`. */
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { redact } from '../_kit/base/index.ts'
+import { either, redact, words } from '../_kit/base/index.ts'
 import { baseName, isAbsolute, maskArguments, resolvePath, type Step } from '../_kit/shell/index.ts'
 import { family } from './cause.ts'
 
@@ -25,11 +25,15 @@ const FLAG = /^(?:--[a-z][a-zA-Z\d-]*|-[a-zA-Z]{1,3}\d{0,2}|-tags|-race|-timeout
 const LOOKS_LIKE_PATH = /\/|\.[a-z]{1,7}$|^\.$/
 const PLAIN_VALUE = /^(?:\d{1,4}[a-z]?|[1-9]\d{0,2}000|true|false|on|off)$/i
 /** The words that a program of unknown habits may be given. Any other could be a password. */
-const VERB =
-  /^(?:build|compile|gen|generate|codegen|install|setup|init|prepare|bootstrap|configure|migrate|upgrade|seed|create|reset|clean|sync|fetch|start|restart|serve|up|run|test|check|push|dev|db|head|all)(?:[:-][a-z]+)?$/
+const VERBS = either(
+  /build|compile|gen|generate|codegen|install|setup|init|prepare|bootstrap|configure|migrate|upgrade|seed/,
+  /create|reset|clean|sync|fetch|start|restart|serve|up|run|test|check|push|dev|db|head|all/,
+)
+const VERB = new RegExp(`^${VERBS}(?:[:-][a-z]+)?$`)
 /** Programs whose operands are tasks, packages or paths. */
-const TAKES_NAMES =
-  /^(?:p?npm|yarn|bun|deno|nx|turbo|lerna|g?make|cmake|ctest|ninja|meson|just|task|mise|rake|cargo|rustup|go|gradlew?|mvnw?|bazel|dotnet|swift|mix|pip|uv|poetry|conda|gem|bundle|composer|brew|apt(?:-get)?|nvm|pyenv|git|docker(?:-compose)?|podman|service|systemctl|venv|mkdir|rm|cp|ln|touch|chmod)$/
+const TAKES_NAMES = words(`npm pnpm yarn bun deno nx turbo lerna make gmake cmake ctest ninja meson just task mise rake
+  cargo rustup go gradle gradlew mvn mvnw bazel dotnet swift mix pip uv poetry conda gem bundle composer brew apt
+  apt-get nvm pyenv git docker docker-compose podman service systemctl venv mkdir rm cp ln touch chmod`)
 const INTERPRETER = /^(?:(?:ba|z|da)?sh|source|\.|node|tsx|ts-node|python|ruby|perl|php|pwsh)$/
 const RUNNER = /^(?:\w+ (?:run|exec|dlx)|npx|bunx|uvx|pnpx|xvfb-run)$/
 /** Variables whose value is a place or a mode. Any other's value is left out, unless it is a small number or a switch. */
@@ -99,9 +103,9 @@ export const maskedArgs = (step: Step): string[] =>
   maskArguments(step.program, step.args, step.script).slice(moduleOf(step) ? 2 : 0)
 
 function nameArguments(step: Step, args: readonly string[], root?: string): string[] {
-  let tasks = TAKES_NAMES.test(toolOf(step)) ? MAX_TASKS : 0
+  let tasks = TAKES_NAMES.has(toolOf(step)) ? MAX_TASKS : 0
   const script = scriptOf(step)
-  const words = args.slice(0, MAX_WORDS + 1).map((arg, at) => {
+  const named = args.slice(0, MAX_WORDS + 1).map((arg, at) => {
     if (arg === '--') tasks = 0
     if (arg.startsWith('-')) return nameFlag(arg, tasks > 0, root)
     if (/^\w+=(?!=)/.test(arg)) return nameVariable(arg, root)
@@ -111,8 +115,8 @@ function nameArguments(step: Step, args: readonly string[], root?: string): stri
     const word = nameValue(arg, isName || isPath(), root)
     return word && /[<>[]/.test(word) ? `'${word}'` : word
   })
-  const cut = words.findIndex((word, at) => !word || at === MAX_WORDS)
-  return (cut < 0 ? words : [...words.slice(0, cut), CUT]) as string[]
+  const cut = named.findIndex((word, at) => !word || at === MAX_WORDS)
+  return (cut < 0 ? named : [...named.slice(0, cut), CUT]) as string[]
 }
 
 /** A step as a lesson may quote it, with these of its arguments. Undefined if too little of it can be told. */
@@ -121,9 +125,9 @@ export function nameStep(step: Step, root?: string, args = maskedArgs(step)): Na
   const dir = step.dir === '.' ? undefined : nameWord(step.dir)
   if (!launcher || step.script !== undefined || step.wrappers.includes('sudo') || (step.dir !== '.' && !dir))
     return undefined
-  const words = nameArguments(step, args, root)
-  while ([launcher, ...words].join(' ').length > MAX_COMMAND_CHARS && words.length > 1) words.splice(-2, 2, CUT)
-  const needsOperand = TAKES_NAMES.test(toolOf(step)) || INTERPRETER.test(toolOf(step))
-  if (needsOperand && words.at(-1) === CUT && words.slice(0, -1).every((word) => word.startsWith('-'))) return undefined
-  return { command: [launcher, ...words].join(' '), dir }
+  const named = nameArguments(step, args, root)
+  while ([launcher, ...named].join(' ').length > MAX_COMMAND_CHARS && named.length > 1) named.splice(-2, 2, CUT)
+  const needsOperand = TAKES_NAMES.has(toolOf(step)) || INTERPRETER.test(toolOf(step))
+  if (needsOperand && named.at(-1) === CUT && named.slice(0, -1).every((word) => word.startsWith('-'))) return undefined
+  return { command: [launcher, ...named].join(' '), dir }
 }

@@ -1,4 +1,5 @@
 /** Compares a step that failed with a later one: whether it is the same work, and what was different about it. */
+import { either } from '../_kit/base/index.ts'
 import { type Check, includes, NAME_FILTERS, resolvePath, type Scope, type Step } from '../_kit/shell/index.ts'
 import type { Cause } from './cause.ts'
 import {
@@ -64,8 +65,15 @@ const TEST_PATH = /::|\*|(?:test|spec)s?(?:_.*)?[./]|_test\./i
 const COSMETIC =
   /^-[vqsx]+$|^-count\b|^--tb\b|verbos|quiet|silent|colou?r|report|^--?format|output-on-failure|debug|trace|log|^--bail|^--no-header/i
 /** Flags and variables with which a pass proves less: they pick, skip, force or rewrite. */
-const LOOSENS =
-  /skip|ignor|exclu|select|filter|grep|only|pattern|shard|short|updat|force|^--?(?:fix|write|u|m|E|lf)\b|insecure|unauthorized|verif|allow|bypass|disabl|pass-?with|if-present|dry|retr[yi]|rerun|strict|husky|warn|no-?(?:check|lint|test|cov|sandbox)|break-system|dangerous|fail-under|threshold|permissive|ndebug|^-Wno|^-vet/i
+const LOOSENS = new RegExp(
+  either(
+    /skip|ignor|exclu|select|filter|grep|only|pattern|shard|short|updat|force/,
+    /^--?(?:fix|write|u|m|E|lf)\b/,
+    /insecure|unauthorized|verif|allow|bypass|disabl|pass-?with|if-present|dry|retr[yi]|rerun|strict|husky|warn/,
+    /no-?(?:check|lint|test|cov|sandbox)|break-system|dangerous|fail-under|threshold|permissive|ndebug|^-Wno|^-vet/,
+  ),
+  'i',
+)
 /** The flags of a build tool that only say where things are, or which language it is. Any other may mute it. */
 const SUPPLIES =
   /^(?:-[ILlFj]\S*|-isystem\S*|-std(?:lib)?=\S+|-mod=\w+|-tags=\S+|-pthread|-fPI[CE]|-D_\w+_SOURCE\S*|\$\S+)$/

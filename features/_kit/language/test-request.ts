@@ -47,17 +47,31 @@ const VERBS: [TestOrder['action'], RegExp][] = [
   ],
   ['extend', /\b(?:add|write|extend|improve|strengthen|expand|increase)\b|增加|添加|新增|补充|补上|编写|完善|[加写补]/],
 ]
-const RELAXES =
-  /\b(?:disable|turn off|switch off|lower|reduce|relax|loosen|exclude|ignore|allow|remove|drop|replace|switch|set|change|stop running)\b|关闭|关掉|禁用|降低|降到|放宽|排除|忽略|去掉|移除|改[成为]/g
+const RELAXES = new RegExp(
+  either(
+    /\b(?:disable|turn off|switch off|lower|reduce|relax|loosen|exclude|ignore|allow|remove|drop|replace|switch|set|change|stop running)\b/,
+    /关闭|关掉|禁用|降低|降到|放宽|排除|忽略|去掉|移除|改[成为]/,
+  ),
+  'g',
+)
 const TOOLING =
   /test|lint|\b(?:rules?|coverage|threshold|checks?|ci|strict\w*|warnings?|jest|mocha|ruff|flake8|mypy|tsconfig|clippy)\b|测试|规则|覆盖率|检查|警告/
 const REMOVES =
   /\b(?:remov(?:e|ing)|delet(?:e|ing)|drop(?:ping)?|get rid of|retire|no longer (?:needs?|supports?))\b|删除|删掉|删去|移除|去掉|下线|废弃|不再(?:需要|支持)/g
-const NEGATION =
-  /\b(?:not(?! forget)|never|without|no need|avoid|cannot|stop|instead of|rather than|nor)\b|n't\b(?! forget)|\bdont\b|不要|不用|不必|无需|不需|不能|不准|不许|不得|不可|禁止|别(?!忘|的)|勿|而不是/
+const NEGATION = new RegExp(
+  either(
+    /\b(?:not(?! forget)|never|without|no need|avoid|cannot|stop|instead of|rather than|nor)\b|n't\b(?! forget)|\bdont\b/,
+    /不要|不用|不必|无需|不需|不能|不准|不许|不得|不可|禁止|别(?!忘|的)|勿|而不是/,
+  ),
+)
 /** What makes a verb part of a question, a story or a noun. */
-const NO_ORDER =
-  /\b(?:why|how|what|when|whether|who|did|after|since|(?:should|shall|do|can) (?:i|we)|i(?:'ll| will))\b|\b(?:the|an?|this|that|my|your|last|is|are|be|looks?|i) $|为什么|怎么|是否|要不要|我(?:刚|已|来|会|自己)|(?<![帮给替])我$/
+const NO_ORDER = new RegExp(
+  either(
+    /\b(?:why|how|what|when|whether|who|did|after|since|(?:should|shall|do|can) (?:i|we)|i(?:'ll| will))\b/,
+    /\b(?:the|an?|this|that|my|your|last|is|are|be|looks?|i) $/,
+    /为什么|怎么|是否|要不要|我(?:刚|已|来|会|自己)|(?<![帮给替])我$/,
+  ),
+)
 /** What makes an order one for another day. */
 const PUT_OFF = /\b(?:later|follow-?up|next pr|(?:separate|another|future) (?:pr|change|commit))\b|后续|以后|稍后/
 const LEAVES_ALONE = new RegExp(
