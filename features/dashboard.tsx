@@ -73,7 +73,7 @@ function Cost(): ReactNode {
         {tile({ en: 'instructions sent', zh: '发出的指令' }, sumOf(sent))}
         {tile({ en: 'extra requests', zh: '额外的请求' }, totals.requests)}
         {tile({ en: 'tokens added', zh: '追加的 token' }, totals.tokens)}
-        {tile({ en: 'prompt tokens a request', zh: '每次请求的提示词 token' }, data.value?.sections[lang])}
+        {tile({ en: 'prompt tokens per request', zh: '每次请求的提示词 token' }, data.value?.sections[lang])}
       </div>
       <Note text={COST} />
       {breakdown({ en: 'How Loops ended', zh: 'Loop 的结局' }, loops, (name) => say(ENDINGS[name as Ending] ?? name))}

@@ -39,7 +39,7 @@ import {
 import { CSS, Latest, OfTurn, Refresher } from './receipt/card.tsx'
 import { ACT, ACTIONS, type Action, RECEIPT } from './receipt/endpoints.ts'
 import { fixRequest } from './receipt/fix-request.ts'
-import { cardOf, latestReceipt } from './receipt/turns.ts'
+import { cardOf, hasCard, latestReceipt, outdated, supersede } from './receipt/turns.ts'
 
 const MAX_PRINTED = 10
 
@@ -126,6 +126,7 @@ function keep(kit: Kit, session: Session, receipt: Receipt): void {
   // A turn's card is not given up for an answer that had nothing to judge.
   const isEmpty = receipt.requested && receipt.verdict === 'unchanged' && !receipt.base && !kit.host.headless
   if (isEmpty) return
+  if (receipt.requested && hasCard(receipt)) supersede(kit, session.subject, receipt.turn)
   kit.store.append('receipt', receipt.accepted || receipt.requested ? session.subject : session.id, receipt)
   if (receipt.accepted) return
   kit.store.count(countsOfReceipt(receipt))
@@ -149,24 +150,8 @@ function lastReceipt(kit: Kit, session: Session): Receipt | undefined {
   if (latest && (isEventful(latest) ? kit.store.problem : latest.checks.some(({ open }) => open))) return latest
   const stored = kit.store.latest<Receipt>('receipt', session.subject, 1)[0]?.data
   // That a branch is as its base says nothing of the agent's work, which may be committed.
-  return (stored?.base && stored.verdict === 'unchanged' && latestReceipt(kit, session.subject)) || stored || latest
-}
-
-/** What stands in the place of a pass once the source has moved on. */
-function outdated({ format, session, turn, at }: Receipt): Receipt {
-  const lists = { checks: [], changed: [], weakenings: [], protectedChanges: [] }
-  return {
-    format,
-    verdict: 'unchanged',
-    outdated: true,
-    blind: false,
-    changedCount: 0,
-    ...lists,
-    durationMs: 0,
-    session,
-    turn,
-    at,
-  }
+  const isTelling = stored && !(stored.base && stored.verdict === 'unchanged')
+  return isTelling ? stored : (latestReceipt(kit, session.subject) ?? stored ?? latest)
 }
 
 async function act(kit: Kit, session: Session, action: Action): Promise<Text | undefined> {
@@ -235,7 +220,7 @@ export const commands: Command[] = [
       const receipt = lastReceipt(kit, session)
       if (!receipt && format === 'text') return NO_RECEIPT
       if (!receipt) throw new Refusal(NO_RECEIPT)
-      const isOld = receipt.verdict === 'verified' && !session.root.agent.running && (await session.work.hasMovedOn())
+      const isOld = receipt.verdict === 'verified' && !session.root.agent.running && (await session.work.hasMovedOn(receipt))
       return formatReceipt(isOld ? outdated(receipt) : receipt, format)
     },
   },

@@ -160,7 +160,7 @@ function Strip({ sessionId, running, activity }: ChatProps): ReactNode {
   useEffect(() => (isVerifying ? () => refresh() : undefined), [isVerifying])
   if (!status) return null
 
-  const cancel = (what: Stoppable): unknown => action.run(() => call(STOP, { sessionId, what }).then(reload))
+  const cancel = (what: Stoppable): unknown => action.run(() => call(STOP, { sessionId, what }).then(() => refresh()))
   const dismiss = (notice: Words): unknown =>
     action.run(() => call(DISMISS, { sessionId, notice: say(notice, 'en') }).then(reload))
   const { loop, queued, check, carried, notices } = status

@@ -26,7 +26,7 @@ import {
   refuseIfBusy,
   soleCheck,
 } from './_kit/api/index.ts'
-import { type Audited, formatReceipt, type Originals } from './_kit/proof/index.ts'
+import { type Audited, formatReceipt, type Originals, repositoryTop } from './_kit/proof/index.ts'
 import { type Chosen, checksOnBase, termsOf } from './verify/checks.ts'
 import { FLAGS, MISTAKE, type Options, readOptions } from './verify/options.ts'
 
@@ -85,11 +85,16 @@ async function run({ kit, session, args, signal }: CommandInput): Promise<Words>
   return join([answer, red && describeFailure(red, OUTPUT_CHARS), foundNoWork(audited) && NO_WORK])
 }
 
+/** What a card's button does. With no unproven work it judges all that is uncommitted, such as the person's own edits. */
+async function recheck(kit: Kit, session: Session): Promise<Text | undefined> {
+  const { signal } = new AbortController()
+  if (!foundNoWork(await verify(kit, session, readOptions({}), signal))) return undefined
+  const all = repositoryTop(session.cwd) && (await verify(kit, session, readOptions({ base: 'HEAD' }), signal))
+  return all && all.receipt.verdict !== 'unchanged' ? undefined : NO_WORK
+}
+
 export function apply(kit: Kit): void {
-  kit.share('verify', ({ root }) => ({
-    run: async () =>
-      foundNoWork(await verify(kit, root, readOptions({}), new AbortController().signal)) ? NO_WORK : undefined,
-  }))
+  kit.share('verify', ({ root }) => ({ run: () => recheck(kit, root) }))
 }
 
 export const commands: Command[] = [

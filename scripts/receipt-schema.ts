@@ -148,7 +148,7 @@ export const RECEIPT_SCHEMA = object(
     requested: mark('It is the answer of verify, and not the end of a turn.'),
     outdated: mark('It stands for a pass after which the source has been changed.'),
     durationMs: count(),
-    interim: mark('Its Loop is paused, and will have another receipt.'),
+    interim: mark('Another receipt follows for the same work: its Loop is paused, or it was checked again.'),
     workspace: maybe(object({ id: text(), name: text("The name of the session's folder.") })),
     session: text('Empty outside DSH.'),
     turn: count(),

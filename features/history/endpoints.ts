@@ -1,14 +1,14 @@
 /** What the history asks of the host. */
 import type { Endpoint, Found, Receipt, Text } from 'dsh-proctor/kit'
-import { type Gist, VERDICTS, type Verdict } from '../_kit/proof/index.ts'
+import { type Gist, MARKS, VERDICTS, type Verdict } from '../_kit/proof/index.ts'
 import type { Query } from '../_kit/ui/index.ts'
 
 /** A receipt's verdict, unless it counts in no total. */
-export type Kind = Verdict | 'accepted' | 'unfinished'
+export type Kind = Verdict | keyof typeof MARKS | 'unfinished'
 
 export const KINDS: Record<Kind, Text> = {
   ...VERDICTS,
-  accepted: { en: 'accepted', zh: '已接受' },
+  ...MARKS,
   unfinished: { en: 'unfinished', zh: '未结束' },
 }
 

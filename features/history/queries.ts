@@ -6,7 +6,7 @@ import type { Filter, Kind, Line, Overview } from './endpoints.ts'
 const MAX_WORKSPACES = 200
 
 const KIND = `CASE WHEN NOT json_valid(data) THEN NULL WHEN data ->> 'accepted' THEN 'accepted'
-  WHEN data ->> 'unfinished' OR data ->> 'interim' THEN 'unfinished' ELSE data ->> 'verdict' END`
+  WHEN data ->> 'unfinished' THEN 'unfinished' WHEN data ->> 'interim' THEN 'superseded' ELSE data ->> 'verdict' END`
 const WORKSPACE = "CASE WHEN json_valid(data) THEN data ->> '$.workspace.id' END"
 
 export const INDEX = `CREATE INDEX IF NOT EXISTS receipt_history ON receipt (id, ${KIND}, ${WORKSPACE})`

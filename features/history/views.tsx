@@ -1,17 +1,5 @@
 /** The counts of the verdicts on the Proctor page, each of which opens the list of its receipts. */
-import {
-  Badge,
-  Button,
-  List,
-  Loaded,
-  Note,
-  Row,
-  type Text,
-  useAction,
-  useData,
-  useHostRows,
-  useSay,
-} from 'dsh-proctor/kit'
+import { Button, List, Loaded, Note, Row, type Text, useAction, useData, useHostRows, useSay } from 'dsh-proctor/kit'
 import { type ReactNode, useState } from 'react'
 import { minuteOf } from '../_kit/base/index.ts'
 import { openTurn, ReceiptDetails, ReceiptLine, TONES } from '../_kit/ui/index.ts'
@@ -57,12 +45,11 @@ function Opened({ id, session, turn }: Line): ReactNode {
 }
 
 function Summary(line: Line): ReactNode {
-  const { at, workspace, turn, kind, verdict } = line
+  const { at, workspace, turn } = line
   const say = useSay()
   const place = [minuteOf(at), workspace, turn > 0 && say({ en: `turn ${turn}`, zh: `第 ${turn} 回合` })]
   return (
     <>
-      {kind !== verdict && <Badge text={KINDS[kind]} />}
       <ReceiptLine {...line} />
       <span className="pr-hint pr-origin">{place.filter(Boolean).join(' · ')}</span>
     </>

@@ -43,6 +43,7 @@ export const CSS = `
 .pr-step{display:grid;grid-template-columns:auto minmax(0,1fr);gap:0 10px}
 .pr-step>time{line-height:20px;font-variant-numeric:tabular-nums}
 .pr-step>p{grid-column:2}
+.pr-receipt{scroll-margin:16px 0 200px}
 .pr-decide{padding-top:10px;border-top:1px solid var(--pr-line)}
 `
 
@@ -62,12 +63,6 @@ function Timeline({ steps }: { steps: readonly Step[] }): ReactNode {
       ))}
     </Section>
   )
-}
-
-function actionsFor({ receipt, isLatest }: Shown): Action[] {
-  if (!receipt || !isLatest || receipt.accepted || receipt.verdict === 'unchanged') return []
-  if (receipt.verdict === 'verified') return receipt.proof?.state === 'done' ? [] : ['check']
-  return receipt.verdict === 'unverified' && !receipt.proof ? ['check', 'fix', 'accept'] : ['fix', 'check', 'accept']
 }
 
 function Decide({ sessionId, shown }: { sessionId: string; shown: Shown }): ReactNode {
@@ -93,7 +88,7 @@ function Decide({ sessionId, shown }: { sessionId: string; shown: Shown }): Reac
   return (
     <div className="pr-stack pr-decide">
       <Row>
-        {actionsFor(shown).map((one, place) => (
+        {shown.actions.map((one, place) => (
           <Button
             key={one}
             kind={place === 0 ? 'primary' : undefined}
@@ -125,15 +120,17 @@ function Card({ sessionId, shown, arrivals = 0 }: { sessionId: string; shown: Sh
     }, SETTLE_MS)
     return () => clearTimeout(timer)
   }, [arrivals])
+  // The last card opens downwards, behind the composer.
+  const reveal = (): unknown => requestAnimationFrame(() => ref.current?.scrollIntoView({ block: 'nearest' }))
   const { receipt, gist, steps } = shown
   const count = { en: `The plugin stepped in ${plural(steps.length, 'time')}`, zh: `插件介入了 ${steps.length} 次` }
   const summary = gist ? <ReceiptLine {...gist} /> : <span className="pr-why">{say(count)}</span>
   return (
     <article ref={ref} className="pr-receipt" aria-label={say(receipt ? { en: 'Receipt', zh: '回执' } : STEPS)}>
-      <Disclosure key={arrivals} card open={arrivals > 0} summary={summary}>
+      <Disclosure key={arrivals} onOpen={reveal} card open={arrivals > 0} summary={summary}>
         {receipt && <ReceiptDetails receipt={receipt} />}
         <Timeline steps={steps} />
-        {receipt && <Decide sessionId={sessionId} shown={shown} />}
+        {receipt && <Decide key={shown.actions.length === 0 ? 'idle' : 'open'} sessionId={sessionId} shown={shown} />}
       </Disclosure>
     </article>
   )
@@ -145,13 +142,18 @@ export function OfTurn({ sessionId, turn }: CardProps): ReactNode {
   return shown && <Card {...{ sessionId, shown, arrivals }} />
 }
 
-/** Draws nothing. A command can change a finished turn's receipt, as accepting it does, so the cards are read again. */
+/** Draws nothing. It has the cards read again after a command, a turn, or a visit to an editor, which can all change them. */
 export function Refresher({ running, activity }: ChatProps): ReactNode {
   const isFirst = useRef(true)
   useEffect(() => {
-    if (!running && !isFirst.current) refresh(RECEIPT)
+    if (!isFirst.current) refresh(RECEIPT)
     isFirst.current = false
   }, [running, activity])
+  useEffect(() => {
+    const onReturn = (): void => refresh(RECEIPT)
+    window.addEventListener('focus', onReturn)
+    return () => window.removeEventListener('focus', onReturn)
+  }, [])
   return null
 }
 

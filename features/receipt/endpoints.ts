@@ -18,8 +18,8 @@ export interface Shown {
   steps: Step[]
   /** The receipt as a comment for a pull request. */
   markdown?: Text
-  /** No later receipt has taken its place, so the person can still act on it. */
-  isLatest: boolean
+  /** What the person can do about it now, the likeliest first. */
+  actions: Action[]
 }
 
 export const ACTIONS = ['check', 'accept', 'fix'] as const

@@ -1,13 +1,21 @@
 /** Finds in the store what a turn's card shows. */
-import type { Kit, Receipt } from 'dsh-proctor/kit'
-import type { Decision, Fork } from '../_kit/api/index.ts'
+import type { Kit, Receipt, Session, Text } from 'dsh-proctor/kit'
+import { countsOfReceipt, type Decision, type Fork } from '../_kit/api/index.ts'
 import { gistOf, renderMarkdown } from '../_kit/proof/index.ts'
-import type { Shown, Step } from './endpoints.ts'
+import type { Action, Shown, Step } from './endpoints.ts'
 
 const MAX_STEPS = 50
 
-/** A branch's receipt is of more than the turn before it, so it has no card. */
-const OF_TURNS = "session = ? AND CASE WHEN json_valid(data) THEN data ->> 'base' IS NULL END"
+/** Whether a receipt is of the work under a turn. That of a whole branch is of more, and so has no card. */
+export function hasCard({ base, head, verdict }: Receipt): boolean {
+  return base === undefined || (base === head && verdict !== 'unchanged')
+}
+
+/** The same in SQL, for one session's rows. */
+const OF_TURNS = `session = ? AND CASE WHEN json_valid(data)
+  THEN data ->> 'base' IS NULL OR (data ->> 'base' = data ->> 'head' AND data ->> 'verdict' != 'unchanged') END`
+
+const GONE: Text = { en: 'this change is gone from the source', zh: '这次改动已不在源码中' }
 
 const forkOf = (kit: Kit, id: string): Fork | undefined => kit.store.values(`session:${id}`).fork as Fork | undefined
 
@@ -36,12 +44,63 @@ function stepsOf(kit: Kit, id: string, turn: number): Step[] {
   })
 }
 
+/** Takes a turn's receipt out of the totals, since the same work has been checked again. */
+export function supersede({ store }: Kit, id: string, turn: number): void {
+  const sql = `SELECT id, data FROM receipt WHERE ${OF_TURNS} AND data ->> 'turn' = ? ORDER BY id DESC LIMIT 1`
+  const [row] = store.tryAll<{ id: number; data: string }>(sql, id, turn)
+  const count = row && `verdict:${JSON.parse(row.data).verdict}`
+  if (!count || !(count in countsOfReceipt(JSON.parse(row.data)))) return
+  const mark = "UPDATE receipt SET data = json_set(data, '$.interim', json('true')) WHERE id = ?"
+  if (store.tryWrite((write) => write.run(mark, row.id))) store.count({ [count]: -1 })
+}
+
+/** What stands in the place of a pass once the source has moved on. */
+export function outdated({ format, session, turn, at }: Receipt): Receipt {
+  const lists = { checks: [], changed: [], weakenings: [], protectedChanges: [] }
+  return {
+    format,
+    verdict: 'unchanged',
+    outdated: true,
+    blind: false,
+    changedCount: 0,
+    ...lists,
+    durationMs: 0,
+    session,
+    turn,
+    at,
+  }
+}
+
+/** The latest card, in the light of what the person has done to the source since. */
+async function asItStands(shown: Shown, receipt: Receipt, { work }: Session): Promise<Shown> {
+  const [hasMovedOn, files] = [await work.hasMovedOn(receipt), work.unproven]
+  if (receipt.verdict === 'verified' && hasMovedOn) {
+    const now = outdated(receipt)
+    return { ...shown, gist: gistOf(now), markdown: renderMarkdown(now), actions: ['check'] }
+  }
+  if (receipt.verdict === 'verified') return shown
+  if (receipt.unfinished) return { ...shown, gist: { ...gistOf(receipt), files } }
+  return files === 0 && receipt.changedCount > 0 && !receipt.base
+    ? { ...shown, gist: { verdict: 'unchanged', why: GONE, files }, actions: [] }
+    : shown
+}
+
+function actionsFor({ verdict, accepted, proof }: Receipt): Action[] {
+  if (accepted || verdict === 'unchanged') return []
+  if (verdict === 'verified') return proof?.state === 'done' ? [] : ['check']
+  return verdict === 'unverified' && !proof ? ['check', 'fix', 'accept'] : ['fix', 'check', 'accept']
+}
+
 /** A turn's card, or undefined if there is nothing to show. `unstored` is its receipt, if the store could not take that. */
-export function cardOf(kit: Kit, id: string, turn: number, unstored?: Receipt): Shown | undefined {
+export async function cardOf(kit: Kit, id: string, turn: number, unstored?: Receipt): Promise<Shown | undefined> {
   const found = unstored ?? latestReceipt(kit, id, turn)
   const receipt = found?.turn === turn ? found : undefined
   const steps = stepsOf(kit, id, turn)
-  if (!receipt) return steps.length > 0 ? { steps, isLatest: false } : undefined
+  if (!receipt) return steps.length > 0 ? { steps, actions: [] } : undefined
   const isLatest = receipt === unstored || latestReceipt(kit, id)?.turn === turn
-  return { receipt, gist: gistOf(receipt), steps, isLatest, markdown: renderMarkdown(receipt) }
+  const session = kit.sessions.get(id)
+  const isOpen = isLatest && !session?.agent.running && !session?.shared('loop')
+  const gist = gistOf(isLatest ? { ...receipt, interim: undefined } : receipt)
+  const shown = { receipt, gist, steps, markdown: renderMarkdown(receipt), actions: isOpen ? actionsFor(receipt) : [] }
+  return isOpen && session && !session.checker.cancel && !receipt.accepted ? asItStands(shown, receipt, session) : shown
 }

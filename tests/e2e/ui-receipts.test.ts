@@ -1,7 +1,7 @@
 import { expect } from 'bun:test'
 import { browse, browserTest, hardToUse, openSettings, sees } from '../support/browser.ts'
 import { web } from '../support/installed.ts'
-import { bash, rewrite, together, write } from '../support/model.ts'
+import { bash, read, rewrite, together, write } from '../support/model.ts'
 import { BROKEN, FIXED, failing, TEST } from '../support/projects.ts'
 import { folder, until } from '../support/scratch.ts'
 
@@ -53,7 +53,7 @@ browserTest('a person decides from the card: copies it, has it fixed, runs the c
 
   const asked = dsh.requests.length
   await button(await open(page, /^unverified/), 'Run checks').click()
-  card = await open(page, /^verified whole suite, with proof/)
+  card = await open(page, /^verified whole suite, some lines never ran/)
   await sees(card.getByRole('list', { name: 'Lines that never ran' }), 'sum.js 4')
   await sees(card.getByRole('list', { name: 'Checks' }), 'fixed: test/sum.test.js › adds two numbers')
   await strip(page).waitFor({ state: 'hidden' })
@@ -62,7 +62,7 @@ browserTest('a person decides from the card: copies it, has it fixed, runs the c
   dsh.model.script.push(rewrite('sum.js', BROKEN), RUN, 'It fails.')
   await session.prompt('Subtract instead')
   card = await open(page, /^failed/)
-  await sees(card, 'new: test/sum.test.js › adds two numbers')
+  await sees(card, 'newly failing: test/sum.test.js › adds two numbers')
   await button(card, 'Accept').click()
   await shows(page, /accepted as it was/)
   await strip(page).waitFor({ state: 'hidden' })
@@ -92,7 +92,7 @@ browserTest(
     // The first turn goes off the transcript's first page, and another workspace gets a receipt.
     await session.command('/pua reset')
     await session.command('/pua off')
-    dsh.model.script.push(...Array.from({ length: 60 }, () => bash('true')), 'Nothing.')
+    dsh.model.script.push(...Array.from({ length: 55 }, () => read('a.js')), 'Nothing.')
     await session.prompt('Wait a while')
     const path = folder(files)
     const { workspaceId } = (await dsh.api('workspace.create', { path })).workspace
@@ -110,7 +110,7 @@ browserTest(
     await settings.getByLabel('Verdict').selectOption('every verdict')
     await until(async () => (await rows.count()) > 1)
     await settings.getByLabel('Workspace').selectOption(dsh.cwd.split('/').at(-1))
-    await button(rows.last(), /^verified.*turn 1/).click()
+    await button(rows.last(), /verified.*turn 1/).click()
     await sees(rows.last(), 'a.js')
     expect(await hardToUse(page)).toEqual([])
     await button(rows.last(), 'Go to the turn').click()

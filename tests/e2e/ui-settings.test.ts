@@ -50,7 +50,7 @@ browserTest('the Proctor page shows the totals, and saves, discards and refuses 
   const page = await browse(dsh)
   const settings = await openSettings(page, 'Proctor')
 
-  const total = (name) => settings.locator(`dt:text-is("${name}") + dd`).textContent()
+  const total = (name) => settings.locator(`.pr-tiles span:text-is("${name}") + b`).textContent()
   expect([await total('verified'), await total('failed'), await total('extra requests')]).toEqual(['1', '0', '1'])
   expect(Number(await total('tokens added'))).toBeGreaterThan(50)
   await button(settings, 'How Loops ended').click()
@@ -156,9 +156,9 @@ browserTest('added features get their place, and failing ones lose only theirs',
   const sources = copySources(folder())
   writeFiles(sources, EXTRA)
   // The page of a host with no transcript cards.
-  const mount = 'features/_kit/ui/mount.tsx'
+  const adapter = 'features/_kit/ui/dsh.ts'
   writeFiles(sources, {
-    [mount]: readFileSync(join(sources, mount), 'utf8').replace("'conversationEvents'", "'absent'"),
+    [adapter]: readFileSync(join(sources, adapter), 'utf8').replace("inject: ['slots', service]", "inject: ['absent']"),
   })
   const home = folder()
   plugin(home, 'web', 'add', build(sources))

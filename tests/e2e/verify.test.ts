@@ -57,7 +57,7 @@ describe('dsh-proctor verify', () => {
     const receipt = parseReceipt(readFileSync(PROCTOR_RECEIPT, 'utf8'))
     expect(receipt).toMatchObject({ verdict: 'verified', base, head, digest, changed: [{ path: 'sum.js' }] })
     expect(stdout).toMatch(/^### ✅ dsh-proctor: verified.*- fixed: `test\/sum.test.js › adds two numbers`/s)
-    expect(stderr).toMatch(/Checking: node --test\n.*Proving: how the base fares/s)
+    expect(stderr).toMatch(/Checking: node --test\n.*Proving: the checks on the base/s)
     expect([code, readdirSync(TMPDIR), made.act('git status --porcelain --ignored')]).toEqual([0, [], ''])
   })
 

@@ -30,9 +30,9 @@ test('a Loop that paused and then passed counts once, and its counts are those o
   await chat.command('/pua loop "Fix it" --verify "node --test"')
   await chat.prompt('Yes')
   const totals = Object.fromEntries(
-    ['verified', 'failed', 'unfinished'].map((kind) => [kind, findLines(runtime.store, { kind }, 0, 9).total]),
+    ['verified', 'failed', 'superseded'].map((kind) => [kind, findLines(runtime.store, { kind }, 0, 9).total]),
   )
-  expect(totals).toEqual({ verified: 1, failed: 0, unfinished: 1 })
+  expect(totals).toEqual({ verified: 1, failed: 0, superseded: 1 })
   expect((await chat.command('/pua kpi')).text.match(/Proven: 1 of 1 /g)).toHaveLength(2)
 })
 

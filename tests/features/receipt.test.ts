@@ -2,10 +2,11 @@ import { describe, expect, spyOn, test } from 'bun:test'
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { Workspace } from '../../features/_kit/proof/source/workspace.ts'
-import { start } from '../support/in-process.ts'
+import { boot, start } from '../support/in-process.ts'
 import { bash, call, read, rewrite, write } from '../support/model.ts'
 import { BROKEN, FIXED, failing, TEST } from '../support/projects.ts'
 import { folder, writeFiles } from '../support/scratch.ts'
+import { project } from '../support/workspaces.ts'
 
 const RUN = bash('node --test')
 const FIX = rewrite('sum.js', FIXED)
@@ -227,4 +228,51 @@ test("DSH's file tools do not open the store, which would drop its locks", async
   const home = folder()
   const { requests } = await turn([read(join(home, 'proctor/proctor.db'))], { home })
   expect(requests[1].fresh).toContain("this is dsh-proctor's own database")
+})
+
+describe('a card', () => {
+  const card = async ({ runtime }, { agent }, turn = 1) =>
+    (await runtime.registry.answer('receipt', { sessionId: agent.id, turn })).value
+  const press = ({ runtime }, { agent }, action) =>
+    runtime.registry.answer('receipt.act', { sessionId: agent.id, action })
+
+  async function edited(script) {
+    const { root: cwd, act } = await project(failing, { look: false })
+    return { act, ...(await start({ cwd, script })) }
+  }
+
+  test('is updated in its place after later turns and a restart, and its work is counted once', async () => {
+    const first = await edited([rewrite('sum.js', FIXED), 'Done.', 'It adds.'])
+    await first.chat.prompt('Fix it')
+    await first.chat.prompt('What does it do?')
+    await first.stop()
+    const dsh = await boot({ home: first.home, cwd: first.cwd })
+    const chat = await dsh.resume(first.chat.agent.id)
+    await press(dsh, chat, 'check')
+    expect(await card(dsh, chat)).toMatchObject({ gist: { verdict: 'verified', strength: { level: 3 } }, actions: [] })
+    expect((await dsh.runtime.registry.answer('history.overview', {})).value.counts).toEqual({ verified: 1 })
+  })
+
+  test('stops being green once the person edits the source, and then checks that edit', async () => {
+    const dsh = await edited([rewrite('sum.js', FIXED), bash('node --test'), 'Done.'])
+    await dsh.chat.prompt('Fix it')
+    dsh.act('sed -i s/+/*/ sum.js')
+    const stale = await card(dsh, dsh.chat)
+    expect([stale.gist.verdict, stale.actions, stale.markdown.en.includes('✅')]).toEqual([
+      'unchanged',
+      ['check'],
+      false,
+    ])
+    await press(dsh, dsh.chat, 'check')
+    expect((await card(dsh, dsh.chat)).gist.verdict).toBe('failed')
+  })
+
+  test('offers nothing for a change that is gone, or while a Loop is paused', async () => {
+    const dsh = await edited([rewrite('sum.js', FIXED), 'Done.', 'Should it add?'])
+    await dsh.chat.prompt('Fix it')
+    dsh.act('git checkout -q .')
+    expect(await card(dsh, dsh.chat)).toMatchObject({ gist: { verdict: 'unchanged' }, actions: [] })
+    await dsh.chat.command('/pua loop "Fix it" --verify "node --test"')
+    expect(await card(dsh, dsh.chat, 2)).toMatchObject({ receipt: { ending: 'paused' }, actions: [] })
+  })
 })

@@ -43,8 +43,8 @@ export const OTHER_TOKENS = 'otherTokens'
 
 /** What a receipt adds to the totals: nothing, unless it ends a turn. */
 export function countsOfReceipt({ verdict, ending, accepted, unfinished, interim }: Receipt): Counts {
-  if (accepted || unfinished || interim) return {}
-  return { [`verdict:${verdict}`]: 1, ...(ending && { [`loop:${ending}`]: 1 }) }
+  if (accepted || unfinished || (interim && ending === 'paused')) return {}
+  return { ...(!interim && { [`verdict:${verdict}`]: 1 }), ...(ending && { [`loop:${ending}`]: 1 }) }
 }
 
 /** What a decision adds to the totals: nothing, unless it was sent. */

@@ -6,7 +6,7 @@ import { PROJECT_FILE } from './facts.ts'
 import type { Originals } from './project-files.ts'
 import { realTarget } from './source/disk.ts'
 import { Git, type RunProgram } from './source/git.ts'
-import { Repository } from './source/repository.ts'
+import { Repository, repositoryTop } from './source/repository.ts'
 import { MAX_TEXT_BYTES } from './source/texts.ts'
 import { Work } from './work.ts'
 
@@ -29,6 +29,12 @@ const DEEPEN: Text = {
 const FETCH: Text = {
   en: 'Check the name, or bring it with git fetch.',
   zh: '请检查名称，或先用 git fetch 获取它。',
+}
+
+/** How to run Git, and the files that are never source. */
+export interface Access {
+  run: RunProgram
+  exclude: readonly string[]
 }
 
 /** A branch that is open for judging. */
@@ -86,11 +92,11 @@ async function projectFilesOf(git: Git, top: string, commit: string): Promise<[s
   )
 }
 
-/** Opens the whole repository around `folder`, with the merge base for its base. The `exclude`d files are never source. */
+/** Opens the whole repository around `folder`, with the merge base for its base. */
 export async function openBranch(
   folder: string,
   ref: string,
-  { run, exclude }: { run: RunProgram; exclude: readonly string[] },
+  { run, exclude }: Access,
 ): Promise<Branch> {
   const repository = Repository.around(realTarget(folder))
   if (!repository) throw new Refusal(NO_REPOSITORY)
@@ -100,4 +106,11 @@ export async function openBranch(
   await work.startFrom(base)
   const later = tip === base ? [] : await projectFilesOf(git, repository.top, tip)
   return { work, base, originals: new Map([...(await work.originals()), ...later]) }
+}
+
+/** The digest that a receipt of the branch around `folder` would have now. */
+export async function digestOf(folder: string, access: Access): Promise<string | undefined> {
+  const work = new Work(repositoryTop(realTarget(folder)) ?? folder, access)
+  await work.look()
+  return (await work.identity())?.digest
 }

@@ -10,12 +10,13 @@ import { PROJECT_FILE } from './facts.ts'
 import type { Gaming } from './gaming/facts.ts'
 import type { Project, Reader } from './reach/reach.ts'
 import { findScratch } from './scratch.ts'
+import { isDue, rest } from './source/disk.ts'
 import type { Workspace } from './source/workspace.ts'
 import type { Revision, TestChange } from './test-changes.ts'
 import { roleOf } from './weakening/roles.ts'
 
-/** How many files outside the test side are read, to see what a test change follows. */
-const MAX_SOURCES_READ = 300
+/** How many characters of changed source are read. Past that a cheat could hide in the rest, so no pass is trusted. */
+const MAX_SOURCE_CHARS = 32_000_000
 
 /** The project file's lessons, which say nothing of its checks: the key, and the list or the text under it. */
 const LESSONS = /^lessons *:.*(?:\r?\n(?:[ \t#-].*)?)*$/im
@@ -24,6 +25,8 @@ export interface TestSide {
   testChanges: TestChange[]
   onlyTestsChanged: boolean
   revisions: Revision[]
+  /** There was too much to read. */
+  isCut?: boolean
 }
 
 /** What tells one test change from every other, across restarts. */
@@ -127,17 +130,26 @@ export class Examiner {
     const revisions: Revision[] = []
     if (changes.size === 0) return { testChanges: [], onlyTestsChanged: true, revisions }
     const { changesSource, isTestSide, listTestChangesAsync } = await import('./test-changes.ts')
-    let left = MAX_SOURCES_READ
+    let left = MAX_SOURCE_CHARS
     for (const change of changes.values()) {
       const { path } = change
-      const isWanted = isTestSide(path) || reliedOn.has(path) || path.endsWith('.rs') || left-- > 0
-      revisions.push(
-        isWanted ? await this.#revisionOf(change) : { path, before: undefined, after: undefined, unread: true },
-      )
+      const isTest = isTestSide(path) || reliedOn.has(path)
+      const revision =
+        isTest || left > 0
+          ? await this.#revisionOf(change)
+          : { path, before: undefined, after: undefined, unread: true }
+      if (!isTest) left -= (revision.before?.length ?? 0) + (revision.after?.length ?? 0)
+      revisions.push(revision)
+      if (isDue()) await rest()
     }
     const listed = await listTestChangesAsync(revisions, { requests, reliedOn })
     const own = revisions.flatMap((one) => (one.path === PROJECT_FILE ? projectFileChanges(one, requests) : []))
-    return { testChanges: [...own, ...listed], onlyTestsChanged: !changesSource(revisions, reliedOn), revisions }
+    return {
+      testChanges: [...own, ...listed],
+      onlyTestsChanged: !changesSource(revisions, reliedOn),
+      revisions,
+      isCut: left <= 0,
+    }
   }
 
   async #revisionOf({ path, how }: Change): Promise<Revision> {

@@ -106,7 +106,7 @@ export interface Receipt
   rewritten?: string[]
   /** It is of a pass, and the source has been changed since. */
   outdated?: true
-  /** Its Loop is paused and will have another receipt, so it counts in no total. */
+  /** Another receipt follows for the same work, after a Loop's pause or a second check, so its verdict is not counted. */
   interim?: true
   /** The name of the session's folder, and what tells that folder from others of its name. */
   workspace?: { id: string; name: string }

@@ -12,12 +12,13 @@ const SCOPES = {
 } satisfies Record<string, Text>
 
 const PROVEN: Text = { en: ', with proof', zh: '，含实验证明' }
-const GAPS: Text = { en: ' (some lines never ran)', zh: '（部分行未执行）' }
+const GAPS: Text = { en: ', some lines never ran', zh: '，部分行未执行' }
+const UNNOTICED: Text = { en: ', no test needs the change', zh: '，没有测试依赖此改动' }
 const UNPROVEN: Text = { en: ', no experiment', zh: '，未做实验' }
 
 export interface Strength {
-  /** One, and one more each for the whole of the project's checks and for the proof. */
-  level: 1 | 2 | 3
+  /** One, and one more each for the whole of the project's checks and for a proof with no gap. */
+  level: number
   label: Text
 }
 
@@ -35,10 +36,10 @@ export function strengthOf({
   const isProjects = required.some(({ state }) => state !== 'not-applicable')
   const scope = isPart ? 'part' : evidence === 'script' && isProjects ? 'checks' : evidence
   const isWhole = scope === 'suite' || scope === 'checks'
-  const isProven = proof?.state === 'done' && (proof.turnedGreen || proof.runs > 0)
-  const level = isWhole && isProven ? 3 : isWhole || isProven ? 2 : 1
-  return {
-    level,
-    label: join([SCOPES[scope], isProven ? PROVEN : isWhole && UNPROVEN, !!proof?.neverRun?.length && GAPS], ''),
-  }
+  const wasTried = proof?.state === 'done' && (proof.turnedGreen || proof.runs > 0)
+  const isNoticed = wasTried && (proof.turnedGreen || !!proof.failWithout || proof.originalTests?.outcome === 'fail')
+  const hasGaps = !!proof?.neverRun?.length
+  const shown = hasGaps ? GAPS : isNoticed ? PROVEN : wasTried ? UNNOTICED : isWhole && UNPROVEN
+  const level = 1 + Number(isWhole) + Number(shown === PROVEN)
+  return { level, label: join([SCOPES[scope], shown], '') }
 }

@@ -113,11 +113,14 @@ export const STATES: Record<CheckRow['state'], Text> = {
   'not-applicable': { en: 'not run: none of its paths changed', zh: '未运行：其路径没有改动' },
 }
 
-export const TALLIES: Record<keyof TestTally, Text> = {
+const TALLIES: Record<keyof TestTally, Text> = {
   new: { en: 'new', zh: '新增失败' },
   fixed: { en: 'fixed', zh: '已修复' },
   alreadyFailing: { en: 'already failing', zh: '原本就失败' },
 }
+
+/** The same before a test's name, where "new" would read as a new test. */
+export const TEST_STATES: typeof TALLIES = { ...TALLIES, new: { en: 'newly failing', zh: TALLIES.new.zh } }
 
 const TEST_CHANGES: Record<TestChange['how'], Text> = {
   added: { en: 'added', zh: '新增' },
@@ -370,7 +373,7 @@ export function describeCheck(check: ShownCheck): Text {
 /** A line for each test that a check shows failing or mended. */
 export function describeTests({ tests, fresh }: ShownCheck): Text[] {
   const sorts = tests && fresh ? (['new', 'alreadyFailing', 'fixed'] as const) : []
-  return sorts.flatMap((sort) => tests?.[sort].map((name) => join([TALLIES[sort], quoted(name)], COLON)) ?? [])
+  return sorts.flatMap((sort) => tests?.[sort].map((name) => join([TEST_STATES[sort], quoted(name)], COLON)) ?? [])
 }
 
 /** A changed file that was not exercised, and why. */

@@ -129,11 +129,12 @@ export class Work {
 
   /** Whether no run that is on record saw the source as it is now, though one saw it earlier. */
   async hasOutgrownRuns(): Promise<boolean> {
-    if (this.#memo.runs.length === 0) return false
+    const { runs } = this.#memo
+    if (runs.length === 0 && !this.isOpen) return false
     this.expire()
     const { base } = await this.look()
     this.putDown()
-    return this.#memo.runs.every(({ source }) => source.base !== base)
+    return runs.length > 0 && runs.every(({ source }) => source.base !== base)
   }
 
   /** Takes note of what the person asks, which may cover a change to the tests. */
@@ -308,7 +309,7 @@ export class Work {
     const isWeak = ({ outcome, kind, importOnly }: Run): boolean =>
       outcome === 'pass' && (kind === 'build' || kind === 'lint' || importOnly === true)
     const hasTests = changes.size > 0 && runs.some(isWeak) && (await this.#examiner.hasTests())
-    const blind = source.blind || memo.lost || mayHaveMissed
+    const blind = source.blind || memo.lost || mayHaveMissed || testSide.isCut === true
     const stamp = this.#stampOf(source)
     const isRead = !terms.skipsProof && changes.size > 0 && runs.some(({ outcome }) => outcome !== 'unknown')
     const gaming = isRead ? await this.#examiner.gaming(testSide, requests, runs) : []

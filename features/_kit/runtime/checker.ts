@@ -158,7 +158,7 @@ export class SessionChecker implements Checker {
           return this.#shell(up ? `cd ${up}\n${command}` : command, of, signal)
         }
         const runners = { execute, launch: this.#launcher(signal), signal }
-        const occasion = { ...work.origin, turn: session.turn.number, base: commit }
+        const occasion = { ...work.origin, turn: work.turn, base: commit }
         return audit(engine, terms({ root: engine.root, changes: engine.source.changes, originals }), runners, {
           ...occasion,
           task,

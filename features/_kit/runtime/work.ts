@@ -5,7 +5,7 @@ import { pua } from '../api/shared-settings.ts'
 import type { Order, Work } from '../api/work.ts'
 import { putValue, type Store } from '../base/store.ts'
 import type { Audited } from '../proof/audit.ts'
-import { type Branch, openBranch } from '../proof/branch.ts'
+import { type Access, type Branch, digestOf, openBranch } from '../proof/branch.ts'
 import type { Terms } from '../proof/facts.ts'
 import { decidedBy, type Ending, type Occasion, type Receipt, receiptOf } from '../proof/receipt.ts'
 import type { RunProgram } from '../proof/source/git.ts'
@@ -91,7 +91,7 @@ export class SessionWork implements Work {
     return this.#engine
   }
 
-  get #access(): { run: RunProgram; exclude: string[] } {
+  get #access(): Access {
     const { session, host } = this.#owner
     return { run: session.agent.runProgram, exclude: host.receiptFile ? [host.receiptFile] : [] }
   }
@@ -100,6 +100,12 @@ export class SessionWork implements Work {
   get origin(): Pick<Receipt, 'session' | 'workspace'> {
     const { id, workspaceId, cwd } = this.#owner.session
     return { session: id, workspace: { id: workspaceId, name: basename(cwd) } }
+  }
+
+  /** The turn of the latest work, under which a later judgement of it belongs. */
+  get turn(): number {
+    const { session } = this.#owner
+    return session.shared('receipt')?.turn ?? session.turn.number
   }
 
   get unproven(): number {
@@ -156,8 +162,11 @@ export class SessionWork implements Work {
     return this.engine.changesOnlyComments(path)
   }
 
-  hasMovedOn(): Promise<boolean> {
-    return this.#inTurn(() => this.engine.hasOutgrownRuns())
+  hasMovedOn({ base, digest }: Receipt): Promise<boolean> {
+    return this.#inTurn(async () => {
+      const hasOutgrown = await this.engine.hasOutgrownRuns()
+      return base === undefined ? hasOutgrown : digest !== (await digestOf(this.#owner.session.cwd, this.#access))
+    })
   }
 
   async assess(): Promise<Finding> {
@@ -273,7 +282,7 @@ export class SessionWork implements Work {
       if (!engine.isOpen) return undefined
       await engine.look()
       const task = newTask()
-      const receipt = this.#receiptOf(task, this.#owner.session.turn.number, await this.#assess(task, terms), {
+      const receipt = this.#receiptOf(task, this.turn, await this.#assess(task, terms), {
         accepted: true,
       })
       engine.moveBase()

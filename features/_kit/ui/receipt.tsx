@@ -33,9 +33,11 @@ export const RECEIPT_CSS = `
 .pr-receipt .pr-fold-body{gap:6px}
 .pr-part{display:flex;flex-direction:column;gap:4px}
 .pr-part+*{margin-top:6px}
-.pr-part>ul{max-height:420px;gap:4px;overflow-y:auto}
-.pr-tests{max-height:140px;gap:0;overflow-y:auto;color:var(--pr-soft)}
+.pr-part>ul{gap:4px}
+.pr-part>ul:not(:has(.pr-part)){max-height:280px;overflow-y:auto}
+.pr-part>.pr-tests{gap:0;color:var(--pr-soft)}
 .pr-why{flex:1 1 16em;color:var(--pr-soft)}
+[aria-expanded=false] .pr-why{display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:2;overflow:hidden}
 .pr-strength{display:flex;align-items:center;gap:2px;font-weight:500}
 .pr-strength>i{width:4px;height:12px;border-radius:2px;background:var(--dsw-alias-border-l3)}
 .pr-strength>.pr-good{background:var(--pr-tone)}
@@ -48,12 +50,13 @@ export const RECEIPT_CSS = `
 `
 
 /** The verdict, how much stands behind a green one, the reason, and the number of files. */
-export function ReceiptLine({ verdict, strength, why, files }: Gist): ReactNode {
+export function ReceiptLine({ mark, verdict, strength, why, files }: Gist): ReactNode {
   const say = useSay()
   return (
     <>
-      <span className="pr-row" data-level={strength?.level}>
-        <Badge tone={TONES[verdict]} text={VERDICTS[verdict]} />
+      <span className="pr-row" data-level={mark ? undefined : strength?.level}>
+        {mark && <Badge text={mark} />}
+        <Badge tone={mark ? 'plain' : TONES[verdict]} text={VERDICTS[verdict]} />
         {strength && (
           <span className="pr-strength">
             {[1, 2, 3].map((bar) => (
@@ -147,10 +150,11 @@ export function ReceiptDetails({ receipt }: { receipt: Receipt }): ReactNode {
       en: `${plural(carried, 'file')} carried from earlier turns`,
       zh: `其中 ${carried} 个文件来自之前的回合`,
     },
-    rounds !== undefined && {
-      en: `Loop: ${plural(rounds, 'round')} in ${time}`,
-      zh: `Loop：${rounds} 轮，用时 ${time}`,
-    },
+    rounds !== undefined &&
+      !receipt.unfinished && {
+        en: `Loop: ${plural(rounds, 'round')} in ${time}`,
+        zh: `Loop：${rounds} 轮，用时 ${time}`,
+      },
     describeSource(receipt),
   ]
   return (

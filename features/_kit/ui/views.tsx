@@ -93,6 +93,8 @@ export interface DisclosureProps extends Parent {
   open?: boolean
   /** Opens it and keeps it open, as while it holds a refused field. */
   held?: boolean
+  /** Called when the person opens it. */
+  onOpen?(): void
   /** Draws a frame around it. */
   card?: boolean
 }
@@ -103,15 +105,20 @@ export function Disclosure({
   summary,
   open: initially = false,
   held,
+  onOpen,
   card,
   children,
 }: DisclosureProps): ReactNode {
   const say = useSay()
   const [open, setOpen] = useState(initially)
   if (held && !open) setOpen(true)
+  function toggle(): void {
+    setOpen(!open)
+    if (!open) onOpen?.()
+  }
   return (
     <div className={card ? 'pr-fold pr-card' : 'pr-fold'}>
-      <button type="button" className="pr-fold-head" aria-expanded={open} onClick={() => setOpen(!open)}>
+      <button type="button" className="pr-fold-head" aria-expanded={open} onClick={toggle}>
         <span className="pr-row pr-grow">
           {title && <b>{say(title)}</b>}
           {summary}

@@ -4,7 +4,7 @@ import type { Gaming } from '../gaming/facts.ts'
 import type { Experiment, OriginalTests, Proof, Shortfall, Unrun } from './proof.ts'
 
 export const EXPERIMENTS: Record<Experiment, Text> = {
-  base: { en: 'how the base fares', zh: '查看基线上的结果' },
+  base: { en: 'the checks on the base', zh: '在基线上运行检查' },
   'original-tests': { en: 'the original tests on the new source', zh: '用原来的测试检验新源码' },
   probes: { en: 'which of the changed lines run', zh: '查看哪些改动被执行' },
   'original-source': { en: 'the new tests on the original source', zh: '用新测试检验原来的源码' },

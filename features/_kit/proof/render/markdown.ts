@@ -24,7 +24,7 @@ import {
   explain,
   HEADINGS,
   quoted,
-  TALLIES,
+  TEST_STATES,
   testChangesOf,
   VERDICTS,
 } from '../wording.ts'
@@ -99,7 +99,7 @@ function render(receipt: Receipt, lang: Lang): string {
   const tests = (['new', 'alreadyFailing', 'fixed'] as const).flatMap((sort) => {
     const names = [...new Set(runs.flatMap((run) => run.tests?.[sort] ?? []))]
     const total = Math.max(names.length, ...runs.map(({ testTotals }) => testTotals?.[sort] ?? 0))
-    const label = sort === 'new' ? say({ en: 'newly failing', zh: TALLIES.new.zh }, lang) : TALLIES[sort][lang]
+    const label = TEST_STATES[sort][lang]
     return bullets(
       names.map((name) => `${label}: ${code(name)}`),
       total,
@@ -133,7 +133,7 @@ function render(receipt: Receipt, lang: Lang): string {
     ...section(HEADINGS.neverRun, bullets(unrun)),
     ...section(HEADINGS.missed, bullets(missed.map(describeMiss).map(words))),
     ...section(HEADINGS.protectedChanges, bullets(receipt.protectedChanges.map(code))),
-    [files, describeSource(receipt), duration(receipt.durationMs)]
+    [files, describeSource(receipt), !receipt.accepted && !receipt.outdated && duration(receipt.durationMs)]
       .flatMap((part) => (part ? say(part, lang) : []))
       .join(' · '),
   ].join('\n\n')
