@@ -20,7 +20,7 @@ import {
 import { totalsOf } from './_kit/api/index.ts'
 import { didYouMean, folded, minuteOf, nearest, sentences } from './_kit/base/index.ts'
 import { KINDS, type Kind, LINES, type Line, NO_RECEIPTS, OVERVIEW, WHOLE } from './history/endpoints.ts'
-import { findLines, findReceipt, findWorkspaces, INDEX } from './history/queries.ts'
+import { findLines, findReceipt, findWorkspaces } from './history/queries.ts'
 import { CSS, History, TITLE } from './history/views.tsx'
 
 const SHOWN = 30
@@ -51,7 +51,6 @@ function describe({ at, kind, turn, files, why, workspace, session }: Line, isOf
 
 export function apply(kit: Kit): void {
   const { store } = kit
-  store.define(INDEX)
   kit.rpc(OVERVIEW, Type.Object({}), () => ({
     counts: totalsOf([store.totals()]).verdicts,
     workspaces: findWorkspaces(store),

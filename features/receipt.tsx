@@ -220,7 +220,8 @@ export const commands: Command[] = [
       const receipt = lastReceipt(kit, session)
       if (!receipt && format === 'text') return NO_RECEIPT
       if (!receipt) throw new Refusal(NO_RECEIPT)
-      const isOld = receipt.verdict === 'verified' && !session.root.agent.running && (await session.work.hasMovedOn(receipt))
+      const isOld =
+        receipt.verdict === 'verified' && !session.root.agent.running && (await session.work.hasMovedOn(receipt))
       return formatReceipt(isOld ? outdated(receipt) : receipt, format)
     },
   },

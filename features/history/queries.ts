@@ -9,9 +9,15 @@ const KIND = `CASE WHEN NOT json_valid(data) THEN NULL WHEN data ->> 'accepted' 
   WHEN data ->> 'unfinished' THEN 'unfinished' WHEN data ->> 'interim' THEN 'superseded' ELSE data ->> 'verdict' END`
 const WORKSPACE = "CASE WHEN json_valid(data) THEN data ->> '$.workspace.id' END"
 
-export const INDEX = `CREATE INDEX IF NOT EXISTS receipt_history ON receipt (id, ${KIND}, ${WORKSPACE})`
+const INDEX = `CREATE INDEX IF NOT EXISTS receipt_history ON receipt (id, ${KIND}, ${WORKSPACE})`
 
 type Store = Kit['store']
+
+/** The receipts by way of the index, which is made when first needed. A store that cannot take it is read row by row. */
+function indexed(store: Store): string {
+  const isThere = store.all("SELECT 1 FROM sqlite_master WHERE name = 'receipt_history'").length > 0
+  return isThere || store.tryWrite((sql) => sql.run(INDEX)) ? 'receipt INDEXED BY receipt_history' : 'receipt'
+}
 
 /** One page of receipts, newest first: every session's, or one's. */
 export function findLines(
@@ -24,7 +30,7 @@ export function findLines(
     value ? { column, value } : [],
   )
   const conditions = [`${KIND} IS NOT NULL`, ...wanted.map(({ column }) => `${column} = ?`)]
-  const from = `FROM receipt ${session ? '' : 'INDEXED BY receipt_history'} WHERE ${conditions.join(' AND ')}`
+  const from = `FROM ${session ? 'receipt' : indexed(store)} WHERE ${conditions.join(' AND ')}`
   const values = wanted.map(({ value }) => value)
   const [counted] = store.all<{ total: number }>(`SELECT count(*) AS total ${from}`, ...values)
   const page = `SELECT id ${from} ORDER BY id DESC LIMIT ? OFFSET ?`
@@ -44,7 +50,7 @@ export function findLines(
 
 /** The workspaces that have receipts, the latest used first. */
 export function findWorkspaces(store: Store): Overview['workspaces'] {
-  const latest = `SELECT max(id) FROM receipt INDEXED BY receipt_history WHERE ${WORKSPACE} IS NOT NULL GROUP BY ${WORKSPACE}`
+  const latest = `SELECT max(id) FROM ${indexed(store)} WHERE ${WORKSPACE} IS NOT NULL GROUP BY ${WORKSPACE}`
   const sql = `SELECT ${WORKSPACE} AS id, data ->> '$.workspace.name' AS name FROM receipt
     WHERE rowid IN (${latest}) ORDER BY rowid DESC LIMIT ${MAX_WORKSPACES}`
   return store.all(sql)

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
-import { isSkippedFolder, picomatch } from '../_kit/base/index.ts'
+import { isInside, isSkippedFolder, picomatch } from '../_kit/base/index.ts'
 import {
   attempt,
   IgnoreRules,
@@ -161,7 +161,7 @@ export class Locator {
   async #walk(top: string): Promise<Entry[]> {
     const files: Entry[] = []
     const folders = [top]
-    const limit = this.#local(top).startsWith('..') ? MAX_FOLDERS_OUTSIDE : MAX_FOLDERS
+    const limit = !isInside(top, this.#root) ? MAX_FOLDERS_OUTSIDE : MAX_FOLDERS
     for (const folder of folders) {
       for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
         const path = join(folder, entry.name)
@@ -208,7 +208,7 @@ export class Locator {
     const admits = this.#admits(filter)
     const start = this.#local(top)
     const rules =
-      filter.skipsIgnored && !start.startsWith('..') && repositoryTop(top) ? new IgnoreRules(this.#root) : undefined
+      filter.skipsIgnored && isInside(top, this.#root) && repositoryTop(top) ? new IgnoreRules(this.#root) : undefined
     // A search that is pointed at an ignored folder does go through it.
     const skips = rules && !(start && rules.ignores(`${start}/`)) ? rules : undefined
     const hits: Hit[][] = []

@@ -105,7 +105,7 @@ browserTest(
     await session.prompt('Fix the failing test')
     await sees(strip(page), /^L[1-4]$/)
     await pick(page, 'Turn off')
-    await gone(strip(page))
+    await gone(strip(page).getByText(/^L[1-4]$/))
     expect(page.errors).toEqual([])
   },
 )
@@ -253,7 +253,7 @@ browserTest("Cancel stops the gate's verify command, which is then no failed che
   await sees(strip(page), 'running sleep 300')
   await button(strip(page), 'Cancel the check').press('Enter')
   await showsVerdicts(page, 'unverified')
-  await gone(strip(page))
+  await gone(strip(page).getByText('running sleep 300'))
   await sees(page, 'Fixed; all tests pass.')
   expect(dsh.requests).toHaveLength(2)
 })
@@ -280,8 +280,11 @@ browserTest(
     await showsVerdicts(page, 'unverified')
     const card = page.getByRole('article', { name: 'Receipt' })
     await button(card, /^unverified/).click()
-    const rows = await card.getByRole('list', { name: "The project's checks" }).getByRole('listitem').allTextContents()
-    expect(rows).toEqual([expect.stringMatching(/lint.*not run|not run.*lint/), expect.stringMatching(/passed/)])
+    const rows = await card.getByRole('list', { name: 'Checks' }).getByRole('listitem').allTextContents()
+    expect(rows).toEqual([
+      expect.stringMatching(/lint.*not run|not run.*lint/),
+      expect.stringMatching(/test.*1 passed/),
+    ])
     expect(page.errors).toEqual([])
   },
 )

@@ -41,7 +41,7 @@ async function fresh() {
   await button(page, /^PUA/).click()
   await asked
   await page.keyboard.press('Escape')
-  const { sessionId } = (await dsh.api('session.list')).items.find(({ blank }) => blank)
+  const { sessionId } = await until(async () => (await dsh.api('session.list')).items.find(({ blank }) => blank))
   const session = dsh.attach(sessionId)
   const items = async (endpoint) => (await dsh.rpc(endpoint, { sessionId })).value.filter(({ own }) => own !== null)
   const own = async (endpoint) => Object.fromEntries((await items(endpoint)).map(({ key, own }) => [key, own]))

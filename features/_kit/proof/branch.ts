@@ -93,11 +93,7 @@ async function projectFilesOf(git: Git, top: string, commit: string): Promise<[s
 }
 
 /** Opens the whole repository around `folder`, with the merge base for its base. */
-export async function openBranch(
-  folder: string,
-  ref: string,
-  { run, exclude }: Access,
-): Promise<Branch> {
+export async function openBranch(folder: string, ref: string, { run, exclude }: Access): Promise<Branch> {
   const repository = Repository.around(realTarget(folder))
   if (!repository) throw new Refusal(NO_REPOSITORY)
   const git = new Git(repository, run)

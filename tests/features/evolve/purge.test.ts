@@ -156,7 +156,7 @@ test('a released store is purged, and keeps its format and its guards', async ()
   const released = new DatabaseSync(storeIn(home))
   released.exec(readFileSync(new URL('../../corpora/store-format-1.sql', import.meta.url), 'utf8'))
   const SCHEMA = [
-    `SELECT name, sql FROM sqlite_master WHERE name NOT IN ('lesson_advice', 'receipt_history') ORDER BY name`,
+    `SELECT name, sql FROM sqlite_master WHERE name != 'lesson_advice' ORDER BY name`,
     'PRAGMA user_version',
   ]
   const before = SCHEMA.map((sql) => released.prepare(sql).all())
