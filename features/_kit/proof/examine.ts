@@ -80,6 +80,12 @@ export class Examiner {
     return isProjects && (isSource(tool, 'added') || /^verify\./.test(tool)) ? { ...check, kind: 'suite' } : check
   }
 
+  /** Loads the readers that a result will need, while a check runs and there is nothing else to do. */
+  warmUp(): void {
+    if (this.#workspace.source.changes.size === 0) return
+    Promise.all([this.#reader(), import('./test-changes.ts'), import('./gaming/gaming.ts')]).catch(() => undefined)
+  }
+
   /** What a run that has just ended covered. */
   async reachOf(check: Check): Promise<Extent & { missed?: Miss[] }> {
     const { changes } = this.#workspace.source

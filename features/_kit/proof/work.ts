@@ -31,6 +31,8 @@ export const MAX_REQUESTS = 8
 const RECENT_MS = 250
 /** How long after a command its writes are looked at, if nothing has asked for them by then. */
 const CATCH_UP_MS = 400
+/** How long a command is given to start before this thread does other work. */
+const SPAWN_MS = 30
 
 export interface WorkOptions extends WorkspaceOptions {
   /** Keeps what `saved` will be given after a restart; undefined when there is nothing to keep. */
@@ -199,6 +201,7 @@ export class Work {
     for (const other of this.#active) other.overlapped ||= !onlyChecks
     this.#active.add(activity)
     this.#memo.unlooked ||= !onlyChecks
+    if (onlyChecks) setTimeout(() => this.#examiner.warmUp(), SPAWN_MS).unref()
     this.#save()
     return activity
   }
