@@ -21,9 +21,12 @@ export function newTable(count: number): StatTable {
 
 /** Fills the table from its end. `names` are the paths, with a NUL between them. */
 export function fillStates(root: string, names: string, { numbers, flags }: StatTable): void {
-  const paths = names.split('\0')
-  for (let at = paths.length - 1; at > Atomics.load(flags, paths.length); at--) {
-    const state = stateOf(`${root}/${paths[at]}`)
+  const count = flags.length - 1
+  for (let at = count - 1, end = names.length; at > Atomics.load(flags, count); at--) {
+    // Names that are cut out one at a time die young, where a list of them all would stay in memory.
+    const start = names.lastIndexOf('\0', end - 1) + 1
+    const state = stateOf(`${root}/${names.slice(start, end)}`)
+    end = start - 1
     if (!state) continue
     const { size, mtime, ctime, inode, link, executable, shared, racy } = state
     numbers.set([size, mtime, ctime, inode], at * FIELDS)

@@ -6,7 +6,7 @@ import { Worker } from 'node:worker_threads'
 
 const IDLE_MS = 10_000
 /** Its garbage is short-lived, and a small nursery keeps that from adding to DSH's memory. */
-const LIMITS = { maxYoungGenerationSizeMb: 8 }
+const LIMITS = { maxYoungGenerationSizeMb: 4 }
 /** The bundle has it beside its other files. */
 const ENTRY = new URL(import.meta.url.endsWith('.ts') ? 'worker.ts' : 'worker.js', import.meta.url)
 
