@@ -12,7 +12,7 @@ const script = [runTests, rewrite('test/sum.test.js', TEST.replace(', 5)', ', -1
 
 try {
   const dsh = await web({ files: failing, script })
-  const page = await browse(dsh, { width: 1120, height: 720 })
+  const page = await browse(dsh, { width: 1120, height: 800 })
   async function shoot(name, clip) {
     await page.mouse.move(0, 0)
     await page.waitForTimeout(500)
@@ -22,8 +22,9 @@ try {
   await page.getByRole('button', { name: 'PUA: off' }).waitFor()
   await type(page, 'Make the failing test pass')
   await page.getByRole('article', { name: 'Receipt' }).getByRole('button').click()
+  await page.getByRole('button', { name: 'Accept' }).waitFor()
   // The sidebar names the temporary workspace.
-  await shoot('receipt', { x: 284, y: 104, width: 830, height: 590 })
+  await shoot('receipt', { x: 284, y: 76, width: 830, height: 700 })
 
   await pick(page, 'Turn on')
   await pick(page, 'Options')
@@ -35,7 +36,7 @@ try {
   writeFiles(dsh.cwd, failing)
   script.push('Done.', rewrite('sum.js', FIXED), 'Fixed: sum subtracted.')
   await type(page, '/pua loop "Fix sum" --verify "npm test"')
-  await sees(page.getByRole('article'), 'verified')
+  await sees(page.getByRole('article'), 'with proof')
   const settings = await openSettings(page, 'Proctor')
   await sees(settings, 'tokens added')
   await shoot('settings', await settings.boundingBox())
