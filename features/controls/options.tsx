@@ -49,7 +49,7 @@ let sending: Promise<unknown> = Promise.resolve()
 const without = <T,>(all: Record<string, T>, isGone: (key: string, value: T) => boolean): Record<string, T> =>
   Object.fromEntries(Object.entries(all).filter(([key, value]) => !isGone(key, value)))
 
-function usePending(sessionId: string) {
+function usePending(sessionId: string, show?: (items: Applied['items']) => void) {
   const [pending, setPending] = useDraft<Pending>(`options:${sessionId}`, { edits: {}, refusals: {} })
 
   /** Sends a patch, all or none, and forgets its edits unless it is refused. Whatever was typed since stays. */
@@ -57,6 +57,7 @@ function usePending(sessionId: string) {
     const sent = sending.then(async () => {
       try {
         const applied = await call(SET, { sessionId, patch, mayEndLoop })
+        show?.(applied.items)
         settingsChanged()
         const isRestored = (key: string, typed: unknown): boolean =>
           !applied.endsLoop && patch[key] === null && typed === pending.edits[key]
@@ -79,7 +80,7 @@ function usePending(sessionId: string) {
 
 export function SessionSettings({ sessionId, activity }: OptionsProps): ReactNode {
   const data = useData(ITEMS, { sessionId }, activity)
-  const { edits, refusals, setPending, send } = usePending(sessionId)
+  const { edits, refusals, setPending, send } = usePending(sessionId, data.put)
   /** The patch that waits for the person's word, since it would end the Loop. */
   const [doubtful, setDoubtful] = useState<Edits>()
   const items = data.value ?? []
@@ -87,7 +88,6 @@ export function SessionSettings({ sessionId, activity }: OptionsProps): ReactNod
   async function commit(patch: Edits, mayEndLoop = false): Promise<void> {
     const applied = await send(patch, mayEndLoop)
     if (!applied) return
-    data.put(applied.items)
     if (applied.endsLoop || mayEndLoop) setDoubtful(applied.endsLoop ? patch : undefined)
   }
   const restorable = items.filter(({ key, own }) => own !== null || key in edits)

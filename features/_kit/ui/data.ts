@@ -1,8 +1,9 @@
 /** Calls to the features' endpoints, and the hooks that hold their answers. */
+
 import { useCallback, useEffect, useState } from 'react'
 import type { Endpoint, RpcAnswer } from '../api/endpoint.ts'
 import { messageOf, Refusal, type Words, wordsOf } from '../base/text.ts'
-import { Signal } from './signal.ts'
+import { Signal, useSignal } from './signal.ts'
 
 type Send = (endpoint: string, input: object) => Promise<RpcAnswer>
 
@@ -55,6 +56,15 @@ export interface Data<T> {
   dismiss(): void
 }
 
+/** The last answer, and what it was asked for. */
+interface Got<T> {
+  key?: string
+  round?: number
+  watch?: unknown
+  value?: T
+  error?: unknown
+}
+
 /** Loads an endpoint now, and again when `input` (by value) or `watch` changes. With no `input` it loads nothing. */
 export function useData<T, Input extends object = object>(
   endpoint: Endpoint<T, Input>,
@@ -63,9 +73,12 @@ export function useData<T, Input extends object = object>(
 ): Data<T> {
   const key = input && JSON.stringify([endpoint, input])
   const [round, setRound] = useState(0)
-  const [got, setGot] = useState<{ key?: string; round?: number; watch?: unknown; value?: T; error?: unknown }>({})
+  // A signal, as a draft is, so that a saved value and the end of its draft are drawn together.
+  const [answer] = useState(() => new Signal<Got<T>>({}))
+  const got = useSignal(answer)
+  const setGot = useCallback((next: (last: Got<T>) => Got<T>) => answer.set(next(answer.get())), [answer])
   const reload = useCallback(() => setRound((last) => last + 1), [])
-  const dismiss = useCallback(() => setGot((last) => ({ ...last, error: undefined })), [])
+  const dismiss = useCallback(() => setGot((last) => ({ ...last, error: undefined })), [setGot])
 
   useEffect(() => {
     if (!key) return undefined
@@ -80,9 +93,9 @@ export function useData<T, Input extends object = object>(
       (error: unknown) => settle({ error }),
     )
     return () => void reloaders.delete(reloader)
-  }, [endpoint, key, round, watch, reload])
+  }, [endpoint, key, round, watch, reload, setGot])
 
-  const { value, error } = got.key === key ? got : ({} as typeof got)
+  const { value, error } = got.key === key ? got : ({} as Got<T>)
   useEffect(() => {
     if (!(error instanceof NoAnswer)) return undefined
     const load = { why: error.words }
