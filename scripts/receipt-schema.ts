@@ -108,7 +108,11 @@ export const RECEIPT_SCHEMA = object(
     untrusted: maybe(texts('The commands of an untrusted project file that have not passed.')),
     missed: maybe(
       list(
-        { path: text(), why: oneOf('not-reached not-loaded old-build not-installed other-checkout') },
+        {
+          path: text(),
+          why: oneOf('not-reached not-loaded old-build not-installed other-checkout still-imported'),
+          by: maybe(text('A file that still imports this deleted one.')),
+        },
         'The changed files that no pass covers.',
       ),
     ),

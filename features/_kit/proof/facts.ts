@@ -32,7 +32,9 @@ export interface Stamp {
 /** A changed file that a run cannot have exercised. */
 export interface Miss {
   path: string
-  why: 'not-reached' | 'not-loaded' | 'old-build' | 'not-installed' | 'other-checkout'
+  why: 'not-reached' | 'not-loaded' | 'old-build' | 'not-installed' | 'other-checkout' | 'still-imported'
+  /** A file that still imports this deleted one. */
+  by?: string
 }
 
 /** How much of the project's tests a run was. */

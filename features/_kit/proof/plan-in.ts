@@ -1,9 +1,12 @@
 /** Reads a command line against the files of the workspace that it will run in. */
 
-import { resolve } from 'node:path'
+import { realpathSync } from 'node:fs'
+import { isAbsolute, resolve } from 'node:path'
 import { peekText } from '../base/read-text.ts'
 import { packageScript } from '../shell/package-scripts.ts'
+import { resolvePath } from '../shell/paths.ts'
 import { type Plan, planShell } from '../shell/plan.ts'
+import { attempt } from './source/disk.ts'
 
 /** Plans a command line that starts in `dir` of the workspace at `root`. */
 export function planIn(
@@ -13,5 +16,16 @@ export function planIn(
   dir = '.',
 ): Plan {
   const read = (path: string): string | undefined => peekText(resolve(root, path))
-  return planShell(command, { dialect, dir, root, script: (at, name) => packageScript(root, at, name), read })
+  const script = (at: string, name: string): string | undefined => packageScript(root, at, name)
+  return planShell(command, { dialect, dir, root, script, read, locate: (typed) => locate(root, typed) })
+}
+
+/** Where a folder really is, if it starts with `~` or an inherited variable, or leads to the workspace by a link. */
+function locate(root: string, typed: string): string {
+  const dir = typed.replace(/^(?:~|\$(?!OLDPWD)(\w+)|\$\{(?!OLDPWD)(\w+)\})(?=\/|$)/, (whole, bare, braced) => {
+    const value = process.env[bare ?? braced ?? 'HOME'] ?? ''
+    return isAbsolute(value) ? value : whole
+  })
+  const inside = isAbsolute(dir) ? attempt(() => resolvePath('.', realpathSync(dir), realpathSync(root))) : undefined
+  return inside === undefined || isAbsolute(inside) ? dir : inside
 }

@@ -101,6 +101,7 @@ const MISSES: Record<Miss['why'], Text> = {
   'old-build': { en: 'the check used a build that is older', zh: '检查使用的是改动之前的构建产物' },
   'not-installed': { en: 'its new dependency was never installed', zh: '其中的新依赖从未安装' },
   'other-checkout': { en: 'the check ran in another checkout', zh: '检查是在另一个检出目录中运行的' },
+  'still-imported': { en: 'it was deleted, but is still imported by', zh: '它已被删除，但仍在导入它的有' },
 }
 
 export const STATES: Record<CheckRow['state'], Text> = {
@@ -377,8 +378,8 @@ export function describeTests({ tests, fresh }: ShownCheck): Text[] {
 }
 
 /** A changed file that was not exercised, and why. */
-export function describeMiss({ path, why }: Miss): Text {
-  return join([quoted(path), MISSES[why]], COLON)
+export function describeMiss({ path, why, by }: Miss): Text {
+  return join([quoted(path), join([MISSES[why], by && quoted(by)], ' ')], COLON)
 }
 
 type Described = Pick<TestChange, 'path' | 'how' | 'detail'> & Partial<Pick<TestChange, 'asked'>>

@@ -22,6 +22,8 @@ export interface PlanOptions extends Context {
   dialect?: Dialect
   /** The folder that the command starts in: relative to the workspace, or absolute. */
   dir?: string
+  /** Where a folder named in the command really is. */
+  locate?: (dir: string) => string
 }
 
 /** A check that has yet to run. */
@@ -72,7 +74,7 @@ export function planShell(command: string, options: PlanOptions = {}): Plan {
   const checks: PlannedCheck[] = []
   let stashed = false
   for (const step of steps) {
-    step.dir = resolvePath('.', step.dir, root)
+    step.dir = resolvePath('.', options.locate?.(step.dir) ?? step.dir, root)
     for (const [path, text] of textWritten(step, root)) written.set(path, text)
     stashed = stashAfter(step) ?? stashed
     const planned = planCheck(step, context, 0)

@@ -646,3 +646,35 @@ describe('reading', () => {
     await fc.assert(property, { seed: 1, numRuns: 40 })
   })
 })
+
+describe('a deleted module', () => {
+  const JS = ['npm test', NODE, 'src/old.js']
+  const PY = ['pytest', PYTHON, 'shop/old.py']
+  test.each([
+    [...JS, { 'src/cli.js': "import { a } from './old.js'" }, true],
+    [...JS, { 'bin/cli.ts': "import {\n  a,\n} from '../src/old'" }, true],
+    [...JS, { 'src/cli.js': "export * from './old.js'" }, true],
+    [...JS, { 'src/cli.js': "const { a } = require('./old')" }, true],
+    ['npm test', NODE, 'src/old/index.js', { 'src/cli.js': "import './old'" }, true],
+    [...JS, { 'src/cli.js': "// import { a } from './old.js'" }, false],
+    [...JS, { 'src/cli.js': "try {\n  const a = require('./old')\n} catch {}" }, false],
+    [...JS, { 'src/cli.js': "import a from 'old'" }, false],
+    [...JS, { 'lib/cli.js': "import a from './old.js'", 'lib/old.js': '' }, false],
+    [...JS, { 'src/cli.js': "import a from './old.js'", 'src/old.ts': '' }, false],
+    [...JS, { 'src/cli.js': "import a from './old'", 'src/old/index.js': '' }, false],
+    [...PY, { 'shop/cli.py': 'from .old import a' }, true],
+    [...PY, { 'shop/cli.py': 'from . import days, old' }, true],
+    [...PY, { 'tools/cli.py': 'import shop.old' }, true],
+    [...PY, { 'tools/cli.py': 'from shop import (\n  old as o,\n)' }, true],
+    ['pytest', PYTHON, 'tools/old.py', { 'tools/cli.py': 'import old' }, true],
+    [...PY, { 'shop/cli.py': 'import old' }, false],
+    [...PY, { 'shop/cli.py': 'from shop import days as old' }, false],
+    [...PY, { 'shop/cli.py': 'try:\n    from .old import a\nexcept ImportError:\n    pass' }, false],
+    [...PY, { 'shop/cli.py': 'from . import old', 'shop/__init__.py': 'def old(): pass' }, false],
+    [...PY, { 'shop/cli.py': 'from .old import a', 'shop/old/__init__.py': '' }, false],
+  ])('%s, case %#', async (command, files, path, others, isImported) => {
+    const { project } = workspace({ ...files, ...others })
+    const { missed } = await reachIn({ project, changes: new Map([[path, { path, how: 'deleted' }]]) }, command)
+    expect(missed).toEqual(isImported ? [{ path, why: 'still-imported', by: Object.keys(others)[0] }] : [])
+  })
+})

@@ -7,6 +7,7 @@ import { literally } from '../../base/patterns.ts'
 import type { Check, Scope } from '../../shell/facts.ts'
 import { isAbsolute } from '../../shell/paths.ts'
 import type { Changes, Extent, Miss } from '../facts.ts'
+import { danglingIn } from './dangling.ts'
 import { extentOf } from './extent.ts'
 import { RUST } from './languages.ts'
 import { Misses } from './misses.ts'
@@ -58,6 +59,9 @@ export class Reader {
       if (why) missed.push({ path: checkout + change.path, why })
       await survey.pause()
     }
+    // With a budget of its own, so that it takes none from the other changes.
+    for (const { path, why, by } of await danglingIn(new Survey(survey.project, this.#texts), local))
+      missed.push({ path: checkout + path, why, by: checkout + by })
     for (const path of changes.keys()) if (!isHere(path)) missed.push({ path, why: 'other-checkout' })
     return { missed, ...(check.kind === 'suite' && (await extentOf(survey, check, placed, () => misses.selections()))) }
   }
