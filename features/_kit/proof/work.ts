@@ -97,6 +97,7 @@ export class Work {
   #isCarried: boolean
   #looking: Promise<unknown> = Promise.resolve()
   #catchUp: NodeJS.Timeout | undefined
+  #warmUp: NodeJS.Timeout | undefined
   #kept: unknown[] = []
   #lastMove: { base: string; reopen(): void } | undefined
 
@@ -201,7 +202,7 @@ export class Work {
     for (const other of this.#active) other.overlapped ||= !onlyChecks
     this.#active.add(activity)
     this.#memo.unlooked ||= !onlyChecks
-    if (onlyChecks) setTimeout(() => this.#examiner.warmUp(), SPAWN_MS).unref()
+    if (onlyChecks) this.#warmUp ??= setTimeout(() => this.#examiner.warmUp(), SPAWN_MS).unref()
     this.#save()
     return activity
   }
@@ -210,6 +211,8 @@ export class Work {
   finish(activity: Activity): void {
     if (!this.#active.delete(activity)) return
     this.#owed = activity.onlyChecks ? (this.#owed ?? 'check') : 'agent'
+    clearTimeout(this.#warmUp)
+    this.#warmUp = undefined
     clearTimeout(this.#catchUp)
     this.#catchUp = setTimeout(() => this.look().catch(() => undefined), CATCH_UP_MS).unref()
   }
