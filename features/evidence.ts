@@ -30,6 +30,7 @@ import {
   VERDICTS,
   type Verification,
 } from './_kit/proof/index.ts'
+import { packageScript } from './_kit/shell/index.ts'
 import { handBack, MESSAGES, nameFiles } from './evidence/challenges.ts'
 import { type Deeds, type Invention, inventionIn, note } from './evidence/deeds.ts'
 import { isChallenge, ruleOn } from './evidence/ruling.ts'
@@ -87,9 +88,8 @@ function changedSince(before: Changes | undefined, now: Changes): string[] {
   return [...now.values()].flatMap(({ path, version }) => (before?.get(path)?.version === version ? [] : path))
 }
 
-/** A plan allows few look-ups, so each takes a new one. */
 function scriptsOf({ cwd }: Session): ScriptOf {
-  return (dir, name) => planIn(cwd, '').context.script?.(dir, name)
+  return (dir, name) => packageScript(cwd, dir, name)
 }
 
 function inventionOf(session: Session, { changes, documents, blind }: Source): Invention | undefined {
