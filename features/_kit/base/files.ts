@@ -118,6 +118,14 @@ export function kindOfTracked(path: string): FileKind {
   return kindOf(path, true)
 }
 
+/** Whether `kindOfTracked` gives `document`, which the name alone rules out for nearly all of a workspace. */
+export function isDocument(path: string): boolean {
+  const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase()
+  const extension = extensionOf(name)
+  const isData = IMAGE_EXTENSIONS.has(extension) || STATE_EXTENSIONS.has(extension)
+  return (isData || DOCUMENT_EXTENSIONS.has(extension) || DOCUMENT_NAMES.has(name)) && kindOf(path, true) === 'document'
+}
+
 function kindOf(path: string, tracked: boolean): FileKind {
   const folders = path.split('/')
   const typedName = folders.pop() ?? ''

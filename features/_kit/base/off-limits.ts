@@ -2,14 +2,15 @@
  * DSH's home and the store, known by device and inode so that no other path or link leads to them unnoticed.
  * Closing any descriptor of a file drops all of the process's POSIX locks on it, and SQLite then loses writes.
  */
-import { constants, openSync, type PathLike, readdirSync, statSync } from 'node:fs'
+import { constants, openSync, type PathLike, readdirSync, type Stats, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 
 const homes = new Set<string>()
 const stores = new Set<{ path: string }>()
 
-/** What tells the file or folder that a path leads to from every other; undefined if there is none. */
-export function identityOf(path: PathLike): string | undefined {
+/** What tells the file or folder that a path leads to from every other; undefined if there is none. Its stat data save a call. */
+export function identityOf(path: PathLike, known?: Stats | null): string | undefined {
+  if (known?.ino && Number.isSafeInteger(known.ino)) return `${known.dev}:${known.ino}`
   try {
     const stats = statSync(path, { bigint: true, throwIfNoEntry: false })
     return stats?.ino ? `${stats.dev}:${stats.ino}` : undefined
@@ -33,7 +34,7 @@ export function reserveStore(path: string): () => void {
 /** The identities of DSH's home, the store's folder, and the files directly in them, as they are at this moment. */
 export function offLimits(): Set<string | undefined> {
   const folders = [...homes, ...[...stores].map(({ path }) => dirname(path))]
-  const identities = new Set(folders.flatMap((folder) => [folder, ...filesIn(folder)]).map(identityOf))
+  const identities = new Set(folders.flatMap((folder) => [folder, ...filesIn(folder)]).map((path) => identityOf(path)))
   identities.delete(undefined)
   return identities
 }

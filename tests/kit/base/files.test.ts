@@ -1,5 +1,12 @@
 import { expect, test } from 'bun:test'
-import { fileKind, isCredential, isSkippedFolder, isSource, kindOfTracked } from '../../../features/_kit/base/files.ts'
+import {
+  fileKind,
+  isCredential,
+  isDocument,
+  isSkippedFolder,
+  isSource,
+  kindOfTracked,
+} from '../../../features/_kit/base/files.ts'
 
 const KINDS = {
   source: `main.py src/log.ts src/logs/writer.ts src/build/plan.ts requirements.txt requirements/dev.txt config.yml
@@ -58,4 +65,11 @@ test('isCredential() knows files that hold secrets from code that handles them',
     ['src/secrets.ts', 'tests/token.test.js', 'env.py', 'package.json'].filter((path) => isCredential(path)),
   ).toEqual([])
   expect(isCredential('deploy', Buffer.from('-----BEGIN RSA PRIVATE KEY-----'))).toBe(true)
+})
+
+test('isDocument() is a quick way to the same answer as kindOfTracked()', () => {
+  const folders = ['', 'docs/', 'tests/', 'tests/fixtures/', '.tool/', '.github/workflows/', 'requirements/', 'a.md/']
+  const names = ['README', 'a.MD', 'a.txt', 'a.png', 'a.json', 'a.ts', 'a.log', '.gitignore', 'CMakeLists.txt', 'a']
+  const paths = folders.flatMap((folder) => names.map((name) => folder + name))
+  expect(paths.filter(isDocument)).toEqual(paths.filter((path) => kindOfTracked(path) === 'document'))
 })

@@ -208,7 +208,7 @@ export class Tree {
     // A folder may be known only as the parent of something else.
     if (!stats || (known && known.kind !== 'folder')) return
     if (stats.isSymbolicLink()) return this.#copyLink(path)
-    if (this.#forbidden.has(Number.isSafeInteger(stats.ino) ? `${stats.dev}:${stats.ino}` : identityOf(path))) return
+    if (this.#forbidden.has(identityOf(path, stats))) return
     if (this.#entries.size > MAX_FILES) throw tooManyFiles(MAX_FILES)
     if (stats.isDirectory()) {
       const entries = entriesOf(path) ?? []

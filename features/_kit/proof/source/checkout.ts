@@ -1,7 +1,7 @@
 /** One working tree in the workspace: its own, a submodule, a nested repository or a linked worktree. */
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { fileKind, kindOfTracked } from '../../base/files.ts'
+import { fileKind, isDocument, kindOfTracked } from '../../base/files.ts'
 import { type FileState, hashOf, isDue, realTarget, rest, sameStat, textOf } from './disk.ts'
 import { Git, type RunProgram } from './git.ts'
 import { GitIndex } from './git-index.ts'
@@ -38,7 +38,7 @@ export class Checkout {
     return this.prefix !== '' && this.repository?.own !== this.repository?.common
   }
 
-  /** Finds the repository again, and reads its index if that changed or was let go. */
+  /** Finds the repository again, and reads its index if that changed. */
   async refresh(): Promise<void> {
     const repository = this.prefix ? Repository.at(this.folder) : Repository.around(this.folder)
     const state = repository ? GitIndex.stateIn(repository) : null
@@ -86,6 +86,10 @@ export class Checkout {
     return kindOfTracked(this.local(path))
   }
 
+  isDocument(path: string): boolean {
+    return isDocument(this.local(path))
+  }
+
   /** Whether an untracked file, or a folder with its closing slash, is noise by its name. */
   isNoise(path: string): boolean {
     return fileKind(this.local(path.endsWith('/') ? `${path}file` : path)) === 'noise'
@@ -129,7 +133,6 @@ export class Checkout {
   }
 
   release(): void {
-    this.index = undefined
     this.#globalRules = undefined
   }
 }

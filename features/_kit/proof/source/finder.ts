@@ -2,10 +2,11 @@
  * Finds the files that Git tracks or would add. A folder is read again only if its stat data or an ignore rule changed,
  * so a search that finds nothing new costs one `lstat` a folder.
  */
+import type { Stats } from 'node:fs'
 import { join, relative, sep } from 'node:path'
 import { isMarkedAsOutput, isOutputFolder } from '../../base/files.ts'
 import { identityOf, offLimits } from '../../base/off-limits.ts'
-import { expectFiles } from '../thread/read-ahead.ts'
+import { readAhead } from '../thread/read-ahead.ts'
 import { Checkout } from './checkout.ts'
 import {
   entriesOf,
@@ -21,6 +22,7 @@ import {
 } from './disk.ts'
 import type { RunProgram } from './git.ts'
 import { IgnoreRules, parentOf } from './ignore-rules.ts'
+import { PathList } from './path-list.ts'
 import { Repository } from './repository.ts'
 
 /** Who changed what a look finds. A check is the agent's, but the new files that it leaves are by-products. */
@@ -28,8 +30,12 @@ export type Actor = 'agent' | 'others' | 'check'
 
 /** What one search found. */
 export interface Found {
-  /** Every file that may be new. True for one that the base's ignore rules left out, which may have been there before. */
-  paths: Map<string, boolean>
+  /** What the workspace's own index tracks, if that may have changed. In a first search their stat data are on the way. */
+  tracked?: { paths: PathList; ahead?: ReturnType<typeof readAhead> }
+  /** Every other file that may be new. */
+  paths: PathList
+  /** Those that the base's ignore rules left out, which may have been there before. */
+  wereIgnored: Set<string>
   /** Says of an untracked file whether a search from nothing would miss it. Absent if no answer can have changed. */
   misses: ((path: string) => Promise<boolean>) | undefined
   /** Whether the ignore rules are not as they were. */
@@ -150,12 +156,13 @@ export class Finder {
   async search(by: Actor): Promise<Found | undefined> {
     if (this.#tooLarge) return undefined
     await this.#main.refresh()
-    if (!this.#folders) expectFiles(this.#main.index?.size ?? 0)
+    const ahead = !this.#folders && this.#main.index ? readAhead(this.#root, this.#main.index.paths) : undefined
     for (const prefix of [...this.#nested.keys()]) await this.#enter(prefix)
     const changed = [...this.#ruleFiles].filter(([file, state]) => this.#noteRules(file, state))
     const search: Search = {
       by,
-      paths: new Map(),
+      paths: new PathList(),
+      wereIgnored: new Set(),
       misses: undefined,
       whole: true,
       reserved: offLimits(),
@@ -172,7 +179,7 @@ export class Finder {
     if (!isSeen) return undefined
     this.#folders = search.folders
     if (search.rulesChanged) this.#agentChangedRules = by !== 'others'
-    if ((await this.#addTracked(search)) || search.rulesChanged) {
+    if ((await this.#addTracked(search, ahead)) || search.rulesChanged) {
       search.misses = async (path) => {
         const checkout = this.checkoutOf(path)
         return !(await this.#wouldAdd(path, checkout, rulesIn(search.rules, checkout)))
@@ -188,7 +195,7 @@ export class Finder {
     return !sameStat(state, last)
   }
 
-  async #addTracked(search: Search): Promise<boolean> {
+  async #addTracked(search: Search, ahead?: ReturnType<typeof readAhead>): Promise<boolean> {
     let changed = false
     for (const checkout of this.checkouts) {
       const { index, indexEdition, prefix } = checkout
@@ -196,8 +203,9 @@ export class Finder {
       if (this.#indexEditions.get(checkout) === indexEdition) continue
       if (index?.whole !== false) this.#indexEditions.set(checkout, indexEdition)
       changed = true
-      for (const path of index?.paths() ?? []) {
-        search.paths.set(prefix + path, false)
+      if (index && !prefix) search.tracked = { paths: index.paths, ahead }
+      for (const path of (prefix && index?.paths) || []) {
+        search.paths.add(prefix + path)
         if (isDue()) await rest()
       }
     }
@@ -207,7 +215,8 @@ export class Finder {
   async #walk(search: Search): Promise<boolean> {
     const isFresh = search.rulesChanged
     if (isFresh && search.by === 'others') this.#baseRules.clear()
-    search.paths.clear()
+    search.paths = new PathList()
+    search.wereIgnored.clear()
     search.folders = new Map()
     search.size = 0
     const pending = new Set(['', ...this.#knownTops()])
@@ -216,7 +225,7 @@ export class Finder {
       const stats = statsOf(path ? `${this.#root}/${path.slice(0, -1)}` : this.#root)
       const last = this.#folders?.get(path)
       const isKnown = stats && last && !isFresh && isUntouched(last.state, stats)
-      const folder = isKnown ? last : stats?.isDirectory() && (await this.#read(path, stateFrom(stats), search))
+      const folder = isKnown ? last : stats?.isDirectory() && (await this.#read(path, stats, search))
       if (!folder) {
         if (path) continue
         return false
@@ -231,9 +240,10 @@ export class Finder {
     return true
   }
 
-  async #read(folder: string, state: FileState, search: Search): Promise<Folder | undefined> {
+  async #read(folder: string, stats: Stats, search: Search): Promise<Folder | undefined> {
     const absolute = `${this.#root}/${folder}`
-    const entries = search.reserved.has(identityOf(onDisk(absolute))) ? undefined : entriesOf(absolute)
+    const state = stateFrom(stats)
+    const entries = search.reserved.has(identityOf(onDisk(absolute), stats)) ? undefined : entriesOf(absolute)
     if (!entries) return undefined
     const names = new Set(entries.map(({ name }) => name))
     if (folder && !this.#folders?.has(folder) && isMarkedAsOutput(names)) return undefined
@@ -251,7 +261,8 @@ export class Finder {
       if (name === '.git' || (!isFolder && checkout.tracks(path)) || checkout.isNoise(path)) continue
       if (!isFolder) {
         const { base, both } = await this.#ignoredBy(path, checkout, rules)
-        if (!both) search.paths.set(path, base)
+        if (!both) search.paths.add(path)
+        if (base && !both) search.wereIgnored.add(path)
       } else if (await this.#isSearched(path, name, names, checkout, search)) folders.push(path)
     }
     return { state, size: entries.length, folders }

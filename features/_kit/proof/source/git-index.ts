@@ -3,8 +3,10 @@
  * Git's own commands for this cost a process at every look, and run the repository's filters.
  */
 import { join } from 'node:path'
+import { expectFiles } from '../thread/read-ahead.ts'
 import { type FileState, nameOf, readBytes, stateOf } from './disk.ts'
 import { parentOf } from './ignore-rules.ts'
+import { PathList } from './path-list.ts'
 import type { Repository } from './repository.ts'
 
 const ENTRY = { ctime: 0, mtime: 8, mode: 24, size: 36, id: 40 }
@@ -19,7 +21,9 @@ export class GitIndex {
   readonly submodules: string[] = []
   /** False for an index that is split, damaged or of an unknown version. */
   whole = true
-  readonly #offsets = new Map<string, number>()
+  readonly paths = new PathList()
+  /** Where each path's entry starts, by its row. */
+  readonly #offsets: number[] = []
   readonly #folders = new Set<string>()
   readonly #bytes: Buffer
   readonly #idLength: number
@@ -50,9 +54,13 @@ export class GitIndex {
     if (bytes.length < 12 || bytes.toString('latin1', 0, 4) !== 'DIRC' || bytes.readUInt32BE(4) > 4) return false
     const compressed = bytes.readUInt32BE(4) === 4
     const flags = ENTRY.id + this.#idLength
+    const count = bytes.readUInt32BE(8)
+    if (count * flags > bytes.length) return false
+    expectFiles(count)
+    this.paths.expect(count)
     let name = ''
     let at = 12
-    for (let left = bytes.readUInt32BE(8); left > 0; left--) {
+    for (let left = count; left > 0; left--) {
       if (at + flags + 4 > bytes.length) return false
       const isExtended = (bytes.readUInt16BE(at + flags) & EXTENDED) !== 0
       let start = at + flags + (isExtended ? 4 : 2)
@@ -61,8 +69,9 @@ export class GitIndex {
         byte = bytes[start++] ?? 0
         dropped = (dropped + 1) * 128 + (byte & 127)
       }
-      const end = bytes.indexOf(0, start)
-      if (end < 0 || name.length > 4096) return false
+      let end = start
+      while (bytes[end]) end++
+      if (end >= bytes.length || name.length > 4096) return false
       name = name.slice(0, name.length - dropped) + bytes.toString('latin1', start, end)
       const path = /[\x80-\xff]/.test(name) ? nameOf(Buffer.from(name, 'latin1')) : name
       const hasContent = !isExtended || !(bytes.readUInt16BE(at + flags + 2) & INTENT_TO_ADD)
@@ -81,19 +90,20 @@ export class GitIndex {
   add(path: string, mode: number, offset = BARE): void {
     if (/(?:^|[\\/])(?:\.\.|\.git|)(?:\/|$)/i.test(path) || mode >>> 12 === TYPE.folder) return
     if (mode >>> 12 === TYPE.submodule) this.submodules.push(path)
-    else if (!this.#offsets.has(path)) this.#offsets.set(path, offset)
+    else this.#offsets[this.paths.add(path)] ??= offset
     // A lone `.gitkeep` holds a place for output.
     if (path[path.lastIndexOf('/') + 1] === '.') return
     for (let folder = parentOf(path); folder && !this.#folders.has(folder); folder = parentOf(folder))
       this.#folders.add(folder)
   }
 
-  get size(): number {
-    return this.#offsets.size
+  #offsetOf(path: string): number {
+    const row = this.paths.rowOf(path)
+    return row < 0 ? BARE : (this.#offsets[row] ?? BARE)
   }
 
   has(path: string): boolean {
-    return this.#offsets.has(path)
+    return this.paths.rowOf(path) >= 0
   }
 
   /** Whether a folder, with its closing slash, holds tracked files. */
@@ -101,18 +111,14 @@ export class GitIndex {
     return this.#folders.has(path)
   }
 
-  paths(): Iterable<string> {
-    return this.#offsets.keys()
-  }
-
   isExecutable(path: string): boolean {
-    const at = this.#offsets.get(path) ?? BARE
+    const at = this.#offsetOf(path)
     return at !== BARE && (this.#bytes.readUInt32BE(at + ENTRY.mode) & 0o100) !== 0
   }
 
   /** The content id and the size on disk that Git last saw. */
   recorded(path: string): { id: string; size: number } | undefined {
-    const at = this.#offsets.get(path) ?? BARE
+    const at = this.#offsetOf(path)
     if (at === BARE) return undefined
     const id = this.#bytes.toString('hex', at + ENTRY.id, at + ENTRY.id + this.#idLength)
     return { id, size: this.#bytes.readUInt32BE(at + ENTRY.size) }
@@ -132,7 +138,7 @@ export class GitIndex {
   }
 
   #agrees(path: string, field: number, time: number): boolean {
-    const at = this.#offsets.get(path) ?? BARE
+    const at = this.#offsetOf(path)
     if (at === BARE) return false
     const seconds = this.#bytes.readUInt32BE(at + field)
     const nanoseconds = this.#bytes.readUInt32BE(at + field + 4)

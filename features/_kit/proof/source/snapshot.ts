@@ -2,7 +2,6 @@
  * The version of every followed file as of the latest look. A look compares stat data, and reads only the files that
  * differ. The first takes ids from Git's index, reads the rest within a budget, and knows any beyond it by stat data.
  */
-import type { Stats } from 'node:fs'
 import { isByProduct } from '../../base/files.ts'
 import { identityOf, offLimits } from '../../base/off-limits.ts'
 import { readAhead } from '../thread/read-ahead.ts'
@@ -10,7 +9,6 @@ import {
   type FileState,
   hashFile,
   isDue,
-  isUntouched,
   onDisk,
   readBytes,
   rest,
@@ -19,26 +17,22 @@ import {
   stateOf,
   statsOf,
 } from './disk.ts'
+import { type Entry, FileTable } from './file-table.ts'
 import type { Actor, Finder, Found } from './finder.ts'
 import { parentOf } from './ignore-rules.ts'
 import type { Saved } from './saved.ts'
 import { MAX_TEXT_BYTES, type Texts } from './texts.ts'
-import { idOf, LOST, shareOf, type Version } from './version.ts'
+import { idOf, LOST, type Version } from './version.ts'
 
 const MB = 2 ** 20
 /** Larger files are told apart by their stat data alone. */
 const MAX_HASHED_BYTES = 128 * MB
-/** How much is read ahead of any change: of files that only we could keep, and of those that Git has too. */
+/** How much is read ahead of any change: of files that only we could keep, and in a small workspace of those that Git has too. */
 const UNIQUE_AHEAD = { files: 5000, bytes: 32 * MB }
-const IN_GIT_AHEAD = { files: 200, bytes: MB }
+const IN_GIT_AHEAD = { files: 200, bytes: MB, among: 1000 }
 const MAX_SAVED_PATHS = 1000
-
-interface Entry {
-  version: string
-  /** Null for a version that was not seen on disk. */
-  state: FileState | null
-  isDocument: boolean
-}
+/** So many files may be added before the table has to be copied to a larger one. */
+const NEW_FILES = 1000
 
 /** What one look carries along. */
 interface Look {
@@ -63,8 +57,7 @@ export class Snapshot {
   readonly #finder: Finder
   readonly #texts: Texts
   readonly #excluded: ReadonlySet<string | undefined>
-  /** Null for a file that is followed and absent. */
-  readonly #files = new Map<string, Entry | null>()
+  readonly #files = new FileTable()
   /** Untracked files that runs left behind, with their stat data. */
   readonly #byProducts: Map<string, string>
   /** Followed files that a search from nothing would miss. */
@@ -102,15 +95,13 @@ export class Snapshot {
   }
 
   /** The source files that exist. */
-  paths(): string[] {
-    const paths: string[] = []
-    for (const [path, entry] of this.#files) if (entry && !entry.isDocument) paths.push(path)
-    return paths
+  paths(): readonly string[] {
+    return this.#files.sources()
   }
 
   /** Every followed path, absent files and documents too. */
-  followed(): string[] {
-    return [...this.#files.keys()]
+  followed(): Iterable<string> {
+    return this.#files.paths()
   }
 
   /** A file's version, for which it is read if only its stat data are known. */
@@ -122,24 +113,28 @@ export class Snapshot {
   }
 
   isDocument(path: string): boolean {
-    return this.#files.get(path)?.isDocument ?? this.#finder.checkoutOf(path).kindOf(path) === 'document'
+    return this.#files.get(path)?.isDocument ?? this.#finder.checkoutOf(path).isDocument(path)
   }
 
   /** Takes a version for a file's without looking, and without changing the digest. Undefined stops following it. */
   assume(path: string, version: Version | undefined): void {
-    this.#set(path, version ? { version, state: null, isDocument: this.isDocument(path) } : null, true)
-    if (version === undefined) this.#files.delete(path)
+    this.#set(
+      path,
+      typeof version === 'string' ? { version, state: null, isDocument: this.isDocument(path) } : version,
+      true,
+    )
   }
 
-  #set(path: string, entry: Entry | null, quietly = false): void {
-    const last = this.#files.get(path) ?? null
-    this.#files.set(path, entry)
-    const shares = share(path, last) ^ share(path, entry)
-    if (!quietly) this.digest ^= shares
+  #set(path: string, entry: Entry | null | undefined, quietly = false): void {
+    const files = this.#files
+    const last = files.get(path) ?? null
+    const { shares, statShares } = files
+    files.set(path, entry)
+    if (!quietly) this.digest ^= shares ^ files.shares
     // Until the files are listed, the saved digests stand for those that are met for the first time.
-    else if (this.isListed || last) this.#offset ^= shares
+    else if (this.isListed || last) this.#offset ^= shares ^ files.shares
     if (this.#statDigest !== undefined && (this.isListed || last?.state || (last === null && !quietly)))
-      this.#statDigest ^= statShare(path, last) ^ statShare(path, entry)
+      this.#statDigest ^= statShares ^ files.statShares
   }
 
   #newLook(by: Actor): Look {
@@ -150,21 +145,15 @@ export class Snapshot {
   async compare(found: Found, by: Actor, wanted: readonly string[]): Promise<Pick<Look, 'before' | 'whole'>> {
     const look = this.#newLook(by)
     const startedAt = Date.now()
-    const ahead = readAhead(this.#root, this.followed())
-    let at = 0
-    for (const [path, last] of this.#files) {
+    for (const path of await this.#files.touched(this.#root)) {
+      await this.#examine(path, look)
       if (isDue()) await rest()
-      const seen = ahead(at++)
-      if (seen && last?.state && !last.state.racy && sameStat(last.state, seen)) continue
-      const stats = statsOf(`${this.#root}/${path}`)
-      if (stats && last?.state ? !isUntouched(last.state, stats) : stats !== last)
-        await this.#examine(path, stats, look)
     }
-    if (this.isListed) await this.#discover(found, look)
-    else await this.#list(found, look, wanted)
-    if (!this.#holdsOriginals) await this.#holdOriginals()
-    if (!this.isListed) await this.#settleDigests()
-    else if (found.misses) await this.#pin(found.misses, by === 'others' && found.rulesChanged, look)
+    if (this.isListed) {
+      await this.#discover(found, look)
+      if (!this.#holdsOriginals) await this.#holdOriginals([...this.followed()])
+      if (found.misses) await this.#pin(found.misses, by === 'others' && found.rulesChanged, look)
+    } else await this.#list(found, look, wanted)
     this.#lookedAt = startedAt
     return { before: look.before, whole: look.whole && found.whole }
   }
@@ -188,13 +177,14 @@ export class Snapshot {
       else if (!this.isListed) this.assume(path, LOST)
     }
     if (!this.#files.has(path)) this.#files.set(path, null)
-    await this.#examine(path, statsOf(`${this.#root}/${path}`), look, true)
+    await this.#examine(path, look, true)
     return look.before
   }
 
   /** Brings one followed file up to date. */
-  async #examine(path: string, stats: Stats | null | undefined, look: Look, mustRead = false): Promise<void> {
+  async #examine(path: string, look: Look, mustRead = false): Promise<void> {
     const last = this.#files.get(path) ?? null
+    const stats = statsOf(`${this.#root}/${path}`)
     if (stats === undefined) {
       look.whole = false
       return
@@ -235,60 +225,77 @@ export class Snapshot {
     let isOwn = look.folders.get(folder)
     if (isOwn !== undefined) return isOwn
     const absolute = folder ? `${this.#root}/${folder.slice(0, -1)}` : this.#root
-    isOwn = !statsOf(absolute)?.isSymbolicLink() && !look.reserved.has(identityOf(onDisk(absolute)))
+    const stats = statsOf(absolute)
+    isOwn = !stats?.isSymbolicLink() && !look.reserved.has(identityOf(onDisk(absolute), stats))
     isOwn &&= !folder || this.#isOwnFolder(parentOf(folder), look)
     look.folders.set(folder, isOwn)
     return isOwn
   }
 
-  /** Follows the files of the first search, reading only those that are `wanted`. */
-  async #list(found: Found, look: Look, wanted: readonly string[]): Promise<void> {
+  /** Follows the files of the first search, reading at first only those that are `wanted`. */
+  async #list({ tracked, paths }: Found, look: Look, wanted: readonly string[]): Promise<void> {
     const mustRead = new Set(wanted)
-    for (const path of this.#pinned) found.paths.set(path, false)
-    const paths = [...found.paths.keys()]
-    const ahead = readAhead(this.#root, paths)
-    for (const [at, path] of paths.entries()) {
-      if (isDue()) await rest()
-      const checkout = this.#finder.checkoutOf(path)
-      if (this.#files.has(path) || (this.#byProducts.has(path) && !checkout.tracks(path))) continue
-      const state = ahead(at) ?? stateOf(`${this.#root}/${path}`)
-      if (!this.#isAllowed(path, state, look)) continue
-      if (!state) {
-        look.whole &&= statsOf(`${this.#root}/${path}`) !== undefined
-        this.#files.set(path, null)
-      } else if (state.racy || mustRead.has(path)) this.#files.set(path, (await this.#entryOf(path, state)).entry)
-      else {
-        const id = checkout.index?.certainId(checkout.local(path), state)
-        const version = checkout.modeOf(path, state) + (id ?? '?')
-        this.#files.set(path, {
-          version: id ? version : version + stampOf(state),
-          state,
-          isDocument: checkout.kindOf(path) === 'document',
-        })
+    const unknown: string[] = []
+    for (const path of this.#pinned) paths.add(path)
+    const lists = [...(tracked ? [tracked] : []), { paths, ahead: readAhead(this.#root, paths) }]
+    this.#files.expect(paths.size + (tracked?.paths.size ?? 0) + NEW_FILES)
+    for (const { paths, ahead } of lists) {
+      for (let row = 0; row < paths.size; row++) {
+        if (isDue()) await rest()
+        const path = paths.at(row)
+        const checkout = this.#finder.checkoutOf(path)
+        if (this.#files.has(path) || (this.#byProducts.has(path) && !checkout.tracks(path))) continue
+        const state = ahead?.(row) ?? stateOf(`${this.#root}/${path}`)
+        if (!this.#isAllowed(path, state, look)) continue
+        if (!state) {
+          look.whole &&= statsOf(`${this.#root}/${path}`) !== undefined
+          this.#files.set(path, null)
+        } else if (state.racy || mustRead.has(path)) this.#files.set(path, (await this.#entryOf(path, state)).entry)
+        else {
+          const id = checkout.index?.certainId(checkout.local(path), state)
+          if (!id) unknown.push(path)
+          const version = checkout.modeOf(path, state) + (id ?? `?${stampOf(state)}`)
+          this.#files.set(path, { version, state, isDocument: checkout.isDocument(path) })
+        }
       }
     }
-  }
-
-  /** Works the digests out from all the files. Without a sign that anything moved, `digest` stays as it was. */
-  async #settleDigests(): Promise<void> {
-    let [shares, statDigest] = [0, 0]
-    for (const [path, entry] of this.#files) {
-      shares ^= share(path, entry)
-      statDigest ^= statShare(path, entry)
-      if (isDue()) await rest()
-    }
-    if ((this.#statDigest ?? statDigest) === statDigest) this.#offset = this.digest ^ shares
+    await this.#holdOriginals(this.#files.size > IN_GIT_AHEAD.among ? unknown : [...this.followed()])
+    await this.#guessIds(unknown)
+    // Without a sign that anything moved, `digest` stays as it was.
+    const { shares, statShares } = this.#files
+    if ((this.#statDigest ?? statShares) === statShares) this.#offset = this.digest ^ shares
     else this.digest = shares ^ this.#offset
-    this.#statDigest = statDigest
+    this.#statDigest = statShares
     this.isListed = true
   }
 
-  /** Follows the files that are new, but for by-products. */
-  async #discover(found: Found, look: Look): Promise<void> {
-    for (const path of this.#byProducts.keys()) found.paths.set(path, false)
-    for (const [path, wasIgnored] of found.paths) {
+  /** Beyond the budget for reading, a file that was only copied or linked since Git saw it is taken for what Git saw. */
+  async #guessIds(paths: readonly string[]): Promise<void> {
+    for (const path of paths) {
+      const entry = this.#files.get(path)
+      if (!entry?.state || idOf(entry.version)) continue
+      const checkout = this.#finder.checkoutOf(path)
+      const id = checkout.index?.likelyId(checkout.local(path), entry.state)
+      if (id) this.#files.set(path, { ...entry, version: entry.version[0] + id })
       if (isDue()) await rest()
-      if (this.#files.has(path)) continue
+    }
+  }
+
+  /** Follows the files that are new, but for by-products. */
+  async #discover({ tracked, paths, wereIgnored }: Found, look: Look): Promise<void> {
+    for (const path of this.#byProducts.keys()) {
+      paths.add(path)
+      wereIgnored.delete(path)
+    }
+    const fresh = new Set<string>()
+    for (const list of [paths, tracked?.paths ?? []]) {
+      for (const path of list) {
+        if (isDue()) await rest()
+        if (!this.#files.has(path)) fresh.add(path)
+      }
+    }
+    for (const path of fresh) {
+      if (isDue()) await rest()
       const state = stateOf(`${this.#root}/${path}`)
       const isTracked = this.#finder.checkoutOf(path).tracks(path)
       const stamp = this.#byProducts.get(path)
@@ -302,20 +309,20 @@ export class Snapshot {
         this.#byProducts.set(path, stampOf(state))
         continue
       }
-      const wasThere = wasIgnored && state.ctime <= this.#lookedAt
+      const wasThere = wereIgnored.has(path) && state.ctime <= this.#lookedAt
       this.#set(path, read.entry, wasThere)
       if (!wasThere) look.before.set(path, null)
     }
   }
 
   /** Reads files before anything changes them: tests and configuration first, and chiefly those that Git lacks. */
-  async #holdOriginals(): Promise<void> {
+  async #holdOriginals(paths: readonly string[]): Promise<void> {
     this.#holdsOriginals = true
     const [unique, inGit] = [{ ...UNIQUE_AHEAD }, { ...IN_GIT_AHEAD }]
     for (const forChecks of [true, false]) {
-      for (const [path, entry] of this.#files) {
+      for (const path of paths) {
         if (isDue()) await rest()
-        if (inGit.files === 0 && !this.isListed && entry && idOf(entry.version)) continue
+        const entry = this.#files.get(path)
         if (!entry?.state || entry.state.size > MAX_TEXT_BYTES) continue
         const checkout = this.#finder.checkoutOf(path)
         const id = idOf(entry.version)
@@ -330,14 +337,6 @@ export class Snapshot {
         if (!id && sameStat(entry.state, stateOf(`${this.#root}/${path}`))) this.#learn(path, read.entry)
       }
     }
-    // Beyond the budget, a file that was only copied or linked since Git saw it is taken for what Git saw.
-    for (const [path, entry] of this.isListed ? [] : this.#files) {
-      if (!entry?.state || idOf(entry.version)) continue
-      const checkout = this.#finder.checkoutOf(path)
-      const id = checkout.index?.likelyId(checkout.local(path), entry.state)
-      if (id) entry.version = entry.version[0] + id
-      if (isDue()) await rest()
-    }
   }
 
   #learn(path: string, entry: Entry): void {
@@ -347,10 +346,11 @@ export class Snapshot {
 
   /** Goes on following what the agent ignored or untracked, and stops following what others ignored. */
   async #pin(misses: NonNullable<Found['misses']>, othersChangedRules: boolean, look: Look): Promise<void> {
-    for (const [path, entry] of this.#files) {
+    for (const path of this.followed()) {
       if (isDue()) await rest()
-      if (!entry || this.#pinned.has(path) || this.#finder.checkoutOf(path).tracks(path) || !(await misses(path)))
-        continue
+      if (this.#pinned.has(path) || this.#finder.checkoutOf(path).tracks(path)) continue
+      const entry = this.#files.get(path)
+      if (!entry || !(await misses(path))) continue
       if (!othersChangedRules) this.#pinned.add(path)
       else {
         if (!look.before.has(path)) look.before.set(path, entry.version)
@@ -362,13 +362,13 @@ export class Snapshot {
   /** Stops following an absent file that Git does not track, so that it is judged afresh if it comes back. */
   forget(path: string): void {
     if (this.#files.get(path) !== null || this.#finder.checkoutOf(path).tracks(path)) return
-    this.#files.delete(path)
+    this.#files.set(path, undefined)
     this.#pinned.delete(path)
   }
 
   /** Stops following the files of a checkout that has gone. */
   dropUnder(prefix: string): void {
-    for (const path of this.#files.keys()) if (path.startsWith(prefix)) this.assume(path, undefined)
+    for (const path of this.followed()) if (path.startsWith(prefix)) this.assume(path, undefined)
   }
 
   /** Whether a file at this path would be followed, if Git tracked it. */
@@ -386,9 +386,10 @@ export class Snapshot {
     return readBytes(`${this.#root}/${path}`, state.link)
   }
 
-  /** The texts that were read ahead are gone, and must be read again. */
-  dropReadAhead(): void {
-    this.#holdsOriginals = false
+  /** The turn is over. Texts that were read ahead and then dropped must be read again. */
+  release(hasDroppedTexts: boolean): void {
+    this.#files.release()
+    if (hasDroppedTexts) this.#holdsOriginals = false
   }
 
   save(): Pick<Saved, 'digest' | 'offset' | 'statDigest' | 'byProducts' | 'pinned'> {
@@ -400,12 +401,4 @@ export class Snapshot {
       pinned: [...this.#pinned].slice(-MAX_SAVED_PATHS),
     }
   }
-}
-
-function share(path: string, entry: Entry | null): number {
-  return entry && !entry.isDocument ? shareOf(path, entry.version) : 0
-}
-
-function statShare(path: string, entry: Entry | null): number {
-  return entry?.state && !entry.isDocument ? shareOf(path, '', (entry.state.ctime * 1000) ^ entry.state.size) : 0
 }

@@ -240,7 +240,7 @@ export class Workspace {
     const release = (): void => {
       const versions = [...this.#ledger.work.values()].flatMap(({ original, now }) => [original, now])
       const putAside = this.#ledger.authored().map(([, , original]) => original)
-      if (this.#texts.release(new Set([...versions, ...putAside].map(idOf)))) this.#snapshot.dropReadAhead()
+      this.#snapshot.release(this.#texts.release(new Set([...versions, ...putAside].map(idOf))))
       this.#finder.release()
     }
     if (this.#pending === 0) release()

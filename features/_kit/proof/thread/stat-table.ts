@@ -1,8 +1,6 @@
-/**
- * Stat data for a list of files, in memory that two threads share. One reads the list from its start and the other
- * fills it from its end, until they meet, so neither ever waits.
- */
-import { type FileState, stateOf } from '../source/disk.ts'
+/** Stat data for a list of files, in memory that two threads share. */
+import type { FileState } from '../source/disk.ts'
+import { column, withRoom } from './shared.ts'
 
 const FIELDS = 4
 const [FILLED, LINK, EXECUTABLE, SHARED, RACY] = [1, 2, 4, 8, 16]
@@ -10,41 +8,40 @@ const [FILLED, LINK, EXECUTABLE, SHARED, RACY] = [1, 2, 4, 8, 16]
 export interface StatTable {
   /** Size, both times and inode for each file. */
   numbers: Float64Array
-  /** For each file, nothing until its numbers are there. One more says how far the reader has come. */
-  flags: Int32Array
+  /** For each file, nothing until its numbers are there. */
+  flags: Uint8Array
 }
 
-export function newTable(count: number): StatTable {
-  const numbers = new Float64Array(new SharedArrayBuffer(8 * FIELDS * count))
-  return { numbers, flags: new Int32Array(new SharedArrayBuffer(4 * (count + 1))) }
+export function newTable(rows: number): StatTable {
+  return { numbers: column(Float64Array, FIELDS * rows), flags: column(Uint8Array, rows) }
 }
 
-/** Fills the table from its end. `names` are the paths, with a NUL between them. */
-export function fillStates(root: string, names: string, { numbers, flags }: StatTable): void {
-  const count = flags.length - 1
-  for (let at = count - 1, end = names.length; at > Atomics.load(flags, count); at--) {
-    // Names that are cut out one at a time die young, where a list of them all would stay in memory.
-    const start = names.lastIndexOf('\0', end - 1) + 1
-    const state = stateOf(`${root}/${names.slice(start, end)}`)
-    end = start - 1
-    if (!state) continue
-    const { size, mtime, ctime, inode, link, executable, shared, racy } = state
-    numbers.set([size, mtime, ctime, inode], at * FIELDS)
-    Atomics.store(flags, at, FILLED | (+link * LINK) | (+executable * EXECUTABLE) | (+shared * SHARED) | (+racy * RACY))
-  }
+/** Makes room for this many rows. */
+export function growTable(table: StatTable, rows: number): void {
+  table.numbers = withRoom(table.numbers, FIELDS * rows)
+  table.flags = withRoom(table.flags, rows)
 }
 
-/** A file's stat data, if the other thread has found it. Files must be asked for in order. */
-export function takeState({ numbers, flags }: StatTable, at: number): FileState | undefined {
-  Atomics.store(flags, flags.length - 1, at)
-  const bits = Atomics.load(flags, at)
-  if (!bits) return undefined
-  const field = (place: number): number => numbers[at * FIELDS + place] ?? 0
+export function putState({ numbers, flags }: StatTable, row: number, state: FileState | null): void {
+  if (!state) return void Atomics.store(flags, row, 0)
+  const { size, mtime, ctime, inode, link, executable, shared, racy } = state
+  const at = row * FIELDS
+  numbers[at] = size
+  numbers[at + 1] = mtime
+  numbers[at + 2] = ctime
+  numbers[at + 3] = inode
+  Atomics.store(flags, row, FILLED | (+link * LINK) | (+executable * EXECUTABLE) | (+shared * SHARED) | (+racy * RACY))
+}
+
+export function stateAt({ numbers, flags }: StatTable, row: number): FileState | null {
+  const bits = Atomics.load(flags, row)
+  if (!bits) return null
+  const at = row * FIELDS
   return {
-    size: field(0),
-    mtime: field(1),
-    ctime: field(2),
-    inode: field(3),
+    size: numbers[at] ?? 0,
+    mtime: numbers[at + 1] ?? 0,
+    ctime: numbers[at + 2] ?? 0,
+    inode: numbers[at + 3] ?? 0,
     link: !!(bits & LINK),
     executable: !!(bits & EXECUTABLE),
     shared: !!(bits & SHARED),

@@ -1,11 +1,13 @@
 /** What runs on the second thread. It opens no file, since closing a descriptor of the store's would drop its locks. */
 import { parentPort } from 'node:worker_threads'
 import { supplementNode } from '../../base/older-node.ts'
-import { fillStates } from './stat-table.ts'
+import { fillStates, markUntouched } from './sweep.ts'
 import type { Answer, Order } from './thread.ts'
 
 const TASKS: Record<Order['task'], () => Promise<(...args: never[]) => unknown>> = {
-  readAhead: async () => fillStates,
+  wake: async () => () => undefined,
+  fillStates: async () => fillStates,
+  markUntouched: async () => markUntouched,
   listTestChanges: async () => (await import('../test-changes.ts')).listTestChanges,
 }
 

@@ -1,21 +1,43 @@
 import { expect, test } from 'bun:test'
-import { chmodSync, symlinkSync } from 'node:fs'
+import { chmodSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { stateOf } from '../../../../features/_kit/proof/source/disk.ts'
+import { PathList } from '../../../../features/_kit/proof/source/path-list.ts'
 import { listTestChanges, listTestChangesAsync } from '../../../../features/_kit/proof/test-changes.ts'
-import { newTable, takeState } from '../../../../features/_kit/proof/thread/stat-table.ts'
+import { column } from '../../../../features/_kit/proof/thread/shared.ts'
+import { newTable, putState, stateAt } from '../../../../features/_kit/proof/thread/stat-table.ts'
 import { offload } from '../../../../features/_kit/proof/thread/thread.ts'
 import { folder } from '../../../support/scratch.ts'
 
+const listOf = (paths) => {
+  const list = new PathList()
+  for (const path of paths) list.add(path)
+  return list
+}
+const sweepOf = (root, paths) => ({ root, names: listOf(paths).names, reached: column(Int32Array, 1) })
+
 test('the thread finds the stat data that this one would, as far as the reader has not come', async () => {
-  const root = folder({ read: '', plain: 'abc', 'run.sh': '', '新.js': '' })
+  const root = folder({ read: '', plain: 'abc', 'run.sh': '', '新.js': '', '\ufffd': '' })
   symlinkSync('plain', `${root}/link`)
   chmodSync(`${root}/plain`, 0o644)
-  const paths = ['read', 'plain', 'run.sh', 'link', 'absent', '新.js']
+  const paths = ['read', 'plain', 'run.sh', 'link', 'absent', '新.js', '\udcff']
   const table = newTable(paths.length)
-  await offload('readAhead', root, paths.join('\0'), table)
+  await offload('fillStates', sweepOf(root, paths), table)
   const timeless = (state) => (state ? { ...state, racy: undefined } : undefined)
   const wanted = paths.map((path, at) => (at === 0 ? undefined : timeless(stateOf(`${root}/${path}`))))
-  expect(paths.map((_, at) => timeless(takeState(table, at)))).toEqual(wanted)
+  expect(paths.map((_, at) => timeless(stateAt(table, at)))).toEqual(wanted)
+})
+
+test('the thread vouches only for a file that is surely as it was', async () => {
+  const paths = ['read', 'same', 'edited', 'deleted', 'racy', 'unseen']
+  const root = folder(Object.fromEntries(paths.map((path) => [path, 'text'])))
+  const table = newTable(paths.length)
+  for (const [row, path] of paths.entries())
+    if (path !== 'unseen') putState(table, row, { ...stateOf(`${root}/${path}`), racy: path === 'racy' })
+  writeFileSync(`${root}/edited`, 'other text')
+  rmSync(`${root}/deleted`)
+  const marks = column(Uint8Array, paths.length)
+  await offload('markUntouched', sweepOf(root, paths), table, marks)
+  expect(paths.filter((_, row) => marks[row])).toEqual(['same'])
 })
 
 test('a large change is compared there with the same result, and a fault comes back as one', async () => {
