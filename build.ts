@@ -1,5 +1,5 @@
 /** Bundles the host, the program and the browser half into `lib/`, and packs the tarball into `dist/` unless `--no-pack` is given. */
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { isBuiltin } from 'node:module'
 import { join, relative, resolve } from 'node:path'
 import type { BuildConfig, BunPlugin } from 'bun'
@@ -180,12 +180,18 @@ const notices = BUNDLED.map((name) => {
 writeFileSync(join(ROOT, 'lib/THIRD-PARTY.txt'), notices.join('\n'))
 
 if (!process.argv.includes('--no-pack')) {
-  const dist = join(ROOT, 'dist')
+  const [dist, staged] = [join(ROOT, 'dist'), join(ROOT, 'dist/package')]
   rmSync(dist, { recursive: true, force: true })
-  mkdirSync(dist)
+  mkdirSync(staged, { recursive: true })
+  for (const path of [...manifest.files, 'README.md', 'LICENSE'])
+    cpSync(join(ROOT, path), join(staged, path), { recursive: true })
+  // The tarball is built already, and npm warns of a `prepare` script even where it would not run it.
+  const { scripts, devDependencies, allowScripts, ...shipped } = manifest
+  writeFileSync(join(staged, 'package.json'), `${JSON.stringify(shipped, null, 2)}\n`)
   const pack = Bun.spawnSync([process.execPath, 'pm', 'pack', '--ignore-scripts', '--quiet', '--destination', dist], {
-    cwd: ROOT,
+    cwd: staged,
   })
+  rmSync(staged, { recursive: true })
   if (!pack.success) fail([`packing failed: ${pack.stderr}`])
   console.log(`dist/${manifest.name}-${manifest.version}.tgz`)
 }

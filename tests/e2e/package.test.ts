@@ -13,7 +13,11 @@ const LOOP = '/pua loop "Fix the failing tests" --verify "npm test"'
 
 test('the tarball needs no download, and neither half holds the other', () => {
   const manifest = JSON.parse(packed('package.json'))
-  expect([manifest.dependencies, manifest.peerDependencies]).toEqual([undefined, undefined])
+  expect([manifest.dependencies, manifest.peerDependencies, manifest.scripts]).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ])
   const [host, client] = [packed('lib/host.js'), packed('lib/client.js')]
   expect(host.match(/(?:from|require\()\s*["'](?:react|@deepseek-ai)|createElement|\bBun\.\w/g)).toBeNull()
   expect(client.match(/["']node:|TypeBox|sqlite/g)).toBeNull()
