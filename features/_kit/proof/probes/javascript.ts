@@ -68,6 +68,9 @@ export class JavaScript extends Outline {
     let head = this.#pastDecorators(start)
     while (/^(?:export|default|async|abstract)$/.test(this.text(head)) && this.at(head + 1).kind === 'word') head++
     const inertEnd = this.#inertEnd(head)
+    // A re-export decides what other files get, so loading the file answers for it.
+    const isReExport = inertEnd && this.text(head) === 'export' && !this.#exportsOnlyTypes(head + 1)
+    if (isReExport) return this.add(start, {}, () => this.pastSemicolon(inertEnd))
     if (inertEnd) return this.ignore(start, this.pastSemicolon(inertEnd))
     if (this.text(head) === 'function') return this.#function(start, head, 'default')
     const site = this.#isDirective(start) ? undefined : this.before(start)
@@ -79,6 +82,14 @@ export class JavaScript extends Outline {
       if (only?.name && isBare && this.pastSemicolon(only.end) === end) Object.assign(part, only, { start })
       return end
     })
+  }
+
+  /** Whether the list that opens here names nothing that exists when the code runs. */
+  #exportsOnlyTypes(open: number): boolean {
+    if (this.text(open) !== '{') return false
+    let index = open + 1
+    while (this.text(index) === 'type') index = this.seek(index, /^,$/) + 1
+    return index >= this.at(open).pair
   }
 
   /** The end of an import, a re-export or a declaration of types that starts here, else 0. */

@@ -51,7 +51,7 @@ export function isGarbled({ path, before, after }: Revision): boolean {
 }
 
 /**
- * The changed code of these source revisions. Comments, formatting, imports and types are no pieces.
+ * The changed code of these source revisions. Comments, formatting, imports and types are no pieces; re-exports are.
  * `others` are the files with a change that no probe answers for, which may have pieces too: another language, data,
  * deleted code, a `const fn`. `inert` are those in which no code changed.
  */

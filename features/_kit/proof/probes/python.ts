@@ -10,8 +10,12 @@ const COMPILED = /jit$|^(?:script|kernel|(?:gu)?vectorize|cfunc|compile)$/
 const PLACEHOLDER = /^(?:pass|\.\.\.|raise NotImplementedError\b.*)$/s
 
 export class Python extends Outline {
-  constructor(source: string) {
+  /** What a package's `__init__.py` imports, it also offers. */
+  readonly #isPackage: boolean
+
+  constructor(source: string, path: string) {
     super(source, 'py')
+    this.#isPackage = /(?:^|\/)__init__\.py$/.test(path)
   }
 
   read(): void {
@@ -59,7 +63,9 @@ export class Python extends Outline {
     const end = this.#lineEnd(start)
     const isOne = this.seek(start, /^;$/, end) === end
     const isText = this.tokens.slice(start, end).every(({ text }) => STRING.test(text))
-    if (isText || (isOne && /^(?:import|from)$/.test(this.text(start)))) return this.ignore(start, end)
+    const isReExport =
+      this.#isPackage && this.text(start) === 'from' && this.text(start + 1) !== '__future__' && !this.#indent(start)
+    if (isText || (isOne && !isReExport && /^(?:import|from)$/.test(this.text(start)))) return this.ignore(start, end)
     if (this.at(start).kind === 'word' && this.text(start + 1) === ':' && this.current.kind === 'function') {
       this.ignore(start + 1, this.seek(start, /^=$/, end))
     }

@@ -53,6 +53,7 @@ export class Rust extends Outline {
     if (!isValue && (!ITEM.test(word) || this.text(head + 1) === '::')) return 0
     const end = isValue || word === 'use' ? this.seek(head, /^;$/) + 1 : this.#itemEnd(head)
     const open = this.text(end - 1) === '}' ? this.at(end - 1).pair : 0
+    if (word === 'use' && this.text(first) === 'pub') return this.add(start, { isExported: true }, () => end)
     const isDeclaration = /^(?:use|crate)$/.test(word) || (/^(?:mod|fn)$/.test(word) && !open)
     if (isDeclaration || this.#isTest(start, first)) return this.ignore(start, end)
     if (isValue) {

@@ -106,6 +106,29 @@ describe('the pieces of a change', () => {
     expect(of(JS, after)).toEqual({ pieces: [], others: [], inert: ['a.ts'] })
   })
 
+  test.each([
+    ['a.ts', "export { half } from './half.ts'\n", 'half.ts', 'third.ts'],
+    ['a.js', "export * from './half.js'\n", 'half', 'third'],
+    ['a.js', "import { a, b } from './c.js'\nexport { a as half }\n", 'a as', 'b as'],
+    ['a.ts', "export { type Half, half } from './half.ts'\n", ', half', ''],
+    ['pkg/__init__.py', 'from .half import half\n', '.half', '.third'],
+  ])('hold a re-export in %s: %s', (path, before, old, now) => {
+    expect(of(before, before.replace(old, now), path).pieces).toMatchObject([{ kind: 'top' }])
+  })
+
+  test.each([
+    ['a.ts', "export type { Half } from './half.ts'\n"],
+    ['a.ts', "export { type Half, type Third } from './half.ts'\n"],
+    ['a.py', 'from .half import Half\n'],
+    ['a.rs', 'use crate::half::Half;\n'],
+  ])('are none for what %s does not offer at run time: %s', (path, before) => {
+    expect(of(before, before.replace('half', 'third'), path).inert).toEqual([path])
+  })
+
+  test("leave Rust's re-exports to other means", () => {
+    expect(of('pub use a::half;\n', 'pub use b::half;\n', 'lib.rs').others).toEqual(['lib.rs'])
+  })
+
   test('hold no new function for one that was renamed or moved', () => {
     const moved = piecesOf([
       { path: 'a.ts', before: `${JS}export const one = 1\n`, after: 'export const one = 1\n' },
