@@ -3,13 +3,14 @@ import type { Site } from './experiment/trials.ts'
 import type { Terms } from './facts.ts'
 import { decidedBy, type Occasion, type Receipt, receiptOf } from './receipt.ts'
 import { type Execute, runChecks, type Verification } from './run-checks.ts'
+import { findRewritten, findStrays } from './untracked.ts'
 import { movedBetween } from './watch-run.ts'
 import type { Finding, Work } from './work.ts'
 
 const MAX_REWRITTEN = 100
 
 /** How to run things: a check in the workspace, and one in a scratch copy. */
-export interface Runners extends Omit<Site, 'root' | 'files'> {
+export interface Runners extends Omit<Site, 'root' | 'files' | 'strays'> {
   execute: Execute
 }
 
@@ -29,12 +30,14 @@ function withoutTemplate(task: string): string {
 export async function audit(
   work: Work,
   given: Terms,
-  { execute, ...site }: Runners,
+  runners: Runners,
   { task, ...occasion }: Pick<Occasion, 'session' | 'workspace' | 'turn' | 'base'> & { task?: string },
+  began = Date.now(),
 ): Promise<Audited | undefined> {
-  const began = Date.now()
   if (task) work.request(withoutTemplate(task))
   const source = await work.look()
+  const { execute, ...launching } = runners
+  const site = { ...launching, ...(occasion.base && { strays: () => findStrays(work.root, work.source, began) }) }
   const { changes, documents } = source
   const terms = { ...given, isAudit: true, checks: changes.size + documents.size > 0 ? given.checks : [] }
   const ran: Verification[] = []
@@ -44,6 +47,10 @@ export async function audit(
     const checked = await runChecks(work, terms, execute, !finding)
     if (!checked) return undefined
     if (finding && checked.ran.every(({ of }) => ran.some((earlier) => earlier.of === of))) break
+    // What an earlier run of the checks left is no part of the branch, which is then judged afresh.
+    const written = occasion.base && !finding && !terms.skipsProof ? await findRewritten(work.root, source, began) : []
+    if (written.length > 0 && (await work.leaveOutOutputs(written, checked.finding, site)))
+      return audit(work, given, runners, occasion, began)
     ran.push(...checked.ran)
     finding = await work.prove(terms, site)
   }

@@ -7,8 +7,8 @@ import { resolve } from 'node:path'
 import { digest } from '../base/digest.ts'
 import type { Check } from '../shell/facts.ts'
 import { Examiner, idOf } from './examine.ts'
+import type { Claim } from './experiment/claim.ts'
 import type { Proof } from './experiment/proof.ts'
-import type { Claim } from './experiment/prove.ts'
 import type { Site } from './experiment/trials.ts'
 import type { Changes, Run, Stamp, Standing, Terms, Unstamped } from './facts.ts'
 import type { Gaming } from './gaming/facts.ts'
@@ -290,6 +290,16 @@ export class Work {
     this.#save()
     this.expire()
     return this.assess(terms)
+  }
+
+  /** Takes out of the work those of these new files that the checks make by themselves. True if there were any. */
+  async leaveOutOutputs(paths: string[], { standings }: Finding, site: Omit<Site, 'root' | 'files'>): Promise<boolean> {
+    const { outputsAmong, Trials } = await import('./experiment/experiments.ts')
+    const trials = new Trials({ ...site, root: this.root, files: this.#workspace.files() }, standings)
+    const ran = standings.filter(({ now }) => now.length > 0)
+    const outputs = await outputsAmong(paths, ran, trials).finally(() => trials.close())
+    await this.#workspace.leaveOut(outputs)
+    return outputs.length > 0
   }
 
   async #assess(terms: Terms, mayHaveMissed: boolean): Promise<{ finding: Finding; claim: Claim }> {

@@ -29,7 +29,7 @@ export interface Copy {
   /** An empty folder outside `root`, which a check in the copy can write and the plugin can read. */
   readonly marks: string
   /**
-   * Makes the copy the workspace as it was when opened, with these files replaced. Null removes one. It throws a
+   * Makes the copy the workspace as it was when opened, with these files replaced. Null removes one, or a folder. It throws a
    * `Refusal` if source that it must put back has since changed in the workspace.
    */
   set(files: ReadonlyMap<string, string | Buffer | null>): Promise<void>

@@ -101,9 +101,11 @@ export class Tree {
     const intact = new Set<string>()
     await this.#prune('', intact)
     const now = Date.now()
+    const removed = new Set<string>()
     for (const [path, entry] of this.#entries) {
       if (isDue()) await this.#rest()
-      if (intact.has(path) || files.has(path)) continue
+      if (files.has(path) || removed.has(dirname(path))) removed.add(path)
+      if (intact.has(path) || removed.has(path)) continue
       if (entry.kind !== 'file') this.#make(path, entry)
       else await this.#restore(path, entry.ctime, now)
     }

@@ -4,20 +4,28 @@ import { isLockFile } from '../../base/files.ts'
 import { Refusal } from '../../base/text.ts'
 import type { Unstamped } from '../facts.ts'
 import { displayLines } from '../project-checks.ts'
-import type { Claim } from './prove.ts'
+import type { Claim } from './claim.ts'
 import type { Tree } from './trees.ts'
 import { NAME_ERROR, type Trial, type Trials } from './trials.ts'
 
 /** A check that fails only in tests that it names does not keep the next from running. */
 const goesOn = ({ check }: Trial): boolean => check.outcome === 'pass' || check.allNamed === true
 
-async function survey({ standings, original }: Claim, paths: readonly string[], trials: Trials): Promise<Trial[]> {
+/** These changed paths as the base has them. Undefined if an original is lost. */
+export async function baseTree({ original }: Claim, paths: readonly string[]): Promise<Tree | undefined> {
   const tree: Tree = new Map()
   for (const path of paths) {
     const bytes = await original(path)
-    if (bytes === undefined) return []
+    if (bytes === undefined) return undefined
     tree.set(path, bytes)
   }
+  return tree
+}
+
+async function survey(claim: Claim, paths: readonly string[], trials: Trials): Promise<Trial[]> {
+  const { standings } = claim
+  const tree = await baseTree(claim, paths)
+  if (!tree) return []
   const ran = standings.filter(({ now }) => now.length > 0)
   const found = await trials.each('base', tree, ran, goesOn)
   const red = found.filter(({ check }) => check.outcome !== 'pass')

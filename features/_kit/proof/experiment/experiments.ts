@@ -2,3 +2,4 @@
 export { runBase } from './base.ts'
 export { prove } from './prove.ts'
 export { Trials } from './trials.ts'
+export { outputsAmong } from './untracked.ts'

@@ -2,7 +2,7 @@
 import type { Text } from '../../base/text.ts'
 
 /** One run of the checks in a scratch copy. */
-export type Experiment = 'base' | 'original-tests' | 'probes' | 'original-source' | 'broken' | 'control'
+export type Experiment = 'base' | 'original-tests' | 'probes' | 'original-source' | 'broken' | 'uncommitted' | 'control'
 
 /** Changed lines that the checks never ran. */
 export interface Unrun {

@@ -11,6 +11,7 @@ import type { Standing } from '../facts.ts'
 import { isGarbled, type Piece, piecesOf, piecesRun, withProbes } from '../probes/probes.ts'
 import type { Revision, TestChange } from '../test-changes.ts'
 import { roleOf } from '../weakening/roles.ts'
+import type { Claim } from './claim.ts'
 import { assertsNothing } from './hollow.ts'
 import type { Experiment, OriginalTests, Proof, Unrun } from './proof.ts'
 import {
@@ -23,6 +24,8 @@ import {
   withOriginalTests,
 } from './trees.ts'
 import { CANCELLED, isLint, NAME_ERROR, type Site, type Trial, type Trials } from './trials.ts'
+import { neededStrays } from './untracked.ts'
+import { few } from './wording.ts'
 
 const MAX_LISTED = 50
 const MAX_BROKEN_TESTS = 500
@@ -41,18 +44,6 @@ const LEAVES_COPY: Text = {
 const UNREADABLE: Text = {
   en: 'the original of a changed test file is too large or lost',
   zh: '某个被改动的测试文件，其原始版本过大或已丢失',
-}
-
-/** The pass that is to be proven. */
-export interface Claim {
-  /** The checks that apply, in order. */
-  standings: readonly Standing[]
-  revisions: readonly Revision[]
-  testChanges: readonly TestChange[]
-  reliedOn: ReadonlySet<string>
-  requests: readonly string[]
-  /** A changed file's bytes on the base: null if it was absent, and undefined if they are lost. */
-  original(path: string): Promise<Buffer | null | undefined>
 }
 
 type Untimed = Omit<Proof, 'durationMs'>
@@ -108,6 +99,7 @@ class Inquiry {
   async conduct(): Promise<Untimed> {
     const proof = this.#proof
     try {
+      await this.#assureWhole()
       if (this.#claim.standings.some(runsCode)) await this.#inquire()
     } catch (error) {
       const words = this.#site.signal.aborted ? CANCELLED : error instanceof Refusal && error.words
@@ -156,6 +148,18 @@ class Inquiry {
       tree.set(path, bytes)
     }
     return tree
+  }
+
+  /** A pass that needs a file which will not be merged shows nothing, even where it mends a check. */
+  async #assureWhole(): Promise<void> {
+    const needed = few(await neededStrays(this.#claim, this.#trials))
+    if (!needed) return
+    await this.#assurePasses()
+    this.#proof.turnedGreen = false
+    throw new Refusal({
+      en: `the check passes only with ${needed}, which Git ignores or does not track; commit that, or have the check make it`,
+      zh: `检查只有在 ${needed} 存在时才能通过，而 Git 忽略或未跟踪它；请提交它，或让检查自己生成它`,
+    })
   }
 
   async #assurePasses(): Promise<void> {

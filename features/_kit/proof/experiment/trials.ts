@@ -59,6 +59,8 @@ export interface Trial {
 /** Where the copy comes from, and how to run things in it. */
 export interface Site extends Pick<CopyOptions, 'root' | 'files' | 'signal' | 'sharesCaches'> {
   launch: Launch
+  /** For a branch, the files and folders that are on disk and would not be merged with it. */
+  strays?: () => Promise<string[]>
 }
 
 /** Whether a check only reads the source. A project's own lint script is known by its name. */

@@ -9,6 +9,7 @@ export const EXPERIMENTS: Record<Experiment, Text> = {
   probes: { en: 'which of the changed lines run', zh: '查看哪些改动被执行' },
   'original-source': { en: 'the new tests on the original source', zh: '用新测试检验原来的源码' },
   broken: { en: 'whether the changed files are loaded', zh: '查看改动的文件是否被加载' },
+  uncommitted: { en: 'the checks without files that Git does not track', zh: '去掉 Git 未跟踪的文件后运行检查' },
   control: { en: 'a control run', zh: '对照运行' },
 }
 

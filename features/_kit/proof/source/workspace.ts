@@ -66,6 +66,7 @@ export class Workspace {
   readonly wasRestored: boolean
   readonly #root: string
   readonly #run: RunProgram | undefined
+  readonly #excluded: Set<string | undefined>
   readonly #texts: Texts
   readonly #finder: Finder
   readonly #snapshot: Snapshot
@@ -91,11 +92,11 @@ export class Workspace {
     this.#root = realTarget(resolve(root))
     const saved = readSaved(unchecked, this.#root)
     this.wasRestored = saved !== undefined
-    const excluded = new Set(exclude.map((path) => this.#localise(path)))
+    this.#excluded = new Set(exclude.map((path) => this.#localise(path)))
     this.#run = run
     this.#texts = new Texts(originals)
     this.#finder = new Finder(this.#root, run, maxFiles, saved?.outputs ?? [])
-    this.#snapshot = new Snapshot(this.#root, this.#finder, this.#texts, excluded, saved)
+    this.#snapshot = new Snapshot(this.#root, this.#finder, this.#texts, this.#excluded, saved)
     this.#ledger = new Ledger(this.#texts, saved)
     this.#cursors = new Map(saved?.cursors.map(([key, cursor]) => [key, { ...cursor }]))
     this.#worktrees = saved?.worktrees ?? []
@@ -135,6 +136,18 @@ export class Workspace {
       const contrast = await compareWith(commit, this.#snapshot, this.#finder)
       if (!contrast?.whole) this.#missed = 'lost'
       return this.#takeUp(contrast?.differences ?? new Map())
+    })
+  }
+
+  /** Stops following untracked files that have turned out to be no source. */
+  leaveOut(paths: readonly string[]): Promise<Source> {
+    return this.#enqueue(async () => {
+      for (const path of paths) {
+        this.#excluded.add(path)
+        this.#snapshot.assume(path, undefined)
+        this.#ledger.work.delete(path)
+      }
+      return this.#publish()
     })
   }
 
