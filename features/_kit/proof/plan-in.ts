@@ -6,7 +6,9 @@ import { peekText } from '../base/read-text.ts'
 import { packageScript } from '../shell/package-scripts.ts'
 import { resolvePath } from '../shell/paths.ts'
 import { type Plan, planShell } from '../shell/plan.ts'
+import { TOP } from '../shell/state.ts'
 import { attempt } from './source/disk.ts'
+import { repositoryTop } from './source/repository.ts'
 
 /** Plans a command line that starts in `dir` of the workspace at `root`. */
 export function planIn(
@@ -20,12 +22,21 @@ export function planIn(
   return planShell(command, { dialect, dir, root, script, read, locate: (typed) => locate(root, typed) })
 }
 
+/** A folder below the top of the repository that the shell was in, as an absolute path. */
+function belowTop(root: string, typed: string): string {
+  const [from = '', below] = typed.split(TOP)
+  return below === undefined ? typed : (repositoryTop(resolve(root, from)) ?? root) + below
+}
+
 /** Where a folder really is, if it starts with `~` or an inherited variable, or leads to the workspace by a link. */
 function locate(root: string, typed: string): string {
-  const dir = typed.replace(/^(?:~|\$(?!OLDPWD)(\w+)|\$\{(?!OLDPWD)(\w+)\})(?=\/|$)/, (whole, bare, braced) => {
-    const value = process.env[bare ?? braced ?? 'HOME'] ?? ''
-    return isAbsolute(value) ? value : whole
-  })
+  const dir = belowTop(root, typed).replace(
+    /^(?:~|\$(?!OLDPWD)(\w+)|\$\{(?!OLDPWD)(\w+)\})(?=\/|$)/,
+    (whole, bare, braced) => {
+      const value = process.env[bare ?? braced ?? 'HOME'] ?? ''
+      return isAbsolute(value) ? value : whole
+    },
+  )
   const inside = isAbsolute(dir) ? attempt(() => resolvePath('.', realpathSync(dir), realpathSync(root))) : undefined
   return inside === undefined || isAbsolute(inside) ? dir : inside
 }

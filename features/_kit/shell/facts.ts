@@ -30,6 +30,8 @@ export interface Check {
   scope?: Scope
   /** The checks that it is known to run in turn: those of a package script, or of a verify command. */
   parts?: Scope[]
+  /** The folders or globs that a loop runs it in, where its scope has the loop's variable for a folder. */
+  folders?: string[]
   /** Whose summary it printed: `jest`, `pytest`, `go`. */
   runner?: string
   /** Present when a script is evidence only if one of these names is a changed file or one of its folders. */

@@ -150,6 +150,14 @@ export const FAILURE_LINES: Readonly<Record<string, readonly string[]>> = {
   unity: ['N Tests N Failures N Ignored', 'FAIL'],
 }
 
+/** What the runners of several test programs print for one that dies, or does not compile. */
+export const CRASH_LINES: Readonly<Record<string, readonly string[]>> = {
+  cargo: ['error: test failed, to rerun pass'],
+  go: ['FAIL\t'],
+  maven: ['[INFO] BUILD FAILURE', '[ERROR] Failed to execute goal'],
+  dotnet: ['error CS', 'Test Run Aborted'],
+}
+
 /** A line that settles something without counting tests. */
 export interface Mark {
   /**
@@ -195,6 +203,7 @@ export const MARKS: readonly Mark[] = [
     kind: 'lint',
     pattern: anyOf(
       /^(?:✖ \d+ problems? \([1-9]| +\d+:\d+ +error |Found [1-9]\d* errors?\.$|Found \d+ errors? \(\d+ fixed, [1-9]|[1-9]\d* issues?:)/,
+      /^(?:ESLint found too many warnings|Diff in \S+|Would reformat: )/,
       /^(?:\S+\.py:\d+:\d+: [A-Z]+\d+|\S+\.go:\d+:\d+: .*\(\w+\)$|.*Code style issues found|would reformat |\d+ files? inspected, [1-9]\d* offenses? detected$)/,
     ),
   },

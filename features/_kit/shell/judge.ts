@@ -10,6 +10,7 @@ import { readFailing } from './failing/failing.ts'
 import { summariesDue, summariesDueOf } from './failing/finish.ts'
 import { FAILURE_LINES, type Mark } from './formats.ts'
 import { framesOf } from './frames.ts'
+import { mayHideRun } from './hidden-runs.ts'
 import { diagnose } from './output.ts'
 import { parseShell } from './parse.ts'
 import { resolvePath } from './paths.ts'
@@ -181,8 +182,10 @@ function judgeChecks(plan: Plan, result: ShellResult, output: readonly string[])
         ? { ...check, hollow: true }
         : check
     const view = viewOf(planned.step, steps, lineCount, failures)
+    const share = shareOf(check, plan.checks, report, view === 'none')
     const evidence = {
-      ...shareOf(check, plan.checks, report, view === 'none'),
+      ...share,
+      mayHideRun: mayHideRun(planned, { ...share, view }, plan, lineCount),
       view,
       lines,
       finished: exitCode !== null,

@@ -32,6 +32,7 @@ export function parseShell(command: string, options: ParseOptions = {}): Step[] 
     dir: resolvePath('.', dir),
     earlierDirs: [],
     variables: new Map(),
+    places: new Map(),
     statuses: new Map(),
     errexit,
     pipefail: false,

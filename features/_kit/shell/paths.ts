@@ -7,6 +7,11 @@ export function isAbsolute(path: string): boolean {
   return /^(?:\/|[a-z]:(?:\/|$)|~(?:\/|$))/i.test(path)
 }
 
+/** Whether part of a path is only known when the command runs. */
+export function isComputed(path: string): boolean {
+  return /\$[\w{(]|`/.test(path)
+}
+
 /** A path as seen from `dir`, with forward slashes; made relative to `root` when it lies inside. */
 export function resolvePath(dir: string, path: string, root?: string): string {
   const typed = path.replaceAll('\\', '/')

@@ -8,13 +8,15 @@ import type { Check, Scope } from './facts.ts'
 import { splitGit } from './git.ts'
 import { maskArguments } from './mask.ts'
 import { parseShell } from './parse.ts'
-import { isAbsolute, resolvePath } from './paths.ts'
+import { isAbsolute, isComputed, resolvePath } from './paths.ts'
 import { type Context, type Recognised, recognise, strongest } from './recognise.ts'
 import { boundKey, keyOf, stepKey } from './scope.ts'
+import { mayFailSilently } from './silent.ts'
 import type { Dialect } from './state.ts'
 import type { Step } from './step.ts'
 
 const MAX_COMMAND_CHARS = 200
+const MAX_FOLDERS = 50
 const MAX_SCRIPT_DEPTH = 3
 const MAX_SCRIPT_LOOKUPS = 20
 
@@ -36,6 +38,8 @@ export interface PlannedCheck {
   hollow: boolean
   /** It is the project's own program, given something to work on. */
   runsSample: boolean
+  /** It may fail with no error in its output. Asked only of a check whose exit code is hidden. */
+  mayFailSilently(): boolean
   /** The text of the package script that it runs. */
   body?: string
 }
@@ -80,7 +84,9 @@ export function planShell(command: string, options: PlanOptions = {}): Plan {
     const planned = planCheck(step, context, 0)
     if (!planned) continue
     if (stashed) planned.check.ranOn = 'original'
-    else if (planned.check.kind !== 'script' && isElsewhere(step.dir, root)) planned.check.ranOn = 'elsewhere'
+    else if (planned.check.kind !== 'script' && isElsewhere(homeOf(planned), root)) planned.check.ranOn = 'elsewhere'
+    const folders = loopedFolders(planned, steps)
+    if (folders) planned.check.folders = folders
     checks.push(planned)
   }
   // A script that may be no check at all, such as `apply_fix.py`, may well be an edit.
@@ -137,6 +143,28 @@ export function isHollow(steps: readonly Step[]): boolean {
   return steps.every((step) => /^(?:echo|printf|true|:|exit)$/.test(step.program))
 }
 
+/** The folder of the project that a check is of. A build system may be pointed at a build tree anywhere. */
+function homeOf({ step, check: { scope } }: PlannedCheck): string {
+  return scope?.tool.startsWith('npm ') ? scope.dir : step.dir
+}
+
+/** The folders or globs that a check's folder stands for, as in `for d in api web; do (cd $d && npm test); done`. */
+function loopedFolders({ step, check }: PlannedCheck, steps: readonly Step[]): string[] | undefined {
+  const dir = check.scope?.dir ?? ''
+  const [typed, name] = /\$\{?(\w+)\}?/.exec(dir) ?? []
+  if (!typed) return undefined
+  const loop = steps.slice(0, steps.indexOf(step)).findLast(({ program, env }) => program === 'for' && env[0] === name)
+  const folders =
+    loop?.args.map((word) =>
+      resolvePath(
+        '.',
+        dir.replace(typed, () => word),
+      ),
+    ) ?? []
+  const isListed = folders.length > 0 && !loop?.args.some(isAbsolute) && !folders.some(isComputed)
+  return isListed && folders.length <= MAX_FOLDERS ? folders : undefined
+}
+
 function isElsewhere(dir: string, root?: string): boolean {
   if (/^(?:\$\(|`)mktemp\b/.test(dir)) return true
   // A folder above the workspace holds it, and one named by a variable may.
@@ -167,7 +195,8 @@ function planCheck(step: Step, context: Context, depth: number): PlannedCheck | 
   const isWhole = scope.targets.length + scope.names.length + scope.flags.length === 0
   if (isWhole && body && inner.length > 0) check.parts = partsOf(body, inner)
   const hollow = body !== undefined && isHollow(body)
-  return { step, check, indirect: found.indirect ?? false, hollow, runsSample, body: found.body }
+  const isSilent = (): boolean => mayFailSilently(step, found, context)
+  return { step, check, indirect: !!found.indirect, hollow, runsSample, mayFailSilently: isSilent, body: found.body }
 }
 
 /** A package script's text knows better than its name, as far as that text is understood. */

@@ -14,6 +14,8 @@ export interface Evidence extends Report {
   view: View
   /** The output, without what the command echoed. */
   lines: readonly string[]
+  /** A filter may hide that a later test program died. */
+  mayHideRun: boolean
   /** The command ran to its end. */
   finished: boolean
 }
@@ -108,16 +110,18 @@ export function settle(planned: PlannedCheck, code: number | undefined, evidence
 
   if (mark('fail') || (mark('crash') && !ran)) return result('fail')
   const seesFailures = showsEnd(view) || view === 'failures' || (view === 'last' && endsWithVerdict(tallies))
-  if (ran && (seesFailures || !tallies.some(({ partial }) => partial))) return result('pass', undefined, summary)
+  const seesAll = !evidence.mayHideRun && (seesFailures || !tallies.some(({ partial }) => partial))
+  if (ran && seesAll) return result('pass', undefined, summary)
   if (mark('pass') && view !== 'none') return result('pass', undefined, summary)
   if (kind === 'suite' && endsInDots(evidence, last)) return result('pass')
   if (isHandWritten && view === 'all' && SAYS_PASSED.test(last) && endsCleanly(planned, evidence))
     return result('pass', undefined, last.trim())
   const saysAllPassed = kind === 'script' && showsEnd(view) && SAYS_ALL_PASSED.test(last)
-  if ((planned.runsSample || saysAllPassed) && ranCleanly(planned, evidence)) return result('pass', 'masked')
+  if (saysAllPassed && ranCleanly(planned, evidence)) return result('pass', 'masked')
   // Compilers and linters have no summary: they report failure, at the end, and otherwise say nothing of it.
-  const isQuiet = kind === 'build' || kind === 'lint'
-  return isQuiet && endsCleanly(planned, evidence) ? result('pass', 'masked') : result('unknown', 'masked')
+  const isQuiet = kind === 'build' || (kind === 'lint' && !evidence.lines.some(isWarning))
+  const isClean = planned.runsSample ? ranCleanly(planned, evidence) : isQuiet && endsCleanly(planned, evidence)
+  return result(isClean && !planned.mayFailSilently() ? 'pass' : 'unknown', 'masked')
 }
 
 const showsEnd = (view: View): boolean => view === 'all' || view === 'end'
@@ -155,6 +159,10 @@ function endsCleanly({ step }: PlannedCheck, { view, lines, finished }: Evidence
   if (!finished || step.conditional || step.captured || (step.stderr ?? '&1') !== '&1') return false
   return showsEnd(view) && !lines.some(isTrouble)
 }
+
+/** A lint may be set to fail on a warning. Those of npm and Node are about something else. */
+const isWarning = (line: string): boolean =>
+  /(?<!\b(?:0|no) |-)\bwarn/i.test(line) && !ASIDE.test(line) && !/^(?:[$>] |\(node:|\(Use `node)/.test(line)
 
 const isTrouble = (line: string): boolean => TROUBLE.test(line) && !HARMLESS.test(line)
 

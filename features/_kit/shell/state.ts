@@ -12,12 +12,20 @@ export const MAX_VALUE_CHARS = 1000
 const SHELLS = words('bash sh zsh dash ksh ash')
 const CD = words('cd chdir pushd popd set-location sl push-location pop-location')
 
+/** The folder of the shell itself. */
+const HERE = /^(?:\$PWD\b|\$\{PWD\}|\$\(pwd(?: -[LP])?\)|`pwd`)/
+const RESOLVED = /^\$\((?:realpath|readlink -f) "?([^\s"$`()]+)"?\)/
+/** The top of the repository, as a folder that is yet to be located. */
+export const TOP = '$(git rev-parse --show-toplevel)'
+
 /** The state of one shell. A subshell gets a copy. */
 export interface Shell {
   dialect: Dialect
   dir: string
   earlierDirs: readonly string[]
   variables: Map<string, string>
+  /** The folders that variables were set to by `$(pwd)`. */
+  places: ReadonlyMap<string, string>
   /** The steps whose exit code a variable holds. `?` is the last statement's. */
   statuses: Map<string, Step[]>
   errexit: boolean
@@ -39,6 +47,7 @@ export function update(shell: Shell, step: Step): void {
   const { program, args } = step
   if (program === 'set') setOptions(args, shell)
   if (CD.has(program)) changeFolder(step, shell)
+  if (program === '' || program === 'export') notePlaces(step, shell)
   if (/^(?:export|unset|source|\.)$/.test(program)) shell.setting = [...shell.setting, program, ...args]
 }
 
@@ -51,16 +60,40 @@ export function setOptions(args: readonly string[], shell: Shell): void {
   })
 }
 
-function changeFolder({ program, args }: Step, shell: Shell): void {
+function notePlaces({ env }: Step, shell: Shell): void {
+  if (env.length === 0) return
+  const places = new Map(shell.places)
+  for (const name of env) {
+    const value = shell.variables.get(name) ?? ''
+    if (HERE.test(value)) places.set(name, resolvePath(shell.dir, value.replace(HERE, '.')))
+    else places.delete(name)
+  }
+  shell.places = places
+}
+
+/** The folder that `cd` goes to. What only running the command would show is left as typed. */
+function destinationOf(target: string, { words = [] }: Step, { dir, places }: Shell): string {
+  const [, name = '', below = ''] = /^\$\{?(\w+)\}?(\/.*)?$/.exec(words.at(-1) ?? '') ?? []
+  const place = places.get(name)
+  if (place !== undefined) return resolvePath(place, `.${below}`)
+  const known = target
+    .replace(HERE, '.')
+    .replace(RESOLVED, '$1')
+    .replace(/^\$(?:HOME\b|\{HOME\})/, '~')
+    .replace(/^(?:\$\(|`)git rev-parse --show-toplevel(?: 2> ?\/dev\/null)?(?: \|\| (?:pwd|echo \.))?[)`]/, () => TOP)
+  return known === TOP ? '.' : resolvePath(dir, known)
+}
+
+function changeFolder(step: Step, shell: Shell): void {
+  const { program, args } = step
   const target = args.find((arg) => !/^(?:-.|\/d$)/.test(arg)) ?? '~'
   const { dir, earlierDirs } = shell
-  if (program.startsWith('pop') || target === '-') {
+  if (program.startsWith('pop') || /^(?:-|\$OLDPWD)$/.test(target)) {
     shell.dir = earlierDirs.at(-1) ?? dir
     shell.earlierDirs = earlierDirs.slice(0, -1)
     return
   }
-  const known = target.replace(/^\$(?:PWD|\{PWD\}|\(pwd\))/, '.').replace(/^\$(?:HOME\b|\{HOME\})/, '~')
-  shell.dir = known === '$(git rev-parse --show-toplevel)' ? '.' : resolvePath(dir, known)
+  shell.dir = destinationOf(target, step, shell)
   shell.earlierDirs = [...earlierDirs, dir]
   if (shell.dir.length > MAX_VALUE_CHARS) throw new RangeError('folder too long')
 }

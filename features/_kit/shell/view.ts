@@ -53,7 +53,10 @@ function readerOf(from: Step, steps: readonly Step[]): Step | undefined {
 /** Whether a search lets through one of the lines that tell of a failure; if those are unknown, whether it looks for any. */
 function keepsFailures({ program, args }: Step, failures: readonly string[]): boolean {
   const options = readOptions(args, /^(?:-[eABCm]|--regexp)$/)
-  const pattern = [...options.values(/^(?:-e|--regexp)$/), ...options.operands].join('|')
+  // `--- (PASS|FAIL)` keeps a test's line, and not that of its package.
+  const pattern = [...options.values(/^(?:-e|--regexp)$/), ...options.operands]
+    .join('|')
+    .replace(/--- \\?\([^)]{1,80}\)/g, (group) => group.replaceAll('|', '|--- '))
   if (failures.length === 0) return /fail|err/i.test(args.join(' '))
   const ignoresCase = options.has(/^(?:-i|--ignore-case)$/) || /^s/.test(program)
   const fold = (text: string): string => (ignoresCase ? text.toLowerCase() : text)
@@ -64,7 +67,7 @@ function keepsFailures({ program, args }: Step, failures: readonly string[]): bo
     const starts = first.startsWith('^') ? line.startsWith(first.slice(1)) : line.includes(first)
     return /[a-z]{2}|---/i.test(choice) && starts && rest.every((part) => line.includes(part.trim()))
   }
-  const named = [...choices, ...(pattern.match(/\bFAIL\w*/g) ?? [])]
+  const named = [...choices, ...(pattern.match(/(?<!--- \\?\(?)\bFAIL\w*/g) ?? [])]
   return failures.some((line) => named.some((choice) => keeps(choice, fold(line))))
 }
 

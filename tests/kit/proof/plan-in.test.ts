@@ -16,6 +16,13 @@ test.each([
   ['$HOME/shop', '.', undefined],
   ['$PROJECTS/shop/web', 'web', undefined],
   ['$HOME/link/web', 'web', undefined],
+  ['"$(git rev-parse --show-toplevel)/web"', 'web', undefined],
+  ['`git rev-parse --show-toplevel`', '.', undefined],
+  ['"$(pwd)"/web', 'web', undefined],
+  ['"$(realpath web)"', 'web', undefined],
+  ['web && cd "$OLDPWD"', '.', undefined],
+  ['. && TOP=$(pwd) && cd /tmp && cd "$TOP/web"', 'web', undefined],
+  ['/tmp/x && TOP=$PWD && cd - && cd $TOP', '/tmp/x', 'elsewhere'],
   ['$NEVER_SET', '$NEVER_SET', undefined],
 ])('a check after cd %s', (typed, dir, ranOn) => {
   const home = folder()

@@ -140,6 +140,21 @@ describe('allNamed', () => {
     expect(named('go test ./...', { ...failed(real('go')), truncated: true }).allNamed).toBe(false)
   })
 
+  test.each([
+    ['mocha', { '.mocharc.yml': 'bail: true' }, false],
+    ['mocha', { 'package.json': '{ "mocha": { "bail": true } }' }, false],
+    ['vitest', { 'vitest.config.ts': 'export default { test: { bail: 1 } }' }, false],
+    ['rspec', { '.rspec': '--fail-fast' }, false],
+    ['rspec', { 'spec/spec_helper.rb': 'config.fail_fast = true' }, false],
+    ['phpunit', { 'phpunit.xml': '<phpunit stopOnFailure="true">' }, false],
+    ['phpunit', { 'phpunit.xml': '<phpunit stopOnFailure="false">' }, true],
+    ['vitest', { 'vitest.config.ts': 'export default {\n  // bail: 1\n  bail: 0 }' }, true],
+    ['mocha', { 'package.json': '{ "dependencies": { "bail": "2.0.0" } }' }, true],
+  ])('of %s with %j is %p', (tool, files, expected) => {
+    const output = rowsOf('shell-outputs').find((run) => run.tool === tool && run.case === 'fail').output
+    expect(named(tool, failed(output), { root: folder(files) }).allNamed).toBe(expected)
+  })
+
   test('takes in every runner of a verify command', () => {
     const { failing, allNamed } = verified('jest; pytest', failed(JEST + real('pytest')))
     expect([failing.length, allNamed]).toEqual([9, true])

@@ -4,6 +4,7 @@ import { judgeShell, judgeVerify } from '../../../features/_kit/shell/judge.ts'
 import { excerpt, signatureOf } from '../../../features/_kit/shell/output.ts'
 import { planShell } from '../../../features/_kit/shell/plan.ts'
 import { rowsOf } from '../../corpora/load.ts'
+import { folder } from '../../support/scratch.ts'
 
 /** What real tools printed for two-test projects. */
 const REAL = rowsOf('shell-outputs')
@@ -34,6 +35,7 @@ const FAIL = real('node tap', 'fail')
 const ENDS_LIKE_A_PASS = /[#ℹ] pass 1|--- SKIP|^2 passed in/m
 const MAKE_FAILED = 'make[1]: *** [CMakeFiles/Makefile2:83: t.dir/all] Error 2\nmake: *** [Makefile:101: all] Error 2\n'
 const CARGO_OK = 'test result: ok. 9 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s\n'
+const MAVEN_OK = '[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0\n'
 const TSC = real('tsc', 'fail')
 
 describe.each(REAL.map((run) => [`${run.tool}: ${run.case}`, run]))(
@@ -158,16 +160,23 @@ describe('judgeShell()', () => {
     ['go test ./... | grep -iE "ok|fail"', 0, real('go', 'pass'), 'pass'],
     ['go test ./... | grep -E "ok|failed|error"', 0, real('go', 'pass'), 'unknown masked'],
     ['go test ./... | grep -E "ok|FAIL" | head -1', 0, real('go', 'pass'), 'unknown masked'],
-    ['cargo test 2>&1 | grep "test result"', 0, CARGO_OK, 'pass'],
-    ['cargo test 2>&1 | grep -E "^test result:|Running" | head', 0, CARGO_OK, 'pass'],
-    ['cargo test 2>&1 | grep -A 2 passed', 0, CARGO_OK, 'pass'],
+    ['cargo test | grep "test result"', 0, CARGO_OK, 'pass'],
+    ['cargo test 2>&1 | grep -E "^test result:|error" | head', 0, CARGO_OK, 'pass'],
+    ['cargo test 2>&1 | grep -A 2 -E "passed|failed"', 0, CARGO_OK, 'pass'],
+    ['cargo test 2>&1 | grep "test result"', 0, CARGO_OK, 'unknown masked'],
+    ['cargo nextest run 2>&1 | grep Summary', 0, ' Summary [ 0.1s] 2 tests run: 2 passed, 0 skipped\n', 'pass'],
+    ['go test ./... | grep -E "^ok|--- FAIL"', 0, real('go', 'pass'), 'unknown masked'],
+    ['go test ./... | grep -E "^ok|--- (PASS|FAIL)"', 0, real('go', 'pass'), 'unknown masked'],
+    ['go test ./shop | grep -E "^ok|--- FAIL"', 0, real('go', 'pass'), 'pass'],
+    ['make test 2>&1 | grep -E "PASSED|FAILED|Error"', 0, 'PASSED: 16\nFAILED: 0\n', 'pass'],
     ['cargo test 2>&1 | grep "test result"', 0, CARGO_OK.replace('0 failed', '1 failed'), 'fail'],
     ['cargo test 2>&1 | grep "test result"', 1, '', 'unknown masked'],
     ['cargo test 2>&1 | grep "test result: ok"', 0, CARGO_OK, 'unknown masked'],
     ['cargo test 2>&1 | grep "0 failed"', 0, CARGO_OK, 'unknown masked'],
     ['cargo test 2>&1 | grep -m1 "test result"', 0, CARGO_OK, 'unknown masked'],
     ['cargo test 2>&1 | grep "test result" | head -1', 0, CARGO_OK, 'unknown masked'],
-    ['mvn test | grep "Tests run"', 0, '[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0\n', 'pass'],
+    ['mvn test | grep "Tests run"', 0, MAVEN_OK, 'unknown masked'],
+    ['mvn test | grep -E "Tests run|BUILD"', 0, MAVEN_OK, 'pass'],
     ['npx mocha | grep passing', 0, '  2 passing (3ms)\n', 'unknown masked'],
     ['cargo test --lib 2>&1 | tail -2', 0, `${CARGO_OK}\n`, 'pass'],
     ['go test -v . | grep -E "PASS|FAIL"', 0, '--- PASS: TestA (0.00s)\nPASS\n', 'pass'],
@@ -285,6 +294,89 @@ test.each([
 ])('a silent doctest of %s is %s', (text, outcome) => {
   const plan = planShell('python -m doctest a.py', { read: () => text })
   expect(brief(judgeShell(plan, { exitCode: 0, output: '' }).checks[0])).toBe(outcome)
+})
+
+describe('with its exit code hidden,', () => {
+  const piped = (command, output, { scripts = {}, files = {}, root } = {}) => {
+    const plan = planShell(command, { root, script: (_dir, name) => scripts[name], read: (path) => files[path] })
+    return judgeShell(plan, { exitCode: 0, output }).checks[0].outcome
+  }
+
+  test.each([
+    ['npm run build', 'tsc', 'pass'],
+    ['npm run build', 'rimraf dist && tsc && chmod +x dist/cli.js && npm run assets', 'pass'],
+    ['npm run build', 'tsc && node scripts/size.js', 'unknown'],
+    ['npm run build', 'tsc && npm run size', 'unknown'],
+    ['npm run build', 'tsc && test -f dist/cli.js', 'unknown'],
+    ['npm run build', 'tsc && git diff --quiet', 'unknown'],
+    ['npm run build', 'bundle || exit 1', 'unknown'],
+    ['npm run build', './build.sh', 'unknown'],
+    ['pnpm build', 'node scripts/size.js', 'pass'],
+    ['pnpm -s build', 'node scripts/size.js', 'unknown'],
+    ['make', '', 'pass'],
+    ['./build.sh', '', 'unknown'],
+  ])('a silent `%s` of %j is %s', (command, build, expected) => {
+    const scripts = { build, assets: 'cp a b', size: 'node scripts/size.js' }
+    expect(piped(`${command} 2>&1 | tail`, '', { scripts })).toBe(expected)
+  })
+
+  test.each([
+    ['eslint .', '', 'pass'],
+    ['eslint .', '(node:7) DeprecationWarning: old\nnpm warn Unknown config\n', 'pass'],
+    ['biome check', 'Checked 5 files in 2ms. No fixes applied.\n', 'pass'],
+    ['oxlint', 'Found 0 warnings and 0 errors.\n', 'pass'],
+    [
+      'eslint --max-warnings 0',
+      '✖ 1 problem (0 errors, 1 warning)\nESLint found too many warnings (maximum: 0).\n',
+      'fail',
+    ],
+    ['cargo fmt --check', 'Diff in /app/src/lib.rs:1:\n-fn a(){}\n+fn a() {}\n', 'fail'],
+    ['ruff format --check', 'Would reformat: a.py\n1 file would be reformatted\n', 'fail'],
+    ['hadolint Dockerfile', 'Dockerfile:3 DL3008 warning: Pin versions\n', 'unknown'],
+  ])('`%s` that prints %j is %s', (command, output, expected) => {
+    expect(piped(`${command} 2>&1 | tail`, output)).toBe(expected)
+  })
+
+  test.each([
+    ['print(total)', 'pass'],
+    ['if not rows:\n    print("error: no rows")\n    sys.exit(1)', 'pass'],
+    ['sys.exit(main())', 'pass'],
+    ['print(total)\nsys.exit(1 if bad else 0)', 'unknown'],
+    ['if bad:\n    raise SystemExit(2)', 'unknown'],
+  ])("the project's program %j, run on a sample, is %s", (text, expected) => {
+    const files = { 'shop/cli.py': `import shop\n${text}` }
+    expect(piped('python shop/cli.py in.csv | head', 'total 5\n', { files })).toBe(expected)
+  })
+
+  test.each([
+    ['jest', 1, 'pass'],
+    ['tsc && jest', 1, 'pass'],
+    ['jest unit && jest e2e', 2, 'pass'],
+    ['jest unit && jest e2e', 1, 'unknown'],
+    ['jest && node smoke.js', 1, 'unknown'],
+  ])('a search for the summaries of %j that finds %d is %s', (test, count, expected) => {
+    const output = 'Tests:       2 passed, 2 total\n'.repeat(count)
+    expect(piped('npm test 2>&1 | grep Tests:', output, { scripts: { test } })).toBe(expected)
+  })
+
+  const crate = (name, dir = '') => ({ [`${dir}Cargo.toml`]: `[package]\nname = "${name}"`, [`${dir}src/lib.rs`]: '' })
+  const members = {
+    'Cargo.toml': '[workspace]\nmembers = ["crates/*"]',
+    ...crate('a', 'crates/a/'),
+    ...crate('b', 'crates/b/'),
+  }
+  test.each([
+    ['', crate('a'), 2],
+    ['', { ...crate('a'), 'src/main.rs': '', 'tests/it.rs': '', 'tests/common/mod.rs': '' }, 4],
+    ['', { 'Cargo.toml': '[package]', 'src/main.rs': '' }, 1],
+    ['--lib', { ...crate('a'), 'tests/it.rs': '' }, 1],
+    ['', members, 4],
+    ['-p b', members, 2],
+  ])('a search for the summaries of `cargo test %s` must find one for each program, case %#', (flags, files, due) => {
+    const root = folder(files)
+    const found = (count) => piped(`cargo test ${flags} 2>&1 | grep "test result"`, CARGO_OK.repeat(count), { root })
+    expect([found(due - 1), found(due)]).toEqual(['unknown', 'pass'])
+  })
 })
 
 describe('judgeVerify()', () => {

@@ -246,6 +246,8 @@ describe('checks', () => {
     ['git stash && npm test; git stash pop', 'original'],
     ['git stash; git stash pop; npm test', undefined],
     ['cd /other && npm test', 'elsewhere'],
+    ['npm --prefix /other test', 'elsewhere'],
+    ['make -C /tmp/build test', undefined],
     ['cd / && npm test', undefined],
     ['npm test && sed -i s/a/b/ a.js && npm run lint', 'earlier'],
   ])('%s runs on %p', (command, ranOn) => expect(checkOf(command).ranOn).toBe(ranOn))

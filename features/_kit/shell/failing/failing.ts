@@ -7,7 +7,7 @@ import { readReport } from '../report.ts'
 import { boundKey } from '../scope.ts'
 import { allLinesOf } from '../text.ts'
 import type { View } from '../view.ts'
-import { stoppedEarly } from './finish.ts'
+import { bailsBySetting, stoppedEarly } from './finish.ts'
 import { READERS } from './runners.ts'
 
 const MAX_NAMES = 200
@@ -56,7 +56,12 @@ export function readFailing({ planned, root, output, view, due }: Run): Pick<Che
     (text.match(/^npm (?:error|ERR!) +(?:in )?workspace/gm)?.length ?? 0) <= failed.length &&
     !marks.some(({ says, kind }) => says === 'fail' && (kind === 'build' || kind === 'lint')) &&
     !OTHER_FAILURES.some((pattern) => pattern.test(text)) &&
-    !stoppedEarly(text, planned?.step ?? { args: [], dir }, root)
+    !stoppedEarly(text, planned?.step ?? { args: [], dir }, root) &&
+    !bailsBySetting(
+      failed.map(({ runner }) => runner),
+      dir,
+      root,
+    )
   return { failing, allNamed }
 }
 

@@ -1,8 +1,8 @@
 /** Whether a failure kept other tests from running. Any of those might fail too, so no list of failures is whole. */
 
-import { readdirSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { peekText } from '../../base/read-text.ts'
+import { entriesIn, programsIn } from '../cargo.ts'
 import { commandsOf, MAKEFILES, rulesOf } from '../makefile.ts'
 import { resolvePath } from '../paths.ts'
 import { decides, type Plan, type PlannedCheck, planShell } from '../plan.ts'
@@ -20,6 +20,28 @@ const STOPPED = [
   /^\[INFO\] .* SKIPPED$|ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL|^ *ERROR +run failed/m,
 ]
 
+/** By runner, the files in which it can be told to stop at a failure, which its output then does not show. */
+const SETTINGS: Readonly<Record<string, string>> = {
+  mocha:
+    '.mocharc.json .mocharc.jsonc .mocharc.js .mocharc.cjs .mocharc.yml .mocharc.yaml test/mocha.opts package.json',
+  vitest: 'vitest.config.ts vitest.config.mts vitest.config.js vitest.config.mjs vite.config.ts vite.config.js',
+  jest: 'jest.config.js jest.config.cjs jest.config.mjs jest.config.ts jest.config.json package.json',
+  rspec: '.rspec spec/spec_helper.rb spec/rails_helper.rb spec/support/jasmine.json spec/support/jasmine.mjs',
+  phpunit: 'phpunit.xml phpunit.xml.dist phpunit.dist.xml',
+  maven: 'pom.xml',
+  gradle: 'build.gradle build.gradle.kts',
+}
+const BAIL_SETTING =
+  /\b(?:bail|fail_?fast|stopOn(?:Spec)?(?:Failure|Error|Defect)|skipAfterFailureCount)['"]? ?[:=>] ?['"]?(?:true|[1-9]\d*\b(?!\.))|^--(?:bail|fail-fast)\b/im
+
+/** Whether the configuration of one of these runners, in the folder `dir`, stops it at a failure. */
+export function bailsBySetting(runners: readonly string[], dir: string, root?: string): boolean {
+  const files = new Set(runners.flatMap((runner) => SETTINGS[runner]?.split(' ') ?? []))
+  const bails = (file: string): boolean =>
+    BAIL_SETTING.test((peekText(resolve(root ?? '', dir, file)) ?? '').replace(/^[ \t]*(?:#|\/\/).*/gm, ''))
+  return root !== undefined && [...files].some(bails)
+}
+
 /** Whether the runner's own output shows that it stopped early, or leaves it open. */
 export function stoppedEarly(text: string, step: Pick<Step, 'args' | 'dir'>, root?: string): boolean {
   if (STOPPED.some((pattern) => pattern.test(text))) return true
@@ -34,21 +56,13 @@ export function stoppedEarly(text: string, step: Pick<Step, 'args' | 'dir'>, roo
 
 /** How many test programs Cargo runs in a crate, one after another until one fails. Infinite unless the layout is plain. */
 function cargoTargets(crate: string): number {
-  const list = (folder: string, recursive = false): string[] => {
-    try {
-      return readdirSync(resolve(crate, folder), { recursive, encoding: 'utf8' })
-    } catch {
-      return []
-    }
-  }
   const manifest = peekText(resolve(crate, 'Cargo.toml')) ?? ''
-  const sources = list('src', true).filter((path) => path.endsWith('.rs'))
+  const sources = entriesIn(resolve(crate, 'src'), true).filter((path) => path.endsWith('.rs'))
   const isPlain = manifest.includes('[package]') && !/^(?:\[\[|members|path *=)/m.test(manifest)
   const hasExamples = (path: string): boolean =>
     /^\s{0,40}(?:\/\/[/!]| \*).*```|doc *= *include_str/m.test(peekText(resolve(crate, 'src', path)) ?? '')
   if (!isPlain || sources.length > MAX_SOURCE_FILES || sources.some(hasExamples)) return Number.POSITIVE_INFINITY
-  const tests = list('tests').filter((name) => name.endsWith('.rs') || list(`tests/${name}`).includes('main.rs'))
-  return sources.filter((path) => /^(?:lib|main)\.rs$|^bin[/\\]/.test(path)).length + tests.length
+  return programsIn(crate)
 }
 
 /** How many summaries a command prints if it runs all its tests. Infinite if a failing test may stop the rest unseen. */
