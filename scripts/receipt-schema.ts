@@ -110,8 +110,10 @@ export const RECEIPT_SCHEMA = object(
       list(
         {
           path: text(),
-          why: oneOf('not-reached not-loaded old-build not-installed other-checkout still-imported'),
-          by: maybe(text('A file that still imports this deleted one.')),
+          why: oneOf(
+            'not-reached not-loaded old-build not-installed other-checkout still-imported imports-ignored unknown-folder untraced too-large',
+          ),
+          by: maybe(text('The other file that the reason names.')),
         },
         'The changed files that no pass covers.',
       ),

@@ -68,7 +68,8 @@ export class Examiner {
   #project(): Project {
     const workspace = this.#workspace
     const original = (path: string): Promise<string | undefined> => workspace.original(path)
-    return { root: this.#root, files: workspace.files(), checkouts: workspace.checkouts(), original }
+    const isIgnored = (path: string): Promise<boolean> => workspace.isIgnored(path)
+    return { root: this.#root, files: workspace.files(), checkouts: workspace.checkouts(), original, isIgnored }
   }
 
   /** A check as the workspace shows it: `node check.js` is the project's test if the base has that file. */

@@ -29,11 +29,21 @@ export interface Stamp {
   documents: string
 }
 
-/** A changed file that a run cannot have exercised. */
+/** A changed file that a run cannot have exercised, or cannot be shown to have. */
 export interface Miss {
   path: string
-  why: 'not-reached' | 'not-loaded' | 'old-build' | 'not-installed' | 'other-checkout' | 'still-imported'
-  /** A file that still imports this deleted one. */
+  why:
+    | 'not-reached'
+    | 'not-loaded'
+    | 'old-build'
+    | 'not-installed'
+    | 'other-checkout'
+    | 'still-imported'
+    | 'imports-ignored'
+    | 'unknown-folder'
+    | 'untraced'
+    | 'too-large'
+  /** The other file that the reason names: one that imports this one, is imported by it, or tests it. */
   by?: string
 }
 

@@ -45,6 +45,9 @@ interface Row extends CheckRow {
   runs: AssessedCheck[]
 }
 
+/** The misses that only question which tests were picked. */
+const OF_THE_CHOICE = new Set<Miss['why']>(['not-reached', 'unknown-folder', 'untraced', 'too-large'])
+
 const runsCode = ({ kind }: Check): boolean => kind === 'suite' || kind === 'script'
 
 /** The agent's scripts fail for reasons of their own, and a runner that never started has said nothing of the code. */
@@ -146,7 +149,7 @@ function byProjectChecks(evidence: Evidence, rows: readonly Row[], checks: reado
   }
   // The project chose these checks, so only a run of something other than the change counts against them.
   const telling = own.some(runsCode) ? own.filter(runsCode) : own
-  const missed = missedBy(telling, changes).filter(({ why }) => why !== 'not-reached')
+  const missed = missedBy(telling, changes).filter(({ why }) => !OF_THE_CHOICE.has(why))
   const proven = { verdict: 'verified', evidence: strongest(own.map(({ kind }) => kind)), missed } as const
   return missed.some(({ why }) => why !== 'not-loaded') ? withReach(proven, missed, changes) : proven
 }

@@ -102,7 +102,23 @@ const MISSES: Record<Miss['why'], Text> = {
   'not-installed': { en: 'its new dependency was never installed', zh: '其中的新依赖从未安装' },
   'other-checkout': { en: 'the check ran in another checkout', zh: '检查是在另一个检出目录中运行的' },
   'still-imported': { en: 'it was deleted, but is still imported by', zh: '它已被删除，但仍在导入它的有' },
+  'imports-ignored': {
+    en: 'it imports a file that is ignored or in a build folder; move or `git add -f`',
+    zh: '它导入了被忽略或位于构建目录中的文件；请移动或 `git add -f`',
+  },
+  'unknown-folder': {
+    en: 'the check ran in a computed folder; `cd` there by its full path',
+    zh: '检查是在动态算出的目录中运行的；请用完整路径 `cd` 过去',
+  },
+  untraced: { en: 'the tests that ran are not seen to reach it; run', zh: '看不出已运行的测试触及了它；请运行' },
+  'too-large': {
+    en: 'the tests that ran import too much to trace; run its own tests or all',
+    zh: '已运行的测试导入太多，无法追踪；请运行它自己的测试或全部测试',
+  },
 }
+
+const UNSURE_MISSES = new Set<Miss['why']>(['imports-ignored', 'unknown-folder', 'untraced', 'too-large'])
+const NOT_SHOWN: Text = { en: 'what passed is not shown to prove the change', zh: '无法确认通过的检查证明了这次改动' }
 
 export const STATES: Record<CheckRow['state'], Text> = {
   passed: { en: 'passed', zh: '通过' },
@@ -284,7 +300,8 @@ function describeGap({
   if (gap === 'partial' && unrun.length > 0)
     return join([{ en: 'not run on this source', zh: '未在当前源码上运行' }, namesOf(unrun)], COLON)
   const miss = missed.find(({ why }) => why !== 'not-loaded') ?? missed[0]
-  return gap && join([GAPS[gap], gap === 'unrelated' && miss && describeMiss(miss)], SEMICOLON)
+  if (gap !== 'unrelated' || !miss) return gap && GAPS[gap]
+  return join([UNSURE_MISSES.has(miss.why) ? NOT_SHOWN : GAPS[gap], describeMiss(miss)], SEMICOLON)
 }
 
 function describeFailed({ checks, required = [], ending, requested, changedCount }: Explained): Text {

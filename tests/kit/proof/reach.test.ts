@@ -13,7 +13,7 @@ import { folder, writeFiles } from '../../support/scratch.ts'
 const BINARY = '\x7fELF\0'
 
 /** A project on the disk. `stale` and `fresh` are ignored files, written before and after the `changed` ones. */
-function workspace(files, { changed = {}, stale = {}, fresh = {}, checkouts = [] } = {}) {
+function workspace(files, { changed = {}, stale = {}, fresh = {}, checkouts = [], ignored = [] } = {}) {
   const root = folder()
   const edits = Array.isArray(changed) ? Object.fromEntries(changed.map((path) => [path, files[path]])) : changed
   for (const [age, group] of [files, stale, edits, fresh].entries()) {
@@ -23,7 +23,13 @@ function workspace(files, { changed = {}, stale = {}, fresh = {}, checkouts = []
       utimesSync(join(root, path), 1e9 + age, 1e9 + age)
     }
   }
-  const project = { root, checkouts, files: Object.keys({ ...files, ...edits }), original: async (path) => files[path] }
+  const project = {
+    root,
+    checkouts,
+    files: Object.keys({ ...files, ...edits }),
+    original: async (path) => files[path],
+    isIgnored: async (path) => ignored.includes(path),
+  }
   const how = (path) => (path in files ? 'edited' : 'added')
   return { project, changes: new Map(Object.keys(edits).map((path) => [path, { path, how: how(path), version: '1' }])) }
 }
@@ -37,13 +43,13 @@ function reachIn({ project, changes }, command, reader = new Reader()) {
 
 /** Each row is a command, the one changed file, why it is missed if it is, and what else is in the workspace. */
 function misses(files, rows) {
-  for (const [command, path, why, { text, also, ...options } = {}] of rows) {
+  for (const [command, path, why, { text, also, by, ...options } = {}] of rows) {
     const extra = Object.keys({ ...also, ...options.stale, ...options.fresh }).join(' ')
     test(`${command} after ${path}${extra && ` with ${extra}`}: ${why ?? 'reached'}`, async () => {
       const all = { ...files, ...also }
       const changed = { [path]: text ?? all[path] ?? '' }
       const { missed } = await reachIn(workspace(all, { changed, ...options }), command)
-      expect(missed).toEqual(why ? [{ path, why }] : [])
+      expect(missed).toEqual(why ? [{ path, why, ...(by && { by }) }] : [])
     })
   }
 }
@@ -125,11 +131,12 @@ describe('JavaScript', () => {
     ['npx vitest run -t levies', 'src/tax.js'],
     ['npm test -- test/cart.test.js', 'src/tax.js', 'not-reached'],
     ['node --test test/*.test.js', 'src/unused.js'],
-    [part, 'src/tax.js', undefined, cartTest('await import(name)')],
+    [part, 'src/unused.js', undefined, cartTest('await import(name)')],
+    [part, 'src/tax.js', 'untraced', { ...cartTest('await import(name)'), by: 'test/tax.test.js' }],
     [part, 'src/tax.js', undefined, cartTest("import { execSync } from 'node:child_process'")],
     [part, 'src/tax.js', undefined, cartTest("await fetch('http://localhost:3000')")],
     [part, 'src/tax.js', undefined, cartTest("import '@/tax'")],
-    [part, 'src/tax.js', undefined, cartTest("import '#levy'")],
+    [part, 'src/unused.js', undefined, cartTest("import '#levy'")],
     ['npx jest cart', 'src/tax.js', undefined, { also: { 'jest.config.js': "setupFiles: ['<rootDir>/src/tax.js']" } }],
     ['npx playwright test', 'src/app.css'],
     ['npm test', 'src/app.css', 'not-loaded'],
@@ -144,7 +151,7 @@ describe('JavaScript', () => {
     ['npm test', 'deploy.sh', 'not-loaded', { also: { 'deploy.sh': '' } }],
     [part, 'src/tax.js', 'not-reached', { also: { 'src/round.js': '// eval(x) is slow' } }],
     [part, 'src/tax.js', 'not-reached', { also: { 'src/round.js': "require('child_process').exec('git log')" } }],
-    [part, 'src/tax.js', undefined, { also: { 'src/round.js': "require('child_process').fork(worker)" } }],
+    [part, 'src/unused.js', undefined, { also: { 'src/round.js': "require('child_process').fork(worker)" } }],
     [part, 'src/tax.js', undefined, cartTest("import '/app/src/tax.js'")],
     ['npm test', '.github/workflows/ci.yml', 'not-loaded'],
     ['npm test', 'update_prices.js', 'not-loaded'],
@@ -224,7 +231,12 @@ describe('Python', () => {
     ['pytest --ignore tests/test_money.py', 'shop/money.py', 'not-reached'],
     [part, 'shop/money.py', undefined, { also: { 'tests/conftest.py': 'import shop.money' } }],
     [part, 'shop/money.py', undefined, { also: { 'shop/__init__.py': 'from .money import *' } }],
-    [part, 'shop/money.py', undefined, { also: { 'shop/days.py': 'importlib.import_module(name)' } }],
+    [
+      part,
+      'shop/money.py',
+      undefined,
+      { also: { 'shop/days.py': 'importlib.import_module(name)', 'tests/test_money.py': '' } },
+    ],
     [part, 'shop/money.py', undefined, { also: { 'shop/days.py': 'BACKEND = "shop.money.Till"' } }],
     ['python -c "from shop.leap import leap; print(leap(4))"', 'shop/money.py', 'not-reached'],
     ['python -m shop.leap', 'shop/days.py'],
@@ -439,6 +451,16 @@ func round(n int) Coin {\n\treturn 2\n}\n\nfunc (c Coin) String() string {\n\tre
     ['cargo test checks', '3'],
     ['cargo test -- adds levies', '3'],
   ])
+  const methods = (above) =>
+    `${above}impl<T> Coin<T> {\n    pub fn new() {\n        Self::mint(5)\n    }\n\n    fn mint() {\n        6\n    }\n\n    pub fn melt(&self) {\n        7\n    }\n}\n
+#[test]\nfn makes() {\n    Coin::new();\n}\n`
+  picks({ ...rust, 'src/lib.rs': methods('') }, 'src/lib.rs', [
+    ['cargo test makes', '5'],
+    ['cargo test makes', '6'],
+    ['cargo test makes', '7', 'not-reached'],
+    ['cargo test Coin::melt', '7'],
+  ])
+  picks({ ...rust, 'src/lib.rs': methods('#[rpc]\n') }, 'src/lib.rs', [['cargo test makes', '7']])
 })
 
 describe('Java, Ruby and shell', () => {
@@ -615,19 +637,35 @@ describe('reading', () => {
     expect((await reachIn(place, 'npm run unit', reader)).missed).toEqual([])
   })
 
-  test('past the budget everything counts as reached', async () => {
+  test("past the budget a file's own tests, or all, must have run", async () => {
     const chain = Array.from({ length: MAX_FILES_READ }, (_, at) => [`src/m${at}.js`, `import './m${at + 1}.js'`])
     const files = { ...NODE, ...Object.fromEntries(chain), 'src/round.js': "import './m0.js'" }
     const { project, changes } = workspace(files, {
       changed: { 'src/app.css': '', 'src/sum.js': '', 'src/unused.js': "import './sum.js'" },
     })
     const edit = (path) => ({ project, changes: new Map([[path, { path, how: 'edited' }]]) })
-    expect((await reachIn(edit('src/tax.js'), 'npm run unit')).missed).toEqual([])
+    const missedBy = async (command, path) => (await reachIn(edit(path), command)).missed
+    expect(await missedBy('npm run unit', 'src/tax.js')).toEqual([
+      { path: 'src/tax.js', why: 'untraced', by: 'test/tax.test.js' },
+    ])
+    expect(await missedBy('npm run unit', 'src/unused.js')).toEqual([{ path: 'src/unused.js', why: 'too-large' }])
+    expect(await missedBy('npm run unit', 'src/m5.js')).toEqual([])
+    expect(await missedBy('node --test test/tax.test.js test/cart.test.js', 'src/tax.js')).toEqual([])
+    const gone = { project, changes: new Map([['src/m2000.js', { path: 'src/m2000.js', how: 'deleted' }]]) }
+    expect((await reachIn(gone, 'npm test')).missed).toEqual([
+      { path: 'src/m2000.js', why: 'still-imported', by: 'src/m1999.js' },
+    ])
     // Spending the budget on one file must not hide the user of another.
     expect((await reachIn({ project, changes }, 'npm test')).missed).toEqual([])
     const { missed } = await reachIn(edit('src/m1999.js'), 'node --test test/tax.test.js')
     expect(missed).toEqual([{ path: 'src/m1999.js', why: 'not-reached' }])
   }, 30_000)
+
+  test('the last of hundreds of changed files is judged too', async () => {
+    const many = Object.fromEntries(Array.from({ length: 400 }, (_, at) => [`data/${at}.json`, '']))
+    const place = workspace({ ...NODE, ...many }, { changed: [...Object.keys(many), 'src/tax.js'] })
+    expect((await reachIn(place, 'npm run unit')).missed).toEqual([{ path: 'src/tax.js', why: 'not-reached' }])
+  })
 
   test('a module is reached exactly when a chain of imports leads to it', async () => {
     const edges = fc.array(fc.tuple(fc.nat(5), fc.nat(5)), { maxLength: 8 })
@@ -667,6 +705,9 @@ describe('a deleted module', () => {
     [...PY, { 'tools/cli.py': 'import shop.old' }, true],
     [...PY, { 'tools/cli.py': 'from shop import (\n  old as o,\n)' }, true],
     ['pytest', PYTHON, 'tools/old.py', { 'tools/cli.py': 'import old' }, true],
+    ['pytest', PYTHON, 'old.py', { 'cli.py': 'import old', 'shop/old.py': '' }, true],
+    ['pytest', PYTHON, 'till/old.py', { 'tests/test_old.py': 'import till.old', 'src/till/old.py': '' }, false],
+    ['pytest', PYTHON, 'src/old.py', { 'tests/test_old.py': 'import old', 'lib/old/__init__.py': '' }, false],
     [...PY, { 'shop/cli.py': 'import old' }, false],
     [...PY, { 'shop/cli.py': 'from shop import days as old' }, false],
     [...PY, { 'shop/cli.py': 'try:\n    from .old import a\nexcept ImportError:\n    pass' }, false],
@@ -676,5 +717,113 @@ describe('a deleted module', () => {
     const { project } = workspace({ ...files, ...others })
     const { missed } = await reachIn({ project, changes: new Map([[path, { path, how: 'deleted' }]]) }, command)
     expect(missed).toEqual(isImported ? [{ path, why: 'still-imported', by: Object.keys(others)[0] }] : [])
+  })
+})
+
+describe('code that is loaded by convention', () => {
+  const django = 'python manage.py test'
+  misses(
+    {
+      'manage.py': '',
+      'shop/models.py': '',
+      'shop/views.py': '',
+      'shop/templates/cart.html': '',
+      'shop/tests.py': 'from django.test import TestCase\nfrom .models import Cart',
+      'blog/tests/test_posts.py': 'from django.test import TestCase',
+    },
+    [
+      [`${django} blog`, 'shop/models.py', 'untraced', { by: 'shop/tests.py' }],
+      [`${django} blog.tests.test_posts.Posts`, 'shop/models.py', 'untraced', { by: 'shop/tests.py' }],
+      ['pytest blog', 'shop/models.py', 'untraced', { by: 'shop/tests.py' }],
+      ['tox -e py -- blog/tests/test_posts.py', 'shop/models.py', 'untraced', { by: 'shop/tests.py' }],
+      [`${django} blog`, 'shop/tests.py', 'not-reached'],
+      ...[django, `${django} shop`, `${django} shop.tests.Carts`, 'tox -e py', 'tox run'].map((run) => [
+        run,
+        'shop/models.py',
+      ]),
+      [`${django} shop`, 'shop/views.py'],
+      [`${django} blog`, 'site/urls.py', undefined, { also: { 'site/urls.py': '' } }],
+      [`${django} shop`, 'shop/templates/cart.html'],
+    ],
+  )
+  const cart = 'test/models/cart_test.rb'
+  misses(
+    {
+      'app/models/cart.rb': 'class Cart\nend',
+      [cart]: 'class CartTest\n  Cart.new',
+      'test/models/post_test.rb': 'class PostTest',
+      'test/controllers/orders_test.rb': 'Cart.create',
+    },
+    [
+      ['bin/rails test test/models/post_test.rb:3', 'app/models/cart.rb', 'untraced', { by: cart }],
+      ['bin/rails test test/controllers', 'app/models/cart.rb'],
+      ['bin/rails test test/models', 'app/models/cart.rb'],
+      ['bin/rails test', 'app/models/cart.rb'],
+    ],
+  )
+  const till = 'src/test/java/TillTest.java'
+  misses(
+    {
+      'pom.xml': '',
+      'src/main/java/Till.java': 'class Till {}',
+      'src/main/java/Audit.java': 'class Audit {}',
+      [till]: 'class TillTest { Till till; }',
+      'src/test/java/HealthTest.java': 'import org.springframework.boot.test.*;\nclass HealthTest {}',
+    },
+    [
+      ['mvn test -Dtest=HealthTest', 'src/main/java/Till.java', 'untraced', { by: till }],
+      ['mvn test -Dtest=HealthTest', 'src/main/java/Audit.java'],
+      ['mvn test', 'src/main/java/Till.java'],
+    ],
+  )
+})
+
+describe('a folder that the command computes', () => {
+  const api = 'packages/api/api.js'
+  misses(MONOREPO, [
+    ['cd $(find / -name api | head -1) && npm test', api, 'unknown-folder'],
+    ['cd "$X" && npx vitest run a.test.js', api, 'unknown-folder'],
+    ['npm --prefix "$X" test', api, 'unknown-folder'],
+    ['for d in $(ls); do (cd $d && npm test); done', api, 'unknown-folder'],
+    ['X=packages/api; cd "$X" && npm test', api],
+    ['cd "$(git rev-parse --show-toplevel)" && npm test', api],
+    ['cd "$(pwd)" && npm test', api],
+    ['for d in packages/*/; do (cd "$d" && npm test); done', api],
+    ['for d in ui api; do (cd packages/$d && npm test); done', api],
+    ['for d in ui; do (cd packages/$d && npm test); done', api, 'not-reached'],
+  ])
+})
+
+describe('a new import of a file that no commit would hold', () => {
+  const importing = (file, name, options = {}) => [
+    'npm test',
+    'src/tax.js',
+    options.isFine ? undefined : 'imports-ignored',
+    { text: `import { rate } from '${name}'`, by: file, fresh: { [file]: options.head ?? '' }, also: options.also },
+  ]
+  const fine = (also) => ({ isFine: true, also })
+  misses(NODE, [
+    importing('src/local/rate.js', './local/rate.js'),
+    importing('src/local/index.ts', './local'),
+    importing('build/rate.js', '../build/rate.js', { also: scripts({ test: 'node --test', build: 'tsc' }) }),
+    importing('build/rate.js', '../build/rate.js', fine({ 'tsconfig.json': '{ "outDir": "build" }' })),
+    importing('dist/rate.js', '../dist/rate.js', fine()),
+    importing('src/client/index.js', './client', fine({ 'db/schema.prisma': 'output = "../src/client"' })),
+    importing('src/gen/rate.js', './gen/rate.js', { isFine: true, head: '// Generated by protoc' }),
+    importing('src/keys.js', './keys.js', fine({ 'src/round.js': "import './keys.js'" })),
+    importing('src/keys.js', './keys.js', fine({ 'src/tax.js': "import './keys.js'" })),
+  ])
+  const local = { text: 'from .local.rates import RATE', fresh: { 'shop/local/rates.py': '' } }
+  misses(PYTHON, [
+    ['pytest', 'shop/money.py', 'imports-ignored', { ...local, by: 'shop/local/rates.py' }],
+    ['pytest', 'shop/money.py', undefined, { ...local, text: `try:\n    ${local.text}` }],
+  ])
+
+  test.each([true, false])('that a file tool wrote is missed if Git ignores it (%p)', async (isIgnored) => {
+    const changed = { 'src/tax.js': "import './local/rate.js'", 'src/local/rate.js': '' }
+    const place = workspace(NODE, { changed, ignored: isIgnored ? ['src/local/rate.js'] : [] })
+    expect((await reachIn(place, 'npm test')).missed.map(({ why }) => why)).toEqual(
+      isIgnored ? ['imports-ignored'] : [],
+    )
   })
 })

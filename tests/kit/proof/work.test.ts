@@ -1,4 +1,5 @@
 import { expect, test } from 'bun:test'
+import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { planIn } from '../../../features/_kit/proof/plan-in.ts'
@@ -190,4 +191,33 @@ test('the missing checks that apply are run in order, up to the first failure, a
   expect(ran).toEqual(['tsc', 'lint'])
   const { required } = await dsh.work.assess(terms)
   expect(required.map(({ state }) => state)).toEqual(['passed', 'passed', 'not-applicable', 'failed', 'not-run'])
+})
+
+test.each([
+  ['.gitignore', 'local/\n', 'unverified unrelated'],
+  ['local/.gitignore', '*\n', 'unverified unrelated'],
+  ['.gitignore', 'other/\n', 'verified'],
+])('source that imports from a new folder, with %s of %j, is %s', async (file, rule, verdict) => {
+  for (const write of ['shell', 'tool']) {
+    const dsh = bench()
+    execFileSync('git', ['init', '-q'], { cwd: dsh.root })
+    await dsh.shell(file, rule)
+    await dsh[write]('local/add.js', 'exports.add = (a, b) => a + b\n')
+    await dsh.tool('sum.js', `const { add } = require('./local/add.js')\n${FIXED}`)
+    await dsh.run(PASS)
+    expect([write, await dsh.verdict()]).toEqual([write, verdict])
+  }
+})
+
+test('a pass in a computed folder is no proof, unless that is how the project checks itself', async () => {
+  const command = 'cd "$(cat where)" && npm test'
+  for (const [terms, verdict] of [
+    [NO_CHECKS, 'unverified unrelated'],
+    [{ checks: [check(command)] }, 'verified'],
+  ]) {
+    const dsh = bench()
+    await dsh.tool(...EDITS.fix)
+    await dsh.run(PASS, { command, terms })
+    expect(await dsh.verdict(terms)).toBe(verdict)
+  }
 })

@@ -61,6 +61,8 @@ const SYNTAX = new Map<Language, Syntax>([
 
 const CONTINUES = /^(?:$|[\s)\]{}]|where\b|\*\/)/
 const INLINE_MODULE = /^(?:pub\S* )?mod (\w+) \{\r?$/
+/** A type's own methods run only when they are named. Those of a trait may be called by any code. */
+const OWN_METHODS = /^impl(?:<[^{]*?>)? (?!.*\bfor\b)(\w+)[^{]*\{\r?$/
 const MAX_NESTING = 4
 
 /** A file's definitions; undefined for a language that is not read this way. */
@@ -83,7 +85,9 @@ function split(lines: readonly string[], syntax: Syntax, modules: readonly strin
     block[isAbove ? 'above' : 'body'].push(line)
   }
   return blocks.flatMap(({ above, body }): Definition[] => {
-    const module = INLINE_MODULE.exec(body[0] ?? '')?.[1]
+    const [opening = ''] = body
+    const isPlain = !above.some((line) => /^#\[(?!cfg|allow|doc)/.test(line))
+    const module = INLINE_MODULE.exec(opening)?.[1] ?? (isPlain ? OWN_METHODS.exec(opening)?.[1] : undefined)
     if (module && modules.length < MAX_NESTING) {
       const inner = body.slice(1).map((line) => line.replace(/^(?: {4}|\t)/, ''))
       return split(inner, syntax, [...modules, module])

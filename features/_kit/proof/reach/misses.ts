@@ -15,6 +15,7 @@ import { isNeverCompiled } from './recipes.ts'
 import type { Run } from './runs.ts'
 import { homeOf, isUnfiltered, lacksTag, looksAt, type Selection, selectionOf, testsIn } from './selection.ts'
 import { isWithin, type Survey } from './survey.ts'
+import { loadsByConvention, untracedIn } from './untraced.ts'
 import { isUsed } from './uses.ts'
 import { Walk } from './walk.ts'
 
@@ -32,7 +33,12 @@ export class Misses {
   /** Variables or a wrapper were typed before the check, and may change what it finds. */
   readonly #hasEnv: boolean
 
-  constructor(survey: Survey, { kind, env, scope }: Check, runs: readonly Run[], changed: readonly string[]) {
+  constructor(
+    survey: Survey,
+    { kind, env, scope }: Pick<Check, 'kind' | 'env' | 'scope'>,
+    runs: readonly Run[],
+    changed: readonly string[],
+  ) {
     this.#survey = survey
     this.#scope = scope
     this.#runs = runs.filter(runsCode)
@@ -75,6 +81,32 @@ export class Misses {
     if (how !== 'added' || (isTestFile(path) && language !== C)) return undefined
     if (await isUsed(this.#survey, path, this.#changed)) return undefined
     return isTestFile(path) ? 'not-reached' : 'not-loaded'
+  }
+
+  /** For a change that the check may have reached: why that is in doubt, if a run of other tests would settle it. */
+  async doubtOf({ path, how }: Change): Promise<Omit<Miss, 'path'> | undefined> {
+    const language = languageOf(path)
+    if (how === 'deleted' || this.#kind !== 'suite' || !language || isSupport(path)) return undefined
+    const survey = this.#survey
+    const framework = survey.once('framework', () => {
+      const runs = this.#runs.map(loadsByConvention)
+      const isOther = runs.some((run, at) => run !== this.#runs[at])
+      return isOther ? new Misses(survey.apart(), { kind: 'suite' }, runs, this.#changed) : undefined
+    })
+    return (framework ?? this).#untraced(path, language, framework !== undefined)
+  }
+
+  async #untraced(path: string, language: Language, isFramework: boolean): Promise<Omit<Miss, 'path'> | undefined> {
+    if (!this.#runs.every((run) => run.language === language && run.form === 'runner')) return undefined
+    if (await this.#isWholeSuiteFor(path, language)) return undefined
+    const selections = await this.selections()
+    if (selections.some(({ starts }) => !starts)) return undefined
+    const walk = await this.#walk()
+    if ((await walk.reaches(path, () => walk.isEndToEnd)) || walk.isEndToEnd) return undefined
+    const isDynamic = isFramework || walk.dynamic.has(language)
+    if (!isDynamic && !walk.isCut) return undefined
+    const ran = this.#survey.once('ran', () => new Set(selections.flatMap(({ tests }) => tests)))
+    return untracedIn(this.#survey, path, language, ran, isDynamic)
   }
 
   #walk(): Promise<Walk> {

@@ -1,25 +1,24 @@
 /**
- * Whether a pass can have exercised a change. A file is missed only where the workspace shows it: whatever cannot be
- * resolved, or lies past the budget for reading, counts as reached.
+ * Whether a pass can have exercised a change. A file is missed where the workspace shows that it cannot have, and where
+ * that is left open though a plainer run would settle it.
  */
 
+import { picomatch } from '../../base/libraries.ts'
 import { literally } from '../../base/patterns.ts'
 import type { Check, Scope } from '../../shell/facts.ts'
-import { isAbsolute } from '../../shell/paths.ts'
+import { isAbsolute, isComputed } from '../../shell/paths.ts'
 import type { Changes, Extent, Miss } from '../facts.ts'
-import { danglingIn } from './dangling.ts'
 import { extentOf } from './extent.ts'
+import { danglingIn, ignoredImportsIn } from './imports.ts'
 import { RUST } from './languages.ts'
 import { Misses } from './misses.ts'
+import { packagesOf } from './packages.ts'
 import { runsOf } from './runs.ts'
 import { testsIn } from './selection.ts'
 import { isWithin, type Project, Survey, Texts } from './survey.ts'
 import { isUsed } from './uses.ts'
 
 export type { Project }
-
-/** How many changed files are judged. The rest count as reached. */
-const MAX_CHANGES = 300
 
 export interface Reach extends Extent {
   /** Changed files that the workspace shows this run cannot have exercised, and why. */
@@ -32,6 +31,7 @@ export class Reader {
 
   /** What a check covered. Call it right after a passing run, with the disk as the run left it. */
   async reachOf(typed: Check, changes: Changes, project: Project): Promise<Reach> {
+    if (isLost(typed)) return { missed: [...changes.keys()].map((path) => ({ path, why: 'unknown-folder' })) }
     const checkout = checkoutOfCheck(typed, project)
     const survey = await this.#survey(project, checkout)
     const check = {
@@ -40,9 +40,9 @@ export class Reader {
       parts: typed.parts?.map((part) => moved(part, checkout)),
     }
     const isHere = (path: string): boolean => checkoutOf(path, project) === checkout
-    const here = [...changes.values()].filter(({ path }) => isHere(path)).slice(0, MAX_CHANGES)
+    const here = [...changes.values()].filter(({ path }) => isHere(path))
     const local = here.map((change) => ({ ...change, path: change.path.slice(checkout.length) }))
-    const runs = await runsOf(survey, check)
+    const runs = await runsOf(survey, await unrolled(survey, check))
     // A folder above the workspace, or one named by a variable, may hold anything.
     const placed = runs.map((run) =>
       isAbsolute(run.dir) || /^\.\.|\$/.test(run.dir) ? { ...run, dir: '.', language: undefined } : run,
@@ -53,15 +53,18 @@ export class Reader {
       placed,
       local.map(({ path }) => path),
     )
-    const missed: Reach['missed'] = []
+    const found: Miss[] = []
     for (const change of local) {
       const why = await misses.of(change)
-      if (why) missed.push({ path: checkout + change.path, why })
+      const miss = why ? { why } : await misses.doubtOf(change)
+      if (miss) found.push({ ...miss, path: change.path })
       await survey.pause()
     }
-    // With a budget of its own, so that it takes none from the other changes.
-    for (const { path, why, by } of await danglingIn(new Survey(survey.project, this.#texts), local))
-      missed.push({ path: checkout + path, why, by: checkout + by })
+    const imports = [...(await danglingIn(survey, local)), ...(await ignoredImportsIn(survey, local))]
+    const named = new Set(imports.map(({ path }) => path))
+    const missed = [...found.filter(({ path }) => !named.has(path)), ...imports].map(
+      ({ path, why, by }): Miss => ({ path: checkout + path, why, ...(by && { by: checkout + by }) }),
+    )
     for (const path of changes.keys()) if (!isHere(path)) missed.push({ path, why: 'other-checkout' })
     return { missed, ...(check.kind === 'suite' && (await extentOf(survey, check, placed, () => misses.selections()))) }
   }
@@ -92,10 +95,32 @@ export class Reader {
       root: checkout ? `${project.root}/${checkout.slice(0, -1)}` : project.root,
       files: files.map((path) => path.slice(checkout.length)),
       checkouts: [],
+      isIgnored: (path) => project.isIgnored(checkout + path),
       original: (path) => project.original(checkout + path),
     }
     return new Survey(own, this.#texts)
   }
+}
+
+/** Whether a check ran in a folder that only running its command would show. A script is known by what it loads. */
+function isLost({ kind, scope, folders }: Check): boolean {
+  if (!scope || folders || kind === 'script' || !isComputed(scope.dir)) return false
+  return scope.targets.length === 0 || scope.targets.some(isComputed)
+}
+
+/** A check that a loop runs in several folders, as one part for each. A glob stands for the packages that it matches. */
+async function unrolled(survey: Survey, check: Check): Promise<Check> {
+  const { scope, folders } = check
+  if (!scope || !folders) return check
+  const packages = (await packagesOf(survey)).map(({ dir }) => dir)
+  const lists = folders.map((folder) =>
+    survey.stat(folder) ? [folder] : packages.filter((dir) => picomatch()(folder)(dir)),
+  )
+  if (lists.some(({ length }) => length === 0)) return check
+  const parts = lists
+    .flat()
+    .map((dir) => ({ ...scope, dir, targets: scope.targets.map((path) => path.replace(scope.dir, () => dir)) }))
+  return { ...check, scope: undefined, parts }
 }
 
 /** The prefix of the linked worktree that holds a path; empty for the main checkout. */

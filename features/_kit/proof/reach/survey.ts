@@ -1,12 +1,12 @@
 /** One question's view of a project: its files, read within a budget and without holding the event loop. */
-import { type Dirent, readdirSync, type Stats, statSync } from 'node:fs'
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { peekText } from '../../base/read-text.ts'
 import { attempt } from '../source/disk.ts'
 import { isTestFile } from './languages.ts'
 
-/** How many files one question may look into. Past it, whatever is still undecided counts as reached. */
+/** How many files one question may look into. */
 export const MAX_FILES_READ = 2000
 /** Larger files are generated, and searching one would hold the event loop. */
 const MAX_CODE_BYTES = 400_000
@@ -19,6 +19,8 @@ export interface Project {
   files: readonly string[]
   /** The prefixes of linked worktrees inside the workspace, such as `.worktrees/grace/`. */
   checkouts: readonly string[]
+  /** Whether Git would leave a file out of a commit. */
+  isIgnored(path: string): Promise<boolean>
   /** A file's text on the base. */
   original(path: string): Promise<string | undefined>
 }
@@ -66,6 +68,11 @@ export class Survey {
     this.#texts = texts
   }
 
+  /** The same project for another question, with a budget and answers of its own. */
+  apart(): Survey {
+    return new Survey(this.project, this.#texts)
+  }
+
   /** Whether the budget for reading is used up. */
   get isSpent(): boolean {
     return this.#opened.size >= MAX_FILES_READ
@@ -109,6 +116,12 @@ export class Survey {
     return attempt(() => statSync(resolve(this.project.root, path), { throwIfNoEntry: false }))
   }
 
+  /** Whether a path is a link, or leads through one. */
+  isBehindLink(path: string): boolean {
+    const { root } = this.project
+    return attempt(() => realpathSync(resolve(root, path)) !== resolve(realpathSync(root), path)) ?? false
+  }
+
   /** The entries of a folder on the disk; none if it cannot be listed. */
   list(dir: string): Dirent[] {
     return attempt(() => readdirSync(resolve(this.project.root, dir), { withFileTypes: true })) ?? []
@@ -117,6 +130,12 @@ export class Survey {
   /** The text of a manifest or a script, which the budget does not limit. */
   text(path: string): string | undefined {
     return this.#read(path, Number.POSITIVE_INFINITY)?.text
+  }
+
+  /** The text of a file of code, for a search that goes through all of them. It is not kept, and takes no budget. */
+  async skim(path: string): Promise<string | undefined> {
+    await this.pause()
+    return peekText(resolve(this.project.root, path))
   }
 
   /** A file of code; undefined if it is missing, too large, not text, or past the budget and not `isOwed`. */

@@ -59,7 +59,7 @@ function isUsedByPlace(survey: Survey, path: string): boolean {
 }
 
 /** The test of whether a file's text uses `path`. */
-function userTest(path: string): (source: Source) => boolean {
+export function userTest(path: string): (source: Source) => boolean {
   const name = posix.basename(path)
   const language = languageOf(path)
   const folder = posix.basename(posix.dirname(path))

@@ -5,7 +5,7 @@ import { fileKind, isDocument, kindOfTracked } from '../../base/files.ts'
 import { type FileState, hashOf, isDue, realTarget, rest, sameStat, textOf } from './disk.ts'
 import { Git, type RunProgram } from './git.ts'
 import { GitIndex } from './git-index.ts'
-import { type IgnoreRules, type Rules, rulesOf } from './ignore-rules.ts'
+import { IgnoreRules, type Rules, rulesOf } from './ignore-rules.ts'
 import { Repository } from './repository.ts'
 
 /** Says what Git tracks and ignores there, and what it calls a content. It takes workspace-relative paths. */
@@ -111,6 +111,11 @@ export class Checkout {
       this.#globalRules = rulesOf([textOf(realTarget(resolve(this.repository.top, file)))])
     }
     return this.#globalRules.ignores(this.nameOf(path))
+  }
+
+  /** Whether Git would leave a file out of a commit: it is untracked, and the rules of this moment ignore it. */
+  async leavesOut(path: string): Promise<boolean> {
+    return !!this.index?.whole && !this.tracks(path) && this.ignores(path, new IgnoreRules(this.folder))
   }
 
   /** The first letter of a file's version. */

@@ -210,6 +210,11 @@ export class Workspace {
     return this.#snapshot.paths()
   }
 
+  /** Whether Git would leave a file out of a commit, as of the latest look. */
+  isIgnored(path: string): Promise<boolean> {
+    return this.#finder.checkoutOf(path).leavesOut(path)
+  }
+
   /** The prefixes of the linked worktrees that are followed, each with its closing slash. */
   checkouts(): readonly string[] {
     return this.#worktrees
