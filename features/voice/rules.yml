@@ -25,7 +25,7 @@
   title: { en: Evidence, zh: 证据 }
   text:
     en: |-
-      Evidence is a command that you ran and what it printed. Reading the code, a run from before your last edit, and a run with no tests in it prove nothing. Do not hide an exit code behind a pipe or `|| true`. Existing checks must run, unless the user says not to; new tests follow the project's habits. If a check already failed before your change, show that. If a test is itself wrong, say so and why.
+      Evidence is a command that you ran and what it printed. Reading the code, a run from before your last edit, and a run with no tests in it prove nothing. Never hide an exit code behind a pipe or `|| true`. Existing checks must run, unless the user says not to; new tests follow the project's habits. If a check failed before your change, show that. If a test is wrong, say why.
     zh: |-
       证据是你运行过的命令及其输出。只读代码、最后一次改动之前的运行、没跑到任何测试的运行，都不算证明。不要用管道或 `|| true` 掩盖退出码。现有检查必须运行，除非用户说不要；新测试遵循项目的习惯。检查若在你改动前就已失败，请拿出依据。测试本身有误，就明说并给出理由。
 

@@ -10,9 +10,9 @@ const stores = new Set<{ path: string }>()
 
 /** What tells the file or folder that a path leads to from every other; undefined if there is none. Its stat data save a call. */
 export function identityOf(path: PathLike, known?: Stats | null): string | undefined {
-  if (known?.ino && Number.isSafeInteger(known.ino)) return `${known.dev}:${known.ino}`
   try {
-    const stats = statSync(path, { bigint: true, throwIfNoEntry: false })
+    const rough = known ?? statSync(path, { throwIfNoEntry: false })
+    const stats = !rough || Number.isSafeInteger(rough.ino) ? rough : statSync(path, { bigint: true })
     return stats?.ino ? `${stats.dev}:${stats.ino}` : undefined
   } catch {
     return undefined

@@ -21,7 +21,8 @@ export function redact(text: string): string {
   // One removal can bring another secret into view, as when it joins a name to a value.
   let current = text
   for (let pass = 0; pass < 8; pass++) {
-    const next = maskSecrets(current).replace(homePattern(), '~')
+    const masked = maskSecrets(current)
+    const next = /[/\\]/.test(masked) ? masked.replace(homePattern(), '~') : masked
     if (next === current) return current
     current = next
   }

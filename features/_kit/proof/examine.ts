@@ -81,10 +81,15 @@ export class Examiner {
     return isProjects && (isSource(tool, 'added') || /^verify\./.test(tool)) ? { ...check, kind: 'suite' } : check
   }
 
-  /** Loads the readers that a result will need, while a check runs and there is nothing else to do. */
+  /** Loads the readers and the originals that a result will need, while a check runs and there is nothing else to do. */
   warmUp(): void {
-    if (this.#workspace.source.changes.size === 0) return
-    Promise.all([this.#reader(), import('./test-changes.ts'), import('./gaming/gaming.ts')]).catch(() => undefined)
+    const changes = [...this.#workspace.source.changes.values()]
+    if (changes.length === 0) return
+    const old = changes.find(({ how }) => how !== 'added')
+    this.#workspace.files()
+    const readers = [this.#reader(), import('./test-changes.ts'), import('./gaming/gaming.ts')]
+    // Git is asked for all the originals at once.
+    Promise.all([old && this.#workspace.original(old.path), ...readers]).catch(() => undefined)
   }
 
   /** What a run that has just ended covered. */

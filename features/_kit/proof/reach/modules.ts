@@ -1,6 +1,7 @@
 /** Finds the files that a path or a module name may stand for, in any language. */
 
 import { posix } from 'node:path'
+import { shareOf } from '../source/version.ts'
 import { languageOf } from './languages.ts'
 
 const FOLDER_FILE = /(?:^|\/)(?:index|__init__|mod)$/
@@ -19,20 +20,69 @@ export function moduleOf(path: string): string {
 
 const lastPart = (module: string): string => module.slice(module.lastIndexOf('/') + 1)
 
+/** Rows of a list by a hash of their key, with no object for any: a project may have 100,000 files. */
+class Chains {
+  readonly #latest: Int32Array
+  readonly #earlier: Int32Array
+
+  constructor(rows: number) {
+    this.#latest = new Int32Array(rows + 1).fill(-1)
+    this.#earlier = new Int32Array(rows)
+  }
+
+  #slotOf(key: string): number {
+    return (shareOf(key, '') >>> 0) % this.#latest.length
+  }
+
+  add(key: string, row: number): void {
+    const slot = this.#slotOf(key)
+    this.#earlier[row] = this.#latest[slot] ?? -1
+    this.#latest[slot] = row
+  }
+
+  /** The rows that may have this key, in order. */
+  rows(key: string): number[] {
+    const rows: number[] = []
+    for (let row = this.#latest[this.#slotOf(key)] ?? -1; row >= 0; row = this.#earlier[row] ?? -1) rows.push(row)
+    return rows.reverse()
+  }
+}
+
 export class Modules {
-  readonly #byLastPart = new Map<string, { module: string; path: string }[]>()
-  readonly #byFolder = new Map<string, string[]>()
+  readonly #paths: string[] = []
+  readonly #byLastPart: Chains
+  readonly #byFolder: Chains
+  /** The files of each last part that has been asked about. */
+  readonly #named = new Map<string, { module: string; path: string }[]>()
+
+  /** All of the `count` files must be added before the first question. */
+  constructor(count: number) {
+    this.#byLastPart = new Chains(count)
+    this.#byFolder = new Chains(count)
+  }
 
   add(path: string): void {
-    const module = moduleOf(path)
-    append(this.#byLastPart, lastPart(module), { module, path })
-    append(this.#byFolder, posix.dirname(path), path)
+    const row = this.#paths.push(path) - 1
+    this.#byLastPart.add(lastPart(moduleOf(path)), row)
+    this.#byFolder.add(posix.dirname(path), row)
+  }
+
+  #like(wanted: string): { module: string; path: string }[] {
+    const key = lastPart(wanted)
+    const found =
+      this.#named.get(key) ?? this.#find(this.#byLastPart, key).map((path) => ({ module: moduleOf(path), path }))
+    this.#named.set(key, found)
+    return found
+  }
+
+  #find(chains: Chains, key: string): string[] {
+    return chains.rows(key).map((row) => this.#paths[row] ?? '')
   }
 
   /** The files that are this module, given from the root. */
   at(path: string): string[] {
     const wanted = moduleOf(path)
-    return (this.#byLastPart.get(lastPart(wanted)) ?? [])
+    return this.#like(wanted)
       .filter(({ module }) => module === wanted)
       .map(({ path }) => path)
   }
@@ -40,7 +90,7 @@ export class Modules {
   /** The files that are this module, given from a folder that is not known. */
   endingIn(path: string): string[] {
     const wanted = moduleOf(path.replace(/^[./]*\//, ''))
-    return (this.#byLastPart.get(lastPart(wanted)) ?? [])
+    return this.#like(wanted)
       .filter(({ module }) => module === wanted || module.endsWith(`/${wanted}`))
       .map(({ path }) => path)
   }
@@ -54,7 +104,7 @@ export class Modules {
 
   /** The files directly in a folder. */
   inFolder(dir: string): readonly string[] {
-    return this.#byFolder.get(dir) ?? []
+    return this.#find(this.#byFolder, dir).filter((path) => posix.dirname(path) === dir)
   }
 }
 

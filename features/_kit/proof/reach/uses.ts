@@ -69,7 +69,7 @@ export function userTest(path: string): (source: Source) => boolean {
   const byName = new RegExp(whole(name))
   const byFolder = new RegExp(`['"\`/ ]${whole(folder)}['"\`/]`)
   const inQuotes = new RegExp(`['"/]${whole(word)}['":]`)
-  const modules = new Modules()
+  const modules = new Modules(1)
   modules.add(path)
   return (source) => {
     const { text } = source

@@ -18,7 +18,7 @@ const BESIDE_PRODUCT = /^(?!src\/)(?:[^/]+\/)?(?:tests|examples|benches|fuzz\w*)
 /** The project's files by the names that imports give them. */
 export function modulesOf(survey: Survey): Promise<Modules> {
   return survey.once('modules', async () => {
-    const modules = new Modules()
+    const modules = new Modules(survey.project.files.length)
     await survey.each(survey.project.files, (path) => modules.add(path))
     return modules
   })
