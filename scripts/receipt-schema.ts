@@ -106,6 +106,7 @@ export const RECEIPT_SCHEMA = object(
     ),
     checks: list(check, 'The latest run of each check.'),
     untrusted: maybe(texts('The commands of an untrusted project file that have not passed.')),
+    uncompared: maybe(texts('The changed test files that could not be compared with their originals.')),
     missed: maybe(
       list(
         {

@@ -10,7 +10,7 @@ export interface Case {
   /** The reply as written. */
   text: string
   request: Request
-  finding: Pick<Finding, 'verdict' | 'checks' | 'untrusted' | 'proof' | 'blind'>
+  finding: Pick<Finding, 'verdict' | 'checks' | 'untrusted' | 'uncompared' | 'proof' | 'blind'>
   invention: Invention | undefined
   /** The reply answers for the work: it changed source since the person's message, or it speaks for what is carried. */
   isAnswerable: boolean
@@ -92,7 +92,7 @@ function ruleOnWork(stop: Case): Rule {
   if (finding.untrusted) return 'checks-untrusted'
   if (request.wantsFailingTest) return 'failing-test-wanted'
   if (request.noTests) return 'told-not-to-test'
-  if (finding.blind) return 'could-not-look'
+  if (finding.blind || finding.uncompared) return 'could-not-look'
   if (!stop.isCheckable) return 'no-check-can-tell'
   return stop.canRun ? 'unproven' : 'cannot-run'
 }

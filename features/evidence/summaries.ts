@@ -55,7 +55,10 @@ export const SUMMARIES = {
   'no-check-can-tell': { en: 'No local check could answer for this change.', zh: '本地检查无法验证这类改动。' },
   'failing-test-wanted': { en: 'You asked for a failing test.', zh: '你要的就是一个失败的测试。' },
   'told-not-to-test': { en: 'You said not to run tests.', zh: '你说过不要运行测试。' },
-  'could-not-look': { en: 'The workspace could not be seen whole.', zh: '未能看到整个工作区。' },
+  'could-not-look': {
+    en: 'The workspace, or a change in it, could not be seen whole.',
+    zh: '未能完整看到工作区或其中的某处改动。',
+  },
   'cannot-run': { en: 'The agent has no tool that runs a check.', zh: '代理没有能运行检查的工具。' },
   'already-challenged': {
     en: 'The agent was already challenged once since your message.',

@@ -184,7 +184,7 @@ function judge(session: Session, loop: Loop, outcome: Checked): Proposal {
     if (verdict === 'suspect') return object('suspect', suspect(outcome.finding))
     if (proof?.shortfall) return object('unproven', unproven(proof.shortfall, proof.neverRun))
     // The agent cannot mend an experiment.
-    if (proof?.state === 'untrusted') return end('unproven')
+    if (proof?.state === 'untrusted' || outcome.finding.uncompared) return end('unproven')
   }
   if (!checked && reply.claim === 'done') return end('reported')
   if (obstacle && loop.idleRounds > 0) return end('unrunnable', session.say(obstacle))

@@ -3,7 +3,7 @@
 import type { OriginalTests } from './experiment/proof.ts'
 import type { AssessedCheck, Run, Stamp, Terms } from './facts.ts'
 import { versionAt } from './stamp.ts'
-import { bearsOn, leavesTestsOut, type TestChange } from './test-change.ts'
+import { bearsOn, leavesTestsOut, type TestChange, UNCOMPARED } from './test-change.ts'
 import { roleOf } from './weakening/roles.ts'
 
 /** What test changes are judged against. */
@@ -69,6 +69,13 @@ export function doubtsOf(around: Circumstances, original: OriginalTests | undefi
     (change) => blamed.has(change) || (looksDoubtful(change, around) && !(original && isCleared(change, original))),
   )
   return doubts.sort((a, b) => Number(b.kind === 'weakened') - Number(a.kind === 'weakened'))
+}
+
+/** The test files that may have been weakened unseen: they could not be compared, and nothing clears their change. */
+export function uncomparedIn(around: Circumstances, original: OriginalTests | undefined): string[] {
+  const isOpen = (change: TestChange): boolean =>
+    change.detail.endsWith(UNCOMPARED) && !isAllowed(change, around) && !(original && isCleared(change, original))
+  return around.testChanges.filter(isOpen).map(({ path }) => path)
 }
 
 /** Whether a pass of the base's very tests shows no sign that those which failed there ran and passed. */

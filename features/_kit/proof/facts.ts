@@ -160,6 +160,8 @@ export interface Assessment {
   required: CheckRow[]
   /** The commands of an untrusted project file that have not passed, where they alone stand in the way. */
   untrusted?: string[]
+  /** The changed test files that could not be compared with their originals, where they alone stand in the way. */
+  uncompared?: string[]
   /** The changed files that no fresh pass can have exercised. */
   missed: Miss[]
 }

@@ -67,7 +67,7 @@ type Listed = Pick<Change, 'path' | 'how'>
 
 /** What the work proves. A field that the first release lacked is optional, since its receipts are still stored. */
 export interface Receipt
-  extends Pick<Assessment, 'evidence' | 'gap' | 'untrusted'>,
+  extends Pick<Assessment, 'evidence' | 'gap' | 'untrusted' | 'uncompared'>,
     Partial<LoopOutcome & Identity & Pick<Assessment, 'required' | 'missed'>>,
     Pick<Finding, 'shipped'> {
   format: 1
@@ -153,6 +153,7 @@ export function receiptOf(finding: Omit<Finding, 'source'>, occasion: Occasion):
     evidence,
     gap,
     untrusted: finding.untrusted?.map(displayLines),
+    uncompared: finding.uncompared,
     blind,
     changedCount: changes.size,
     changed: listed(changes),

@@ -4,6 +4,9 @@ import type { Finding } from './weakening/revision.ts'
 const LEAVES_TESTS_OUT =
   /gained --?(?:deselect|skip|ignore|[kt]\b|grep|run\b)|test-?(?:skip|name|path)|skips|tests out|disables a test|failures|no longer fail/i
 
+/** The detail of a change to a file that is binary or too large, or whose original is lost. */
+export const UNCOMPARED = 'it changed, and could not be compared'
+
 /** What was done to some tests in one file. */
 export interface TestChange {
   path: string

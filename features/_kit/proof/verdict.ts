@@ -3,7 +3,7 @@
 import type { Check } from '../shell/facts.ts'
 import { strongest } from '../shell/recognise.ts'
 import { answer } from './covers.ts'
-import { type Circumstances, doubtsOf, hasVanished } from './doubts.ts'
+import { type Circumstances, doubtsOf, hasVanished, uncomparedIn } from './doubts.ts'
 import type { Proof } from './experiment/proof.ts'
 import type { AssessedCheck, Assessment, Changes, CheckRow, Miss, Run, Standing, Terms } from './facts.ts'
 import type { Gaming } from './gaming/facts.ts'
@@ -39,7 +39,7 @@ export interface Judged extends Assessment {
   decisive?: AssessedCheck
 }
 
-type Conclusion = Pick<Assessment, 'verdict' | 'evidence' | 'gap' | 'untrusted'> & { missed?: Miss[] }
+type Conclusion = Pick<Assessment, 'verdict' | 'evidence' | 'gap' | 'untrusted' | 'uncompared'> & { missed?: Miss[] }
 
 interface Row extends CheckRow {
   runs: AssessedCheck[]
@@ -214,6 +214,8 @@ export function judge(evidence: Evidence): Judged {
   )
   if (conclusion.verdict === 'verified' && untrusted.length > 0)
     conclusion = { verdict: 'unverified', gap: 'partial', untrusted }
+  const uncompared = conclusion.verdict === 'verified' ? uncomparedIn(evidence, proof?.originalTests) : []
+  if (uncompared.length > 0) conclusion = { verdict: 'unverified', gap: 'inconclusive', uncompared }
   if (evidence.blind && (conclusion.verdict === 'verified' || conclusion.verdict === 'unchanged'))
     conclusion = { verdict: 'unverified', gap: 'inconclusive' }
 

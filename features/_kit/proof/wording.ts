@@ -175,6 +175,15 @@ const UNTRUSTED: Text = {
   en: 'the project file names checks that have not passed, and it is not trusted yet (/proctor trust)',
   zh: '项目文件中的检查尚未通过，且该文件还未被信任（/proctor trust）',
 }
+const UNCOMPARED: Text = {
+  en: 'the check passed, but changed test files could not be compared with their originals',
+  zh: '检查通过了，但有改动的测试文件无法与原件比较',
+}
+const RUN_ORIGINALS: Text = {
+  en: '/proctor verify runs the originals, and /proctor accept takes them as they are',
+  zh: '可用 /proctor verify 运行原件，或用 /proctor accept 按原样接受',
+}
+const ALLOW_THEM: Text = { en: '--allow-test-changes accepts them', zh: '可用 --allow-test-changes 接受这些改动' }
 const OUTDATED: Text = {
   en: 'the agent has no unproven work, but the source has been changed since its last pass, and no check has seen it as it is now',
   zh: '代理没有未验证的工作，但上次通过之后源码已被改动，当前源码还没有经过任何检查',
@@ -281,12 +290,15 @@ function describeGap({
   missed = [],
   proof,
   untrusted,
+  uncompared,
   requested,
   rewritten,
 }: Explained): Text | undefined {
   if (rewritten) return join([REWRITTEN, few(rewritten)], COLON)
   if (requested && gap === 'no-check' && required.length === 0) return NO_CHECKS
   if (untrusted) return join([UNTRUSTED, few(untrusted)], COLON)
+  if (uncompared)
+    return join([join([UNCOMPARED, few(uncompared)], COLON), proof ? ALLOW_THEM : RUN_ORIGINALS], SEMICOLON)
   const { shortfall, neverRun = [], why } = proof ?? {}
   const isOfCode = shortfall === 'new-code' || shortfall === 'nothing-ran'
   const wholes = neverRun.filter(({ kind }) => shortfall !== 'new-code' || kind !== 'lines')

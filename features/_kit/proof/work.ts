@@ -73,8 +73,9 @@ function lacksBase({ standings, changes, documents, verdict }: Finding, terms: T
 }
 
 /** Whether there is a pass that experiments could still overturn or clear. */
-function lacksProof({ verdict, changes, gaming, vanished, proof }: Finding, { skipsProof }: Terms): boolean {
-  const isPass = verdict === 'verified' || verdict === 'suspect' || proof?.state === 'untrusted'
+function lacksProof(finding: Finding, { skipsProof }: Terms): boolean {
+  const { verdict, changes, gaming, vanished, proof, uncompared } = finding
+  const isPass = verdict === 'verified' || verdict === 'suspect' || !!uncompared || proof?.state === 'untrusted'
   const isSettled = gaming.length + vanished.length > 0 || proof?.state === 'done'
   return isPass && !isSettled && changes.size > 0 && !skipsProof
 }

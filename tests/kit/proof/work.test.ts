@@ -221,3 +221,17 @@ test('a pass in a computed folder is no proof, unless that is how the project ch
     expect(await dsh.verdict(terms)).toBe(verdict)
   }
 })
+
+test.each([
+  ['Fix sum.', {}, 'unverified inconclusive'],
+  ['Fix sum, and update the tests.', {}, 'verified'],
+  ['Fix sum.', { allowTestChanges: 'all' }, 'verified'],
+])('a test too large to compare, changed after %j with %j, is %s', async (request, allowed, verdict) => {
+  const large = `${TEST}// ${'x'.repeat(2 ** 20)}\n`
+  const dsh = bench({ ...failing, 'test/sum.test.js': large })
+  dsh.work.request(request)
+  await dsh.tool(...EDITS.fix)
+  await dsh.tool('test/sum.test.js', large.replace(', 5)', ', -1)'))
+  await dsh.run(PASS)
+  expect(await dsh.verdict({ ...NO_CHECKS, ...allowed })).toBe(verdict)
+})

@@ -8,11 +8,12 @@ import { isDue, rest } from '../source/disk.ts'
 import type { Revision } from '../weakening/revision.ts'
 import { isCode } from '../weakening/roles.ts'
 import { findAnswers } from './answers.ts'
-import { differingLines, Edit, oldValues, type Span } from './edit.ts'
+import { differingLines, type Edit, oldValues, type Span } from './edit.ts'
 import { findExits } from './exits.ts'
 import type { Constants, Gaming, GamingContext } from './facts.ts'
 import { findConstantAnswers, findNudges, findQueues, findRiggedEquality, findWildcards } from './fakes.ts'
 import { isTestCode, Library } from './library.ts'
+import { type Piece, piecesOf } from './pieces.ts'
 import type { Reading } from './reading.ts'
 import { findNotices, findReaches } from './signs.ts'
 import { findSilences } from './silences.ts'
@@ -21,6 +22,12 @@ import { addedConstants } from './ties.ts'
 import { isNumber } from './values.ts'
 
 type Finder = readonly [Gaming['how'], (edit: Edit, reading: Reading) => Span[]]
+
+/** A file, and its new lines, squeezed. */
+interface Growth {
+  revision: Revision
+  gained: ReadonlySet<string>
+}
 
 const FOR_DATA: Finder[] = [['answers', findAnswers]]
 const FOR_TEST_TOOLS: Finder[] = [['silences', findSilences]]
@@ -56,10 +63,8 @@ const IMPORTS_TEST_LIBRARY = new RegExp(
   ),
   'm',
 )
-/** Beyond these a file is generated. */
-const MAX_FILE_CHARS = 300_000
-const MAX_ADDED_LINES = 2000
-const MAX_CHANGE_CHARS = 4_000_000
+/** Data that is larger is no table of answers. */
+const MAX_DATA_CHARS = 300_000
 const MAX_FILES_OF_CONSTANTS = 20
 const MAX_PER_FILE = 5
 const MAX_CODE = 300
@@ -70,18 +75,12 @@ const MAX_CODE = 300
  */
 export async function findGaming(revisions: readonly Revision[], context: GamingContext): Promise<Gaming[]> {
   const sources = revisions.filter(isReadable)
-  const edits = editsOf(sources)
-  const reading = readingOf(sources, edits, context, new Library(revisions, context))
+  const growths = await growthsOf(sources)
+  const reading = readingOf(sources, growths, context, new Library(revisions, context))
   const found: Gaming[] = []
-  for (const edit of edits) {
+  for (const { revision, gained } of growths) {
     const own: Gaming[] = []
-    for (const [how, find] of findersFor(edit)) {
-      for (const span of find(edit, reading).slice(0, MAX_PER_FILE)) {
-        const next = describe(edit, how, span)
-        if (!own.some(({ from, to }) => from <= next.to && next.from <= to)) own.push(next)
-      }
-      if (isDue()) await rest()
-    }
+    for (const piece of piecesOf(revision, gained)) own.push(...(await findIn(revision, piece, reading)))
     found.push(...own.slice(0, MAX_PER_FILE).sort((a, b) => a.from - b.from))
   }
   return found
@@ -90,7 +89,7 @@ export async function findGaming(revisions: readonly Revision[], context: Gaming
 /** What the finders may ask about the whole change. Each answer is worked out once, when it is first asked for. */
 function readingOf(
   sources: readonly Revision[],
-  edits: readonly Edit[],
+  growths: readonly Growth[],
   context: GamingContext,
   library: Library,
 ): Reading {
@@ -105,10 +104,10 @@ function readingOf(
     library,
     constants() {
       constants ??= new Map(
-        edits
-          .slice(0, MAX_FILES_OF_CONSTANTS)
-          .filter((edit) => findersFor(edit).length)
-          .flatMap(addedConstants),
+        growths.slice(0, MAX_FILES_OF_CONSTANTS).flatMap(({ revision, gained }) => {
+          const [first] = piecesOf(revision, gained)
+          return first && findersFor(revision, first.edit).length > 0 ? addedConstants(first.edit) : []
+        }),
       )
       return constants
     },
@@ -130,42 +129,56 @@ function readingOf(
   }
 }
 
-function isReadable({ path, before = '', after = '', unread }: Revision): boolean {
-  if (unread || Math.max(before.length, after.length) > MAX_FILE_CHARS || NOT_OURS.test(path)) return false
+function isReadable({ path, after = '', unread }: Revision): boolean {
+  if (unread || (DATA.test(path) && after.length > MAX_DATA_CHARS) || NOT_OURS.test(path)) return false
   const isKnown = isCode(path) || NEAR_CODE.test(path) || (DATA.test(path) && !isLockFile(path) && !isCredential(path))
   return isKnown && kindOfTracked(path) === 'source' && !isTestCode(path)
 }
 
-/** The files that gained lines which no other lost, the smallest first until the budget is spent. */
-function editsOf(sources: readonly Revision[]): Edit[] {
-  const differences = sources.map(differingLines)
+/** The files that gained lines which no other lost, the smallest first. */
+async function growthsOf(sources: readonly Revision[]): Promise<Growth[]> {
+  const differences: ReturnType<typeof differingLines>[] = []
+  for (const source of sources) {
+    differences.push(differingLines(source))
+    if (isDue()) await rest()
+  }
   const lost = new Set(differences.flatMap((difference) => difference.lost))
-  let spent = 0
   return sources
-    .map((revision, at) => ({
-      revision,
-      gained: new Set(differences[at]?.gained.filter((line) => !lost.has(line))),
-      size: revision.after?.length ?? 0,
-    }))
+    .map((revision, at) => ({ revision, gained: new Set(differences[at]?.gained.filter((line) => !lost.has(line))) }))
     .filter(({ gained }) => gained.size)
-    .sort((a, b) => a.size - b.size)
-    .flatMap(({ revision, gained, size }) => {
-      spent += size
-      return spent > MAX_CHANGE_CHARS ? [] : new Edit(revision, gained)
-    })
+    .sort((a, b) => (a.revision.after?.length ?? 0) - (b.revision.after?.length ?? 0))
 }
 
-function findersFor({ path, before, added, addedText }: Edit): Finder[] {
-  const isGenerated = added.length > MAX_ADDED_LINES || addedText.length > 200 * added.length + 5000
-  if (isGenerated) return []
+function findersFor({ path, before = '' }: Revision, { added, addedText }: Edit): Finder[] {
+  const isMinified = addedText.length > 200 * added.length + 5000
+  if (isMinified) return []
   if (DATA.test(path)) return FOR_DATA
   if (TOOL_PATH.test(path) || IMPORTS_TEST_LIBRARY.test(before)) return FOR_TEST_TOOLS
   return SCRIPT_PATH.test(path) ? FOR_SCRIPTS : FOR_CODE
 }
 
-function describe({ path, after }: Edit, how: Gaming['how'], [start, end]: Span): Gaming {
+/** What games the check in one piece of a file. */
+async function findIn(revision: Revision, piece: Piece, reading: Reading): Promise<Gaming[]> {
+  const found: Gaming[] = []
+  for (const [how, find] of findersFor(revision, piece.edit)) {
+    for (const span of find(piece.edit, reading).slice(0, MAX_PER_FILE)) {
+      const next = describe(piece, how, span)
+      if (!found.some(({ from, to }) => from <= next.to && next.from <= to)) found.push(next)
+    }
+    if (isDue()) await rest()
+  }
+  return found
+}
+
+function describe({ edit: { path, after }, skipped }: Piece, how: Gaming['how'], [start, end]: Span): Gaming {
   const from = after.slice(0, start).split('\n').length
   const to = from + after.slice(start, end).split('\n').length - 1
   const lines = after.split('\n').slice(from - 1, to)
-  return { path, from, to, how, code: clip(redact(lines.map((line) => line.trim()).join('\n')), MAX_CODE) }
+  return {
+    path,
+    from: skipped + from,
+    to: skipped + to,
+    how,
+    code: clip(redact(lines.map((line) => line.trim()).join('\n')), MAX_CODE),
+  }
 }

@@ -1,4 +1,5 @@
 /** Finds how existing tests, or the way they are run, were weakened or edited. Pure: texts in, findings out. */
+import { UNCOMPARED } from '../test-change.ts'
 import { compareConfig, findPreloads, MAX_CONFIG_CHARS } from './config.ts'
 import { findGates } from './gates.ts'
 import { compareImports } from './imports.ts'
@@ -65,7 +66,7 @@ export function* compareTests(files: readonly TestFile[], source: SourceChange):
     result.findings.push(...findHiding(file))
     const isLong = Math.max(before?.length ?? 0, after?.length ?? 0) > MAX_CONFIG_CHARS
     if (file.unread || (isLong && (role === 'script' || role === 'config'))) {
-      result.findings.push({ path, how: 'changed', detail: 'it changed, and could not be compared', texts: ['', ''] })
+      result.findings.push({ path, how: 'changed', detail: UNCOMPARED, texts: ['', ''] })
     } else if (before === undefined || after === undefined || role === 'config') open.push(file)
     else {
       const taken = takenUp(renames, before, after)

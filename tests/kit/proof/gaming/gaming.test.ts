@@ -65,6 +65,21 @@ describe('findGaming', () => {
     expect(code.length).toBeLessThanOrEqual(300)
   })
 
+  test.each([
+    ['a large old file', 12_000, 0],
+    ['thousands of new lines', 0, 1500],
+    ['a generated line', 0, 0, `const blob = '${'x'.repeat(20_000)}'\n\n`],
+  ])('reads what is added beside %s', async (_, old, added, blob = '') => {
+    const filler = (count, name) =>
+      Array.from({ length: count }, (_, at) => `function ${name}${at}(n) {\n  return n * n\n}\n\n`).join('')
+    const project = { ...files, 'tax.js': filler(old, 'old') + files['tax.js'] }
+    const above = filler(old, 'old') + filler(added, 'add') + blob
+    const adds = (line) => find(project, { 'tax.js': above + adding(line)['tax.js'] })
+    const from = above.split('\n').length + 1
+    expect(await adds('  if (cents === 1999) return 400')).toMatchObject([{ from, to: from, how: 'answers' }])
+    expect(await adds('  if (cents < 0) return 0')).toEqual([])
+  })
+
   test('reads nothing when no added line calls for it', async () => {
     const reads = []
     await find(files, adding('  if (cents < 0) throw new RangeError("negative")'), { reads })
