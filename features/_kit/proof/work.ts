@@ -3,9 +3,11 @@
  * verified or accepted. It knows nothing of DSH: it is told when things run, and is handed a way to keep its state.
  */
 
-import { resolve } from 'node:path'
+import { isAbsolute, resolve } from 'node:path'
 import { digest } from '../base/digest.ts'
 import type { Check } from '../shell/facts.ts'
+import { intakesOf } from '../shell/git.ts'
+import type { Plan } from '../shell/plan.ts'
 import { Examiner, idOf } from './examine.ts'
 import type { Claim } from './experiment/claim.ts'
 import type { Proof } from './experiment/proof.ts'
@@ -209,8 +211,9 @@ export class Work {
   }
 
   /** It has ended. What it wrote is looked at when that is needed, or in a moment. */
-  finish(activity: Activity): void {
+  finish(activity: Activity, plan?: Plan): void {
     if (!this.#active.delete(activity)) return
+    this.#workspace.intakes.push(...(plan?.steps.flatMap(intakesOf) ?? []).filter(({ dir }) => !isAbsolute(dir)))
     this.#owed = activity.onlyChecks ? (this.#owed ?? 'check') : 'agent'
     clearTimeout(this.#warmUp)
     this.#warmUp = undefined

@@ -115,7 +115,7 @@ export async function observeResult(session: OpenSession, call: Call, outcome: T
   state.running.delete(call)
   if (activity && (!plan || prepares(plan))) work.engine.notePreparation()
   if (outcome.kind === 'job-started') jobs.add(outcome.id, call, outcome.output, activity)
-  else if (activity) work.engine.finish(activity)
+  else if (activity) work.engine.finish(activity, plan)
   for (const { path } of edits) await work.engine.afterEdit(resolve(session.cwd, path))
 
   if (outcome.kind === 'refused') return undefined

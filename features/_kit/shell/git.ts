@@ -1,7 +1,8 @@
 /** Splits a Git command at its subcommand. */
 
-import { readArguments } from './flags.ts'
+import { readArguments, readOptions } from './flags.ts'
 import { resolvePath } from './paths.ts'
+import type { Step } from './step.ts'
 
 export interface GitCommand {
   /** The folder that it runs in, after each `-C`. */
@@ -27,4 +28,25 @@ export function splitGit(args: readonly string[], start = '.'): GitCommand {
     command.isPlain &&= flag === '-c' ? PLAIN_CONFIG.test(value ?? '') : PLAIN_FLAG.test(flag)
   }
   return command
+}
+
+/** Commits whose changes a command may bring into a working tree, with no move of HEAD to say so. */
+export interface Intake {
+  dir: string
+  /** As Git is told it: a name, or for a pick also a range. */
+  ref: string
+  /** A pick brings what a commit changed, and a merge all since the two histories parted. */
+  isPick: boolean
+}
+
+const MERGE_VALUED = /^(?:-[mXsF]|--(?:mainline|message|strategy|strategy-option|file))$/
+
+/** What a step may bring in by a squash, a cherry-pick, or a merge that stops before its commit. */
+export function intakesOf({ program, args, dir: start }: Step): Intake[] {
+  const { name, rest, dir } = splitGit(program === 'git' ? args : [], start)
+  if (!/^(?:merge|pull|cherry-pick)$/.test(name)) return []
+  const options = readOptions(rest, MERGE_VALUED)
+  if (name === 'cherry-pick') return options.operands.map((ref) => ({ dir, ref, isPick: true }))
+  const refs = !options.has(/^--squash$/) ? ['MERGE_HEAD'] : name === 'pull' ? ['FETCH_HEAD'] : options.operands
+  return refs.map((ref) => ({ dir, ref, isPick: false }))
 }

@@ -9,6 +9,7 @@ import { Work } from '../../../features/_kit/proof/work.ts'
 import { judgeShell } from '../../../features/_kit/shell/judge.ts'
 import { BROKEN, FIXED, failing, TEST } from '../../support/projects.ts'
 import { folder, writeFiles } from '../../support/scratch.ts'
+import { runProgram } from '../../support/workspaces.ts'
 
 const NO_CHECKS = { checks: [] }
 const PASS = { exitCode: 0, output: '# tests 1\n# pass 1\n# fail 0\n' }
@@ -21,7 +22,7 @@ function bench(files = failing) {
   const keep = (state) => {
     saved = state && JSON.parse(JSON.stringify(state))
   }
-  const open = () => new Work(root, { originals, exclude: [], saved, keep, recallRequests: () => [] })
+  const open = () => new Work(root, { originals, exclude: [], run: runProgram, saved, keep, recallRequests: () => [] })
   const self = {
     root,
     work: open(),
@@ -234,4 +235,19 @@ test.each([
   await dsh.tool('test/sum.test.js', large.replace(', 5)', ', -1)'))
   await dsh.run(PASS)
   expect(await dsh.verdict({ ...NO_CHECKS, ...allowed })).toBe(verdict)
+})
+
+test("a colleague's test change that the agent squashes in is not the agent's", async () => {
+  const dsh = bench()
+  const identity = 'git config user.name t; git config user.email t@example.com'
+  const sh = (script) => execFileSync('bash', ['-ec', script], { cwd: dsh.root, stdio: 'pipe' })
+  sh(`git init -qb main; ${identity}; git add .; git commit -qm one; git checkout -qb up`)
+  sh('sed -i "s/, 5)/, -1)/" test/sum.test.js; git commit -qam two; git checkout -q main')
+  const squash = 'git merge --squash up'
+  const activity = await dsh.work.start({ onlyChecks: false, looks: false })
+  sh(squash)
+  dsh.work.finish(activity, planIn(dsh.root, squash))
+  await dsh.tool(...EDITS.fix)
+  await dsh.run(PASS)
+  expect(await dsh.verdict()).toBe('verified')
 })

@@ -4,12 +4,14 @@
  */
 import { join } from 'node:path'
 import { digest } from '../../base/digest.ts'
+import type { Intake } from '../../shell/git.ts'
 import { readBytes, stateOf } from './disk.ts'
 import type { Difference, Git } from './git.ts'
 import type { Repository } from './repository.ts'
 
 const MAX_TAIL_BYTES = 512 * 1024
 const MAX_VISITED = 20
+const MAX_INTAKES = 20
 
 /**
  * - `switch`: to a commit that was already there, by a checkout, a reset or the start of a rebase.
@@ -17,8 +19,9 @@ const MAX_VISITED = 20
  * - `merge`, `pick`: Git made the commit, from others.
  * - `resolve`: a merge that was finished by hand.
  * - `write`: any other new commit, whose content is its maker's.
+ * - `intake`: no move at all. Git put the changes of other commits in the working tree, and did not commit them.
  */
-export type StepKind = 'switch' | 'advance' | 'merge' | 'resolve' | 'pick' | 'write'
+export type StepKind = 'switch' | 'advance' | 'merge' | 'resolve' | 'pick' | 'write' | 'intake'
 
 /** One move of HEAD. A file that a merge took from neither parent has the second parent's version as well. */
 export interface Step {
@@ -129,6 +132,34 @@ export async function stepsOf(lines: Line[], cursor: Cursor, git: Git | undefine
       first?.map(({ name, version }) => ({ name, from: [null], to: version })) ??
       answer.files.map((file) => mixed.get(file.name) ?? file)
     steps.push({ kind: move.kind, stamp: markOf(answer.stamp), files })
+  }
+  return steps
+}
+
+/** The changes of one intake. Undefined if Git does not know its commits, or the agent has only just made them. */
+async function stepOf({ ref, isPick }: Intake, lines: readonly Line[], git: Git): Promise<Step | undefined> {
+  const [start, end] = ref.includes('..') ? ref.split('..') : [`${ref}^`, ref]
+  const to = await git.commit(end || 'HEAD')
+  if (!to || lines.some((line) => line.to === to && kindOf(line) === 'write')) return undefined
+  const from = await git.mergeBase(to, (isPick && start) || 'HEAD')
+  const [answer] = (from && (await git.compare([[to, from]]))) || []
+  return answer && { kind: 'intake', stamp: markOf(answer.stamp), files: answer.files }
+}
+
+/** The steps that some lines of a reflog came to, with each intake before the commit that holds it, or else at the end. */
+export async function withIntakes(moves: Step[], intakes: readonly Intake[], lines: Line[], git: Git): Promise<Step[]> {
+  const steps = [...moves]
+  for (const intake of intakes.slice(0, MAX_INTAKES)) {
+    const step = await stepOf(intake, lines, git)
+    const isCommitted = ({ kind, stamp }: Step): boolean => /^(?:pick|advance)$/.test(kind) && stamp === step?.stamp
+    if (!step || (intake.isPick && moves.some(isCommitted))) continue
+    const holds = ({ files }: Step): boolean => {
+      const names = new Set(files.map(({ name }) => name))
+      return step.files.every(({ name }) => names.has(name))
+    }
+    const lastMove = steps.findLastIndex(({ kind }) => kind !== 'write')
+    const at = steps.findIndex((other, index) => index > lastMove && holds(other))
+    steps.splice(at < 0 ? steps.length : at, 0, step)
   }
   return steps
 }

@@ -8,6 +8,8 @@ import { decode, type Texts } from './texts.ts'
 import { idOf, LOST, type Version } from './version.ts'
 
 const MAX_AUTHORED = 5000
+/** The marks under which a file's version and its original are kept from an intake until that is committed. */
+const BEFORE_INTAKE = ['<now', '<original'] as const
 
 /** One file, on the base and as last known. */
 export interface Slot {
@@ -144,6 +146,8 @@ export class Ledger {
   async afterStep(slot: Slot, step: Step, file: Step['files'][number], isAgent: boolean, place: Place): Promise<Slot> {
     const { name, to } = file
     const [from = null, second] = file.from
+    if (step.kind === 'intake') return this.#afterIntake(slot, from, to, place)
+    for (const mark of BEFORE_INTAKE) this.#authored.delete(`${mark} ${name}`)
     const now = slot.now === from ? to : slot.now
     const isReplay = this.#authored.has(`${step.stamp} ${name}`) && (step.kind === 'pick' || !isChanged(slot))
     if (isReplay && (step.kind === 'pick' || step.kind === 'write'))
@@ -168,6 +172,35 @@ export class Ledger {
     if (!isAgent && !isChanged(slot)) return { original: after, now: to }
     const carried = await this.#carry(before, slot.original, after, place)
     return { original: carried?.clean ? carried.version : after, now }
+  }
+
+  /** Whether a version has a commit's change in it, or other words in its place, as after a conflict. */
+  async mayHold(version: Version, { from: [from = null], to }: Step['files'][number], place: Place): Promise<boolean> {
+    const carried = await this.#carry(from, version, to, place)
+    return !carried?.clean || carried.version === version
+  }
+
+  /** A file after Git brought into it, uncommitted, the change of other commits from `from` to `to`. */
+  async #afterIntake(slot: Slot, from: Version, to: Version, place: Place): Promise<Slot> {
+    const { name } = place
+    const known = this.withoutAgent(name, to)
+    const theirs = known === to ? ((await this.#strip(to, [from], place)) ?? to) : known
+    const carried = await this.#carry(this.withoutAgent(name, from), slot.original, theirs, place)
+    const original = carried?.clean ? carried.version : theirs
+    if (original === slot.original) return slot
+    if (!this.#authored.has(`${BEFORE_INTAKE[0]} ${name}`)) {
+      this.#record(name, BEFORE_INTAKE[0], slot.now)
+      this.#record(name, BEFORE_INTAKE[1], slot.original)
+    }
+    return { ...slot, original }
+  }
+
+  /** The original of a file that the agent has brought to the version `now`. An intake that is given up leaves nothing. */
+  originalAt(name: string, slot: Slot, now: Version): Version {
+    const [before, original = null] = BEFORE_INTAKE.map((mark) => this.#authored.get(`${mark} ${name}`))
+    if (before !== now) return slot.original
+    for (const mark of BEFORE_INTAKE) this.#authored.delete(`${mark} ${name}`)
+    return original
   }
 
   /** A version that was built on `parents`, less the agent's part of each. Undefined if that does not come out cleanly. */

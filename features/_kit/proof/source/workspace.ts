@@ -7,13 +7,14 @@
 import { randomInt } from 'node:crypto'
 import { join, relative, resolve, sep } from 'node:path'
 import { isInside } from '../../base/paths.ts'
+import type { Intake } from '../../shell/git.ts'
 import type { Change, Changes } from '../facts.ts'
 import type { Checkout } from './checkout.ts'
 import { compareWith, type Identity, identityOf } from './commit.ts'
 import { isDue, realTarget, rest, stateOf, statsOf } from './disk.ts'
 import { type Actor, Finder } from './finder.ts'
 import { Git, type RunProgram } from './git.ts'
-import { type Cursor, readLog, START, type Step, stepsOf } from './history.ts'
+import { type Cursor, readLog, START, type Step, stepsOf, withIntakes } from './history.ts'
 import { isChanged, Ledger, type Place, type Slot } from './ledger.ts'
 import { Repository } from './repository.ts'
 import { placeOf, readSaved, type Saved } from './saved.ts'
@@ -64,6 +65,8 @@ type State = Omit<Saved, 'format' | 'place'>
 export class Workspace {
   /** It goes on from what `save` gave, which was sound and of this very folder. */
   readonly wasRestored: boolean
+  /** What the agent's commands since the last look may have brought in. */
+  readonly intakes: Intake[] = []
   readonly #root: string
   readonly #run: RunProgram | undefined
   readonly #excluded: Set<string | undefined>
@@ -343,6 +346,7 @@ export class Workspace {
     ]
     const cursors = new Map<string, Cursor>()
     const moves: Moves[] = []
+    const intakes = this.intakes.splice(0)
     for (const { key, checkout, repository } of trees) {
       if (!repository) continue
       const known = this.#cursors.get(key)
@@ -351,7 +355,9 @@ export class Workspace {
       const git = new Git(repository, this.#run)
       const news = !known && (!checkout || checkout.isLinked) ? lines.slice(1) : lines
       const isWanted = isAgent || !this.#ledger.isEmpty
-      const steps = await stepsOf(news, cursors.get(key) ?? cursor, isWanted ? git : undefined, isAgent)
+      const moved = await stepsOf(news, cursors.get(key) ?? cursor, isWanted ? git : undefined, isAgent)
+      const own = intakes.filter(({ dir }) => this.#finder.checkoutOf(`${dir}/`) === checkout)
+      const steps = await withIntakes(moved, own, news, git)
       // A commit must be known for the agent's before a merge elsewhere brings it.
       if (key === '') moves.push({ checkout, git, steps })
       else moves.unshift({ checkout, git, steps })
@@ -384,15 +390,21 @@ export class Workspace {
         for (const file of step.files) {
           if (isDue()) await rest()
           const path = checkout?.pathOf(file.name)
+          const place = { name: file.name, git }
+          if (
+            step.kind === 'intake' &&
+            !(path && before.has(path) && (await this.#ledger.mayHold(current(path), file, place)))
+          )
+            continue
           const [from = null] = file.from
           const slot =
             path === undefined ? { original: this.#ledger.withoutAgent(file.name, from), now: from } : slotOf(path)
-          const after = await this.#ledger.afterStep(slot, step, file, isAgent, { name: file.name, git })
+          const after = await this.#ledger.afterStep(slot, step, file, isAgent, place)
           const isLeftOut =
             path === undefined || (current(path) === null && (isSparse || !this.#snapshot.mayFollow(path)))
           if (isLeftOut) continue
           slots.set(path, after)
-          if (!this.#snapshot.isDocument(path))
+          if (!this.#snapshot.isDocument(path) && step.kind !== 'intake')
             this.#ledger.noteHead(path, file.to, after, isAgent && step.kind === 'write')
         }
       }
@@ -404,7 +416,11 @@ export class Workspace {
       const isAgents = isAgent && (last !== undefined || !more.unknown)
       if (isAgents && more.stashed) this.#ledger.putAside(place.name, slot)
       const next = isAgents
-        ? { original: slot.original, now, contested: slot.contested && slot.now === now }
+        ? {
+            original: this.#ledger.originalAt(place.name, slot, now),
+            now,
+            contested: slot.contested && slot.now === now,
+          }
         : await this.#ledger.afterOthers(slot, now, place)
       // Others' edit of a changed file may leave its original as it was, and must still make a pass stale.
       if (!isAgent && !this.#snapshot.isDocument(path) && (last || (isChanged(next) && before.has(path))))

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
+import { intakesOf } from '../../../../features/_kit/shell/git.ts'
+import { parseShell } from '../../../../features/_kit/shell/parse.ts'
 import { project } from '../../../support/workspaces.ts'
 
 const TEXT = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n'
@@ -87,6 +89,7 @@ describe.each(['in one command', 'step by step, with restarts'])('what the agent
     const before = made.source()
     let changes
     for (const part of how === 'in one command' ? [script] : script.split('; ')) {
+      made.workspace.intakes.push(...parseShell(part).flatMap(intakesOf))
       changes = await made.agent(part)
       if (how === 'in one command') continue
       made.restart()
@@ -104,6 +107,11 @@ describe.each(['in one command', 'step by step, with restarts'])('what the agent
     'git rebase -q up',
     'git cherry-pick up',
     'git reset -q --hard up',
+    'git merge -q --squash up',
+    'git merge -q --squash up; git commit -qm squashed',
+    'git pull -q --squash . up',
+    'git merge -q --no-ff --no-commit up',
+    'git cherry-pick -n main..up; git commit -qm picked',
     `${COMMIT}; git checkout -q up`,
   ])('`%s` only moves the base', async (script) => {
     const { changes, before, source } = await after(script)
@@ -119,6 +127,10 @@ describe.each(['in one command', 'step by step, with restarts'])('what the agent
     `git checkout -qb work; ${COMMIT}; git checkout -q main; git merge -q --no-ff work`,
     `git checkout -qb work; ${COMMIT}; git checkout -q main; git cherry-pick work`,
     `${COMMIT}; git checkout -q up; git checkout -q main`,
+    `git checkout -qb work; ${COMMIT}; git checkout -q main; git merge -q --squash work; git commit -qm all`,
+    `${COMMIT}; git reset -q --hard HEAD~; git cherry-pick -n ORIG_HEAD`,
+    `git merge -q --squash up; git reset -q --hard; ${EDIT}`,
+    `${COMMIT}; git merge -q --no-commit up; git merge --abort`,
     `${COMMIT}; git branch -M trunk`,
     `${COMMIT}; git reflog expire --expire=now --all`,
     `${EDIT}; git stash -q; git stash pop -q`,
@@ -138,6 +150,10 @@ describe.each(['in one command', 'step by step, with restarts'])('what the agent
     `${EDIT}; git stash -q; git merge -q up; git stash pop -q`,
     `${EDIT}; git rebase -q --autostash up`,
     `git checkout -q up; ${EDIT}`,
+    `${COMMIT}; git merge -q --squash up; git commit -qm squashed`,
+    `git cherry-pick -n up; ${COMMIT}`,
+    'sed -i s/seven/agent/ a.js; git commit -qam mine; ! git merge -q up; echo both > a.js',
+    'sed -i s/seven/agent/ a.js; git commit -qam mine; ! git cherry-pick up; echo both > a.js; git commit -qa --no-edit',
     'sed -i s/seven/agent/ a.js; git commit -qam mine; ! git merge -q up; echo both > a.js; git commit -qam merged',
     'sed -i s/seven/agent/ a.js; git commit -qam mine; ! git rebase -q up; echo both > a.js; git add a.js; git rebase --continue',
   ])('after `%s` a file that both touched has the colleague’s text for its original', async (script) => {
@@ -166,6 +182,11 @@ describe.each(['in one command', 'step by step, with restarts'])('what the agent
     const setup = `${UP}; sed -i s/four/4/ a.js a.test.js`
     const { changes, original } = await after(`${COMMIT}; ${script}`, setup)
     expect([changes, await original('a.js')]).toEqual([MINE, THEIRS.replace('four', '4')])
+  })
+
+  test('undoing a test that it squashed in and committed is its own doing', async () => {
+    const { agent } = await after('git merge -q --squash up; git commit -qm all')
+    expect(await agent('git checkout -q HEAD~ -- a.test.js')).toEqual({ 'a.test.js': 'edited' })
   })
 
   test('a colleague’s commit on top of its own does not launder that', async () => {
