@@ -204,7 +204,7 @@ describe('judge()', () => {
   ])('is %s for a pass with a test that is %s (%s) %j %j', (verdict, kind, how, change, more) => {
     const changes = new Map([['a.test.js', { path: 'a.test.js', how: 'edited', version: '1' }]])
     const runs = [{ ...check('npm test', 0), source: stampFor(changes) }]
-    const testChanges = [{ path: 'a.test.js', kind, how, tests: [], ...change }]
+    const testChanges = [{ path: 'a.test.js', kind, how, tests: [], detail: '', ...change }]
     expect(assess(changes, runs, { testChanges, ...more }).verdict).toBe(verdict)
   })
 

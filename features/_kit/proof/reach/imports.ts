@@ -15,6 +15,7 @@ const JS_IMPORT =
   /^(?:import |(?:import|export|\})[^'"\n]{0,999}from |(?:const|let|var|\})[^'"\n]{0,999}= ?require\()['"](\.[^'"\n]*)['"]/gm
 const PYTHON_IMPORT = /^from (\.*)([\w.]*) import ([\w, ]+|\([^()]{0,9000}\)|\*)|^import ([\w.]+)/gm
 
+const FEW_CHANGES = 5
 /** Source comes before what is compiled from it. */
 const EXTENSIONS = ['.ts', '.tsx', '.mts', '.cts', '.jsx', '.js', '.mjs', '.cjs', '.py']
 /** The files in which a project says what it generates. */
@@ -61,10 +62,13 @@ export async function ignoredImportsIn(survey: Survey, changes: readonly Change[
   const missed: Miss[] = []
   const changed = new Set(changes.map(({ path }) => path))
   const added = new Set(changes.flatMap(({ path, how }) => (how === 'added' ? path : [])))
+  // A few searches of the list cost less than a set of it.
+  const isFollowed = (file: string): boolean =>
+    changes.length <= FEW_CHANGES
+      ? survey.project.files.includes(file)
+      : survey.once('files', () => new Set(survey.project.files)).has(file)
   const isLeftOut = async (file: string): Promise<boolean> =>
-    added.has(file)
-      ? survey.project.isIgnored(file)
-      : !survey.once('files', () => new Set(survey.project.files)).has(file)
+    added.has(file) ? survey.project.isIgnored(file) : !isFollowed(file)
   for (const { path, how } of changes) {
     const language = languageOf(path)
     if (how === 'deleted' || isTestFile(path) || (language !== JAVASCRIPT && language !== PYTHON)) continue
