@@ -39,7 +39,12 @@ export async function audit(
   const { execute, ...launching } = runners
   const site = { ...launching, ...(occasion.base && { strays: () => findStrays(work.root, work.source, began) }) }
   const { changes, documents } = source
-  const terms = { ...given, isAudit: true, checks: changes.size + documents.size > 0 ? given.checks : [] }
+  const terms = {
+    ...given,
+    isAudit: true,
+    isBranch: !!occasion.base,
+    checks: changes.size + documents.size > 0 ? given.checks : [],
+  }
   const ran: Verification[] = []
   let finding: Finding | undefined
   // A check that turns out to fail only as on the base lets those after it run.

@@ -98,6 +98,8 @@ export interface Terms {
   ordered?: boolean
   /** A person asked for the verdict on work that is already done, so every check is run afresh. */
   isAudit?: boolean
+  /** It is a branch, whose proof tries the checks without the files that would not be merged. */
+  isBranch?: boolean
   /** The task is to make the checks pass, so setting things up for them is work, though no source changes. */
   isAboutChecks?: boolean
   /** The checks of a project file that is not trusted. The plugin runs none of them, and no pass is whole without them. */
