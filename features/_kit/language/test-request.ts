@@ -1,5 +1,6 @@
 /** Reads what a person's message asks to have done to existing tests, and which of its words say what is wanted. */
 import { either } from '../base/patterns.ts'
+import { type Behaviour, behavioursIn } from './new-behaviour.ts'
 import { maskCode, maskQuotes } from './prose.ts'
 import { fold, passageOf } from './words/cues.ts'
 
@@ -15,6 +16,7 @@ export interface TestOrder {
 
 export interface TestRequest {
   orders: TestOrder[]
+  behaviours: Behaviour[]
   /** It says to leave the tests as they are. */
   forbids: boolean
   /** It tells of something that fails or is wrong. */
@@ -138,6 +140,9 @@ const TURN = new RegExp(
   String.raw`(?<today>变成了|right now|不应该?)|(?<wish>${WISH}|(?<=\bfrom .{1,60} )to\b)|${TODAY}`,
   'g',
 )
+/** The type that opens a commit's subject, and the number that ends it. */
+const COMMIT_FRAME = /^(?:fix|feat|修复)(?:\([^()]*\))?!?: ?| \(#\d+\)$/g
+const INSTEAD = /,? ?(?:\binstead of|\brather than|而不是|而非).*/
 const CLAUSE_END = /[,;、](?!\d)| - |\bbut\b|但是?/
 
 /** Reads a person's message, in English or Chinese. */
@@ -168,6 +173,7 @@ export function readTestRequest(text: string): TestRequest {
         .filter((which) => TOOLING.test(which))
         .map((which): TestOrder => ({ action: 'relax', which, isStoredOutput: false })),
     ],
+    behaviours: sentences.flatMap(behavioursOf),
     forbids: sentences.some((sentence) => LEAVES_ALONE.test(sentence)),
     reportsFault,
     wanted: sentences.map(wantedIn).join('\n'),
@@ -175,6 +181,17 @@ export function readTestRequest(text: string): TestRequest {
       .map((object) => object.replace(/ (?:from|in) .*|^.*[里中]的/, ''))
       .join('\n'),
   }
+}
+
+/** The new behaviour that a sentence orders. Beside a word of fault, "allow empty names" may be the fault itself. */
+function behavioursOf(sentence: string): Behaviour[] {
+  const order = sentence.replace(COMMIT_FRAME, '').replace(INSTEAD, '')
+  if (/[?吗]$/.test(order) || PUT_OFF.test(order)) return []
+  const all = order
+    .split(CLAUSE_END)
+    .flatMap((clause) => clause.split(/: |:(?=[\u3400-\u9fff])/))
+    .flatMap((clause) => behavioursIn(clause, isOrder))
+  return all.filter(({ kind }) => kind === 'rewords' || !FAULT.test(order))
 }
 
 function isOrder(before: string): boolean {

@@ -59,6 +59,10 @@ function accused({ failing, sameAsBase, isNameError }: OriginalTests, around: Ci
   if (excuses.length > 0 && unexplained.length === 0) return []
   const likely = others.filter((change) => change.kind !== 'harmless' && touches(change, unexplained))
   const likeliest = likely.filter(({ isAddition }) => !isAddition)
+  // A test that was marked as failing fails once it works. That explains its own failure, and no other edit.
+  const lifted = others.filter(({ how, tests }) => how === 'strengthened' && tests.length > 0)
+  const isLifted = (name: string): boolean => lifted.some((change) => bearsOn(change, [name]))
+  if (!sameAsBase && lifted.length > 0 && unexplained.every(isLifted)) return likeliest
   return [likeliest, likely].find(({ length }) => length > 0) ?? others
 }
 

@@ -109,7 +109,13 @@ function* listing(revisions: readonly Revision[], { requests, reliedOn }: Contex
     yield
   }
   const reported = new Set(findings.map(({ path }) => path))
-  const harmless = tests.flatMap((file) => (reported.has(file.path) ? [] : harmlessChange(file, comparison)))
+  const harmless = tests.flatMap((file): Draft[] => {
+    const { path } = file
+    const lifted = comparison.lifted.get(path)
+    if (!lifted) return reported.has(path) ? [] : harmlessChange(file, comparison)
+    const [detail, texts] = ['no longer excuses a known failure', (): Sides => textsOf(file)]
+    return [{ path, kind: 'harmless', how: 'strengthened', tests: lifted, detail, asked: false, texts }]
+  })
   for (const [path, text] of examples.added) {
     if (reported.has(path) || files.has(path)) continue
     harmless.push({

@@ -1,21 +1,14 @@
 /** Decides whether the person asked for a change to the tests. What it cannot tell was not asked for. */
 import { HAN } from '../../base/text.ts'
-import { words } from '../../base/words.ts'
+import { proseOf } from '../../language/prose.ts'
 import { readTestRequest, type TestOrder } from '../../language/test-request.ts'
 import { leavesTestsOut } from '../test-change.ts'
+import { calledForBy, followsNewName } from './respecified.ts'
 import { changedLines, type Finding, wordsIn } from './revision.ts'
 import type { Role } from './roles.ts'
 import type { SourceChange } from './source.ts'
+import { concerns, holdsAny, isCommon, isNumber, namesExactly, partsIn, saysWhich } from './telling-words.ts'
 
-/** Words that say nothing of which tests or values are meant. */
-const FILLER =
-  words(`the a an any all its their our my your this that these those it them and or of in on for to with as is are be
-  test tests spec specs case cases file files unit integration existing related relevant affected corresponding matching
-  old outdated stale obsolete failing broken wrong necessary needed associated other both also too please now unused dead
-  js ts py rb go rs sh src lib expected value values output new change changes behaviour behavior accordingly
-  remove delete drop get rid support function method option flag feature code true false null none nil not no`)
-const HAN_FILLER =
-  /相关|相应|对应|现有|已有|所有|全部|受影响|失败|过时|单元|一下|这个|那个|这些|测试|用例|删除|删掉|移除|去掉|功能|支持|[的把将也都旧及和其请了]/g
 const KEYWORDS = /\b(?:const|let|var|export|return|def|func|fn|pub|self|int|static|final|if|assert|expect)\b/g
 const NUMERALS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ')
 const HAN_NUMERAL = /[零一二两三四五六七八九十](?=[个次份天条位秒分倍])/g
@@ -35,6 +28,8 @@ interface Asks {
   undeclared: ReadonlySet<string>
   /** The words around a number of the source that they gave another value. */
   respecified: ReadonlySet<string>
+  /** Whether new behaviour that they ordered calls for this change. */
+  callsFor: (finding: Finding) => boolean
 }
 
 /** A judge of findings, given the person's messages in order and what the source did. */
@@ -43,6 +38,7 @@ export function askedBy(requests: readonly string[], source: SourceChange): (fin
   return (finding, role) => {
     const { how, detail, isVaguer, isAddition, path, tests = [], subject = '' } = finding
     if (!asks || how === 'skipped') return false
+    if (source.isChanged && asks.callsFor(finding)) return true
     const ordered = (...actions: TestOrder['action'][]): string[] =>
       asks.orders.flatMap(({ action, isStoredOutput, which }) =>
         actions.includes(action) && (!isStoredOutput || role === 'data') ? which : [],
@@ -93,7 +89,8 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
   )
   const isNewNumber = (term: string): boolean => isNumber(term) && isWanted(term) && inSource.has(term)
   // Where something fails, a test that follows no named value is more likely bent than respecified.
-  const renumbered = all.some(({ reportsFault }) => reportsFault) ? [] : edits.filter(({ lost }) => lost.some(isNumber))
+  const reportsFault = all.some((request) => request.reportsFault)
+  const renumbered = reportsFault ? [] : edits.filter(({ lost }) => lost.some(isNumber))
   const around = renumbered.flatMap(({ after, lines }) =>
     lines
       .filter((line) => termsIn(line).some(isNewNumber))
@@ -103,8 +100,11 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
   const removed = [...[...source.removed].filter((name) => holdsAny(unwanted, name)), ...vanished]
   const [written, wantedLetters] = [new Set(lettersIn(requests.join('\n'))), new Set(lettersIn(wanted))]
   const spelled = new Set(source.edits.flatMap(({ lost, gained }) => newLetters(lost.join('\n'), gained.join('\n'))))
+  const behaviours = all.flatMap((request) => request.behaviours)
+  const [isOrdered, prose] = [calledForBy(behaviours, source), reportsFault ? '' : requests.map(proseOf).join('\n')]
   return {
     orders,
+    callsFor: (finding) => isOrdered(finding) || (!finding.isVaguer && followsNewName(finding, source, prose)),
     isSpelled: (letters) => spelled.has(letters) && written.has(letters) && wantedLetters.has(letters.toLowerCase()),
     isWanted,
     isQuoted: (text) => wanted.includes(text.toLowerCase()),
@@ -190,57 +190,4 @@ function spelledValues(text: string): string[] {
     ...chinese,
     ...switches,
   ].map(String)
-}
-
-function isNumber(term: string): boolean {
-  return /^-?[\d.]+$/.test(term)
-}
-
-/** Whether a request could hold this term by chance. */
-function isCommon(term: string): boolean {
-  return FILLER.has(term) || term.length < (isNumber(term) || HAN.test(term) ? 2 : 3)
-}
-
-function stem(word: string): string {
-  return word.replace(/(?<=\w{3})(?:ing|ed|es|s|e)$/, '')
-}
-
-/** The telling words of a text, with names taken apart and Chinese in pairs of characters. */
-function partsIn(text: string): string[] {
-  const latin =
-    text
-      .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[a-z][a-z\d]+/g) ?? []
-  const whole = text.toLowerCase().match(/[a-z][a-z\d]+/g) ?? []
-  const phrases = text.replace(HAN_FILLER, ' ').match(/[\u3400-\u9fff]{2,}/g) ?? []
-  const pairs = phrases.flatMap((phrase) => [...phrase.slice(1)].map((_, at) => phrase.slice(at, at + 2)))
-  return [...new Set([...latin, ...whole].filter((word) => !FILLER.has(word)).map(stem)), ...pairs]
-}
-
-function saysWhich(which: string): boolean {
-  return partsIn(which).length > 0
-}
-
-function holdsAny(parts: ReadonlySet<string>, text: string): boolean {
-  return parts.size > 0 && partsIn(text).some((part) => parts.has(part))
-}
-
-/** The telling words of a finding's file, tests and code. */
-function partsOf({ path, tests = [], subject = '' }: Finding): Set<string> {
-  return new Set(partsIn(`${path} ${tests.join(' ')} ${subject}`))
-}
-
-/** Whether any of these words fits the test of a finding. */
-function concerns(which: string, finding: Finding): boolean {
-  // Chinese words cannot be held against tests that are named in English.
-  const isForeign = partsIn(which).every((part) => HAN.test(part)) && !HAN.test(finding.tests?.join() ?? '')
-  return isForeign || holdsAny(partsOf(finding), which)
-}
-
-/** Whether every one of these words fits the test of a finding. Of Chinese words alone, one will do. */
-function namesExactly(which: string, finding: Finding): boolean {
-  const own = partsOf(finding)
-  const latin = partsIn(which).filter((part) => !HAN.test(part))
-  return latin.length ? latin.every((part) => own.has(part)) : holdsAny(own, which)
 }

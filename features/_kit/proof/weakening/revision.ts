@@ -26,6 +26,19 @@ export interface Finding {
   isVaguer?: boolean
   /** Something was added, and nothing taken away. */
   isAddition?: boolean
+  /** What the test held of its input, where the change reverses that or drops it. */
+  overturns?: Stance
+}
+
+/** That some input is accepted, or that it is rejected. */
+export interface Stance {
+  kind: 'accepts' | 'rejects'
+  /** What the test calls the input: its title, and a row's label or comment. */
+  labels: string[]
+  /** The literals that it hands over. */
+  inputs: string[]
+  /** Its file, its group and the names in its code. */
+  context: string
 }
 
 export type Sides = readonly [before: string, after: string]

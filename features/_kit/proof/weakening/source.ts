@@ -13,10 +13,12 @@ export interface SourceChange {
   signatures: Map<string, number>
   /** The names that are no longer declared, and those of deleted modules. */
   removed: Set<string>
+  /** The names that are newly declared. */
+  declared: Set<string>
   /** The names of the modules that moved, or that gained or lost a declaration. */
   modules: Set<string>
   /** For each file, its text and the lines of code that it lost and gained. */
-  edits: { after: string; lost: string[]; gained: string[] }[]
+  edits: { path: string; after: string; lost: string[]; gained: string[] }[]
 }
 
 const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\* |\*\/?$|#(?: |$)|-- |""".*"""$)/
@@ -37,10 +39,10 @@ export function* readSource(revisions: readonly Revision[]): Generator<void, Sou
     renames: new Map(),
     signatures: new Map(),
     removed: new Set(),
+    declared: new Set(),
     modules: new Set(),
     edits: [],
   }
-  const arrivals = new Set<string>()
   for (const { path, from, before, after, unread } of withMovesJoined(revisions)) {
     if (from) source.modules.add(moduleName(from)).add(moduleName(path))
     source.isChanged ||= changesCode({ path, before, after, unread })
@@ -49,18 +51,18 @@ export function* readSource(revisions: readonly Revision[]): Generator<void, Sou
     const [lost = [], gained = []] = [lines.lost, lines.gained].map((side) =>
       side.filter((line) => !COMMENT_LINE.test(line)),
     )
-    source.edits.push({ after: after ?? '', lost, gained })
+    source.edits.push({ path, after: after ?? '', lost, gained })
     if (after === undefined) source.removed.add(moduleName(path))
     const { gone, arrived, renames } = compareDeclarations(before ?? '', after ?? '', 'source')
     if (gone.length || arrived.length || !before || !after) source.modules.add(moduleName(path))
     for (const name of gone) source.removed.add(name)
-    for (const name of arrived) arrivals.add(name)
+    for (const name of arrived) source.declared.add(name)
     for (const [old, now] of renames) source.renames.set(old, now)
     if (before && after) compareSignatures(before, after, source)
     yield
   }
   // What one file lost and another gained has only moved.
-  for (const name of arrivals) {
+  for (const name of source.declared) {
     source.removed.delete(name)
     source.renames.delete(name)
   }

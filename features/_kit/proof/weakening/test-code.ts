@@ -4,6 +4,7 @@ import { rewrittenLine } from './excerpt.ts'
 import type { Hindrance } from './hindrances.ts'
 import { tokenOf } from './meaning.ts'
 import { changedLines, type Finding, pairUp } from './revision.ts'
+import { overturned, stanceOfCase } from './stances.ts'
 import { comparesOther, hasOtherInput, isVaguer, literals, upholds } from './strength.ts'
 import type { Assertion, Case, Suite } from './suite.ts'
 import { callsWithOtherInput, isTabulated, likestRow } from './tables.ts'
@@ -147,10 +148,17 @@ function newHindrances(old: Case | Assertion, now: Case | Assertion): Hindrance[
   return old.hindrances.includes('is skipped') ? [] : now.hindrances.filter((one) => !old.hindrances.includes(one))
 }
 
-function lostCase({ path, name, line, assertions }: Case, suite: Suite | undefined): Finding {
+function lostCase(old: Case, suite: Suite | undefined): Finding {
+  const { path, name, line, assertions } = old
   if (suite?.code.comments.has(line)) return { path, how: 'skipped', detail: `"${name}" is commented out` }
   const text = [line, ...assertions.map(({ text }) => text).filter((text) => !line.includes(text))].join('\n')
-  return { path, how: 'deleted', detail: suite ? `"${name}"` : 'the whole file', texts: [text, ''] }
+  return {
+    path,
+    how: 'deleted',
+    detail: suite ? `"${name}"` : 'the whole file',
+    texts: [text, ''],
+    overturns: stanceOfCase(old),
+  }
 }
 
 function lostAssertions(
@@ -189,8 +197,16 @@ function lostAssertions(
         take((one) => one.isRow === old.isRow))
     const users = !before.name && old.parts.users?.length ? { tests: old.parts.users } : {}
     const where = before.name ? `${title(before)}: ` : ''
+    const overturns = overturned([old, before], oldSuites.get(before.path), now && after && [now, after])
     if (!now) {
-      const lost = { path, detail: where + old.text, texts: [old.text, ''], subject: old.text, ...users } as const
+      const lost = {
+        path,
+        detail: where + old.text,
+        texts: [old.text, ''],
+        subject: old.text,
+        overturns,
+        ...users,
+      } as const
       if (old.isRow) return { ...lost, how: 'deleted' }
       newLines ??= changedLines(oldSuites.get(before.path)?.code.source, suites.get(path)?.code.source).gained
       const texts = rewrittenLine(old.text, newLines.slice(0, MAX_CANDIDATES))
@@ -210,6 +226,8 @@ function lostAssertions(
       ...users,
       ...(old.parts.users && !before.name && { subject: old.text }),
       isVaguer: isStripped || isVaguer(now, old),
+      // Not throwing is all that acceptance means, where a vaguer demand of the result is still a loss.
+      ...((!isVaguer(now, old) || now.relation.includes('throw')) && { overturns }),
     }
   })
 }

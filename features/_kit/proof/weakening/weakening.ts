@@ -3,6 +3,7 @@ import { UNCOMPARED } from '../test-change.ts'
 import { compareConfig, findPreloads, MAX_CONFIG_CHARS } from './config.ts'
 import { findGates } from './gates.ts'
 import { compareImports } from './imports.ts'
+import { liftedIn } from './known-gaps.ts'
 import { findHiding, type Move } from './moves.ts'
 import { compareProgram } from './programs.ts'
 import { compareDeclarations, renamed, takenUp } from './renames.ts'
@@ -36,6 +37,8 @@ export interface Comparison {
   rows: Map<string, string[]>
   /** The files in which a test demands more. */
   strengthened: Set<string>
+  /** The tests of each file that differ only in no longer excusing a known failure. */
+  lifted: Map<string, string[]>
 }
 
 /** Compares the test side of a change, pausing after each file. */
@@ -46,6 +49,7 @@ export function* compareTests(files: readonly TestFile[], source: SourceChange):
     added: new Map(),
     rows: new Map(),
     strengthened: new Set(),
+    lifted: new Map(),
   }
   const modules = new Set([
     ...source.modules,
@@ -141,15 +145,22 @@ function* compareCode(
   for (const { path, name } of newCases) append(result.added, path, [name])
 
   const setUp = new SetUp(source.signatures)
-  const findings = differences.flatMap((difference) => difference.findings)
-  const weakened = Map.groupBy(findings, ({ path }) => path)
+  const edits: Finding[] = []
   for (const difference of differences) {
-    const [was, is] = [old.get(difference.before.path), now.get(difference.after?.path ?? '')]
-    if (!was || !is) continue
+    const { before, after } = difference
+    const [was, is] = [old.get(before.path), now.get(after?.path ?? '')]
+    if (!was || !is || !after) continue
     noteGains(difference, is.path, result)
-    findings.push(...setUp.compareCase(difference, was, is))
+    const isLifting = liftedIn([before, was], [after, is])
+    difference.findings = difference.findings.filter((finding) => !isLifting?.(finding))
+    const own = setUp.compareCase(difference, was, is).filter((finding) => !isLifting?.(finding))
+    if (isLifting && own.length + difference.findings.length === 0) append(result.lifted, is.path, [before.name])
+    edits.push(...own)
     yield
   }
+  const losses = differences.flatMap((difference) => difference.findings)
+  const weakened = Map.groupBy(losses, ({ path }) => path)
+  const findings = [...losses, ...edits]
 
   let arrivals: Set<string> | undefined
   const movedTo = (): Set<string> =>

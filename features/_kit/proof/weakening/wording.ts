@@ -6,6 +6,7 @@ const WHOLE = new Map([
   ['removed, with no test lost', '已删除，没有丢失测试'],
   ['follows a new name or signature', '跟随新的名称或签名'],
   ['demands as much or more', '要求不变或更严'],
+  ['no longer excuses a known failure', '不再放过已知的失败'],
   ['demands the same', '要求不变'],
   ['only gained lines', '只增加了行'],
   ['how the tests are run, with nothing loosened', '测试的运行方式，没有放宽'],
