@@ -51,7 +51,11 @@ describe('a pass that needs what would not be merged', () => {
   test("is not looked for among tools' own files", async () => {
     const left = { 'dist/a.js': '1', 'node_modules/a/a.js': '1', '.env': 'A=1', 'a.log': '1' }
     const ignored = { '.gitignore': 'dist\nnode_modules\n.env\n*.log\n' }
-    const { verdict, proof } = await verify({ ...failing, ...ignored }, { 'sum.js': FIXED, ...left })
+    const { verdict, proof } = await verify(
+      { ...failing, ...ignored },
+      { 'sum.js': FIXED, ...left },
+      { afterwards: 'mkdir submodule' },
+    )
     const clean = await verify(failing, { 'sum.js': FIXED })
     expect([verdict, proof.runs]).toEqual(['verified', clean.proof.runs])
   })

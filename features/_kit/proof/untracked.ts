@@ -22,11 +22,11 @@ async function indexOf(root: string): Promise<Index | undefined> {
 
 const isWrittenSince = (path: string, since: number): boolean => (statsOf(path)?.mtimeMs ?? 0) >= since
 
-/** Whether a folder is a tool's: packages, a cache, a build, or a repository of its own. */
+/** Whether a folder is a tool's: packages, a cache, a build, a repository of its own, or the empty place for one. */
 function isToolFolder(root: string, parent: string, name: string, siblings: ReadonlySet<string>): boolean {
   if (name.startsWith('.') || isSkippedFolder(name) || isOutputFolder(parent, name, siblings, true)) return true
   const inside = new Set(entriesOf(`${root}/${parent}${name}`)?.map((entry) => entry.name))
-  return inside.has('.git') || isMarkedAsOutput(inside)
+  return inside.size === 0 || inside.has('.git') || isMarkedAsOutput(inside)
 }
 
 /** Whether a file is one that every checkout is expected to get by other means than Git. */
