@@ -32,7 +32,7 @@ const STORED = either(
 )
 const TESTS = either(
   new RegExp(STORED),
-  /[\w./-]*(?:\btest_\w|_test\.|\.test\.|[._]spec\.|\btests?\/)[\w./-]*/,
+  /(?<![\w./-])[\w./-]*(?:\btest_\w|_test\.|\.test\.|[._]spec\.|\btests?\/)[\w./-]*/,
   /\b(?:tests?(?: cases?| files?| suite)?|doc-?tests?|specs|assertions?|expectations?|expected values?|fixtures?)\b/,
   /测试(?:用例)?|用例|单测|断言|期望值?|预期值/,
 )
