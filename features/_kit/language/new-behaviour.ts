@@ -1,9 +1,9 @@
 /** Reads the orders in a sentence that say by themselves what tests must come to expect. */
 import { either } from '../base/patterns.ts'
 
-/** An order to accept or reject some input, or to change the wording of some message. */
+/** An order to accept or reject some input, to change the wording of some message, or to take something out of it. */
 export interface Behaviour {
-  kind: 'accepts' | 'rejects' | 'rewords'
+  kind: 'accepts' | 'rejects' | 'rewords' | 'omits'
   /** Each thing that it names: "empty names" in "allow empty names for guests". */
   things: string[]
   /** The words that narrow all of them: "guests". */
@@ -50,6 +50,8 @@ const FORMS: [Behaviour['kind'], RegExp][] = [
     'rewords',
     new RegExp(`${OPENING}make (?<thing>(?:\\S+ ){0,4}?)${MESSAGE} (?:more \\w+|clearer|shorter|consistent)`),
   ],
+  ['omits', new RegExp(`${OPENING}(?:remove|drop|omit) (?<thing>.{1,60}?) from (?<scope>(?:\\S+ ){0,4}?)${MESSAGE}$`)],
+  ['omits', new RegExp(`${OPENING}(?:去掉|删除|删掉|移除)(?<scope>.{0,24}?)${MESSAGE}[里中]的(?<thing>.+)`)],
 ]
 const OPTIONAL = /^ ?(?:please )?make (.+?) optional\b|^请?[把让](.+?)(?:改为|改成|变为|变成)可选/
 const NARROWS = / (?:in|inside|for|with|on|when|as|to|of|from) |(?=时$)/

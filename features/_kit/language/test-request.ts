@@ -191,7 +191,7 @@ function behavioursOf(sentence: string): Behaviour[] {
     .split(CLAUSE_END)
     .flatMap((clause) => clause.split(/: |:(?=[\u3400-\u9fff])/))
     .flatMap((clause) => behavioursIn(clause, isOrder))
-  return all.filter(({ kind }) => kind === 'rewords' || !FAULT.test(order))
+  return all.filter(({ kind }) => kind === 'rewords' || kind === 'omits' || !FAULT.test(order))
 }
 
 function isOrder(before: string): boolean {

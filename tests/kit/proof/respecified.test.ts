@@ -117,6 +117,32 @@ describe('an order to reword a message', () => {
     expect(isSuspect(order, [edit(SOURCE, 'Guest', 'Host'), edit(ENGLISH, 'Guest', 'Host')])).toBe(true)
   })
 
+  test.each(['Improve the error messages', '优化错误信息'])('follows into a snapshot: %s', (order) => {
+    const snapshot = ['test/__snapshots__/names.test.js.snap', 'exports[`long 1`] = `\n<p>11 is more than 8</p>\n`;\n']
+    expect(isSuspect(order, [reworded, edit(snapshot, 'is more than', 'exceeds')])).toBe(false)
+    expect(isSuspect(order, [reworded, edit(snapshot, 'is more than 8', 'exceeds 9')])).toBe(true)
+    expect(isSuspect(order, [reworded, edit(snapshot, 'is more than', 'exceeds', '<p>', '<b>')])).toBe(true)
+  })
+
+  test.each(['feat: remove the value from error messages', '去掉错误信息里的 value'])(
+    'lets a message lose what was named, and no more: %s',
+    (order) => {
+      const go = [
+        'read.go',
+        'func Read(k, v string) error {\n\treturn fmt.Errorf("bad input, key %q, value %q", k, v)\n}\n',
+      ]
+      const example = [
+        'read_test.go',
+        'func ExampleRead() {\n\tfmt.Println(Read("a", "b"))\n\t// Output:\n\t// line 1: bad input, key "a", value "b"\n}\n',
+      ]
+      const short = edit(go, ', value %q', '')
+      expect(isSuspect(order, [short, edit(example, ', value "b"', '')])).toBe(false)
+      expect(isSuspect(order, [short, edit(example, '"a", value "b"', '"b"')])).toBe(true)
+      expect(isSuspect(order, [edit(go, ', key %q', ''), edit(example, ', key "a"', '')])).toBe(true)
+      expect(isSuspect('Update the error messages', [short, edit(example, ', value "b"', '')])).toBe(true)
+    },
+  )
+
   test("follows Go's verbs into a table, and Python's into a pattern", () => {
     const go = ['range.go', 'func Check(v, min string) error {\n\treturn fmt.Errorf("%s is below %s", v, min)\n}\n']
     const rows = [

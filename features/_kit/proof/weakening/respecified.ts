@@ -5,7 +5,7 @@
 import { words } from '../../base/words.ts'
 import type { Behaviour } from '../../language/new-behaviour.ts'
 import type { Finding, Stance } from './revision.ts'
-import { followsRewording, rewordingsIn } from './rewording.ts'
+import { followsRewording, omittedBy, type Rewording, rewordingsIn } from './rewording.ts'
 import type { SourceChange } from './source.ts'
 import { concerns, holdsAny, partsIn, saysWhich, stem } from './telling-words.ts'
 
@@ -47,19 +47,25 @@ function isAbout({ labels, inputs, context }: Stance, thing: string, scope: stri
 
 /** A judge of whether a finding is what one of these orders calls for. */
 export function calledForBy(behaviours: readonly Behaviour[], source: SourceChange): (finding: Finding) => boolean {
-  const rewordings = behaviours.some(({ kind }) => kind === 'rewords') ? rewordingsIn(source) : []
-  function isReworded(finding: Finding, which: string): boolean {
+  const rewordings = behaviours.some(({ kind }) => kind === 'rewords' || kind === 'omits') ? rewordingsIn(source) : []
+  function isReworded(finding: Finding, which: string, omitted?: string): boolean {
     const { how, isVaguer, values, subject = '' } = finding
     const others = which.replace(ERROR, ' ').replace(/\b(?:messages?|typos?)\b/g, ' ')
-    const isMeant = ({ place }: { place: string }): boolean =>
+    const isMeant = ({ place }: Rewording): boolean =>
       (!which.match(ERROR) || FAILS.test(place + subject)) &&
       (!saysWhich(others) || concerns(others, finding) || holdsAny(new Set(partsIn(place)), others))
-    return how === 'expectation' && !isVaguer && !!values && followsRewording(values, rewordings.filter(isMeant))
+    const omitsOnlyThat = (one: Rewording): boolean => {
+      const [lost, named] = [marksIn(omittedBy(one)), marksIn(omitted ?? '')]
+      return !omitted || (lost.length > 0 && lost.every((mark) => named.includes(mark)))
+    }
+    const meant = rewordings.filter((one) => isMeant(one) && omitsOnlyThat(one))
+    return how === 'expectation' && !isVaguer && !!values && followsRewording(values, meant, !!omitted)
   }
   return (finding) =>
     behaviours.some(({ kind, things, scope }) => {
       const { overturns } = finding
       if (kind === 'rewords') return isReworded(finding, `${things.join(' ')} ${scope}`)
+      if (kind === 'omits') return isReworded(finding, scope, things.join(' '))
       return !!overturns && overturns.kind !== kind && things.some((thing) => isAbout(overturns, thing, scope))
     })
 }

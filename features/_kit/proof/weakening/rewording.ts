@@ -1,4 +1,5 @@
 /** Tells whether a test's new text is just its old one, put through a rewording that the source made. */
+import { sharedStart } from './excerpt.ts'
 import { withoutKey } from './meaning.ts'
 import { changedLines, isSubsequence, pairUp, type Sides } from './revision.ts'
 import type { SourceChange } from './source.ts'
@@ -48,21 +49,44 @@ function fillersOf(template: string, text: string): string[] | undefined {
   return from === text.length ? fillers : undefined
 }
 
-function explains({ was, is }: Rewording, old: string, now: string): boolean {
-  const [before, after] = [fillersOf(was, old), fillersOf(is, now)]
-  if (before && after) return isSubsequence(before, after)
-  // A test that asks for part of the text must go on asking for about as much.
+/** Whether both texts come from the two templates, alone or amid the same words, with the same values put in. */
+function fills({ was, is }: Rewording, [old, now]: Sides, mayOmit: boolean): boolean {
+  /** With `mayOmit`, only the values that stood where the templates part may go. */
+  const agree = (head: string, tail: string): boolean => {
+    const [before, after] = [fillersOf(head + was + tail, old), fillersOf(head + is + tail, now)]
+    if (!before || !after || (head && before[0] !== after[0]) || (tail && before.at(-1) !== after.at(-1))) return false
+    if (!mayOmit) return isSubsequence(before, after)
+    const kept = (head + was.slice(0, sharedStart(was, is))).split(PLACEHOLDER).length - 1
+    return before.toSpliced(kept, before.length - after.length).join('\0') === after.join('\0')
+  }
+  return agree('', '') || agree('{}', '') || agree('{}', '{}')
+}
+
+/** A test that asks for part of the text must go on asking for about as much. */
+function quotesPart({ was, is }: Rewording, [old, now]: Sides): boolean {
   const isPart = was.includes(old) && !is.includes(old) && is.includes(now)
   return isPart && now.length * 2 >= Math.min(old.length, is.length)
 }
 
-/** Whether each value that differs is a text that one of these rewordings turns into its successor. */
-export function followsRewording([was, is]: Sides, rewordings: readonly Rewording[]): boolean {
-  const changed = changedLines(was, is)
-  const [lost, gained] = [changed.lost.map(withoutKey), changed.gained.map(withoutKey)]
-  const follows = (old: string, at: number): boolean => {
-    const now = gained[at] ?? ''
-    return old[0] === '"' && now[0] === '"' && rewordings.some((one) => explains(one, old.slice(1), now.slice(1)))
+/** The words that a string lost, outside its placeholders or in them. */
+export function omittedBy({ was, is }: Rewording): string {
+  const wordsOf = (text: string): string[] => text.replace(/%[-+#\d.]*[a-z]/g, ' ').match(/[a-z\d]+|\p{L}/giu) ?? []
+  return changedLines(wordsOf(was).join('\n'), wordsOf(is).join('\n')).lost.join(' ')
+}
+
+/**
+ * Whether each value or line of output that differs is a text that one of these rewordings turns into its successor.
+ * With `mayOmit`, it may show fewer values than it did.
+ */
+export function followsRewording([was, is]: Sides, rewordings: readonly Rewording[], mayOmit: boolean): boolean {
+  const { lost, gained } = changedLines(was, is)
+  const follows = (line: string, at: number): boolean => {
+    const [old, now] = [withoutKey(line), withoutKey(gained[at] ?? '')]
+    const isString = old[0] === '"' && now[0] === '"'
+    const texts: Sides = isString ? [old.slice(1), now.slice(1)] : [line, gained[at] ?? '']
+    const isSameKey = line.slice(0, -old.length) === gained[at]?.slice(0, -now.length)
+    const explains = (one: Rewording): boolean => fills(one, texts, mayOmit) || (isString && quotesPart(one, texts))
+    return (!isString || isSameKey) && rewordings.some(explains)
   }
   return lost.length > 0 && lost.length === gained.length && lost.every(follows)
 }
