@@ -141,18 +141,21 @@ const problems = await checkFeatures(ROOT)
 if (problems.length > 0) fail(problems)
 rmSync(join(ROOT, 'lib'), { recursive: true, force: true })
 
-await bundle(
-  ['host.ts', 'cli.ts', 'features/_kit/proof/thread/worker.ts'],
-  {
-    target: 'node',
-    minify: true,
-    // What is imported on first use gets a file of its own, which start-up never parses.
-    splitting: true,
-    naming: '[name].[ext]',
-    plugins: [lazyLibraries, await half(HOST_EXPORTS, BROWSER_EXPORTS, Object.keys(browserKit))],
-  },
-  (name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name),
-)
+// Chunks that the host shared with the other two would be more files for DSH to load at every start.
+for (const entries of [['host.ts'], ['cli.ts', 'features/_kit/proof/thread/worker.ts']]) {
+  await bundle(
+    entries,
+    {
+      target: 'node',
+      minify: true,
+      // What is imported on first use gets a file of its own, which start-up never parses.
+      splitting: true,
+      naming: '[name].[ext]',
+      plugins: [lazyLibraries, await half(HOST_EXPORTS, BROWSER_EXPORTS, Object.keys(browserKit))],
+    },
+    (name) => /^(?:react|@deepseek-ai\/|bun\b)/.test(name),
+  )
+}
 for (const name of LAZY) {
   await bundle([Bun.resolveSync(name, ROOT)], { target: 'node', format: 'cjs', minify: true, naming: `${name}.cjs` })
 }

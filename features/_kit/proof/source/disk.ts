@@ -146,32 +146,18 @@ export function hashOf(bytes: Buffer, algorithm = 'sha1'): string {
   return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
 }
 
-/** The id that Git gives to a large file, which is read piece by piece, and its first bytes. */
-export async function hashFile(
-  file: string,
-  size: number,
-  algorithm = 'sha1',
-): Promise<{ id: string; head: Buffer } | undefined> {
-  const descriptor = attempt(() => openToRead(onDisk(file), fs.constants.O_NOFOLLOW))
-  if (descriptor === undefined) return undefined
-  try {
-    const hash = createHash(algorithm).update(`blob ${size}\0`)
-    const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
-    const head = Buffer.alloc(16)
-    for (let at = 0; at < size; ) {
-      const count = fs.readSync(descriptor, chunk, 0, CHUNK_BYTES, at)
-      if (count === 0) return undefined
-      if (at === 0) chunk.copy(head)
-      hash.update(chunk.subarray(0, count))
-      at += count
-      if (isDue()) await rest()
-    }
-    return { id: hash.digest('hex'), head }
-  } catch {
-    return undefined
-  } finally {
-    fs.closeSync(descriptor)
+/** The id that Git gives to a large open file, which is read piece by piece. Undefined if it is shorter than `size`. */
+export async function hashOpenFile(descriptor: number, size: number, algorithm: string): Promise<string | undefined> {
+  const hash = createHash(algorithm).update(`blob ${size}\0`)
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
+  for (let at = 0; at < size; ) {
+    const count = fs.readSync(descriptor, chunk, 0, CHUNK_BYTES, at)
+    if (count === 0) return undefined
+    hash.update(chunk.subarray(0, count))
+    at += count
+    if (isDue()) await rest()
   }
+  return hash.digest('hex')
 }
 
 /** Where a write to this absolute path lands, whether or not the file and its folders exist yet. */

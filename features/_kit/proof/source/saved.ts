@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { type Static, Type } from '@sinclair/typebox'
-import { Value } from '@sinclair/typebox/value'
+import { Check } from '@sinclair/typebox/value'
 import { attempt } from './disk.ts'
 import { Repository } from './repository.ts'
 
@@ -57,7 +57,7 @@ export function placeOf(root: string): Saved['place'] {
 
 /** What was saved, if it is sound and is of this very folder. */
 export function readSaved(saved: unknown, root: string): Saved | undefined {
-  if (saved === undefined || !Value.Check(schema(), saved)) return undefined
+  if (saved === undefined || !Check(schema(), saved)) return undefined
   const [folder, repository] = placeOf(root)
   const isSameRepository = !repository || !saved.place[1] || repository === saved.place[1]
   return folder === saved.place[0] && isSameRepository ? saved : undefined

@@ -5,21 +5,11 @@
 import { isByProduct } from '../../base/files.ts'
 import { identityOf, offLimits } from '../../base/off-limits.ts'
 import { readAhead } from '../thread/read-ahead.ts'
-import {
-  type FileState,
-  hashFile,
-  isDue,
-  onDisk,
-  readBytes,
-  rest,
-  sameStat,
-  stateFrom,
-  stateOf,
-  statsOf,
-} from './disk.ts'
+import { type FileState, isDue, onDisk, readBytes, rest, sameStat, stateFrom, stateOf, statsOf } from './disk.ts'
 import { type Entry, FileTable } from './file-table.ts'
 import type { Actor, Finder, Found } from './finder.ts'
 import { parentOf } from './ignore-rules.ts'
+import { hashFile } from './large-file.ts'
 import type { Saved } from './saved.ts'
 import { MAX_TEXT_BYTES, type Texts } from './texts.ts'
 import { idOf, LOST, type Version } from './version.ts'
@@ -209,7 +199,7 @@ export class Snapshot {
       if (head) id ??= await checkout.idOf(path, head)
       if (head && id) this.#texts.hold(id, head)
     } else if (!id && state.size <= MAX_HASHED_BYTES) {
-      ;({ id, head } = (await hashFile(file, state.size, checkout.repository?.algorithm)) ?? {})
+      ;({ id, head } = await hashFile(file, state.size, checkout.repository?.algorithm))
     }
     const version = checkout.modeOf(path, state) + (id ?? `?${stampOf(state)}`)
     return { entry: { version, state, isDocument: this.isDocument(path) }, head }

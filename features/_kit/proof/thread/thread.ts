@@ -12,7 +12,7 @@ const ENTRY = new URL(import.meta.url.endsWith('.ts') ? 'worker.ts' : 'worker.js
 
 export interface Order {
   id: number
-  task: 'wake' | 'fillStates' | 'markUntouched' | 'listTestChanges'
+  task: 'wake' | 'fillStates' | 'markUntouched' | 'hashOpenFile' | 'listTestChanges'
   args: unknown[]
 }
 

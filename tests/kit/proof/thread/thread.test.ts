@@ -1,6 +1,7 @@
 import { expect, test } from 'bun:test'
 import { chmodSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { stateOf } from '../../../../features/_kit/proof/source/disk.ts'
+import { hashOf, stateOf } from '../../../../features/_kit/proof/source/disk.ts'
+import { hashFile } from '../../../../features/_kit/proof/source/large-file.ts'
 import { PathList } from '../../../../features/_kit/proof/source/path-list.ts'
 import { listTestChanges, listTestChangesAsync } from '../../../../features/_kit/proof/test-changes.ts'
 import { column } from '../../../../features/_kit/proof/thread/shared.ts'
@@ -38,6 +39,14 @@ test('the thread vouches only for a file that is surely as it was', async () => 
   const marks = column(Uint8Array, paths.length)
   await offload('markUntouched', sweepOf(root, paths), table, marks)
   expect(paths.filter((_, row) => marks[row])).toEqual(['same'])
+})
+
+test.each([2, 20])('a file of %d MB gets the id that Git would give it', async (megabytes) => {
+  const bytes = Buffer.alloc(megabytes * 2 ** 20 + 1, 'some text ')
+  const file = `${folder()}/large`
+  writeFileSync(file, bytes)
+  expect(await hashFile(file, bytes.length)).toEqual({ id: hashOf(bytes), head: bytes.subarray(0, 16) })
+  expect((await hashFile(file, bytes.length + 1)).id).toBeUndefined()
 })
 
 test('a large change is compared there with the same result, and a fault comes back as one', async () => {
