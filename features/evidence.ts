@@ -194,9 +194,11 @@ async function ask(session: Session, question: Text): Promise<Words> {
 export function apply(kit: Kit): void {
   kit.on('human', (session, message) => {
     const current = session.state(state)
-    if (!session.recall('past') && !session.agent.hasReplied) session.state(newTrail).isWhole = true
-    if (!session.recall('past'))
-      session.remember('past', session.agent.hasReplied ? UNSEEN : { since: Date.now(), ran: false })
+    if (!session.recall('past')) {
+      const { hasReplied } = session.agent
+      session.state(newTrail).isWhole ||= !hasReplied
+      session.remember('past', hasReplied ? UNSEEN : { since: Date.now(), ran: false })
+    }
     session.state(newTrail).edited ||= current.changedSource
     // A word put in mid-turn is part of the task in hand.
     if (session.turn.open && session.turn.requests > 0) current.challenged = false

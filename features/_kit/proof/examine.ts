@@ -10,7 +10,8 @@ import { PROJECT_FILE } from './facts.ts'
 import type { Gaming } from './gaming/facts.ts'
 import type { Project, Reader } from './reach/reach.ts'
 import { findScratch } from './scratch.ts'
-import { isDue, rest } from './source/disk.ts'
+import { isDue, readBytes, rest, stateOf } from './source/disk.ts'
+import { decode, MAX_TEXT_BYTES } from './source/texts.ts'
 import type { Workspace } from './source/workspace.ts'
 import type { Revision, TestChange } from './test-changes.ts'
 import { roleOf } from './weakening/roles.ts'
@@ -124,10 +125,20 @@ export class Examiner {
     if (!this.#gaming || key.some((part, at) => part !== this.#gaming?.key[at])) {
       const read = (path: string): string | undefined => peekText(resolve(this.#root, path))
       const context = { requests, files: this.#workspace.files(), read, failures, ranOnlyTests }
-      const found = import('./gaming/gaming.ts').then(({ findGaming }) => findGaming(revisions, context))
+      const legible = revisions.map((revision) => this.#madeLegible(revision))
+      const found = import('./gaming/gaming.ts').then(({ findGaming }) => findGaming(legible, context))
       this.#gaming = { key, found }
     }
     return this.#gaming.found
+  }
+
+  /** A file in GBK or Latin-1 cannot be compared letter by letter, but its code can be read all the same. */
+  #madeLegible(revision: Revision): Revision {
+    const { path, before, after, unread } = revision
+    if (after || (unread && before === undefined)) return revision
+    const file = resolve(this.#root, path)
+    const text = (stateOf(file)?.size ?? 0) <= MAX_TEXT_BYTES && decode(readBytes(file))
+    return text ? { path, before, after: text } : revision
   }
 
   async changesOnlyComments(path: string): Promise<boolean> {
