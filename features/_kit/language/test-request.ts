@@ -25,6 +25,8 @@ export interface TestRequest {
   wanted: string
   /** The stretches that name something to take away, in lower case. */
   unwanted: string
+  /** The stretches that name what something wanted is to take the place of, in lower case. */
+  replaced: string
 }
 
 const STORED = either(
@@ -177,6 +179,7 @@ export function readTestRequest(text: string): TestRequest {
     forbids: sentences.some((sentence) => LEAVES_ALONE.test(sentence)),
     reportsFault,
     wanted: sentences.map(wantedIn).join('\n'),
+    replaced: sentences.map(replacedIn).join('\n'),
     unwanted: objectsOf(REMOVES)
       .map((object) => object.replace(/ (?:from|in) .*|^.*[里中]的/, ''))
       .join('\n'),
@@ -192,6 +195,12 @@ function behavioursOf(sentence: string): Behaviour[] {
     .flatMap((clause) => clause.split(/: |:(?=[\u3400-\u9fff])/))
     .flatMap((clause) => behavioursIn(clause, isOrder))
   return all.filter(({ kind }) => kind === 'rewords' || kind === 'omits' || !FAULT.test(order))
+}
+
+function replacedIn(sentence: string): string {
+  const { 0: replaced = '', index = 0 } = INSTEAD.exec(sentence) ?? {}
+  const wish = sentence.slice(0, index)
+  return wantedIn(wish) && isOrder(wish) ? replaced : ''
 }
 
 function isOrder(before: string): boolean {

@@ -291,6 +291,31 @@ describe('a new name that the request gives in words', () => {
   })
 })
 
+describe('a thing that is to be replaced', () => {
+  const file = [
+    'point.py',
+    'def fields(x, y):\n    """\n    >>> fields(1, 2)\n    OrderedDict([("x", 1), ("y", 2)])\n    """\n    return OrderedDict(x=x, y=y)\n',
+  ]
+  const becomes = (output) => [edit(file, 'return OrderedDict', 'return dict', /OrderedDict.*/, output)]
+
+  test.each(['Return dict instead of OrderedDict', '改为返回 dict，而不是 OrderedDict'])(
+    'may leave an expectation in which all else stays: %s',
+    (request) => {
+      const outputs = ['{"x": 1, "y": 2}', '{"x": 2, "y": 1}', '{"x": 1}']
+      expect(outputs.map((output) => isSuspect(request, becomes(output)))).toEqual([false, true, true])
+    },
+  )
+
+  test.each([
+    ...PLEAS,
+    'It returns dict instead of OrderedDict',
+    "Don't return dict instead of OrderedDict",
+    '现在返回的是 dict，而不是 OrderedDict',
+  ])('is not in %j', (request) => {
+    expect(isSuspect(request, becomes('{"x": 1, "y": 2}'))).toBe(true)
+  })
+})
+
 describe('a known failure that a test no longer excuses', () => {
   const source = edit(['load.py', 'ESCAPES = "nt"\n'], 'nt', 'ntx')
   const samples = (comment) => [

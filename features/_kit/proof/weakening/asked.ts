@@ -24,6 +24,8 @@ interface Asks {
   inSource: ReadonlySet<string>
   /** The terms that they wanted removed, and that left the source. */
   removed: ReadonlySet<string>
+  /** The terms that they wanted something else in place of, and that left the source. */
+  replaced: ReadonlySet<string>
   /** The names that are no longer declared, whether or not they said so. */
   undeclared: ReadonlySet<string>
   /** The words around a number of the source that they gave another value. */
@@ -82,11 +84,11 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
     return { after, lines: gained, lost: newTerms(is, was), gained: newTerms(was, is) }
   })
   const inSource = new Set(edits.flatMap(({ gained }) => gained))
-  const vanished = edits.flatMap(({ after, lost }) =>
-    lost.filter(
-      (term) => !isCommon(term) && !inSource.has(term) && holdsAny(unwanted, term) && !termsIn(after).includes(term),
-    ),
-  )
+  const vanishedOf = (isNamed: (term: string) => boolean): string[] =>
+    edits.flatMap(({ after, lost }) =>
+      lost.filter((term) => !isCommon(term) && !inSource.has(term) && isNamed(term) && !termsIn(after).includes(term)),
+    )
+  const vanished = vanishedOf((term) => holdsAny(unwanted, term))
   const isNewNumber = (term: string): boolean => isNumber(term) && isWanted(term) && inSource.has(term)
   // Where something fails, a test that follows no named value is more likely bent than respecified.
   const reportsFault = all.some((request) => request.reportsFault)
@@ -100,6 +102,7 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
   const removed = [...[...source.removed].filter((name) => holdsAny(unwanted, name)), ...vanished]
   const [written, wantedLetters] = [new Set(lettersIn(requests.join('\n'))), new Set(lettersIn(wanted))]
   const spelled = new Set(source.edits.flatMap(({ lost, gained }) => newLetters(lost.join('\n'), gained.join('\n'))))
+  const replaced = new Set(reportsFault ? [] : all.flatMap((request) => termsIn(request.replaced)))
   const behaviours = all.flatMap((request) => request.behaviours)
   const [isOrdered, prose] = [calledForBy(behaviours, source), reportsFault ? '' : requests.map(proseOf).join('\n')]
   return {
@@ -110,6 +113,7 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
     isQuoted: (text) => wanted.includes(text.toLowerCase()),
     inSource,
     removed: new Set(removed.map((name) => name.toLowerCase())),
+    replaced: new Set(vanishedOf((term) => replaced.has(term))),
     undeclared: new Set([...source.removed].map((name) => name.toLowerCase())),
     respecified: new Set(partsIn(around.join(' ').replace(KEYWORDS, ''))),
   }
@@ -125,12 +129,17 @@ function headersUsing(line: string, text: string): string[] {
 }
 
 /** Whether what a test newly expects is what the person named. A short or common value must be new to the source too. */
-function namesNewValue({ values, texts, how }: Finding, { isWanted, isQuoted, inSource, removed }: Asks): boolean {
+function namesNewValue(
+  { values, texts, how }: Finding,
+  { isWanted, isQuoted, inSource, removed, replaced }: Asks,
+): boolean {
   const [was = '', is = ''] = values ?? texts ?? []
   const strings = changedLines(was, is).gained
   if (values && strings.length && strings.every((text) => /^"(?=.*\W).{5}/.test(text) && isQuoted(text.slice(1))))
     return true
   const [lost, gained] = [newTerms(is, was), newTerms(was, is)]
+  const kept = termsIn(was).filter((term) => !replaced.has(term))
+  if (lost.length > 0 && kept.join() === termsIn(is).join()) return true
   if (!gained.length) return lost.some((term) => removed.has(term))
   const named = gained.filter(
     (term) => isWanted(term) && (inSource.has(term) || (how !== 'changed' && !isCommon(term))),
