@@ -4,7 +4,17 @@ import { digest, type Sql } from '../_kit/base/index.ts'
 import { type Cause, isMissing } from './cause.ts'
 import type { Occasion } from './learning.ts'
 import type { Named } from './naming.ts'
-import { findLesson, findPattern, LESSONS, type Lesson, type Pattern, parsed, patternOf, scalar } from './records.ts'
+import {
+  findLesson,
+  findPattern,
+  LESSONS,
+  type Lesson,
+  type Pattern,
+  parsed,
+  patternById,
+  patternOf,
+  scalar,
+} from './records.ts'
 import type { Remedy } from './remedy.ts'
 import { audit, checked } from './review.ts'
 import type { Options } from './settings.ts'
@@ -29,8 +39,8 @@ const isUntouched = ({ status, revision }: Lesson): boolean => status === 'pendi
 
 /** The pattern, unless it has been purged or forgotten. */
 function living(sql: Sql, id: string): Pattern | undefined {
-  const isLiving = scalar(sql, `SELECT count(*) FROM lesson_pattern WHERE id = ? AND cause ->> 'purged' IS NULL`, id)
-  return isLiving ? findPattern(sql, id) : undefined
+  const pattern = patternById(sql, id)
+  return pattern?.cause.purged ? undefined : pattern
 }
 
 /** The proposals that gave this advice, however they have been reworded since. */

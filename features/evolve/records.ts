@@ -123,9 +123,14 @@ export function findLesson(reader: Reader, typed: string): Lesson {
   return parsed<Lesson>(reader.all(`${LESSONS} WHERE l.id = ?`, resolve(reader, 'proposal', typed)))[0] as Lesson
 }
 
+/** The pattern with exactly this id, if there is one. */
+export function patternById(reader: Reader, id: string): Pattern | undefined {
+  return parsed<Pattern>(reader.all(`${PATTERNS} WHERE p.id = ?`, id))[0]
+}
+
 /** The pattern with this id or unique prefix, or a refusal. */
 export function findPattern(reader: Reader, typed: string): Pattern {
-  return parsed<Pattern>(reader.all(`${PATTERNS} WHERE p.id = ?`, resolve(reader, 'pattern', typed)))[0] as Pattern
+  return patternById(reader, resolve(reader, 'pattern', typed)) as Pattern
 }
 
 /** The pattern that this id or unique prefix names, its own or a proposal's, or a refusal. */

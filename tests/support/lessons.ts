@@ -4,7 +4,7 @@ import { Store } from '../../features/_kit/base/store.ts'
 import { armFor, evaluate, recordExposure } from '../../features/evolve/evaluation.ts'
 import { recordFailure, recordVisit } from '../../features/evolve/learning.ts'
 import { proposeForLack } from '../../features/evolve/proposing.ts'
-import { findPattern } from '../../features/evolve/records.ts'
+import { patternById } from '../../features/evolve/records.ts'
 import { review } from '../../features/evolve/review.ts'
 import { optionsOf } from '../../features/evolve/settings.ts'
 import { LESSON_TABLES } from '../../features/evolve/tables.ts'
@@ -38,7 +38,7 @@ export function fail(sql, cause, { times = 1, session = 'seed', workspace = 'w',
     pattern = recordFailure(sql, { session, workspace, at }, cause, options)
     proposeForLack(sql, { session, workspace, at }, { pattern, cause }, options)
   }
-  return pattern && findPattern(sql, pattern).proposal
+  return pattern && patternById(sql, pattern).proposal
 }
 
 /** Accepts and promotes a proposal, after editing it if there are `words`. */
