@@ -38,7 +38,8 @@ await Bun.file(TIMINGS)
 const PROCTOR_TEST_RUN = mkdtempSync(join(tmpdir(), 'proctor-run-'))
 process.on('SIGINT', () => undefined)
 try {
-  const env = { ...process.env, PROCTOR_TEST_RUN }
+  // Bun's last tier of optimisation costs more than the tests win back.
+  const env = { BUN_JSC_useFTLJIT: '0', ...process.env, PROCTOR_TEST_RUN }
   process.exitCode = spawnSync(process.execPath, ['test', ...args], { cwd: ROOT, stdio: 'inherit', env }).status ?? 1
 } finally {
   rmSync(PROCTOR_TEST_RUN, { recursive: true, force: true })

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { parse } from 'yaml'
 import { review } from '../../features/evolve/review.ts'
 import { browse, browserTest, openSettings, sees } from '../support/browser.ts'
+import { start } from '../support/in-process.ts'
 import { headless, installedHome, plugin, tarball, web } from '../support/installed.ts'
 import { fail, fill, live, missing, openStore, randoms } from '../support/lessons.ts'
 import { bash } from '../support/model.ts'
@@ -43,11 +44,13 @@ test('headless: a recovery is shared, and reaches a clone whose store is empty',
     'test/api.test.js': "require('node:test')('loads', () => require('../api.js'))\n",
   }
   const shared = { home: installedHome(), cwd: folder(files) }
-  const evolve = async (line) => (await headless(`/evolve ${line}`, shared)).stdout
   const script = [bash('node --test'), bash('sh tools/codegen.sh && node --test'), 'They pass.']
   await headless('Run the tests', { ...shared, script })
+  const { chat } = await start(shared)
+  const evolve = async (line) => (await chat.command(`/evolve ${line}`)).text
   const id = (await evolve('list')).slice(0, 8)
-  for (const move of ['accept', 'promote', 'share']) await evolve(`${move} ${id}`)
+  for (const move of ['accept', 'promote']) await evolve(`${move} ${id}`)
+  await headless(`/evolve share ${id}`, shared)
   const lesson = 'Run `sh tools/codegen.sh` before `node --test`.'
   const file = readFileSync(join(shared.cwd, '.dsh/proctor.yml'), 'utf8')
   expect(file).toBe(`# Ours.\nlessons:\n  - ${lesson}\n`)

@@ -7,13 +7,14 @@ import { PLAIN_PATH } from '../support/paths.ts'
 import { BROKEN, FIXED, failing, TEST } from '../support/projects.ts'
 import { folder, until } from '../support/scratch.ts'
 
-const LOOP = '/pua loop "Fix the failing tests" --verify "npm test" --max-iterations 10'
+const LOOP = '/pua loop "Fix the failing tests" --verify "node --test" --max-iterations 10'
 const FIX = rewrite('sum.js', FIXED)
 
 describe('a headless Loop', () => {
   test('ends on a real pass, with the answer on stdout and the receipt beside it', async () => {
     const script = ['Done.', FIX, 'The sign was wrong.']
-    const run = await headless(LOOP, { script, files: failing, env: { PATH: PLAIN_PATH } })
+    const line = LOOP.replace('node --test', 'npm test')
+    const run = await headless(line, { script, files: failing, env: { PATH: PLAIN_PATH } })
     expect(run.stdout).toBe('The sign was wrong.\n')
     expect(run.stderr).toMatch(/^\[proctor\] verdict=verified .*rounds=2/m)
     expect(run.receipt).toMatchObject({ verdict: 'verified', command: 'npm test', exitCode: 0, rounds: 2 })
@@ -128,7 +129,7 @@ describe('a headless task', () => {
 
   test('keeps the whole answer after a challenge', async () => {
     const { stdout } = await headless('/pua Fix sum', {
-      script: [FIX, 'Fixed the sign in sum.', bash('npm test'), 'Tests pass.'],
+      script: [FIX, 'Fixed the sign in sum.', bash('node --test'), 'Tests pass.'],
       files: failing,
     })
     expect(stdout).toBe('Fixed the sign in sum.\n\nTests pass.\n')
@@ -159,7 +160,7 @@ describe('a headless task', () => {
         },
       ],
     })
-    const script = [run('npm test'), run('npm test'), run("sed -i 's/-/+/' sum.js && npm test"), 'Done.']
+    const script = [run('node --test'), run('node --test'), run("sed -i 's/-/+/' sum.js && node --test"), 'Done.']
     const { requests, receipt } = await headless('/pua Fix sum', {
       script,
       files: failing,

@@ -9,7 +9,7 @@ import { FIXED, failing } from '../support/projects.ts'
 import { folder, writeFiles } from '../support/scratch.ts'
 
 const packed = (path, from = tarball()) => Bun.spawnSync(['tar', '-xzOf', from, `package/${path}`]).stdout.toString()
-const LOOP = '/pua loop "Fix the failing tests" --verify "npm test"'
+const LOOP = '/pua loop "Fix the failing tests" --verify "node --test"'
 
 test('the tarball needs no download, and neither half holds the other', () => {
   const manifest = JSON.parse(packed('package.json'))

@@ -35,7 +35,11 @@ describe('an older receipt file', () => {
 
   test("is gone after a kill outside a Loop, and the store no longer shows the last turn's pass", async () => {
     const { file, env } = older()
-    const { home, cwd } = await headless('Fix sum', { script: [FIX, bash('npm test'), 'Done.'], files: failing, env })
+    const { home, cwd } = await headless('Fix sum', {
+      script: [FIX, bash('node --test'), 'Done.'],
+      files: failing,
+      env,
+    })
     expect(JSON.parse(readFileSync(file, 'utf8')).verdict).toBe('verified')
 
     await kill(startHeadless('Tidy sum', { script: [rewrite('sum.js', BROKEN), SLOW], home, cwd, env }), 2)
@@ -49,7 +53,7 @@ describe('an older receipt file', () => {
 })
 
 test('a killed Loop has a receipt in the store', async () => {
-  const run = startHeadless('/pua loop fix --verify "npm test"', { script: [SLOW], files: failing })
+  const run = startHeadless('/pua loop fix --verify "node --test"', { script: [SLOW], files: failing })
   const { stdout } = await headless('/proctor receipt', await kill(run, 1))
   expect(stdout).toStartWith('Verdict: unverified (interrupted')
 })
@@ -60,7 +64,7 @@ test('a receipt file inside the workspace is not there for a check to see, or fo
   Bun.spawnSync(['sh', '-c', `git init -q && git add -A && ${git} commit -qm start`], { cwd })
   await Bun.write(join(cwd, 'receipt.json'), '{"verdict": "verified"}')
   const { code, requests } = await headless(
-    `/pua loop fix --verify 'npm test && test -z "$(git status --porcelain)"'`,
+    `/pua loop fix --verify 'node --test && test -z "$(git status --porcelain)"'`,
     {
       script: [FIX, bash(`git add -A && ${git} commit -qm fix`), 'Done.'],
       env: { PROCTOR_RECEIPT: 'receipt.json' },

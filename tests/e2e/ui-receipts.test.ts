@@ -93,12 +93,14 @@ browserTest(
     await session.command('/pua reset')
     await session.command('/pua off')
     dsh.model.script.push(...Array.from({ length: 55 }, () => read('a.js')), 'Nothing.')
+    // Drawing each of these steps as it comes would take longer than all the rest.
+    await page.goto('about:blank')
     await session.prompt('Wait a while')
     const path = folder(files)
     const { workspaceId } = (await dsh.api('workspace.create', { path })).workspace
     dsh.model.script.push(rewrite('a.js', ''), 'Emptied.')
     await dsh.attach((await dsh.api('session.create', { workspaceId })).sessionId).prompt('Empty it')
-    await page.reload()
+    await page.goto(dsh.entry)
     await button(page, /^PUA:/).waitFor()
 
     const settings = await openSettings(page, 'Proctor')

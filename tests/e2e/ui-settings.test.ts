@@ -44,7 +44,7 @@ test('the channel checks its input, and refuses a foreign origin', async () => {
 browserTest('the Proctor page shows the totals, and saves, discards and refuses defaults', async () => {
   const dsh = await web({ files: failing, script: ['Done.', rewrite('sum.js', FIXED), 'Done.'] })
   const session = await dsh.open()
-  await session.command('/pua loop "Fix the test" --verify "npm test"')
+  await session.command('/pua loop "Fix the test" --verify "node --test"')
   const fresh = await dsh.open()
   const setting = async (key) => (await fresh.command(`/proctor config ${key}`)).text.split('\n')[0]
   const page = await browse(dsh)

@@ -1,7 +1,8 @@
 /** Chromium on DSH's web page. Without a browser its tests are skipped loudly, except in CI, where they fail. */
-import { afterAll, test } from 'bun:test'
+import { test } from 'bun:test'
 import { chromium } from 'playwright-core'
-import { detach, later } from './scratch.ts'
+import { TESTING } from './paths.ts'
+import { afterFile, detach, later } from './scratch.ts'
 
 /** Later releases edit in a `contenteditable`. */
 const composer = (page) => page.locator('textarea, [data-composer-input]').first()
@@ -9,6 +10,35 @@ const composer = (page) => page.locator('textarea, [data-composer-input]').first
 /** The headless shell draws the same pages as the whole browser, for two thirds of the work. */
 const CHROMIUM = process.env.CHROMIUM || Bun.which('chromium-headless-shell') || Bun.which('chromium')
 const MISSING = 'no `chromium-headless-shell` or `chromium` on PATH, and CHROMIUM is not set'
+
+const FLAGS = [
+  // Nothing but loopback resolves, so neither the page nor the browser's own services can reach out.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  '--disable-gpu',
+]
+
+/** With no GPU, drawing DSH's blurs, shadows and endless animations is half of the browser's work. None moves a box. */
+const NO_EFFECTS = `*, ::before, ::after {
+  animation-duration: 0s !important; animation-iteration-count: 1 !important; transition: none !important;
+  backdrop-filter: none !important; box-shadow: none !important; caret-animation: manual !important }`
+
+function addStyles(css) {
+  const sheet = new CSSStyleSheet()
+  sheet.replaceSync(css)
+  document.adoptedStyleSheets.push(sheet)
+}
+
+/** One browser serves all the tests of a file. Each page has its own cookies, storage and cache. */
+let running
+
+async function launch() {
+  if (!CHROMIUM) throw new Error(MISSING)
+  if (running?.isConnected()) return running
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args: FLAGS })
+  afterFile(() => browser.close())
+  running = browser
+  return browser
+}
 
 /** A test that needs the browser. */
 export function browserTest(name, run) {
@@ -20,21 +50,21 @@ export function browserTest(name, run) {
 /**
  * Opens the page of a DSH started by `web()`, and returns Playwright's page once the composer is there.
  * `page.errors` collects uncaught errors, and `page.calls` the names of the plugin's endpoints as they are called.
+ * In a test it is drawn without blurs, shadows and animations, unless it asks for `effects`.
  */
-export async function browse(dsh, { lang = 'en', dark = false, width = 1280, height = 860, scale = 1 } = {}) {
-  if (!CHROMIUM) throw new Error(MISSING)
-  const browser = await chromium.launch({
-    executablePath: CHROMIUM,
-    // Nothing but loopback resolves, so neither the page nor the browser's own services can reach out.
-    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--disable-gpu'],
-  })
-  later(() => browser.close())
+export async function browse(
+  dsh,
+  { lang = 'en', dark = false, width = 1280, height = 860, scale = 1, effects = !TESTING } = {},
+) {
+  const browser = await launch()
   const page = await browser.newPage({
     locale: lang === 'zh' ? 'zh-CN' : 'en-US',
     colorScheme: dark ? 'dark' : 'light',
     viewport: { width, height },
     deviceScaleFactor: scale,
   })
+  later(() => page.context().close())
+  if (!effects) await page.addInitScript(addStyles, NO_EFFECTS)
   page.setDefaultTimeout(45_000)
   page.errors = []
   page.calls = []
@@ -48,12 +78,8 @@ export async function browse(dsh, { lang = 'en', dark = false, width = 1280, hei
 /** Makes something, such as a server and its page, when a test of this file first asks, and keeps it for the others. */
 export function forFile(make) {
   let made
-  let end
-  afterAll(() => end?.(), 60_000)
   return () => {
-    made ??= make().finally(() => {
-      end = detach()
-    })
+    made ??= make().finally(() => afterFile(detach()))
     return made
   }
 }

@@ -1,47 +1,26 @@
 /** The real DSH base bundle inside the test's own process, with the plugin loaded from source. */
-import { join } from 'node:path'
 import { discover } from '../../features/_kit/runtime/discover.ts'
 import * as plugin from '../../host.ts'
-import { startModel } from './model.ts'
-import { PATH, ROOT } from './paths.ts'
-import { folder, later } from './scratch.ts'
+import { baseBundle } from './base-bundle.ts'
+import { folder } from './scratch.ts'
 
-const PINNED = join(ROOT, 'tests/dsh')
-const UNUSED_ROWS = ['hmr', 'session-title-llm', 'session-telemetry-otel', 'llm-pi-ai', 'typert-loader']
-
-let base
-
-/** Imports one of DSH's own packages. */
-export const dshPackage = (name) => import(Bun.resolveSync(`@deepseek-ai/${name}`, PINNED))
+export { dshPackage } from './base-bundle.ts'
 
 /**
- * Boots DSH. `config` is the plugin row's; `features` maps the discovered features to the ones to load; `patches` are
- * more rows for DSH; `wrap` stands between DSH's context and the plugin. Pass `home` and `cwd` again to restart.
+ * Loads the plugin into a DSH. `config` is the plugin row's; `features` maps the discovered features to the ones to load;
+ * `patches` are more rows for DSH; `wrap` stands between DSH's context and the plugin. Pass `home` and `cwd` again to restart.
  */
 export async function boot({
   script = [],
   files,
   config,
   features = (all) => all,
-  patches = [],
+  patches,
   wrap = (ctx) => ctx,
-  home = folder(),
+  home: givenHome,
   cwd = folder(files),
 } = {}) {
-  const model = startModel(script)
-  later(model.stop)
-  Object.assign(process.env, model.env, { DSH_HOME: home, PATH })
-  const { boot: bootDsh, loadOverlayPatches } = await dshPackage('dsh-app-boot')
-  base ??= loadOverlayPatches('dsh', join(PINNED, 'node_modules/@deepseek-ai/dsh-base/cordis.patch.yml'))
-  const off = UNUSED_ROWS.map((id) => ({ id, disabled: true }))
-  const ctx = await bootDsh('dsh', join(PINNED, 'empty.yml'), [...structuredClone(base), ...off, ...patches])
-  let stopped
-  const stop = () => {
-    stopped ??= ctx.fiber.dispose()
-    return stopped
-  }
-  later(stop)
-
+  const { ctx, home, model, stop, beforeReuse, spoil } = await baseBundle({ script, patches, home: givenHome })
   const loaded = features(await discover())
   const printed = []
   let runtime
@@ -52,12 +31,14 @@ export async function boot({
       runtime = await plugin.start(wrap(scope), config, loaded, (line) => printed.push(line))
     },
   })
+  beforeReuse(() => fiber.dispose())
   await fiber
   await ctx.get('loader').await()
   await Bun.sleep(0)
 
   async function adopt(made) {
     const { agent, dispose } = await made
+    beforeReuse(dispose)
     const idle = async () => {
       await agent.whenIdle()
       await runtime.turns.settled()
@@ -96,12 +77,22 @@ export async function boot({
   }
 
   const options = (model) => ({ provider: 'deepseek-official', model })
-  const open = ({ id = `session-${crypto.randomUUID()}`, model = 'deepseek-v4-flash', meta, seed } = {}) =>
-    adopt(ctx.agents.create({ sessionId: id, meta: { cwd, ...meta }, seed, agentOptions: options(model) }))
+  const open = ({ id, model = 'deepseek-v4-flash', meta, seed } = {}) => {
+    // DSH remembers an id, and a later test may choose the same one.
+    if (id) spoil()
+    const sessionId = id ?? `session-${crypto.randomUUID()}`
+    return adopt(ctx.agents.create({ sessionId, meta: { cwd, ...meta }, seed, agentOptions: options(model) }))
+  }
   const resume = (id, model = 'deepseek-v4-flash') =>
     adopt(ctx.agents.resume({ resumeSessionId: id, agentOptions: options(model) }))
   return {
-    ctx,
+    // A test can change anything through this, so no other gets the same DSH.
+    ctx: new Proxy(ctx, {
+      get(target, key) {
+        spoil()
+        return target[key]
+      },
+    }),
     runtime,
     model,
     requests: model.requests,

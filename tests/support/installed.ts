@@ -7,15 +7,13 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
-  rmSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { startModel } from './model.ts'
 import { DSH_BIN, PATH, ROOT, TESTING } from './paths.ts'
-import { folder, later, until } from './scratch.ts'
+import { folder, later, sharedFolder, until } from './scratch.ts'
 import { webClient } from './web-client.ts'
 
 /** Until a scripted model says otherwise, DSH's model and search point at a closed port on loopback. */
@@ -37,24 +35,8 @@ function mustRun(command, options) {
   return stdout.toString()
 }
 
-let shared
 /** The homes that `leanHome` gave out. On any other, and on another release, DSH runs with all its rows. */
 const leanHomes = new Set()
-
-/** The folder that `PROCTOR_TEST_RUN` names, which all workers of a run share, or else one of this process's own. */
-function sharedFolder() {
-  if (process.env.PROCTOR_TEST_RUN) return process.env.PROCTOR_TEST_RUN
-  if (!shared) {
-    shared = mkdtempSync(join(tmpdir(), 'proctor-shared-'))
-    process.once('exit', removeShared)
-  }
-  return shared
-}
-
-export function removeShared() {
-  if (shared) rmSync(shared, { recursive: true, force: true })
-  shared = undefined
-}
 
 /** A shared folder, which `fill` makes for the first to ask. It gets its name, as a link, only when it is whole. */
 function madeOnce(name, fill) {
@@ -69,9 +51,6 @@ function madeOnce(name, fill) {
   }
   return link
 }
-
-/** Lets each `dsh` use the code that earlier ones compiled. */
-const compileCache = () => TESTING && { NODE_COMPILE_CACHE: join(sharedFolder(), 'compiled') }
 
 /** Copies the sources to `target`, where they can be changed and built without touching the checkout. */
 export function copySources(target) {
@@ -97,7 +76,7 @@ export const tarball = () => tarballIn(madeOnce('build', (root) => build(copySou
 export function plugin(home, profile, ...args) {
   return mustRun(['node', DSH_BIN, 'plugin', '--profile', profile, ...args], {
     cwd: home,
-    env: { ...process.env, ...OFFLINE, ...compileCache(), PATH, DSH_HOME: home },
+    env: { ...process.env, ...OFFLINE, PATH, DSH_HOME: home },
   })
 }
 
@@ -157,7 +136,6 @@ function launch(
         ...process.env,
         LANG: 'C.UTF-8',
         ...model.env,
-        ...compileCache(),
         PATH,
         DSH_HOME: home,
         PROCTOR_RECEIPT: receiptFile,
@@ -216,8 +194,8 @@ export async function web(options = {}) {
   function attach(sessionId) {
     const events = () => history(sessionId)
     const lastTurn = async () => (await events()).findLast(({ type }) => type === 'turn/end')?.seq ?? -1
-    const idle = () =>
-      until(async () => !(await api('session.list')).items.find((one) => one.sessionId === sessionId)?.running, 'idle')
+    const isIdle = async () => !(await api('session.list')).items.find((one) => one.sessionId === sessionId)?.running
+    const idle = () => until(isIdle, 'idle')
     const start = async (line) =>
       (await api('commands/execute', { args: { agentId: sessionId, line, images: [] } }))?.result
     return {
@@ -234,7 +212,8 @@ export async function web(options = {}) {
       async prompt(text) {
         const before = await lastTurn()
         await api('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text }] })
-        await until(async () => (await lastTurn()) > before, 'the turn')
+        // The log is costly to fetch, so it is not asked for while the turn runs.
+        await until(async () => (await isIdle()) && (await lastTurn()) > before, 'the turn')
         await idle()
       },
     }

@@ -52,9 +52,8 @@ function describe(body, headers) {
 }
 
 /** Starts the server. `script` stays open to `push`; a function in its place answers every request. */
-export function startModel(script = []) {
-  const requests = []
-  let callIds = 0
+export function startModel(first = []) {
+  let [script, requests, callIds] = [first, [], 0]
 
   async function stepFor(request, headers) {
     if (headers.has('x-deepseek-harness-compact')) return 'A summary of the conversation so far.'
@@ -96,7 +95,7 @@ export function startModel(script = []) {
     },
   })
   const url = `http://127.0.0.1:${server.port}`
-  return {
+  const model = {
     script,
     requests,
     /** Points DSH's model and its web search at this server. */
@@ -107,5 +106,12 @@ export function startModel(script = []) {
       DSH_TELEMETRY_DISABLED: '1',
     },
     stop: () => server.stop(true),
+    isIdle: () => server.pendingRequests === 0,
+    /** The same server with another script, as if it had just started. */
+    anew(next) {
+      ;[script, requests, callIds] = [next, [], 0]
+      return { ...model, script, requests }
+    },
   }
+  return model
 }

@@ -21,10 +21,14 @@ const SHORT_LIVED = [
   '--initial-old-space-size=256',
 ]
 
+/** The snapshot is read and copied in blocks that glibc would hand back at once, to fault the same pages in again. */
+const KEEP_MEMORY = 'glibc.malloc.mmap_threshold=33554432:glibc.malloc.trim_threshold=268435456'
+
 const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`
 
 /** From a snapshot, Node ignores options of its test runner such as `--test-reporter`, so those start it plainly. */
 const wrapper = (binary, flags) => `#!/bin/sh
+export GLIBC_TUNABLES=${KEEP_MEMORY}
 case "$* $NODE_OPTIONS" in *--test-*) exec ${quote(binary)} "$@" ;; esac
 exec ${[binary, ...flags].map(quote).join(' ')} "$@"
 `

@@ -1,7 +1,8 @@
 /** Scratch folders and other things that end with the test. */
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, rmSync, statfsSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { TESTING } from './paths.ts'
 
 const pending = []
 
@@ -20,6 +21,18 @@ export function detach() {
 
 export const cleanUp = () => detach()()
 
+const kept = []
+
+/** Runs `undo` when the test file ends, latest first. Outside the tests, `cleanUp` runs it. */
+export function afterFile(undo) {
+  if (TESTING) kept.push(undo)
+  else later(undo)
+}
+
+export async function cleanUpFile() {
+  for (const undo of kept.splice(0).reverse()) await undo()
+}
+
 export function writeFiles(root, files) {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(root, path)), { recursive: true })
@@ -35,11 +48,44 @@ export function folder(files = {}) {
   return root
 }
 
-/** Resolves to the probe's first truthy value. */
+let shared
+
+/** The folder that `PROCTOR_TEST_RUN` names, which all workers of a run share, or else one of this process's own. */
+export function sharedFolder() {
+  if (process.env.PROCTOR_TEST_RUN) return process.env.PROCTOR_TEST_RUN
+  if (!shared) {
+    shared = mkdtempSync(join(tmpdir(), 'proctor-shared-'))
+    process.once('exit', removeShared)
+  }
+  mkdirSync(shared, { recursive: true })
+  return shared
+}
+
+export function removeShared() {
+  if (shared) rmSync(shared, { recursive: true, force: true })
+}
+
+function hasRoom(path) {
+  try {
+    accessSync(path, constants.W_OK)
+    const { bavail, bsize } = statfsSync(path)
+    return bavail * bsize > 2 ** 30
+  } catch {
+    return false
+  }
+}
+
+/** A new folder for the caller to remove. In a test it is in memory, if there is room, where `fsync` waits for no disk. */
+export const memoryFolder = () =>
+  realpathSync(mkdtempSync(join(TESTING && hasRoom('/dev/shm') ? '/dev/shm' : tmpdir(), 'proctor-')))
+
+/** Resolves to the probe's first truthy value. The longer that takes, the less often it asks. */
 export async function until(probe, what = String(probe), timeoutMs = 45_000) {
-  for (const end = Date.now() + timeoutMs; Date.now() < end; await Bun.sleep(20)) {
+  const started = Date.now()
+  for (let waited = 0; waited < timeoutMs; waited = Date.now() - started) {
     const value = await probe()
     if (value) return value
+    await Bun.sleep(Math.min(10 + waited / 8, 200))
   }
   throw new Error(`timed out waiting for ${what}`)
 }
