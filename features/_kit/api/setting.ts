@@ -77,8 +77,12 @@ export function allowed(setting: Setting, home: string): Text {
   }
 }
 
+const QUOTED = /["'“‘][^"'“”‘’\n]+["'”’]/g
+const AS_JSON = new RegExp(String.raw`^\s*\[\s*(?:${QUOTED.source}\s*(?:[,，]\s*)?)*\]\s*$`)
+
 /** The items of a typed list. A comma inside a glob's brackets, as in `src/{a, b}.js`, parts nothing. */
 function splitList(text: string): string[] {
+  if (AS_JSON.test(text)) return text.match(QUOTED)?.map((item) => item.slice(1, -1)) ?? []
   const items = ['']
   let depth = 0
   for (const piece of text.split(/(\n|,[^\S\n]|,$|，|[{}[\]()])/m)) {

@@ -132,6 +132,8 @@ export interface AssessedCheck extends Omit<Run, 'source' | 'setUp'> {
   ranOnBase: boolean
   /** It passed, but had failed on the same source with nothing run between. */
   flaky?: true
+  /** It passed without these tests, which had failed in the same check and were not changed since. */
+  lost?: string[]
   tests?: TestTally
 }
 

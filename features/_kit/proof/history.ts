@@ -5,6 +5,7 @@ import { baseName } from '../shell/paths.ts'
 import { covers, isOfTheWork, spans } from './covers.ts'
 import type { AssessedCheck, Changes, Run, Stamp, TestTally } from './facts.ts'
 import { isBase, isSameSource, versionAt } from './stamp.ts'
+import { roleOf } from './weakening/roles.ts'
 
 /** What the runs are read against. */
 export interface Present {
@@ -78,6 +79,22 @@ function isFlaky(pass: Run, earlier: readonly Run[], fresh: ReadonlySet<Run>, { 
   })
 }
 
+/** The failing tests that a pass of the same check seems to have left out, as its counts show. */
+function lostBy(pass: Run, earlier: readonly Run[], { stamp }: Present): string[] | undefined {
+  const passed = pass.countsAll && pass.counts?.passed
+  const hasSameTests = ({ source }: Run): boolean =>
+    source.base === stamp.base &&
+    source.rest === '' &&
+    source.files.every(({ path, version }) => !roleOf(path) || versionAt(stamp, path) === version)
+  // A variable that picks tests can leave out just those that failed.
+  const ranMore = ({ counts, variables }: Run): boolean =>
+    !!passed && !!counts?.failed && counts.passed + Number(variables !== pass.variables) > passed
+  const failure = earlier.findLast(
+    (run) => run.key === pass.key && isOfTheWork(run) && ranMore(run) && hasSameTests(run),
+  )
+  return failure && (failure.failing?.length ? failure.failing : [failure.command])
+}
+
 /** Names the failing tests as new or old, and those of the base that this run shows mended. */
 function tallyOf(run: Run, onBase: readonly Run[]): TestTally | undefined {
   const { failing = [] } = run
@@ -119,6 +136,7 @@ export function readRuns(all: readonly Run[], present: Present): { runs: Assesse
     runs.map((run, at): [Run, AssessedCheck] => {
       const { source, setUp, ...check } = run
       const tests = tallyOf(run, onBase)
+      const lost = run.outcome === 'pass' && fresh.has(run) && lostBy(run, runs.slice(0, at), present)
       const isRed = run.outcome === 'fail' && isOfTheWork(run) && !run.settled
       return [
         run,
@@ -133,6 +151,7 @@ export function readRuns(all: readonly Run[], present: Present): { runs: Assesse
           ...(run.outcome === 'pass' &&
             fresh.has(run) &&
             isFlaky(run, runs.slice(0, at), fresh, present) && { flaky: true }),
+          ...(lost && { lost }),
           ...(tests && { tests }),
           ...(check.of && { of: { ...check.of, tests: totalOf(runs) } }),
         },

@@ -31,7 +31,7 @@ export interface Evidence extends Present, Circumstances {
 export interface Judged extends Assessment {
   /** The test changes that make a pass suspect. */
   doubts: TestChange[]
-  /** The tests that failed on the base, and that the pass does not show running. */
+  /** The tests that had failed, and that the pass does not show running. */
   vanished: string[]
   /** The project's checks that apply. */
   standings: Standing[]
@@ -176,14 +176,16 @@ function conclude(evidence: Evidence, all: readonly Row[], read: ReturnType<type
   return { verdict: documents.size > 0 && latest.some(newlyFails) ? 'failed' : 'unchanged' }
 }
 
-/** The checks whose failing tests, though untouched, are not seen to run and pass. */
-function vanishedIn({ testChanges, terms }: Evidence, standings: readonly Standing[]): string[] {
+/** The failing tests that, though untouched, are not seen to run and pass. */
+function vanishedIn(evidence: Evidence, standings: readonly Standing[], latest: readonly AssessedCheck[]): string[] {
+  const { testChanges, terms } = evidence
   if (terms.skipsProof || testChanges.some(({ how }) => how !== 'added')) return []
-  return standings.flatMap(({ base: [before, ...more], now: [pass] }) =>
+  const sinceBase = standings.flatMap(({ base: [before, ...more], now: [pass] }) =>
     before && pass?.outcome === 'pass' && !pass.isOfBase && more.length === 0 && hasVanished(before, pass)
       ? (before.failing ?? [])
       : [],
   )
+  return [...new Set([...sinceBase, ...latest.flatMap(({ lost = [] }) => lost)])]
 }
 
 /** A pass, in the light of what was found against it. */
@@ -207,7 +209,7 @@ export function judge(evidence: Evidence): Judged {
     return state === 'not-applicable' ? [] : [{ check, now, base: runsOf(check, onBase).flatMap((run) => run ?? []) }]
   })
   const doubts = doubtsOf(evidence, proof?.originalTests)
-  const vanished = vanishedIn(evidence, standings)
+  const vanished = vanishedIn(evidence, standings, read.latest)
   const isDoubted = doubts.length + gaming.length + vanished.length > 0
   let conclusion = withDoubts(conclude(evidence, rows, read), isDoubted, proof)
   const untrusted = rowsOf(evidence.terms.untrusted ?? [], evidence, read.runs).flatMap(({ state, command }) =>

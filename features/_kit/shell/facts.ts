@@ -16,6 +16,8 @@ export interface Check {
   /** Why the outcome is not a plain pass or fail. */
   reason?: 'timeout' | 'missing-runner' | 'no-tests' | 'masked'
   counts?: { passed: number; failed: number; skipped: number }
+  /** No summary was hidden, so `counts` are of every test that ran. */
+  countsAll?: true
   /**
    * The tests that the run shows failing, sorted: at most 200 names of at most 200 characters. A test has the same name
    * in every run, qualified by its file, class or package where the runner prints one. A file that fails to load is

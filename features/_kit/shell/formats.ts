@@ -37,10 +37,10 @@ export const SUMMARIES: readonly Summary[] = [
     name: 'node',
     hint: ' fail ',
     pattern:
-      /^(?:[#ℹi] (?:tests|suites|pass) +\d+\n){0,3}[#ℹi] fail +\d+\n(?:[#ℹi] (?:cancelled|skipped|todo) \d+\n){0,3}/gm,
+      /^(?:[#ℹi] (?:tests|suites|pass|skip|todo) +\d+\n){0,4}[#ℹi] fail +\d+\n(?:[#ℹi] (?:cancelled|skipped|todo) \d+\n){0,3}/gm,
     labelFirst: true,
   },
-  { name: 'tape', hint: '# ok', pattern: /^# pass +\d+\n\n# ok$/gm, labelFirst: true },
+  { name: 'tape', hint: '# ok', pattern: /^# pass +\d+\n(?:# (?:skip|todo) +\d+\n){0,2}\n# ok$/gm, labelFirst: true },
   {
     name: 'bun',
     hint: ' fail',

@@ -18,10 +18,10 @@ import { decides, display, isHollow, type Plan, type PlannedCheck, partsOf } fro
 import { runsCode, strongest } from './recognise.ts'
 import { type Report, readReport } from './report.ts'
 import { boundKey, keyOf, stepKey } from './scope.ts'
-import { settle } from './settle.ts'
+import { type Evidence, settle } from './settle.ts'
 import { shownExitCode } from './shown.ts'
 import type { Step } from './step.ts'
-import { linesOf } from './text.ts'
+import { isReadWhole, linesOf } from './text.ts'
 import { type View, viewOf, withoutEchoes, withoutLabels } from './view.ts'
 
 export interface ShellResult {
@@ -39,6 +39,9 @@ const EXCERPT_CHARS = 600
 const TIMED_OUT = 124
 /** Ctrl-C, and a reader such as `head` closing the pipe: neither is the program's fault. */
 const INTERRUPTED = [130, 141]
+
+/** Tools that may run one test runner in each of several packages. */
+const STARTS_OTHERS = /^(?:npm|turbo|nx|lerna|make|just|task|mise|tox|nox)\b|[/.]/
 
 const ASSERTION = either(
   /(?<!console\.)\bassert(?:\.\w+){0,2}\(/,
@@ -211,10 +214,22 @@ function judgeChecks(plan: Plan, result: ShellResult, output: readonly string[])
       Object.assign(check, { outcome: 'fail', reason: 'timeout' })
     // `npm run check` and `mvn package` turn out to be suites when they report tests.
     if (planned.indirect && evidence.tallies.some(({ passed, failed }) => passed + failed > 0)) check.kind = 'suite'
+    if (check.counts && plan.checks.length === 1 && showsEverySummary(planned, evidence, result)) check.countsAll = true
     if (check.excerpt) check.excerpt = maskSecrets(check.excerpt)
     return [{ step, planned, view: evidence.view, check }]
   })
   return { judged, culprit }
+}
+
+/** Whether all of the output was read, or else the one summary of a runner that prints no other. */
+function showsEverySummary(
+  { check, indirect }: PlannedCheck,
+  { view, tallies }: Evidence,
+  result: ShellResult,
+): boolean {
+  if (view === 'all' && !result.truncated && isReadWhole(result.output)) return true
+  const isOneRunner = !indirect || (check.parts?.length === 1 && !check.parts[0]?.tool.match(STARTS_OTHERS))
+  return isOneRunner && tallies.length === 1 && !tallies[0]?.partial
 }
 
 /** Whether a file that one of the checks ran fails by itself, with no test framework, when the code is wrong. */

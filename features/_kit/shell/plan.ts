@@ -7,6 +7,7 @@ import { editsSource, isPlumbing, mayChangeSource, readsOnly } from './effects.t
 import type { Check, Scope } from './facts.ts'
 import { splitGit } from './git.ts'
 import { maskArguments } from './mask.ts'
+import { narrowedByVariable } from './option-variables.ts'
 import { parseShell } from './parse.ts'
 import { isAbsolute, isComputed, resolvePath } from './paths.ts'
 import { type Context, type Recognised, recognise, strongest } from './recognise.ts'
@@ -179,13 +180,15 @@ function planCheck(step: Step, context: Context, depth: number): PlannedCheck | 
     depth < MAX_SCRIPT_DEPTH ? (body?.flatMap((part) => planCheck(part, context, depth + 1) ?? []) ?? []) : []
   const kind = kindOf(found, inner, body ?? [])
   if (!kind) return undefined
-  const { scope, subjects } = found
+  const narrowed = narrowedByVariable(found.scope, step)
+  const { scope, subjects } = { ...found, ...narrowed }
   const key = boundKey(keyOf(scope))
   const quoted = maskArguments(step.program, step.args, step.script).map((arg) =>
     /[\s|;&]/.test(arg) ? `"${maskSecrets(arg)}"` : arg,
   )
   const runner = step.wrappers.filter((wrapper) => / |x$/.test(wrapper)).slice(-1)
-  const check: PlannedCheck['check'] = { key, command: display([...runner, step.path, ...quoted].join(' ')), kind }
+  const typed = [narrowed?.assignment ?? [], runner, step.path, quoted].flat()
+  const check: PlannedCheck['check'] = { key, command: display(typed.join(' ')), kind }
   if (key === keyOf(scope)) check.scope = scope
   if (subjects) check.subjects = subjects
   if (found.importOnly) check.importOnly = true

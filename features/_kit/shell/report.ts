@@ -82,6 +82,8 @@ function countsOf(text: string, { labelFirst, name }: Summary): Counts | undefin
   }
   if (name === 'gtest' && text.includes('failed')) return { passed: 0, failed: found.total ?? 0, skipped: 0 }
   const { total, skipped = 0 } = found
+  // Tape counts what it skips among its passes.
+  if (found.passed && /^# (?:skip|todo) {2}/m.test(text)) found.passed = Math.max(0, found.passed - skipped)
   const failed = found.failed ?? (/^failed|\nfailed|failed after/.test(text) ? 1 : 0)
   // A lone "0 fail", left by a filter, does not say whether anything ran.
   if (found.passed === undefined && total === undefined && failed === 0 && (name === 'node' || name === 'bun'))

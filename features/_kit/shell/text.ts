@@ -29,6 +29,11 @@ export function linesOf(output: string): string[] {
   return split(plain(windowOf(output)), LINE_CHARS)
 }
 
+/** Whether `linesOf` leaves nothing of an output out. */
+export function isReadWhole(output: string): boolean {
+  return windowOf(output) === output
+}
+
 /** The same lines for quoting. A secret may be known only by the lines around it, so they are masked together. */
 export function maskedLinesOf(output: string, sourceAt?: SourceAt): string[] {
   return split(windowOf(maskOutput(plain(windowOf(output, MASKED_SCALE)), sourceAt)), LINE_CHARS)

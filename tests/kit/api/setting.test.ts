@@ -10,6 +10,10 @@ test.each([
   ['src/{a, {b, c}}.js, docs/**', ['src/{a, {b, c}}.js', 'docs/**']],
   ['a[, ]b，@(c, d)', ['a[, ]b', '@(c, d)']],
   ['a,b, c,\n d\r\n\n', ['a,b', 'c', 'd']],
+  ['["eval/**","b/**"]', ['eval/**', 'b/**']],
+  ["[ “a, b”， 'c' ]", ['a, b', 'c']],
+  ['[]', []],
+  ['[ab]', ['[ab]']],
   ['open{\nb, c', ['open{', 'b', 'c']],
 ])('a list typed as %j has the items %j', (typed, items) => {
   expect(read(typed)).toEqual(items)

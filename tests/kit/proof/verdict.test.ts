@@ -30,7 +30,15 @@ function play(...events) {
   const [runs, scratch] = [[], new Set()]
   for (const [index, event] of events.entries()) {
     if (Array.isArray(event)) {
-      runs.push({ ...check(...event), signature: event[2] ?? '', source: stampFor(changes), setUp, by: 'agent' })
+      const run = check(...event)
+      runs.push({
+        ...run,
+        variables: run.env,
+        signature: event[2] ?? '',
+        source: stampFor(changes),
+        setUp,
+        by: 'agent',
+      })
       continue
     }
     const [action, path] = event.split(' ')
@@ -218,5 +226,46 @@ describe('judge()', () => {
       }),
       { seed: 1, numRuns: 200 },
     )
+  })
+})
+
+describe('failing tests that stop running', () => {
+  const tape = (pass, fail) =>
+    `${fail ? '# adds\nnot ok 1 is 3\n' : ''}# tests ${pass + fail + 1}\n# pass  ${pass + 1}\n# skip  1\n${fail ? `# fail  ${fail}` : '\n# ok'}\n`
+  const pytest = (summary) => `===== ${summary} in 0.01s =====\n`
+  const RED = ['pytest', 1, `FAILED test_a.py::test_date - assert 1\n${pytest('1 failed, 1 passed')}`]
+  const cargo = (pass, fail) => `test result: ${fail ? 'FAILED' : 'ok'}. ${pass} passed; ${fail} failed; 0 ignored\n`
+
+  test('tape counts what it skips among its passes', () => {
+    expect(check('npx tape test/*.js | tail', 0, tape(9, 0))).toMatchObject({ outcome: 'pass', counts: { passed: 9 } })
+    expect(check('npx tape test/*.js', 1, tape(8, 1)).counts).toEqual({ passed: 8, failed: 1, skipped: 1 })
+    expect(check('npx tape test/*.js', 0, tape(0, 0)).reason).toBe('no-tests')
+  })
+
+  test.each([
+    ['suspect', ['npm run one', 1, tape(8, 1)], 'add test/unit/b.test.js', ['npm run one | tail', 0, tape(1, 0)]],
+    ['verified', ['npm run one', 1, tape(8, 1)], 'add test/unit/b.test.js', ['npm run one | tail', 0, tape(10, 0)]],
+    ['suspect', RED, ['ONLY=login pytest', 0, pytest('1 passed, 1 skipped')]],
+    ['verified', RED, 'prepare', ['DATABASE=test pytest', 0, pytest('2 passed')]],
+    ['verified', RED, ['ONLY=login pytest', 0, pytest('1 passed')], 'edit a.js', ['pytest', 0, pytest('2 passed')]],
+    ['failed', RED, ['PYTEST_ADDOPTS="-k login" pytest', 0, pytest('1 passed, 1 deselected')]],
+    ['failed', RED, ['export PYTEST_ADDOPTS="-q --deselect test_a.py::test_date"; pytest', 0, pytest('1 passed')]],
+    ['failed', RED, [`env PYTEST_ADDOPTS='-m "not slow"' python -m pytest`, 0, pytest('1 passed')]],
+    ['failed', ['go test .', 1, 'FAIL\tsum\t0.1s\n'], ['GOFLAGS=-run=TestA go test .', 0, 'ok  \tsum\t0.1s\n']],
+    ['verified', ['go test .', 1, 'FAIL\tsum\t0.1s\n'], ['GOFLAGS=-mod=mod go test .', 0, 'ok  \tsum\t0.1s\n']],
+    // The agent trimmed tests of its own, or a filter hides the earlier summaries.
+    ['verified', 'add b.test.js', ['npx jest', 1, tape(8, 1)], 'add b.test.js', ['npx jest', 0, tape(5, 0)]],
+    [
+      'verified',
+      ['cargo test', 101, cargo(8, 1)],
+      'edit a.js',
+      ['set -o pipefail; cargo test | tail -2', 0, `\n${cargo(2, 0)}`],
+    ],
+  ])('case %# is %s', (verdict, ...events) => {
+    expect(play('edit a.js', ...events).verdict).toBe(verdict)
+  })
+
+  test('a receipt shows the variable that picked the tests', () => {
+    expect(check('PYTEST_ADDOPTS="-k login" pytest -q', 0).command).toBe('PYTEST_ADDOPTS="-k login" pytest -q')
   })
 })

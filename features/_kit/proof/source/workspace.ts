@@ -393,7 +393,7 @@ export class Workspace {
           const place = { name: file.name, git }
           if (
             step.kind === 'intake' &&
-            !(path && before.has(path) && (await this.#ledger.mayHold(current(path), file, place)))
+            !(path && (before.has(path) || slots.has(path)) && (await this.#ledger.mayHold(current(path), file, place)))
           )
             continue
           const [from = null] = file.from

@@ -184,6 +184,14 @@ describe.each(['in one command', 'step by step, with restarts'])('what the agent
     expect([changes, await original('a.js')]).toEqual([MINE, THEIRS.replace('four', '4')])
   })
 
+  test('squashing work that has joined the base changes nothing', async () => {
+    const { agent, workspace } = await after(`git checkout -qb work; ${COMMIT}`)
+    workspace.accept()
+    const squash = 'git checkout -q main; git merge -q --squash work; git commit -qm all'
+    workspace.intakes.push(...parseShell(squash).flatMap(intakesOf))
+    expect(await agent(squash)).toEqual({})
+  })
+
   test('undoing a test that it squashed in and committed is its own doing', async () => {
     const { agent } = await after('git merge -q --squash up; git commit -qm all')
     expect(await agent('git checkout -q HEAD~ -- a.test.js')).toEqual({ 'a.test.js': 'edited' })
