@@ -7,10 +7,11 @@ import { tokens } from '../support/tokens.ts'
 const RUN = bash('node --test')
 const END = 'One test still fails.'
 const OTHER = { 'other.test.js': "require('node:test')('ok', () => {})\n" }
+const TWO_FILES = { files: { ...failing, ...OTHER } }
 const times = (count, step) => Array.from({ length: count }, () => step)
 const own = ({ pressure, controls, why }) => ({ pressure, controls, why })
 
-async function turn(steps, { task = 'Fix sum', files = { ...failing, ...OTHER }, pua, features = own } = {}) {
+async function turn(steps, { task = 'Fix sum', files = failing, pua, features = own } = {}) {
   const dsh = await start({ script: [...steps, END], files, config: { pua: { enabled: true, ...pua } }, features })
   await dsh.chat.prompt(task)
   const level = /L\d/.exec((await dsh.chat.command('/pua status')).text)[0]
@@ -54,7 +55,7 @@ describe('the ladder', () => {
     ['unrelated failures', [RUN, bash('nosuchprogram'), bash('git push')], 'L0'],
     ['polling', times(4, bash('sleep 0.01 && sh -c "exit 7" && true')), 'L0'],
   ])('is not fooled by %s', async (_name, steps, level) => {
-    expect((await turn(steps)).level).toBe(level)
+    expect((await turn(steps, TWO_FILES)).level).toBe(level)
   })
 
   test('quotes the error, and clears on a pass of the failing check with one line', async () => {
@@ -99,13 +100,13 @@ describe('says only what happened', () => {
 
   test('names the test that newly fails', async () => {
     const broken = rewrite('other.test.js', "require('node:test')('zebra', () => { throw new Error('no') })\n")
-    const { said } = await turn([RUN, broken, RUN, RUN])
+    const { said } = await turn([RUN, broken, RUN, RUN], TWO_FILES)
     expect(said[2]).toMatch(/has a new failure: .*zebra\n/)
     expect(said[3]).toContain('fails again')
   })
 
   test('quotes the command that passed', async () => {
-    const { said } = await turn([bash('node --test test/sum.test.js'), rewrite('sum.js', FIXED), RUN])
+    const { said } = await turn([bash('node --test test/sum.test.js'), rewrite('sum.js', FIXED), RUN], TWO_FILES)
     expect(said[2]).toContain('`node --test` passes now.')
   })
 

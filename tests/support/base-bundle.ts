@@ -79,9 +79,12 @@ export async function baseBundle({ script, patches = [], home }) {
     isReusable = false
   }
   later(async () => {
-    if (!isReusable || !isAtRest(dsh) || !(await reset(dsh, undos))) return dsh.end()
-    spare.push(dsh)
-    afterFile(endSpares)
+    try {
+      if (isReusable && isAtRest(dsh) && (await reset(dsh, undos))) spare.push(dsh)
+    } finally {
+      if (spare.includes(dsh)) afterFile(endSpares)
+      else await dsh.end()
+    }
   })
   return {
     ctx: dsh.ctx,

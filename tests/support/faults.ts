@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { digest } from '../../features/_kit/base/digest.ts'
 import { fail, missing, openStore, promote } from './lessons.ts'
 import { PATH } from './paths.ts'
-import { folder, later, until } from './scratch.ts'
+import { later, storeFolder, until } from './scratch.ts'
 
 export const EVERYTHING = {
   pua: { enabled: true, integrityGuard: true, subagents: true },
@@ -29,7 +29,7 @@ export function withStore(home, use) {
 }
 
 /** Gives a home a store with one promoted lesson. */
-export function taught(home = folder()) {
+export function taught(home = storeFolder()) {
   withStore(home, (store) =>
     store.transaction((sql) => promote(sql, fail(sql, missing('python'), { times: 5 }), { words: LESSON })),
   )

@@ -8,7 +8,8 @@ export { dshPackage } from './base-bundle.ts'
 
 /**
  * Loads the plugin into a DSH. `config` is the plugin row's; `features` maps the discovered features to the ones to load;
- * `patches` are more rows for DSH; `wrap` stands between DSH's context and the plugin. Pass `home` and `cwd` again to restart.
+ * `patches` are more rows for DSH; `wrap` stands between DSH's context and the plugin. `fillHome` is given the
+ * home before the plugin loads. Pass `home` and `cwd` again to restart.
  */
 export async function boot({
   script = [],
@@ -18,9 +19,11 @@ export async function boot({
   patches,
   wrap = (ctx) => ctx,
   home: givenHome,
+  fillHome,
   cwd = folder(files),
 } = {}) {
   const { ctx, home, model, stop, beforeReuse, spoil } = await baseBundle({ script, patches, home: givenHome })
+  fillHome?.(home)
   const loaded = features(await discover())
   const printed = []
   let runtime

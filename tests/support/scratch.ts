@@ -79,6 +79,13 @@ function hasRoom(path) {
 export const memoryFolder = () =>
   realpathSync(mkdtempSync(join(TESTING && hasRoom('/dev/shm') ? '/dev/shm' : tmpdir(), 'proctor-')))
 
+/** A new folder for a store or a DSH home, in memory if it can be. */
+export function storeFolder() {
+  const root = memoryFolder()
+  later(() => rmSync(root, { recursive: true, force: true }))
+  return root
+}
+
 /** Resolves to the probe's first truthy value. The longer that takes, the less often it asks. */
 export async function until(probe, what = String(probe), timeoutMs = 45_000) {
   const started = Date.now()

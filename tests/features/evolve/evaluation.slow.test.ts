@@ -1,10 +1,10 @@
 /** The error rates of an evaluation, over hundreds of simulated lives of a lesson. */
 import { describe, expect, test } from 'bun:test'
 import { openStore, simulate } from '../../support/lessons.ts'
-import { folder, later } from '../../support/scratch.ts'
+import { later, storeFolder } from '../../support/scratch.ts'
 
 function rates(scenario) {
-  const store = openStore(folder())
+  const store = openStore(storeFolder())
   later(() => store.close())
   return simulate(store, 300, scenario)
 }

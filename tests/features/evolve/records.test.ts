@@ -10,7 +10,7 @@ import { review } from '../../../features/evolve/review.ts'
 import { compare } from '../../../features/evolve/statistics.ts'
 import { race } from '../../support/lesson-writers.ts'
 import { DEFAULTS, fail, fill, live, missing, openStore, promote, randoms } from '../../support/lessons.ts'
-import { folder, later } from '../../support/scratch.ts'
+import { folder, later, storeFolder } from '../../support/scratch.ts'
 import { untranslated } from '../../support/untranslated.ts'
 
 const PYTHON = missing('python')
@@ -19,7 +19,7 @@ const MAKE_FIRST = { remedy: { first: [{ command: 'make' }] }, target: { command
 const ALL = { offset: 0, limit: 1000 }
 
 function newStore() {
-  const store = openStore(folder())
+  const store = openStore(storeFolder())
   later(() => store.close())
   return store
 }
@@ -205,7 +205,7 @@ describe('the records', () => {
   })
 
   test('lose nothing acknowledged to kill -9', async () => {
-    const home = folder()
+    const home = storeFolder()
     for (const killAfter of [5, 40]) {
       const result = await race(home, { count: 1e6, killAfter })
       expect(result).toMatchObject({ lost: 0, intact: true })

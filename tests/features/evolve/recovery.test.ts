@@ -5,7 +5,7 @@ import { planShell } from '../../../features/_kit/shell/plan.ts'
 import { listLessons, listPatterns } from '../../../features/evolve/records.ts'
 import { conclude, learn } from '../../../features/evolve/session.ts'
 import { openStore } from '../../support/lessons.ts'
-import { folder, later } from '../../support/scratch.ts'
+import { folder, later, storeFolder } from '../../support/scratch.ts'
 
 const tally = (pass, fail) => `# tests ${pass + fail}\n# suites 0\n# pass ${pass}\n# fail ${fail}\n# skipped 0`
 const RED = `not ok 1 - adds\nAssertionError: 1 == 2\n${tally(2, 1)}`
@@ -26,7 +26,7 @@ const having = (texts) => ({ texts })
 const END = { isEnd: true }
 
 /** Plays calls to the evolver, where a string is a command that succeeds, and gives the pending proposals' texts. */
-function proposals(calls, lang = 'en', store = openStore(folder())) {
+function proposals(calls, lang = 'en', store = openStore(storeFolder())) {
   later(() => store.close())
   const states = new Map()
   const work = { source: { base: '', changes: new Map(), blind: false } }
@@ -306,7 +306,7 @@ test.each([
   [fails('go test --verbose', GO_USAGE), { kind: 'bad-option', program: 'go', subject: '-verbose' }],
   [passes('npx mocha 2>&1 | tail -2', MOCHA_FRAMES), { kind: 'other', program: 'mocha' }],
 ])('a pattern is of the error, and not of what surrounds it (%#)', (call, cause) => {
-  const store = openStore(folder())
+  const store = openStore(storeFolder())
   proposals([call], 'en', store)
   expect(listPatterns(store, { offset: 0, limit: 9 }).rows.map((row) => row.cause)).toEqual([
     { tool: 'shell', ...cause },
@@ -348,7 +348,7 @@ describe('a lesson from a command', () => {
   test('holds only names between its backticks, whatever was typed', () => {
     const word = fc.oneof(fc.string({ maxLength: 30 }), fc.constantFrom('-x', '--a=b', 'gen', 'A=1', '`', '../a.js'))
     const quoted = (words) => words.map((one) => `'${one.replaceAll("'", '')}'`).join(' ')
-    const store = openStore(folder())
+    const store = openStore(storeFolder())
     const holds = fc.property(fc.constantFrom('make', 'sh a/b.sh', 'npm run'), fc.array(word), (start, words) => {
       for (const lesson of proposals(around(`${start} ${quoted(words)}`), 'en', store))
         expect(lesson).toMatch(/^Run `[\w ./:@+,[\]<>=~'…-]{1,80}` before `node --test`\.$/)

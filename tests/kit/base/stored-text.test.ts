@@ -4,10 +4,10 @@ import { digest } from '../../../features/_kit/base/digest.ts'
 import { putValue, Store } from '../../../features/_kit/base/store.ts'
 import { maskPhrases, maskStored } from '../../../features/_kit/base/stored-text.ts'
 import { masked, ORDINARY, SECRETS, typed } from '../../corpora/secrets.ts'
-import { folder, later } from '../../support/scratch.ts'
+import { later, storeFolder } from '../../support/scratch.ts'
 
 function openStore() {
-  const store = new Store(folder(), () => undefined)
+  const store = new Store(storeFolder(), () => undefined)
   store.define('CREATE TABLE IF NOT EXISTS note (text TEXT)')
   later(() => store.close())
   return store

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'bun:test'
 import { Type } from 'dsh-proctor/kit'
 import { admit } from '../../../features/_kit/runtime/admission.ts'
 import { Runtime } from '../../../features/_kit/runtime/runtime.ts'
-import { folder, later } from '../../support/scratch.ts'
+import { folder, later, storeFolder } from '../../support/scratch.ts'
 
 const TEXT = { en: 'a', zh: 'a' }
 const setting = (key, more) => ({
@@ -29,7 +29,7 @@ const takes = (name) => ({
   },
 })
 
-async function started(files, { config, home = folder(), ms = 5000 } = {}) {
+async function started(files, { config, home = storeFolder(), ms = 5000 } = {}) {
   const builtIn = { router: takes('router') }
   const runtime = new Runtime({ home, print() {} }, builtIn, config)
   later(() => runtime.dispose())

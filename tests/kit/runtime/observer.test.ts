@@ -6,7 +6,7 @@ import { until } from '../../support/scratch.ts'
 
 const QUESTION = 'What should I try next?'
 const EDIT = write('made.js', 'x\n')
-const everything = (script, files) => start({ script, files, config: EVERYTHING, home: taught() })
+const everything = (script, files) => start({ script, files, config: EVERYTHING, fillHome: taught })
 
 async function failedRound(check, flags = '') {
   const dsh = await everything([EDIT, 'Done.'], { 'test.sh': check })

@@ -1,10 +1,10 @@
 import { expect, test } from 'bun:test'
 import { Store } from '../../../features/_kit/base/store.ts'
 import { KEPT_DAYS, pruneSessions, USED_ON } from '../../../features/_kit/runtime/prune.ts'
-import { folder, later } from '../../support/scratch.ts'
+import { later, storeFolder } from '../../support/scratch.ts'
 
 test('a session goes once it has been unused for long, counted for an undated one from when it was first met', () => {
-  const store = new Store(folder(), () => undefined)
+  const store = new Store(storeFolder(), () => undefined)
   later(() => store.close())
   const scopes = () => store.all("SELECT DISTINCT scope FROM kv WHERE scope != 'pruning'").map(({ scope }) => scope)
   for (const scope of ['global', 'session:old', 'session:undated', 'team:old', 'work:old', 'workspace:old'])

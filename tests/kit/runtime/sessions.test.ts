@@ -12,7 +12,8 @@ const LOOP = '/pua loop "Fix the wrong value" --verify "sh test.sh"'
 const RULES = 'A verification Loop is running'
 const QUESTION = 'Which value should I use?'
 
-const everything = (script, options) => start({ script, files: FILES, config: EVERYTHING, home: taught(), ...options })
+const everything = (script, options) =>
+  start({ script, files: FILES, config: EVERYTHING, fillHome: taught, ...options })
 const copies = (request, ...parts) => parts.map((part) => count(request.text, part))
 const delegate = (prompt, run_in_background) => call('subagent', { description: 'Help', prompt, run_in_background })
 const said = (text) => ({
@@ -247,7 +248,7 @@ test('fifty sessions at once keep their own settings, language, Loop and receipt
     await everyone.promise
     return steps.get(sessionId) === 1 ? write(`${sessionId}.js`, '') : 'I could not verify this, because it is late.'
   }
-  const dsh = await boot({ script, config: EVERYTHING, home: taught() })
+  const dsh = await boot({ script, config: EVERYTHING, fillHome: taught })
   const chats = await Promise.all(numbers.map((n) => dsh.open({ id: `own-${n}`, meta: { cwd: folder() } })))
   await Promise.all(
     chats.map(async (chat, n) => {

@@ -8,7 +8,7 @@ import { ROOT } from '../../support/paths.ts'
 import { later, until, writeFiles } from '../../support/scratch.ts'
 
 const HANGS = 'echo $$ > pid.log; exec sleep 60'
-const everything = (script, options) => start({ script, config: EVERYTHING, home: taught(), ...options })
+const everything = (script, options) => start({ script, config: EVERYTHING, fillHome: taught, ...options })
 const stored = ({ home, chat }) =>
   withStore(home, (store) => store.latest('receipt', chat.agent.id, 9)).map(({ data }) => data)
 
