@@ -27,8 +27,7 @@ const refusalAt = (input, text) => sees(input.locator('..').getByRole('alert'), 
 const shared = forFile(async () => {
   const replies = []
   const dsh = await web({ files: failing, script: () => replies.shift() ?? 'Should it add or subtract?' })
-  // A refused field gets the focus only if React draws it before the next frame, which cheap frames make less likely.
-  return { dsh, replies, page: await browse(dsh, { effects: true }) }
+  return { dsh, replies, page: await browse(dsh) }
 })
 
 /** The page on a blank session with nothing set. */

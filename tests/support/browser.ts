@@ -50,12 +50,9 @@ export function browserTest(name, run) {
 /**
  * Opens the page of a DSH started by `web()`, and returns Playwright's page once the composer is there.
  * `page.errors` collects uncaught errors, and `page.calls` the names of the plugin's endpoints as they are called.
- * In a test it is drawn without blurs, shadows and animations, unless it asks for `effects`.
+ * In a test it is drawn without blurs, shadows and animations.
  */
-export async function browse(
-  dsh,
-  { lang = 'en', dark = false, width = 1280, height = 860, scale = 1, effects = !TESTING } = {},
-) {
+export async function browse(dsh, { lang = 'en', dark = false, width = 1280, height = 860, scale = 1 } = {}) {
   const browser = await launch()
   const page = await browser.newPage({
     locale: lang === 'zh' ? 'zh-CN' : 'en-US',
@@ -64,7 +61,7 @@ export async function browse(
     deviceScaleFactor: scale,
   })
   later(() => page.context().close())
-  if (!effects) await page.addInitScript(addStyles, NO_EFFECTS)
+  if (TESTING) await page.addInitScript(addStyles, NO_EFFECTS)
   page.setDefaultTimeout(45_000)
   page.errors = []
   page.calls = []

@@ -33,9 +33,11 @@ export function useFocusHeir<T extends HTMLElement>(): RefObject<T> {
 
 /** Takes the person to the first refused field of a form, once it is drawn. */
 export function showRefused(form: HTMLElement | null): void {
-  requestAnimationFrame(() => {
+  function show(): void {
     const field = form?.querySelector<HTMLElement>('[aria-invalid=true]')
     field?.focus({ preventScroll: true })
     field?.parentElement?.scrollIntoView({ block: 'center' })
-  })
+  }
+  // A frame can come before the task in which React draws the refusal.
+  requestAnimationFrame(() => setTimeout(show))
 }
