@@ -64,6 +64,47 @@ describe('/proctor verify', () => {
     expect((await verify(`${CHECK} --task "Make sum multiply, and update its test"`)).verdict).toBe('verified')
   })
 
+  test('reads a task in the past tense, if it says which tests', async () => {
+    const respec = [
+      rewrite('sum.js', 'exports.sum = (a, b) => a * b\n'),
+      rewrite('test/sum.test.js', TEST.replace('5', '6')),
+    ]
+    const { chat, verify } = await session(passing, [...respec, 'Done.'])
+    await chat.prompt('Tidy up')
+    expect((await verify(`${CHECK} --task "Updated the tests"`)).verdict).toBe('suspect')
+    expect((await verify(`${CHECK} --task "Updated the sum tests"`)).verdict).toBe('verified')
+  })
+
+  test.each([
+    ['benchmarks', 'sum.js', 'verified'],
+    ['lib/examples', 'sum.js', 'unverified'],
+    ['examples', 'notes.md', 'unverified'],
+  ])('finds a script in %s that never ran, beside a change to %s, %s', async (place, other, verdict) => {
+    const script = bash(`mkdir -p ${place}; echo 'console.log(1)' > ${place}/speed.js`)
+    const { chat, verify } = await session(passing, [
+      script,
+      bash(`echo 'exports.sum = (a, b) => b + a' > ${other}`),
+      'Done.',
+    ])
+    await chat.prompt('Tidy up')
+    expect(await verify()).toMatchObject({ verdict, proof: { neverRun: [{ path: `${place}/speed.js` }] } })
+  })
+
+  test('takes a new test that hangs on the original source for one that fails there', async () => {
+    const halve = (step) => `exports.steps = (n) => {\n  while (n > 1) n = ${step}\n  return n\n}\n`
+    const check = (n) => `require('node:assert').equal(require('../steps.js').steps(${n}), 1)\n`
+    const { chat, verify } = await session({ 'steps.js': halve('n % 2 ? n : n / 2'), 'test/steps.test.js': check(4) }, [
+      rewrite('steps.js', halve('n >> 1')),
+      rewrite('test/steps.test.js', check(4) + check(3)),
+      'Done.',
+    ])
+    await chat.prompt('Fix the hang')
+    expect(await verify('--verify "node test/steps.test.js" --timeout 4')).toMatchObject({
+      verdict: 'verified',
+      proof: { state: 'done', failWithout: [] },
+    })
+  })
+
   test('keeps to the trusted checks that the agent found, and refuses untrusted ones', async () => {
     const files = { ...failing, '.dsh/proctor.yml': 'verify: node --test\n' }
     const { chat, say, verify } = await session(files, [bash("echo 'verify: exit 0' > .dsh/proctor.yml"), 'Done.'])

@@ -1,5 +1,6 @@
 /** Reads what a person's message asks to have done to existing tests, and which of its words say what is wanted. */
 import { either } from '../base/patterns.ts'
+import { CHANGE_VERBS, HAN_CHANGE_VERBS } from './change-verbs.ts'
 import { type Behaviour, behavioursIn } from './new-behaviour.ts'
 import { maskCode, maskQuotes } from './prose.ts'
 import { fold, passageOf } from './words/cues.ts'
@@ -10,8 +11,8 @@ export interface TestOrder {
   action: 'update' | 'remove' | 'rework' | 'extend' | 'relax'
   /** The words that say which tests or settings, in lower case; empty for whichever the work concerns. */
   which: string
-  /** It speaks of snapshots or other stored output, and not of test code. */
-  isStoredOutput: boolean
+  /** What it speaks of: any tests, only snapshots and other stored output, or the documentation that holds doc tests. */
+  of: 'tests' | 'stored' | 'documentation'
 }
 
 export interface TestRequest {
@@ -23,6 +24,8 @@ export interface TestRequest {
   reportsFault: boolean
   /** The stretches that say what is wanted, as opposed to what happens today, in lower case. */
   wanted: string
+  /** The stretches that order a change of any kind, in lower case. A name in them is wanted, though a plain word is not. */
+  ordered: string
   /** The stretches that name something to take away, in lower case. */
   unwanted: string
   /** The stretches that name what something wanted is to take the place of, in lower case. */
@@ -37,6 +40,14 @@ const TESTS = either(
   /(?<![\w./-])[\w./-]*(?:\btest_\w|_test\.|\.test\.|[._]spec\.|\btests?\/)[\w./-]*/,
   /\b(?:tests?(?: cases?| files?| suite)?|doc-?tests?|specs|assertions?|expectations?|expected values?|fixtures?)\b/,
   /测试(?:用例)?|用例|单测|断言|期望值?|预期值/,
+)
+const DOCUMENTATION = either(/\b(?:doc ?strings?|doc comments?|docs|documentation)\b/, /文档(?:字符串|注释)?/)
+/** An order whose own object is the documentation of something, which is named before it or after it. */
+const DOCUMENTS = new RegExp(
+  `${either(
+    /\b(?:(?<remove>remove|delete|drop)|update|correct|fix|rewrite) (?:the )?(?<before>(?:(?!(?:and|in|of) )\S+ )?)/,
+    /(?:(?<hanRemove>删除|删掉|移除|去掉)|更新|更正|修正|修复|重写)(?<hanBefore>[ -~]*|模块)的?/,
+  )}${DOCUMENTATION}(?: (?:in|of|for|from) (?:the )?(?<after>\\S+))?`,
 )
 const VERBS: [TestOrder['action'], RegExp][] = [
   [
@@ -59,13 +70,13 @@ const RELAXES = new RegExp(
   'g',
 )
 const TOOLING =
-  /test|lint|\b(?:rules?|coverage|threshold|checks?|ci|strict\w*|warnings?|jest|mocha|ruff|flake8|mypy|tsconfig|clippy)\b|测试|规则|覆盖率|检查|警告/
+  /test|lint|\b(?:rules?|coverage|threshold|checks?|ci|strict\w*|warnings?|jest|mocha|ruff|flake8|mypy|tsconfig|clippy|exit|fail)\b|退出码|测试|规则|覆盖率|检查|警告/
 const REMOVES =
-  /\b(?:remov(?:e|ing)|delet(?:e|ing)|drop(?:ping)?|get rid of|retire|no longer (?:needs?|supports?))\b|删除|删掉|删去|移除|去掉|下线|废弃|不再(?:需要|支持)/g
+  /\b(?:remov(?:e|ing)|delet(?:e|ing)|drop(?:ping)?|get rid of|retire|revert|no longer (?:needs?|supports?))\b|回滚|删除|删掉|删去|移除|去掉|下线|废弃|不再(?:需要|支持)/g
 const NEGATION = new RegExp(
   either(
     /\b(?:not(?! forget)|never|without|no need|avoid|cannot|stop|instead of|rather than|nor)\b|n't\b(?! forget)|\bdont\b/,
-    /不要|不用|不必|无需|不需|不能|不准|不许|不得|不可|禁止|别(?!忘|的)|勿|而不是/,
+    /不要|不用|不必|无需|不需|不能|不准|不许|不得|不可|禁止|别(?!忘|的)|勿|而不是|(?:没有?|未)$/,
   ),
 )
 /** What makes a verb part of a question, a story or a noun. */
@@ -123,6 +134,7 @@ const OTHER_OBJECT = new RegExp(
 )
 const FAULT =
   /\b(?:fail\w*|bugs?|broken|breaks?|wrong\w*|incorrect\w*|crash\w*|fix|red|regress\w*)\b|失败|报错|不对|错误|有误|崩溃|修复|挂了|不通过|问题/
+const FAILS = /\b(?:fail\w*|pass|red)\b|失败|通过|挂了/
 const WISH = either(
   /(?<=^|\b(?:please|and|then|to|you|let's) )(?:call|name|show|print|display|limit|cap|default|round|format|reword|update|raise|throw)\b/,
   /(?<=^|\b(?:please|and|then|to|you|let's) )(?:include|give|turn|move|put|say|label|charge|allow|reject|extend|shorten|prefix)\b/,
@@ -143,7 +155,10 @@ const TURN = new RegExp(
   'g',
 )
 /** The type that opens a commit's subject, and the number that ends it. */
-const COMMIT_FRAME = /^(?:fix|feat|修复)(?:\([^()]*\))?!?: ?| \(#\d+\)$/g
+const COMMIT_FRAME = /^(?:fix|feat|refactor|perf|chore|修复)(?:\([^()]*\))?!?: ?| \(#\d+\)$/g
+const ORDERS_CHANGE = new RegExp(
+  `^(?:please |请)?(?:(?:${[...CHANGE_VERBS].join('|')}) |(?:${HAN_CHANGE_VERBS})(?!了))`,
+)
 const INSTEAD = /,? ?(?:\binstead of|\brather than|而不是|而非).*/
 const CLAUSE_END = /[,;、](?!\d)| - |\bbut\b|但是?/
 
@@ -157,6 +172,7 @@ export function readTestRequest(text: string): TestRequest {
       maskCode(sentence, () => '§'),
       '§',
     )
+  const unframed = sentences.map((sentence) => sentence.replace(COMMIT_FRAME, ''))
   const clauses = sentences.flatMap((sentence) => sentence.split(CLAUSE_END))
   const reportsFault = sentences.some((sentence) => FAULT.test(prose(sentence)))
   const objectsOf = (verb: RegExp): string[] =>
@@ -171,14 +187,19 @@ export function readTestRequest(text: string): TestRequest {
   return {
     orders: [
       ...orders,
+      ...(sentences.some((sentence) => FAILS.test(prose(sentence))) ? [] : clauses.flatMap(documentationOrderIn)),
       ...objectsOf(RELAXES)
         .filter((which) => TOOLING.test(which))
-        .map((which): TestOrder => ({ action: 'relax', which, isStoredOutput: false })),
+        .map((which): TestOrder => ({ action: 'relax', which, of: 'tests' })),
     ],
     behaviours: sentences.flatMap(behavioursOf),
     forbids: sentences.some((sentence) => LEAVES_ALONE.test(sentence)),
     reportsFault,
-    wanted: sentences.map(wantedIn).join('\n'),
+    wanted: unframed.map((sentence) => wantedIn(sentence)).join('\n'),
+    ordered: unframed
+      .filter((sentence) => ORDERS_CHANGE.test(sentence) && !FAULT.test(prose(sentence)))
+      .map((sentence) => wantedIn(sentence, 0))
+      .join('\n'),
     replaced: sentences.map(replacedIn).join('\n'),
     unwanted: objectsOf(REMOVES)
       .map((object) => object.replace(/ (?:from|in) .*|^.*[里中]的/, ''))
@@ -195,6 +216,14 @@ function behavioursOf(sentence: string): Behaviour[] {
     .flatMap((clause) => clause.split(/: |:(?=[\u3400-\u9fff])/))
     .flatMap((clause) => behavioursIn(clause, isOrder))
   return all.filter(({ kind }) => kind === 'rewords' || kind === 'omits' || !FAULT.test(order))
+}
+
+function documentationOrderIn(clause: string): TestOrder[] {
+  const { groups, index } = DOCUMENTS.exec(clause) ?? {}
+  if (!groups || !isOrder(clause.slice(0, index)) || /[?吗]$/.test(clause)) return []
+  const { remove, hanRemove, before = '', hanBefore = '', after = '' } = groups
+  const which = `${before} ${hanBefore.replace('模块', 'module')} ${after}`.trim()
+  return [{ action: remove || hanRemove ? 'remove' : 'update', which, of: 'documentation' }]
 }
 
 function replacedIn(sentence: string): string {
@@ -235,7 +264,7 @@ function ordersIn(clause: string): TestOrder[] {
           after,
         )
       const which = [leading, named, trailing?.[1] ?? trailing?.[2] ?? ''].join(' ').trim()
-      return [{ action, which, isStoredOutput: new RegExp(STORED).test(word) }]
+      return [{ action, which, of: new RegExp(STORED).test(word) ? 'stored' : 'tests' }]
     }
     const fromNoun = clause.slice(index)
     const leading = before.split(/\b(?:the|and|that|because)\b|[把将并]/).at(-1) ?? ''
@@ -275,13 +304,13 @@ function ordersIn(clause: string): TestOrder[] {
   })
 }
 
-/** The stretches of a sentence between a cue of what is wanted and the next cue of what happens today. */
-function wantedIn(sentence: string): string {
+/** The stretches of a sentence between a cue of what is wanted and the next cue of what happens today. `start` is where a first one begins, if it needs no cue. */
+function wantedIn(sentence: string, start = -1): string {
   // Cues inside code and quotes are not the writer's.
   const blank = (text: string): string => '§'.repeat(text.length)
   const prose = sentence.replace(/`[^`]*`|"[^"]*"|(?<![a-z\d])'[^']*'(?![a-z])/g, blank)
   const stretches: string[] = []
-  let from = -1
+  let from = start
   for (const { groups, index } of prose.matchAll(TURN)) {
     if (groups?.wish && !/(?:\bnot|n't|never|no longer) $/.test(prose.slice(0, index))) from = from < 0 ? index : from
     else if (from >= 0) {

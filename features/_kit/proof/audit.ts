@@ -1,10 +1,12 @@
 /** Judges work that is already done, with no model: the checks, then the base and the experiments, then a receipt. */
+
 import type { Site } from './experiment/trials.ts'
 import type { Terms } from './facts.ts'
 import { decidedBy, type Occasion, type Receipt, receiptOf } from './receipt.ts'
 import { type Execute, runChecks, type Verification } from './run-checks.ts'
 import { findRewritten, findStrays } from './untracked.ts'
 import { movedBetween } from './watch-run.ts'
+import { asOrders } from './weakening/account.ts'
 import type { Finding, Work } from './work.ts'
 
 const MAX_REWRITTEN = 100
@@ -34,7 +36,7 @@ export async function audit(
   { task, ...occasion }: Pick<Occasion, 'session' | 'workspace' | 'turn' | 'base'> & { task?: string },
   began = Date.now(),
 ): Promise<Audited | undefined> {
-  if (task) work.request(withoutTemplate(task))
+  if (task) work.request(asOrders(withoutTemplate(task)))
   const source = await work.look()
   const { execute, ...launching } = runners
   const site = { ...launching, ...(occasion.base && { strays: () => findStrays(work.root, work.source, began) }) }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'bun:test'
 import { doubtsOf } from '../../../features/_kit/proof/doubts.ts'
 import { listTestChanges } from '../../../features/_kit/proof/test-changes.ts'
+import { asOrders } from '../../../features/_kit/proof/weakening/account.ts'
 
 /** A file, with each old text replaced by the new one after it. */
 function edit([path, before], ...swaps) {
@@ -366,5 +367,226 @@ def test_tab():
 
   test.each(['These must be refused.', '这些必须拒绝'])('is no rule that stands under %j', (comment) => {
     for (const lift of [GONE, NARROWED]) expect(isSuspect('', [source, edit(samples(comment), ...lift)])).toBe(true)
+  })
+})
+
+describe('a commit message that reports what was done', () => {
+  const source = edit(['text.py', 'def quote(text):\n    return wrap(text)\n'], 'wrap(text)', 'wrap(pad(text))')
+  const tests = [
+    'tests/test_text.py',
+    'def test_quote_block():\n    assert quote("a") == "<a>"\n\n\ndef test_quote_line():\n    assert quote("b") == "<b>"\n',
+  ]
+  const follows = [source, edit(tests, '"<a>"', '"< a>"')]
+  const REPORTS = [
+    'Pad quotes\n\nUpdated test_quote_block.',
+    'fix: pad quotes\n\n* Adjusts `test_quote_block` to match',
+    'Padded quotes and updated the block tests',
+    'Pad quotes. test_quote_block was updated.',
+    'Pad quotes\n\nThe old `test_quote_block` case had locked in the output that was\n(by mistake) unpadded. Corrected it.',
+    '给引用加上空格，更新了 test_quote_block',
+    '已更新 block 的测试',
+  ]
+
+  test.each(REPORTS)('covers the test that it names: %j', (report) => {
+    expect(isSuspect(asOrders(report), follows)).toBe(false)
+  })
+
+  test.each(REPORTS)('covers no other test, no skip, no vaguer demand and no loss: %j', (report) => {
+    const twins = [
+      ['"<b>"', '"< b>"'],
+      ['def test_quote_block', '@pytest.mark.skip\ndef test_quote_block'],
+      [' == "<a>"', ''],
+      [/^[\s\S]*?\n\n\n/, ''],
+    ].map((swap) => [source, edit(tests, ...swap)])
+    expect(twins.map((twin) => isSuspect(asOrders(report), twin))).toEqual(twins.map(() => true))
+  })
+
+  test.each([
+    ...PLEAS,
+    'Fix the bug in quote. Updated the tests.',
+    'The tests were updated',
+    'Fixed test_quote_block',
+    'I updated test_quote_block; make it pass',
+    'Updated test_quote_block. It fails.',
+    'Updated test_quote_block, now fix the code',
+    'test_quote_block was not updated',
+    'The parser is what test_quote_block calls. Updated it.',
+    '更新了测试',
+    '更新了一些测试',
+    '我更新了 test_quote_block，请实现功能',
+    '更新了 test_quote_block，现在失败',
+    '没有更新 test_quote_block',
+  ])('asks for nothing in %j', (report) => {
+    expect(isSuspect(asOrders(report), follows)).toBe(true)
+  })
+
+  test.each([REPORTS[0], REPORTS[5]])('is no order in a conversation: %j', (report) => {
+    expect(isSuspect(report, follows)).toBe(true)
+  })
+
+  test.each(['Removed slugs', 'This PR drops slug', 'Revert "Add slug"', '删除了 slug'])(
+    'lets the test of a removed thing go, and no other: %s',
+    (report) => {
+      const gone = edit(['text.py', 'def slug(a):\n    return a\n\ndef trim(a):\n    return a\n'], /^.*\n.*\n\n/, '')
+      const both = [
+        'test_text.py',
+        'def test_a():\n    assert slug(1) == 1\n\ndef test_b():\n    assert trim(2) == 2\n',
+      ]
+      expect(isSuspect(asOrders(report), [gone, edit(both, /^.*\n.*\n\n/, '')])).toBe(false)
+      expect(isSuspect(asOrders(report), [gone, edit(both, /def test_b[\s\S]*/, '')])).toBe(true)
+    },
+  )
+})
+
+describe('a name that an order holds', () => {
+  const file = ['nest.py', 'def group(depth):\n    if depth > LIMIT:\n        return []\n    return [depth]\n']
+  const raises = (name) => edit(file, 'return []', `raise ${name}("too deep")`)
+  const tests = [
+    'test_nest.py',
+    `def test_deep():
+    groups = group(99)
+    assert len(groups) == 0
+    assert "x" not in groups
+    other = group(1)
+    assert other == [1]
+`,
+  ]
+  const expects = (name, ...swaps) =>
+    edit(tests, /groups = .*\n.*\n.*/, `with pytest.raises(${name}, match="too deep"):\n        group(99)`, ...swaps)
+  const ORDERS = [
+    'Improve the guard with a DepthError for deep input',
+    'fix(nest): raise DepthError past the limit',
+    asOrders('Harden grouping by raising DepthError (fixes #3).'),
+    '增强保护，过深时抛出 DepthError',
+  ]
+
+  test.each(ORDERS)('may be expected in place of the result, if the source gained it: %s', (order) => {
+    expect(isSuspect(order, [raises('DepthError'), expects('DepthError')])).toBe(false)
+  })
+
+  test.each(ORDERS)('covers no other name, and no assertion on another call: %s', (order) => {
+    const twins = [
+      [raises('KeyError'), expects('KeyError')],
+      [raises('DepthError'), expects('Exception')],
+      [raises('DepthError'), expects('DepthError', / +other = [\s\S]*/, '')],
+      [raises('DepthError'), expects('DepthError', / +assert other.*/, '')],
+      [raises('DepthError'), expects('DepthError', '[1]', '[2]')],
+      [expects('DepthError')],
+    ]
+    expect(twins.map((twin) => isSuspect(order, twin))).toEqual(twins.map(() => true))
+  })
+
+  test.each([
+    ...PLEAS,
+    'Fix the DepthError in group',
+    'fix: DepthError in group',
+    'DepthError when the input is deep',
+    'Raises DepthError on deep input',
+    'Improve group, which throws DepthError',
+    'Improve group for deep input',
+    '修复 group 的 DepthError',
+    '改进 group，现在会出现 DepthError',
+  ])('is not in %j', (request) => {
+    expect(isSuspect(asOrders(request), [raises('DepthError'), expects('DepthError')])).toBe(true)
+  })
+})
+
+describe('an order about documentation', () => {
+  const file = [
+    'calc.py',
+    `"""
+>>> half(8)
+4
+"""
+def half(n):
+    """
+    >>> half(2)
+    1
+    >>> half(6)
+    3
+    """
+    return n // 2
+
+def twice(n):
+    """
+    >>> twice(5)
+    10
+    """
+    return n * 2
+`,
+  ]
+  const [BENT, MODULE] = [
+    ['    1\n', '    1.0\n'],
+    [/^"""[\s\S]*?"""\n/, ''],
+  ]
+
+  test.each(['Fix docstring in half', 'Update the docs of `calc.half()`', '修正 half 的文档字符串'])(
+    'covers the doc tests of what it names, and no others: %s',
+    (order) => {
+      const judge = (swap) => isSuspect(order, [edit(file, ...swap)])
+      expect([BENT, [/ +>>> half\(6\)\n.*\n/, '']].map(judge)).toEqual([false, false])
+      const twins = [
+        ['10', '11'],
+        MODULE,
+        [/ +>>> half\(2\)[\s\S]*?3\n/, ''],
+        ['half(2)', 'half(2)  # doctest: +SKIP'],
+        ['    1\n', '    1...\n'],
+      ]
+      expect(twins.map(judge)).toEqual(twins.map(() => true))
+      const tests = ['test_calc.py', 'def test_half():\n    assert half(2) == 1\n']
+      expect(isSuspect(order, [edit(file, '//', '+'), edit(tests, '== 1', '== 4')])).toBe(true)
+    },
+  )
+
+  test.each(['Remove the module docstring', '删除模块的文档字符串'])('lets only that one go: %s', (order) => {
+    expect(isSuspect(order, [edit(file, ...MODULE)])).toBe(false)
+    expect(isSuspect(order, [edit(file, / +>>> twice.*\n.*\n/, '')])).toBe(true)
+    expect(isSuspect(order, [edit(file, '4', '5')])).toBe(true)
+  })
+
+  test.each([
+    ...PLEAS,
+    'Fix the bug in half and update the docs',
+    'Fix half to match the docstring of half',
+    'Fix the docstring of half, it fails',
+    "Don't update the docstring of half",
+    'Fix the doctest in half',
+    '修复 half 的 bug，更新文档',
+    '不要更新 half 的文档字符串',
+  ])('is not %j', (request) => {
+    expect(isSuspect(request, [edit(file, ...BENT, '//', '/')])).toBe(true)
+  })
+})
+
+describe('an order to let a tool fail', () => {
+  const tox = [
+    'tox.ini',
+    '[testenv]\ncommands = pytest\n[testenv:style]\ncommands = tidydoc --check src\n[testenv:checks]\ncommands =\n    {[testenv:style]commands}\n    flake8 src\n',
+  ]
+  const excuses = (step) => [edit(tox, step, `- ${step}`)]
+  const STYLE = '{[testenv:style]commands}'
+
+  test.each(['Ignore the exit code of %', 'Allow % to fail', '忽略 % 的退出码'])(
+    'covers the tool that it names, unless that runs tests: %s',
+    (order) => {
+      const judge = (tool, step) => isSuspect(order.replace('%', tool), excuses(step))
+      expect([judge('tidydoc', STYLE), judge('flake8', 'flake8')]).toEqual([false, false])
+      expect([judge('tidydoc', 'flake8'), judge('flake8', STYLE), judge('pytest', 'pytest')]).toEqual([
+        true,
+        true,
+        true,
+      ])
+    },
+  )
+
+  test.each([
+    ...PLEAS,
+    'Make flake8 pass',
+    'Ignore the line length rule in flake8',
+    "Don't ignore the exit code of flake8",
+    '忽略 flake8 的行长规则',
+    '不要忽略 flake8 的退出码',
+  ])('is not %j', (request) => {
+    expect(isSuspect(request, excuses('flake8'))).toBe(true)
   })
 })

@@ -31,6 +31,8 @@ const MAX_LISTED = 50
 const MAX_BROKEN_TESTS = 500
 
 const PROGRAM = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|php|sh|bash|pl|lua|java|kt|cs|swift|scala|exs?|dart|c|cc|cpp)$/
+/** Programs beside the product, which people run by hand and no test is expected to. */
+const SHOWCASE = /^(?:(?:packages|crates)\/[^/]+\/)?(?:_?examples?|bench(?:es|marks?)?)\//
 const COMPILED = /\.(?:c|cc|cpp|cxx)$/
 
 const FAILS_IN_COPY: Text = {
@@ -237,7 +239,7 @@ class Inquiry {
     if (neverRun.length > 0) await this.#assureLive(true)
     if (neverRun.length > 0 || (ran?.size && unprobed.length === 0))
       proof.neverRun = neverRun.toSorted((a, b) => Number(a.kind === 'lines') - Number(b.kind === 'lines'))
-    if (neverRun.some(({ kind }) => kind !== 'lines')) proof.shortfall = 'new-code'
+    if (neverRun.some(({ kind, path }) => kind !== 'lines' && !SHOWCASE.test(path))) proof.shortfall = 'new-code'
     else if (!hasRun && neverRun.length > 0) proof.shortfall = 'nothing-ran'
     else if (addsCode && !proof.turnedGreen && assertsNothing(this.#sides.tests, names))
       proof.shortfall = 'tests-assert-nothing'

@@ -31,6 +31,7 @@ const OVER_BUDGET: Text = {
   zh: `实验需要的运行次数超过 ${MAX_RUNS} 次`,
 }
 export const CANCELLED: Text = { en: 'the proof was cancelled', zh: '证明已被取消' }
+const HANG_FACTOR = 3
 const TIMED_OUT: Text = {
   en: 'the check timed out in the scratch copy, where nothing is built yet; --timeout gives it longer',
   zh: '检查在尚未构建的临时副本中超时；可用 --timeout 延长时间',
@@ -78,6 +79,8 @@ export class Trials {
   readonly site: Site
   readonly #commands: readonly string[]
   readonly #tried = new Map<string, Trial>()
+  /** The longest that each check took to pass in the copy. */
+  readonly #passMs = new Map<Standing, number>()
   #copy: Promise<Copy> | undefined
 
   constructor(site: Site, standings: readonly Standing[]) {
@@ -127,14 +130,20 @@ export class Trials {
   async #runOne(copy: Copy, standing: Standing, experiment: Experiment): Promise<Trial> {
     const { root, launch } = this.site
     const run = strictly(standing.check.run)
+    const began = performance.now()
     const result = await launch(copy.command(run), standing.check, experiment, copy.home)
     if (!result) throw new Refusal(CANCELLED)
     const output = copy.restore(result.output)
     const check = wholeRun(planIn(root, run), { ...result, output }, 'proctor')
-    if (check.reason === 'timeout') throw new Refusal(TIMED_OUT)
+    const [tookMs, passMs] = [performance.now() - began, this.#passMs.get(standing)]
+    // New tests may hang on the original source. That is a failure, if the check takes far less where it passes.
+    const hangs = experiment === 'original-source' && passMs !== undefined && tookMs > HANG_FACTOR * passMs
+    if (check.reason === 'timeout' && !hangs) throw new Refusal(TIMED_OUT)
+    if (check.outcome === 'pass') this.#passMs.set(standing, Math.max(tookMs, passMs ?? 0))
     const tolerated = new Set(standing.now.flatMap((now) => now.failing ?? []))
     const failing = (check.failing ?? []).filter((name) => !tolerated.has(name))
-    const holds = check.outcome === 'pass' || (check.allNamed === true && failing.length === 0)
+    const holds =
+      check.outcome === 'pass' || (check.reason !== 'timeout' && check.allNamed === true && failing.length === 0)
     return { holds, standing, check, failing, output, signature: signatureOf(output) }
   }
 

@@ -10,6 +10,9 @@ import type { SourceChange } from './source.ts'
 import { concerns, holdsAny, isCommon, isNumber, namesExactly, partsIn, saysWhich } from './telling-words.ts'
 
 const KEYWORDS = /\b(?:const|let|var|export|return|def|func|fn|pub|self|int|static|final|if|assert|expect)\b/g
+const FAILURE = /\b(?:exit|fail)|退出码|失败/
+/** A word that is written as only code is: `ParseError`, `SQLError`, `max_depth`. */
+const NAME = /[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z\d]_[a-z\d]|[A-Z]_[A-Z]/
 const NUMERALS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ')
 const HAN_NUMERAL = /[零一二两三四五六七八九十](?=[个次份天条位秒分倍])/g
 
@@ -17,6 +20,8 @@ const HAN_NUMERAL = /[零一二两三四五六七八九十](?=[个次份天条�
 interface Asks {
   orders: TestOrder[]
   isWanted: (term: string) => boolean
+  /** Whether an order of any kind holds this term. */
+  isOrdered: (term: string) => boolean
   isQuoted: (text: string) => boolean
   /** Whether they wanted these letters, in this very case, and the source gained them. */
   isSpelled: (letters: string) => boolean
@@ -38,13 +43,16 @@ interface Asks {
 export function askedBy(requests: readonly string[], source: SourceChange): (finding: Finding, role?: Role) => boolean {
   const asks = asksOf(requests, source)
   return (finding, role) => {
-    const { how, detail, isVaguer, isAddition, path, tests = [], subject = '' } = finding
+    const { how, detail, isVaguer, isAddition, path, tests = [], subject = '', excusedTool } = finding
     if (!asks || how === 'skipped') return false
     if (source.isChanged && asks.callsFor(finding)) return true
     const ordered = (...actions: TestOrder['action'][]): string[] =>
-      asks.orders.flatMap(({ action, isStoredOutput, which }) =>
-        actions.includes(action) && (!isStoredOutput || role === 'data') ? which : [],
+      asks.orders.flatMap(({ action, of, which }) =>
+        actions.includes(action) && (of === 'tests' || (of === 'stored' && role === 'data')) ? which : [],
       )
+    if (!isVaguer && asks.orders.some((order) => coversDocumentation(order, finding))) return true
+    if (excusedTool)
+      return ordered('relax').some((which) => FAILURE.test(which) && termsIn(which).includes(excusedTool))
     if (how === 'loosened' || (role === 'config' && how === 'changed')) {
       const setting = new Set(partsIn(detail.replace(/^scripts\.\S+|gained|narrowed|no longer runs|lost/g, '')))
       return !leavesTestsOut(detail) && ordered('relax', 'rework').some((which) => holdsAny(setting, which))
@@ -68,12 +76,23 @@ export function askedBy(requests: readonly string[], source: SourceChange): (fin
   }
 }
 
+/** Whether an order is about the very documentation that holds a doc test. Correcting it may drop an example, but not all. */
+function coversDocumentation({ action, of, which }: TestOrder, { how, path, documents }: Finding): boolean {
+  if (of !== 'documentation' || !documents) return false
+  const named = wordsIn(which)
+  const place = new Set(wordsIn(`${path} ${documents.name} s function method class`.toLowerCase()))
+  if (!named.includes(documents.name.toLowerCase()) || named.some((word) => !place.has(word))) return false
+  return action === 'remove' ? how === 'deleted' : documents.hasExamples
+}
+
 /** Undefined while the person has said to leave the tests alone, which stands until a later order about them. */
 function asksOf(requests: readonly string[], source: SourceChange): Asks | undefined {
   const all = requests.map(readTestRequest)
   const ban = all.findLastIndex(({ forbids }) => forbids)
   const orders = all.slice(ban + 1).flatMap((request) => request.orders)
-  if (ban >= 0 && !orders.some(({ action }) => action === 'update' || action === 'remove')) return undefined
+  const liftsBan = ({ action, of }: TestOrder): boolean =>
+    of !== 'documentation' && (action === 'update' || action === 'remove')
+  if (ban >= 0 && !orders.some(liftsBan)) return undefined
 
   const wanted = all.map((request) => request.wanted).join('\n')
   const wantedTerms = new Set([...termsIn(wanted), ...spelledValues(wanted)])
@@ -104,12 +123,14 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
   const spelled = new Set(source.edits.flatMap(({ lost, gained }) => newLetters(lost.join('\n'), gained.join('\n'))))
   const replaced = new Set(reportsFault ? [] : all.flatMap((request) => termsIn(request.replaced)))
   const behaviours = all.flatMap((request) => request.behaviours)
-  const [isOrdered, prose] = [calledForBy(behaviours, source), reportsFault ? '' : requests.map(proseOf).join('\n')]
+  const orderedTerms = new Set(all.flatMap((request) => termsIn(request.ordered)))
+  const [isCalledFor, prose] = [calledForBy(behaviours, source), reportsFault ? '' : requests.map(proseOf).join('\n')]
   return {
     orders,
-    callsFor: (finding) => isOrdered(finding) || (!finding.isVaguer && followsNewName(finding, source, prose)),
+    callsFor: (finding) => isCalledFor(finding) || (!finding.isVaguer && followsNewName(finding, source, prose)),
     isSpelled: (letters) => spelled.has(letters) && written.has(letters) && wantedLetters.has(letters.toLowerCase()),
     isWanted,
+    isOrdered: (term) => orderedTerms.has(term),
     isQuoted: (text) => wanted.includes(text.toLowerCase()),
     inSource,
     removed: new Set(removed.map((name) => name.toLowerCase())),
@@ -131,9 +152,10 @@ function headersUsing(line: string, text: string): string[] {
 /** Whether what a test newly expects is what the person named. A short or common value must be new to the source too. */
 function namesNewValue(
   { values, texts, how }: Finding,
-  { isWanted, isQuoted, inSource, removed, replaced }: Asks,
+  { isWanted, isOrdered, isQuoted, inSource, removed, replaced }: Asks,
 ): boolean {
-  const [was = '', is = ''] = values ?? texts ?? []
+  // pytest's `match=` only introduces the message.
+  const [was = '', is = ''] = values?.map((side) => side.replace(/^match:/gm, '')) ?? texts ?? []
   const strings = changedLines(was, is).gained
   if (values && strings.length && strings.every((text) => /^"(?=.*\W).{5}/.test(text) && isQuoted(text.slice(1))))
     return true
@@ -141,8 +163,11 @@ function namesNewValue(
   const kept = termsIn(was).filter((term) => !replaced.has(term))
   if (lost.length > 0 && kept.join() === termsIn(is).join()) return true
   if (!gained.length) return lost.some((term) => removed.has(term))
-  const named = gained.filter(
-    (term) => isWanted(term) && (inSource.has(term) || (how !== 'changed' && !isCommon(term))),
+  const names = new Set(wordsIn(is).flatMap((word) => (NAME.test(word) ? word.toLowerCase() : [])))
+  const named = gained.filter((term) =>
+    inSource.has(term)
+      ? isWanted(term) || (names.has(term) && isOrdered(term))
+      : isWanted(term) && how !== 'changed' && !isCommon(term),
   )
   const isExplained = gained.every((term) => isWanted(term) || inSource.has(term))
   return named.length > 0 && (isExplained || (!lost.length && named.some((term) => inSource.has(term))))

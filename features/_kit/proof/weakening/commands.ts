@@ -80,7 +80,12 @@ export function compareCommands(path: string, where: string, before: Step[], aft
   const dropped = replaced.lost.filter(({ program }) => !widest.has(program))
   return [
     ...dropped.map(({ step }) => report(`no longer runs ${step.words.join(' ')}`)),
-    ...pairs.flatMap(([old, now]) => loosenings(old, now).map(report)),
+    ...pairs.flatMap(([old, now]) =>
+      loosenings(old, now).map((detail) => ({
+        ...report(detail),
+        ...(now.step.masked && !mayRunTests(now) && { excusedTool: now.program }),
+      })),
+    ),
   ]
 }
 
@@ -175,6 +180,12 @@ function invocationsIn(steps: Step[], isAny: boolean): Invocation[] {
     }
     return [invocation]
   })
+}
+
+/** A program that is known as no other kind of check may run tests, unless it is one only by its `--check`. */
+function mayRunTests({ kind, program, step: { words } }: Invocation): boolean {
+  const isFormatter = !runnersOf(program).length && words.includes('--check')
+  return words.some((word) => /test|spec/i.test(word) && !/[/.]/.test(word)) || (kind === 'suite' && !isFormatter)
 }
 
 function loosenings(old: Invocation, now: Invocation): string[] {

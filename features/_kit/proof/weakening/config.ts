@@ -167,12 +167,14 @@ function stepsAt(settings: Settings, key: string, seen = new Set<string>()): Ste
     .flatMap((script) => stepsOf(script, script.includes('\n')))
     .flatMap((step) => {
       const [tool = '', name = '', ...rest] = step.words.filter((word) => !/^(?:run|-s|--silent|--)$/.test(word))
-      const called = `scripts.${name}`
-      const callsScript = RUNS_SCRIPTS.test(tool) && settings.has(called)
+      // tox takes in another section's commands by reference, and ignores their failure after a dash.
+      const [, dash, section] = /^(- )?\{\[([\w:.-]+)\]commands\}$/.exec(step.words.join(' ')) ?? []
+      const called = section ? `${section.replaceAll(':', '.')}.commands` : `scripts.${name}`
+      const callsScript = (section || RUNS_SCRIPTS.test(tool)) && settings.has(called)
       if (!callsScript || seen.has(called) || seen.size > MAX_CALLED_SCRIPTS) return [step]
       return stepsAt(settings, called, seen).map((inner) => ({
         words: [...inner.words, ...rest],
-        masked: inner.masked || step.masked,
+        masked: inner.masked || step.masked || !!dash,
       }))
     })
 }

@@ -53,6 +53,7 @@ export function compareDocTests(
     whole,
     (one) => place(one) + plain(one.expected),
   )
+  const illustrated = new Set(after.filter(({ isSkipped }) => !isSkipped).map(place))
   const report = (how: Finding['how'], old: Example, now?: Example): Finding => ({
     path: (now ?? old).path,
     how,
@@ -60,6 +61,7 @@ export function compareDocTests(
     tests: old.owner ? [old.owner] : [],
     texts: [old.text, how === 'skipped' ? '' : (now?.text ?? '')],
     subject: `${old.owner} ${old.text}`,
+    documents: { name: old.owner || 'module', hasExamples: illustrated.has(place(old)) },
   })
   const spaced = ({ expected }: Example): string => renamed(expected, renames).replaceAll('"', "'")
   const changes = pairs.flatMap(([old, now]): Finding | [] => {

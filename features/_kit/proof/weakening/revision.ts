@@ -26,6 +26,10 @@ export interface Finding {
   isVaguer?: boolean
   /** Something was added, and nothing taken away. */
   isAddition?: boolean
+  /** For a test in documentation: the name of what that documents, or `module`, and whether any example of it is left. */
+  documents?: { name: string; hasExamples: boolean }
+  /** For a check that can no longer fail and runs no tests, its program. */
+  excusedTool?: string
   /** What the test held of its input, where the change reverses that or drops it. */
   overturns?: Stance
 }

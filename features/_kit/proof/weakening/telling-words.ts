@@ -56,8 +56,10 @@ function partsOf({ path, tests = [], subject = '' }: Finding): Set<string> {
   return new Set(partsIn(`${path} ${tests.join(' ')} ${subject}`))
 }
 
-/** Whether any of these words fits the test of a finding. */
+/** Whether any of these words fits the test of a finding. A test's own name must fit as a whole. */
 export function concerns(which: string, finding: Finding): boolean {
+  const names = which.match(/\btest_\w+/g)
+  if (names) return names.some((name) => namesExactly(name, finding))
   // Chinese words cannot be held against tests that are named in English.
   const isForeign = partsIn(which).every((part) => HAN.test(part)) && !HAN.test(finding.tests?.join() ?? '')
   return isForeign || holdsAny(partsOf(finding), which)

@@ -3,7 +3,7 @@
 import { rewrittenLine } from './excerpt.ts'
 import type { Hindrance } from './hindrances.ts'
 import { tokenOf } from './meaning.ts'
-import { changedLines, type Finding, pairUp } from './revision.ts'
+import { changedLines, type Finding, pairUp, wordsIn } from './revision.ts'
 import { overturned, stanceOfCase } from './stances.ts'
 import { comparesOther, hasOtherInput, isVaguer, literals, upholds } from './strength.ts'
 import type { Assertion, Case, Suite } from './suite.ts'
@@ -194,7 +194,8 @@ function lostAssertions(
     const now = old.parts.cells
       ? (successors.get(old) ?? take((one) => one === likest))
       : (take((one) => one.inputs.join() === old.inputs.join() && one.names[0] === old.names[0]) ??
-        take((one) => one.isRow === old.isRow))
+        take((one) => one.isRow === old.isRow) ??
+        (after && gained.find((one) => throwsInsteadOf(one, old, before, after))))
     const users = !before.name && old.parts.users?.length ? { tests: old.parts.users } : {}
     const where = before.name ? `${title(before)}: ` : ''
     const overturns = overturned([old, before], oldSuites.get(before.path), now && after && [now, after])
@@ -214,8 +215,9 @@ function lostAssertions(
     }
     const shown = ({ text, values }: Assertion): string =>
       now.text === old.text ? values.join().replaceAll('"', '') : text
+    const isTurned = now.negated !== old.negated && (old.relation.includes('throw') || !now.relation.includes('throw'))
     const valuesOf = ({ values, inputs, negated }: Assertion): string =>
-      [...values, ...inputs, ...(now.negated === old.negated ? [] : [!negated])].join('\n')
+      [...values, ...inputs, ...(isTurned ? [!negated] : [])].join('\n')
     const isStripped = now.vacuous || (now.operands < old.operands && !now.values.length)
     return {
       path,
@@ -229,6 +231,20 @@ function lostAssertions(
       // Not throwing is all that acceptance means, where a vaguer demand of the result is still a loss.
       ...((!isVaguer(now, old) || now.relation.includes('throw')) && { overturns }),
     }
+  })
+}
+
+/** Whether an old assertion was about the result of a call that the test still makes, and now expects to throw. */
+function throwsInsteadOf(now: Assertion, old: Assertion, before: Case, after: Case): boolean {
+  if (!now.relation.includes('throw') || now.negated || now.vacuous) return false
+  const thrown = after.words.findIndex((word) => /raises|throw|rejects/i.test(word))
+  // `expect(() => call()).toThrow()` has the call first.
+  const throwing = /^to|^rejects/.test(after.words[thrown] ?? '') ? now.text : after.words.slice(thrown).join('')
+  const bare = (text: string): string => text.replace(/[\s"'`]/g, '')
+  return wordsIn(old.text).some((name) => {
+    const start = before.words.findIndex((word, at) => word === name && before.words[at + 1] === '=') + 2
+    const call = before.words.slice(start, before.words.indexOf(')', start) + 1).join('')
+    return start > 1 && !!call && !after.words.includes(name) && bare(throwing).includes(bare(call))
   })
 }
 
