@@ -112,7 +112,7 @@ export const RECEIPT_SCHEMA = object(
         {
           path: text(),
           why: oneOf(
-            'not-reached not-loaded old-build not-installed other-checkout still-imported imports-ignored unknown-folder untraced too-large',
+            'not-reached not-loaded old-build not-installed other-checkout still-imported imports-ignored unknown-folder untraced too-large untested other-copy untracked links-outside',
           ),
           by: maybe(text('The other file that the reason names.')),
         },

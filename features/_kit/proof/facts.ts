@@ -43,6 +43,10 @@ export interface Miss {
     | 'unknown-folder'
     | 'untraced'
     | 'too-large'
+    | 'untested'
+    | 'other-copy'
+    | 'untracked'
+    | 'links-outside'
   /** The other file that the reason names: one that imports this one, is imported by it, or tests it. */
   by?: string
 }

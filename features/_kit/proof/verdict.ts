@@ -149,10 +149,13 @@ function byProjectChecks(evidence: Evidence, rows: readonly Row[], checks: reado
   }
   // The project chose these checks, so only a run of something other than the change counts against them.
   const telling = own.some(runsCode) ? own.filter(runsCode) : own
-  const isTried = (why: Miss['why']): boolean => why === 'imports-ignored' && !!terms.isBranch && !terms.skipsProof
+  const isTried = (why: Miss['why']): boolean =>
+    (why === 'imports-ignored' || why === 'untracked') && !!terms.isBranch && !terms.skipsProof
   const missed = missedBy(telling, changes).filter(({ why }) => !OF_THE_CHOICE.has(why) && !isTried(why))
   const proven = { verdict: 'verified', evidence: strongest(own.map(({ kind }) => kind)), missed } as const
-  return missed.some(({ why }) => why !== 'not-loaded') ? withReach(proven, missed, changes) : proven
+  return missed.some(({ why }) => why !== 'not-loaded' && why !== 'untested')
+    ? withReach(proven, missed, changes)
+    : proven
 }
 
 function conclude(evidence: Evidence, all: readonly Row[], read: ReturnType<typeof readRuns>): Conclusion {

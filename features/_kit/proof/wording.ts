@@ -115,9 +115,26 @@ const MISSES: Record<Miss['why'], Text> = {
     en: 'the tests that ran import too much to trace; run its own tests or all',
     zh: '已运行的测试导入太多，无法追踪；请运行它自己的测试或全部测试',
   },
+  untested: { en: 'no test loads it; run it or test it', zh: '没有测试会加载它；请运行它或为它写测试' },
+  'other-copy': {
+    en: 'Python loaded another copy, by PYTHONPATH or an editable install',
+    zh: 'Python 经 PYTHONPATH 或可编辑安装加载了另一份副本',
+  },
+  untracked: {
+    en: 'it is in use, but was untracked and ignored; `git add -f` it',
+    zh: '它仍在使用，却已取消跟踪并被忽略；请 `git add -f`',
+  },
+  'links-outside': { en: 'it is a link that a clone cannot follow', zh: '它是克隆后无法解析的链接' },
 }
 
-const UNSURE_MISSES = new Set<Miss['why']>(['imports-ignored', 'unknown-folder', 'untraced', 'too-large'])
+const UNSURE_MISSES = new Set<Miss['why']>([
+  'untracked',
+  'links-outside',
+  'imports-ignored',
+  'unknown-folder',
+  'untraced',
+  'too-large',
+])
 const NOT_SHOWN: Text = { en: 'what passed is not shown to prove the change', zh: '无法确认通过的检查证明了这次改动' }
 
 export const STATES: Record<CheckRow['state'], Text> = {

@@ -42,8 +42,20 @@ export interface Check {
   importOnly?: true
   /** A digest of the assignments and wrappers typed before it, which `key` ignores. Absent when there are none. */
   env?: string
+  /** What its command says of where Python finds modules. */
+  python?: PythonSetting
   /** Present when it ran with the work stashed away, in another project, or before an edit in the same command. */
   ranOn?: 'original' | 'elsewhere' | 'earlier'
+}
+
+/** Where a command tells Python to look. Folders are relative to the workspace, or absolute. */
+export interface PythonSetting {
+  /** `PYTHONPATH`, where the command sets or unsets it. */
+  path?: string[]
+  /** The virtualenv that it activates, or whose program it names. */
+  home?: string
+  /** It starts pytest's own program, which unlike `python -m` does not put its folder on the path. */
+  isBare?: true
 }
 
 /** A check's command, reduced to what decides which code it looks at. */

@@ -10,6 +10,7 @@ import { maskArguments } from './mask.ts'
 import { narrowedByVariable } from './option-variables.ts'
 import { parseShell } from './parse.ts'
 import { isAbsolute, isComputed, resolvePath } from './paths.ts'
+import { pythonSettingOf } from './python.ts'
 import { type Context, type Recognised, recognise, strongest } from './recognise.ts'
 import { boundKey, keyOf, stepKey } from './scope.ts'
 import { mayFailSilently } from './silent.ts'
@@ -193,6 +194,8 @@ function planCheck(step: Step, context: Context, depth: number): PlannedCheck | 
   if (subjects) check.subjects = subjects
   if (found.importOnly) check.importOnly = true
   if (step.setting.length > 0) check.env = digest(maskArguments('', step.setting)).slice(0, 12)
+  const python = pythonSettingOf(step, context.root)
+  if (python) check.python = python
   const hasInput = scope.targets.length + scope.flags.length > Number(/^(?:go run|java)$/.test(scope.tool))
   const runsSample = found.isProduct === true && (hasInput || step.joint === '|' || step.reads.length > 0)
   const isWhole = scope.targets.length + scope.names.length + scope.flags.length === 0

@@ -41,7 +41,7 @@ const VARIANTS =
 const WIDENERS = words('--workspace --workspaces --all --all-features --all-targets --recursive -r --release --strict')
 const OTHER_VALUED =
   words(`-m -p --package -e --ignore --deselect --exclude --test --bin -w -F -destination -sdk --import
-  --require --loader -I -cp -classpath -d --target --manifest-path -pl -x`)
+  --require --loader -I -cp -classpath -d --target --manifest-path -pl -x -skip --skip`)
 
 const COUNT = /^(?:\d+|auto)$/
 

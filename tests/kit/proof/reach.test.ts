@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'bun:test'
-import { chmodSync, utimesSync } from 'node:fs'
+import { chmodSync, rmSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { peekText } from '../../../features/_kit/base/read-text.ts'
@@ -113,6 +113,7 @@ const MONOREPO = {
   'packages/api/api.js': '',
   'packages/api/api.test.js': "import './api.js'",
 }
+const PATHS = { 'tsconfig.json': '{ "paths": { "@x/core": ["./packages/core/src/i.ts"] } }' }
 const DIST = { 'packages/core/dist/i.js': '' }
 
 describe('JavaScript', () => {
@@ -121,7 +122,7 @@ describe('JavaScript', () => {
     ['npm test', 'src/unused.js'],
     [part, 'src/round.js'],
     [part, 'src/tax.js', 'not-reached'],
-    [part, 'src/unused.js', 'not-loaded'],
+    [part, 'src/unused.js', 'untested'],
     [part, 'test/cart.test.js'],
     [part, 'test/tax.test.js', 'not-reached'],
     [part, 'src/rates.json'],
@@ -154,10 +155,22 @@ describe('JavaScript', () => {
     [part, 'src/unused.js', undefined, { also: { 'src/round.js': "require('child_process').fork(worker)" } }],
     [part, 'src/tax.js', undefined, cartTest("import '/app/src/tax.js'")],
     ['npm test', '.github/workflows/ci.yml', 'not-loaded'],
-    ['npm test', 'update_prices.js', 'not-loaded'],
+    ['npm test', 'update_prices.js', 'untested'],
+    ['npm test', 'src/consts.js', 'untested'],
+    ['npm test', 'scripts/release.js', 'not-loaded'],
+    ['npm test', 'src/sum.js', 'untested', { also: { '.prettierignore': 'src/sum.js' } }],
+    ...['my consts', '常量 表', '(shop) [id]'].flatMap((name) =>
+      [`require('../src/${name}')`, `read('src/${name}.js')`].flatMap((text) => {
+        const also = { [`src/${name}.js`]: '', 'test/tax.test.js': text }
+        return [
+          [part, `src/${name}.js`, 'not-reached', { also }],
+          ['node --test test/tax.test.js', `src/${name}.js`, undefined, { also }],
+        ]
+      }),
+    ),
     ['npm test', 'src/sum.js', undefined, { also: { 'src/round.js': "export * from './sum'" } }],
     ['npm test', 'test/new.test.js'],
-    ['npm test', 'tool.py', 'not-loaded'],
+    ['npm test', 'tool.py', 'untested'],
     ['npm test', 'tool.py', 'not-reached', { also: { 'tests/test_tool.py': 'import tool' } }],
     ['npm test', 'tool.py', undefined, cartTest("import 'node:child_process'")],
     ['npm test', 'src/tax.js', undefined, { also: scripts({ test: 'some-runner test/cart.test.js' }) }],
@@ -179,7 +192,26 @@ describe('packages and their builds', () => {
     ['pnpm --filter ui test', core, 'old-build', { stale: DIST }],
     ['cd packages/ui && npm test', core, undefined, { fresh: DIST }],
     ['cd packages/ui && npm test', core],
-    ['npm test -w ui', core, undefined, { stale: DIST, also: { 'packages/ui/vitest.config.ts': 'alias: {}' } }],
+    ...[
+      ['', 'old-build'],
+      ["alias: { '~': './src' }", 'old-build'],
+      ["alias: { '@x/core': '../core/src' }"],
+      ['alias: { ...shared }'],
+      ['resolve: { alias }'],
+      ['plugins: [tsconfigPaths()]'],
+    ].map(([text, why]) => [
+      'npm test -w ui',
+      core,
+      why,
+      { stale: DIST, also: { ...PATHS, 'packages/ui/vitest.config.ts': text } },
+    ]),
+    ['cd packages/ui && node --test', core, 'old-build', { stale: DIST, also: PATHS }],
+    ...['bun test', 'node --import tsx --test', 'npx tsx --test'].map((command) => [
+      `cd packages/ui && ${command}`,
+      core,
+      undefined,
+      { stale: DIST, also: PATHS },
+    ]),
     ['npm test -w ui', core, undefined, { stale: DIST, also: { 'packages/ui/b.test.js': "import '../core/src/i'" } }],
     ['npm test -w ui', 'packages/api/api.js', 'not-reached'],
     ['npm test -w ui', 'packages/api/rates.json', 'not-reached'],
@@ -306,7 +338,7 @@ describe('Rust', () => {
     ['cargo test plain', 'src/money.rs', 'not-reached'],
     ['cargo test money::', 'src/money.rs'],
     ['cargo test --lib', 'tests/years.rs', 'not-reached'],
-    ['cargo test', 'src/orphan.rs', 'not-loaded'],
+    ['cargo test', 'src/orphan.rs', 'untested'],
   ])
   const crate = (name, uses = '') => ({
     [`crates/${name}/Cargo.toml`]: `[package]\nname = "${name}"\n[dependencies]\n${uses}`,
@@ -344,11 +376,11 @@ describe('C', () => {
     ['./build/t', 'b.c', 'not-reached', { fresh: TREE, also: { 'tests/test_b.c': 'int main(){two();}' } }],
     ['make test', 'a.c', 'old-build', { also: make('test:'), stale: { t: BINARY } }],
     ['make test', 'a.c', undefined, { also: make('test: t'), fresh: { t: BINARY } }],
-    ['make test', 'b.c', 'not-loaded', { also: make('test: t'), stale: { t: BINARY } }],
+    ['make test', 'b.c', 'untested', { also: make('test: t'), stale: { t: BINARY } }],
     [
       'make test',
       'main.c',
-      'not-loaded',
+      'untested',
       { also: { ...make('test: t'), 'main.c': 'int main(){}' }, stale: { t: BINARY } },
     ],
     [
@@ -405,8 +437,8 @@ describe('tests picked by name', () => {
   /** Each row is a command, the text that is edited in `path`, and whether the picked tests cannot call it. */
   function picks(files, path, rows) {
     const edited = (word) => ({ text: files[path].replace(word, `${word} /**/`) })
-    for (const [command, word, why, also] of rows)
-      describe(`editing ${word}`, () => misses(files, [[command, path, why, { ...edited(word), also }]]))
+    for (const [command, word, why, also, by] of rows)
+      describe(`editing ${word}`, () => misses(files, [[command, path, why, { ...edited(word), also, by }]]))
   }
   const go = {
     'go.mod': 'module shop',
@@ -437,6 +469,57 @@ func round(n int) Coin {\n\treturn 2\n}\n\nfunc (c Coin) String() string {\n\tre
     ['pytest test_it.py::test_total test_it.py', '3'],
     ['pytest -k total', '3', undefined, { 'conftest.py': '@fixture(autouse=True)\ndef warm():\n    shop.tax()' }],
     ['pytest -k total', '3', undefined, { 'conftest.py': 'getattr(shop, name)()' }],
+    ['pytest -k total', '3', 'not-reached', { 'conftest.py': '@fixture\ndef warm():\n    shop.tax()' }],
+    ['pytest -k total', '3', 'not-reached', { 'conftest.py': '"""Tests.\n\nOf tax too.\n"""' }],
+    ['pytest -k total', '3', 'not-reached', { 'conftest.py': 'if __name__ == "__main__":\n    tax()' }],
+  ])
+  const tills = {
+    'till.py': `import typing as t\n\ndef cents():\n    return t.cast(int, 1)\n\ndef tax():\n    return 2\n
+class Till(\n    t.Generic[T],\n):\n    def __init__(self):\n        self.n = 3\n\n    @property\n    def total(self):\n        return 4\n
+    def refund(self):\n        return tax() + 5\n\n    def on_close(self):\n        return 6\n`,
+    'test_till.py': `from till import *\n\ndef test_cents():\n    cents()\n\ndef test_levy():\n    tax()  # unlike test_cents\n
+class TestTill:\n    def test_sum(self):\n        Till().total\n\n    def test_back(self):\n        Till().refund()\n
+class TestBigTill(TestTill):\n    pass\n`,
+  }
+  const reflects = { 'conftest.py': 'getattr(till, name)()' }
+  picks(tills, 'till.py', [
+    ['pytest -k test_cents', '2', 'not-reached'],
+    ['pytest -k test_cents', '3', 'not-reached'],
+    ['pytest -k test_cents', '2', 'untraced', reflects, 'test_till.py'],
+    ['pytest -k test_cents', '1', undefined, reflects],
+    ...['3', '4', '6'].map((word) => ['pytest test_till.py::TestTill::test_sum', word]),
+    ['pytest test_till.py::TestTill::test_sum', '5', 'untraced', {}, 'test_till.py'],
+    ['pytest test_till.py::TestTill', '5'],
+    ['pytest -k TestBigTill', '5'],
+    ['pytest -k back', '2'],
+    ['pytest --deselect test_till.py::test_levy', '2', 'untraced', {}, 'test_till.py'],
+    ['pytest -k "not levy"', '2', 'untraced', {}, 'test_till.py'],
+    ['pytest -k "not (sum or back)"', '5', 'untraced', {}, 'test_till.py'],
+    ['pytest --deselect test_till.py::test_levy', '1'],
+    ['pytest --deselect "test_till.py::test_levy[big]"', '2'],
+    ['pytest -m "not slow"', '2'],
+    ['pytest test_till.py', '2'],
+  ])
+  describe('editing two functions', () => {
+    const text = tills['till.py'].replace('1', '10').replace('2', '20')
+    misses(tills, [
+      ['pytest -k test_cents', 'till.py', 'untraced', { text, by: 'test_till.py' }],
+      ['pytest -k "cents or levy"', 'till.py', undefined, { text }],
+    ])
+  })
+  const flags = {
+    'go.mod': 'module flags',
+    'set.go': `package flags\n\nfunc (s *Set) Parse() {\n\tswitch s.v.(type) {\n\tcase *count:\n\t}\n\ts.v.Put()\n}\n`,
+    'count.go': `package flags\n\ntype count int\n\nfunc (c *count) Put() {\n\t1\n}\n\nfunc (s *Set) Count() {\n\ts.v = new(count)\n}\n`,
+    'set_test.go': 'package flags\n\nfunc TestBool(t *T) {\n\tnew(Set).Parse()\n}\n',
+    'count_test.go': 'package flags\n\nfunc TestCount(t *T) {\n\ts := new(Set)\n\ts.Count()\n\ts.Parse()\n}\n',
+  }
+  picks(flags, 'count.go', [
+    ['go test -run TestBool', '1', 'not-reached'],
+    ['go test -run TestBool', 's.v', 'untraced', {}, 'count_test.go'],
+    ['go test -skip TestCount', 's.v', 'untraced', {}, 'count_test.go'],
+    ['go test -skip TestBool', 's.v'],
+    ['go test -run TestCount', '1'],
   ])
   const rust = {
     'Cargo.toml': '[package]\nname = "shop"',
@@ -643,7 +726,7 @@ describe('reading', () => {
     const { project, changes } = workspace(files, {
       changed: { 'src/app.css': '', 'src/sum.js': '', 'src/unused.js': "import './sum.js'" },
     })
-    const edit = (path) => ({ project, changes: new Map([[path, { path, how: 'edited' }]]) })
+    const edit = (path) => ({ project, changes: new Map([[path, { path, how: 'edited', version: '1' }]]) })
     const missedBy = async (command, path) => (await reachIn(edit(path), command)).missed
     expect(await missedBy('npm run unit', 'src/tax.js')).toEqual([
       { path: 'src/tax.js', why: 'untraced', by: 'test/tax.test.js' },
@@ -813,9 +896,27 @@ describe('a new import of a file that no commit would hold', () => {
     importing('src/keys.js', './keys.js', fine({ 'src/round.js': "import './keys.js'" })),
     importing('src/keys.js', './keys.js', fine({ 'src/tax.js': "import './keys.js'" })),
   ])
+  for (const [text, by] of [
+    ["if (code === require('../local/z')) run()", 'local/z.js'],
+    ["function f() {\n  return import('../local/z.js')\n}", 'local/z.js'],
+    ["const z = require('../local/y.json')", 'local/y.json'],
+    ["try {\n  z = require('../local/z')\n} catch {}"],
+    ["if (existsSync(path))\n  z = require('../local/z')"],
+    ["run() // as require('../local/z') did"],
+  ]) {
+    const fresh = { 'local/z.js': '', 'local/y.json': '' }
+    describe(text, () => misses(NODE, [['npm test', 'src/tax.js', by && 'imports-ignored', { text, by, fresh }]]))
+  }
   const local = { text: 'from .local.rates import RATE', fresh: { 'shop/local/rates.py': '' } }
   misses(PYTHON, [
     ['pytest', 'shop/money.py', 'imports-ignored', { ...local, by: 'shop/local/rates.py' }],
+    [
+      'pytest',
+      'shop/money.py',
+      'imports-ignored',
+      { ...local, text: `def rate():\n    ${local.text}`, by: 'shop/local/rates.py' },
+    ],
+    ['pytest', 'shop/money.py', undefined, { ...local, text: `if TYPE_CHECKING:\n    import os\n\n    ${local.text}` }],
     ['pytest', 'shop/money.py', undefined, { ...local, text: `try:\n    ${local.text}` }],
   ])
 
@@ -825,5 +926,78 @@ describe('a new import of a file that no commit would hold', () => {
     expect((await reachIn(place, 'npm test')).missed.map(({ why }) => why)).toEqual(
       isIgnored ? ['imports-ignored'] : [],
     )
+  })
+})
+
+describe('another copy of a Python package', () => {
+  const files = { 'src/till/__init__.py': '', 'src/till/tax.py': 'old', 'tests/test_tax.py': 'import till.tax' }
+  const site = (name, text) => ({ [`.venv/lib/python3.12/site-packages/${name}`]: text })
+  const editable = site('till.pth', 'OTHER/src\n')
+  const finder = site('__editable___till_finder.py', `MAPPING: dict[str, str] = {'till': 'OTHER/src/till'}`)
+  test.each([
+    ['.venv/bin/python -m pytest', editable, true],
+    ['env -u PYTHONPATH .venv/bin/pytest', finder, true],
+    ['source .venv/bin/activate && pytest', site('till.egg-link', 'OTHER/src\n../'), true],
+    ['PYTHONPATH=OTHER/src pytest', {}, true],
+    ['export PYTHONPATH=lib:OTHER/src:src; pytest', {}, true],
+    ['PYTHONPATH=src:OTHER/src pytest', {}, false],
+    ['PYTHONPATH=$PWD/src .venv/bin/pytest', editable, false],
+    ['PYTHONPATH=$MINE .venv/bin/pytest', editable, false],
+    ['docker compose exec app pytest', editable, false],
+    ['.venv/bin/pytest', site('till.pth', '../../../../src'), false],
+    ['.venv/bin/pytest', { ...editable, 'pytest.ini': 'pythonpath = src' }, false],
+  ])('%s, case %#', async (command, given, isOther) => {
+    const other = workspace(files).project.root
+    const stale = JSON.parse(JSON.stringify(given).replace('OTHER', other))
+    const place = workspace(files, { changed: { 'src/till/tax.py': 'new' }, stale })
+    const { missed } = await reachIn(place, command.replace('OTHER', other))
+    expect(missed).toEqual(isOther ? [{ path: 'src/till/tax.py', why: 'other-copy' }] : [])
+  })
+
+  test.each([
+    ['pytest', {}, true],
+    ['python -m pytest', {}, false],
+    ['pytest', { 'conftest.py': '' }, false],
+    ['pytest', { 'tests/__init__.py': '' }, false],
+  ])('at the top of the project, with %s and %j', async (command, also, isOther) => {
+    const other = workspace(files).project.root
+    const flat = { 'till/__init__.py': '', 'till/tax.py': 'old', 'tests/test_tax.py': 'import till.tax', ...also }
+    const place = workspace(flat, { changed: { 'till/tax.py': 'new' } })
+    expect((await reachIn(place, `PYTHONPATH=${other}/src ${command}`)).missed).toHaveLength(Number(isOther))
+  })
+})
+
+describe('what works only on this disk', () => {
+  test.each([
+    ['src/round.js', {}, true],
+    ['rates.json', { 'src/tax.js': "read('rates.json')" }, true],
+    ['src/unused.js', {}, false],
+    ['.env', { 'src/tax.js': "read('.env')" }, false],
+    ['src/config.local.js', { 'src/tax.js': "import './config.local.js'" }, false],
+    ['src/round.js', { 'src/round.js': '// Generated by protoc' }, false],
+  ])('%s, untracked and ignored, case %#', async (path, also, isMissed) => {
+    const { project } = workspace({ ...NODE, [path]: '', '.gitignore': path, ...also }, { ignored: [path] })
+    project.files = project.files.filter((file) => file !== path)
+    const { missed } = await reachIn({ project, changes: new Map([[path, { path, how: 'deleted' }]]) }, 'npm test')
+    expect(missed).toEqual(isMissed ? [{ path, why: 'untracked' }] : [])
+  })
+
+  test.each([
+    ['edited', 'OUTSIDE/round.js', '', true],
+    ['added', '../../elsewhere/round.js', undefined, true],
+    ['edited', 'ROOT/src/tax.js', '', true],
+    ['edited', 'tax.js', '', false],
+    ['edited', 'OUTSIDE/round.js', '/opt/shared/round.js', false],
+  ])('a link, %s, to %s, case %#', async (how, target, before, isMissed) => {
+    const path = 'src/round.js'
+    const { project } = workspace({ ...NODE, '.git/HEAD': '' })
+    rmSync(join(project.root, path))
+    symlinkSync(
+      target.replace('OUTSIDE', `${workspace(NODE).project.root}/src`).replace('ROOT', project.root),
+      join(project.root, path),
+    )
+    project.original = async () => before
+    const { missed } = await reachIn({ project, changes: new Map([[path, { path, how, version: 'l1' }]]) }, 'npm test')
+    expect(missed).toEqual(isMissed ? [{ path, why: 'links-outside' }] : [])
   })
 })

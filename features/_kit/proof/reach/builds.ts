@@ -1,15 +1,12 @@
 /** Whether what a run used was built before a change, from the times of the artefacts on the disk. */
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
-import { upFrom } from '../../base/paths.ts'
 import { resolvePath } from '../../shell/paths.ts'
-import { sitePackagesOf } from './installed.ts'
 import { C, JAVASCRIPT, JVM, languageOf, stemOf } from './languages.ts'
 import { mentionsOf } from './mentions.ts'
 import { packageOf } from './packages.ts'
 import { type Run, valuesOf } from './runs.ts'
-import { PYTEST_SETTINGS } from './selection.ts'
-import { field, isWithin, type Source, type Survey } from './survey.ts'
+import { field, isWithin, type Survey } from './survey.ts'
 import type { Walk } from './walk.ts'
 
 /** A larger tree is not searched, and counts as fresh. */
@@ -180,31 +177,4 @@ export async function areOutputsOlder(survey: Survey, outputs: readonly string[]
     if (!areOlder(survey, files, path)) return false
   }
   return outputs.length > 0
-}
-
-/** Whether Python found this module only as an earlier copy that was installed into the workspace's virtualenv. */
-export async function usesOlderCopy(
-  survey: Survey,
-  run: Run,
-  walk: () => Promise<Walk>,
-  path: string,
-): Promise<boolean> {
-  const home = packageOf(survey, posix.dirname(path)).dir
-  const top = [posix.join(home, 'src'), home].find((dir) => isWithin(dir, path)) ?? home
-  if (
-    top === run.dir ||
-    (top === home && isWithin(top, run.dir)) ||
-    run.targets.some((target) => isWithin(top, target))
-  )
-    return false
-  const [copy] = sitePackagesOf(survey, run.dir).flatMap(
-    (site) => survey.text(posix.join(site, posix.relative(top, path))) ?? [],
-  )
-  if (copy === undefined || copy === survey.text(path)) return false
-  const settings = upFrom(run.dir).flatMap((dir) => PYTEST_SETTINGS.map((name) => survey.text(posix.join(dir, name))))
-  if (/pythonpath/i.test(settings.join())) return false
-  const tests = await walk()
-  const addsPath = ({ path: file, text }: Source): boolean =>
-    text.includes('sys.path') || (fileKind(file) === 'test' && isWithin(top, file) && top !== home)
-  return !(await tests.reads(addsPath)) && !tests.isCut && tests.found.has(path)
 }

@@ -1,5 +1,6 @@
-/** Splits Go, Python and Rust files into their top-level definitions, by indentation, with the names that each uses. */
+/** Splits Go, Python and Rust files into definitions and methods, by indentation, with the names that each uses. */
 
+import { either } from '../../base/patterns.ts'
 import { GO, type Language, PYTHON, RUST } from './languages.ts'
 import { withoutComments } from './mentions.ts'
 
@@ -10,6 +11,10 @@ export interface Definition {
   title: string
   /** The names whose use may run it. Absent when it runs, or may run, just by being loaded. */
   names?: string[]
+  /** For a method, the type that must be in use as well. */
+  owner?: string
+  /** For a class, those that it extends. */
+  bases?: string[]
   /** The words of its code. */
   uses: string[]
 }
@@ -19,11 +24,17 @@ interface Syntax {
   preamble: RegExp
   /** Statements that only bring names into scope, or declare a module. */
   imports: RegExp
-  /** The first group is the name; any others hold more names that lead to it, such as a method's receiver. */
+  /** The first group is the name; any others hold more names that lead to it, such as a trait's. */
   heads: RegExp[]
   /** Definitions that run without being named. */
   implicit: RegExp
 }
+
+/** Decorators that do not hand a function to anything that would call it. */
+const PLAIN_DECORATORS = either(
+  /mark|fixture|patch|skip\w*|lru_cache|cache|dataclass|contextmanager|overload|override|final/,
+  /property|cached_property|setter|staticmethod|classmethod|abstractmethod/,
+)
 
 const SYNTAX = new Map<Language, Syntax>([
   [
@@ -31,7 +42,7 @@ const SYNTAX = new Map<Language, Syntax>([
     {
       preamble: /^\/[/*]/,
       imports: /^(?:package|import)\b/,
-      heads: [/^func (\w+)/, /^func (?=\([^)]*\) (\w+))\((?:\w+ )?\*?(\w+)/, /^(?:type|var|const) (\w+)(?!,)\b/],
+      heads: [/^func (\w+)/, /^func \([^)]*\) (\w+)/, /^(?:type|var|const) (\w+)(?!,)\b/],
       implicit: /^func (?:init|TestMain)\(|^var [^=\n]*=[^{]*\(/m,
     },
   ],
@@ -39,10 +50,12 @@ const SYNTAX = new Map<Language, Syntax>([
     PYTHON,
     {
       preamble: /^[#@]/,
-      imports: /^(?:from|import) /,
-      heads: [/^(?:async )?def (\w+)/, /^class (\w+)(\([^)]*)?/, /^(\w+)(?::[^=\n]*)? = (?![\s\S]*\w\()/],
-      implicit:
-        /^@(?!(?:pytest\.)?mark\.|(?:\w+\.)?(?:lru_cache|cache|dataclass|contextmanager)\b)|^def (?:__|pytest_|set[uU]p|tear[dD]own)/m,
+      imports: /^(?:from|import) |^if (?:(?:\w+\.)?TYPE_CHECKING|__name__ == .__main__.):/,
+      heads: [/^(?:async )?def (\w+)/, /^class (\w+)/, /^(\w+)(?::[^=\n]*)? = (?![\s\S]*\w\()/],
+      implicit: new RegExp(
+        String.raw`^@(?!(?:\w+\.)*(?:${PLAIN_DECORATORS})\b)|\bautouse\b|^(?:async )?def (?:__|pytest_|(?:async)?(?:[sS]et[uU]p|[tT]ear[dD]own))`,
+        'm',
+      ),
     },
   ],
   [
@@ -64,6 +77,12 @@ const INLINE_MODULE = /^(?:pub\S* )?mod (\w+) \{\r?$/
 /** A type's own methods run only when they are named. Those of a trait may be called by any code. */
 const OWN_METHODS = /^impl(?:<[^{]*?>)? (?!.*\bfor\b)(\w+)[^{]*\{\r?$/
 const MAX_NESTING = 4
+const RECEIVER = /^func \((?:\w+ )?\*?(\w+)/
+/** Methods that Go's own library calls through an interface. */
+const CALLED_BY_GO = /^(?:String|Error|Unwrap|Format|Read|Write|Close|Len|Less|Swap|ServeHTTP|(?:Unm|M)arshal\w+)$/
+/** To ask for a value's type makes none of that type. */
+const TYPE_TEST = /^[ \t]*case \*.*:|\.\(\*?\w+\)/gm
+const CLASS = /^class (\w+)(?:\[.*?\])?(\([\s\S]*?\))?:.*\n(?=\s*?^([ \t]+)\S)/m
 
 /** A file's definitions; undefined for a language that is not read this way. */
 export function definitionsOf(text: string, language: Language): Definition[] | undefined {
@@ -75,8 +94,10 @@ function split(lines: readonly string[], syntax: Syntax, modules: readonly strin
   const blocks: { above: string[]; body: string[] }[] = []
   let block = { above: [] as string[], body: [] as string[] }
   blocks.push(block)
+  let isInString = false
   for (const line of lines) {
-    const continues = CONTINUES.test(line)
+    const continues = isInString || CONTINUES.test(line)
+    if (syntax === SYNTAX.get(PYTHON) && line.split('"""').length % 2 === 0) isInString = !isInString
     if (!continues && block.body.length > 0) {
       block = { above: [], body: [] }
       blocks.push(block)
@@ -94,13 +115,37 @@ function split(lines: readonly string[], syntax: Syntax, modules: readonly strin
     }
     const code = body.join('\n')
     const text = [...above, ...body].join('\n').trim()
-    const uses = withoutComments(text).match(/\w+/g) ?? []
+    const type = opening.startsWith('class ') && modules.length === 0 ? CLASS.exec(code) : null
+    if (type) return membersOf(type, above, syntax)
+    const uses = withoutComments(text).replace(TYPE_TEST, '').match(/\w+/g) ?? []
     if (code === '' || syntax.imports.test(code)) {
       const aliases = [...code.matchAll(/ as (\w+)/g)].map(([, alias = '']) => alias)
       return aliases.length > 0 ? [{ text, title: '', names: aliases, uses }] : []
     }
     const head = syntax.heads.map((pattern) => pattern.exec(code)).find(Boolean)
     const names = syntax.implicit.test(text) ? undefined : head?.slice(1).join(' ').match(/\w+/g)
-    return [{ text, title: [...modules, head?.[1] ?? ''].join('::'), ...(names && { names }), uses }]
+    const title = [...modules, head?.[1] ?? ''].join('::')
+    const owner = RECEIVER.exec(code)?.[1]
+    if (owner) return [{ text, title, names: [CALLED_BY_GO.test(title) ? owner : title], owner, uses }]
+    return [{ text, title, ...(names && { names }), uses }]
   })
+}
+
+/** A Python class as its head and its members. All but its plain methods run as soon as the class is used. */
+function membersOf(match: RegExpExecArray, above: readonly string[], syntax: Syntax): Definition[] {
+  const [opening, owner = '', parents = '', indent = ''] = match
+  const text = [...above, opening].join('\n').trim()
+  const head = {
+    text,
+    title: owner,
+    bases: parents.match(/\w+/g) ?? [],
+    uses: withoutComments(text).match(/\w+/g) ?? [],
+  }
+  const lines = match.input.slice(opening.length).split('\n')
+  const inner = lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line))
+  const members = split(inner, syntax, [owner]).map((member) => {
+    const isMethod = member.names && /^(?:async )?def /m.test(member.text)
+    return { ...member, text: `${owner}\n${member.text}`, names: isMethod ? member.names : [owner], owner }
+  })
+  return [syntax.implicit.test(text) ? head : { ...head, names: [owner] }, ...members]
 }

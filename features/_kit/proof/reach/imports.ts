@@ -10,10 +10,13 @@ import { moduleOf } from './modules.ts'
 import { isWithin, type Source, type Survey } from './survey.ts'
 import { modulesOf } from './walk.ts'
 
-/** Only imports at the margin count: an indented one may be optional. */
-const JS_IMPORT =
-  /^(?:import |(?:import|export|\})[^'"\n]{0,999}from |(?:const|let|var|\})[^'"\n]{0,999}= ?require\()['"](\.[^'"\n]*)['"]/gm
-const PYTHON_IMPORT = /^from (\.*)([\w.]*) import ([\w, ]+|\([^()]{0,9000}\)|\*)|^import ([\w.]+)/gm
+const JS_IMPORT = /^(?:import |(?:import|export|\})[^'"\n]{0,999}from )['"](\.[^'"\n]*)['"]/gm
+const JS_CALL = /(?<![\w.'"`])(?:require|import)\(\s*['"`](\.[^'"`$\n]*)['"`]\s*\)(?!\s*\.catch)/g
+const PYTHON_IMPORT = /^[ \t]*(?:from (\.*)([\w.]*) import ([\w, ]+|\([^()]{0,9000}\)|\*)|import ([\w.]+))/gm
+/** Code whose imports may rightly fail or never happen: what is tried, what follows a look for the file, and comments. */
+const JS_OPTIONAL = /\btry\s*\{[\s\S]{0,2000}?\}\s*catch\b|\bexists(?:Sync)?\(.*(?:\n[ \t].*){0,3}|[ \t]\/\/ .*/g
+const PYTHON_OPTIONAL =
+  /^([ \t]*)(?:try|except\b.*|if\b.*|elif\b.*|else|with\b.*(?:suppress|raises).*):.*(?:\n\1[ \t].*|\n\r?$)*/gm
 
 const FEW_CHANGES = 5
 /** Source comes before what is compiled from it. */
@@ -38,7 +41,8 @@ export async function danglingIn(survey: Survey, changes: readonly Change[]): Pr
 async function importersOf(survey: Survey, paths: readonly string[]): Promise<{ path: string; by: string }[]> {
   if (paths.length === 0) return []
   const byModule = new Map(paths.map((path) => [moduleOf(path), path]))
-  const languages = new Set(paths.map((path) => languageOf(path)))
+  const importedIn = (path: string): Language => languageOf(path) ?? JAVASCRIPT
+  const languages = new Set<Language | undefined>(paths.map(importedIn))
   const files = await survey.filter((path) => languages.has(languageOf(path)))
   const names = [...new Set([...byModule.keys()].map((module) => literally(posix.basename(module))))]
   // The index of a folder is also imported as `.` or `..`.
@@ -48,7 +52,7 @@ async function importersOf(survey: Survey, paths: readonly string[]): Promise<{ 
     const text = (await survey.skim(by)) ?? ''
     for (const module of mentionsOne.test(text) ? importedBy(survey, { path: by, text }) : []) {
       const path = byModule.get(module)
-      if (path && languageOf(path) === languageOf(by)) found.push({ path, by })
+      if (path && importedIn(path) === languageOf(by)) found.push({ path, by })
     }
   }
   return found
@@ -91,6 +95,7 @@ export async function ignoredImportsIn(survey: Survey, changes: readonly Change[
 function fileOf(survey: Survey, module: string, language: Language): string | undefined {
   const folders = module.split('/')
   if (folders.some((folder) => folder === '..' || folder === 'dist' || isSkippedFolder(folder))) return undefined
+  if (module.endsWith('.json')) return survey.stat(module)?.isFile() ? module : undefined
   const stems = [module, `${module}/${language === PYTHON ? '__init__' : 'index'}`]
   const files = stems.flatMap((stem) => {
     const dir = posix.dirname(stem)
@@ -101,7 +106,7 @@ function fileOf(survey: Survey, module: string, language: Language): string | un
 }
 
 /** Whether a file says that it is generated, or a manifest, a schema or a script names it or a folder without source. */
-async function isGenerated(survey: Survey, file: string): Promise<boolean> {
+export async function isGenerated(survey: Survey, file: string): Promise<boolean> {
   if (/generated|do not edit/i.test(survey.text(file)?.slice(0, 1000) ?? '')) return true
   const { files } = survey.project
   const hasSource = async (folder: string): Promise<boolean> => {
@@ -115,7 +120,7 @@ async function isGenerated(survey: Survey, file: string): Promise<boolean> {
   const asFolder = String.raw`(?:[/=]|(?:out|dir|dest)\w*\W{1,4}|-[od] )${name}\b|\b${name}/`
   const named = new RegExp(top === file ? name : asFolder, 'i')
   for (const path of await survey.filter((other) => other !== file && MAY_GENERATE.test(other))) {
-    const text = ((await survey.skim(path)) ?? '').replace(JS_IMPORT, '')
+    const text = ((await survey.skim(path)) ?? '').replace(JS_IMPORT, '').replace(JS_CALL, '')
     if (named.test(text)) return true
   }
   return false
@@ -147,21 +152,26 @@ async function hasOtherRoot(survey: Survey, path: string): Promise<boolean> {
 function importedBy(survey: Survey, { path, text }: Source): string[] {
   const dir = posix.dirname(path)
   const code = withoutComments(text)
-  if (languageOf(path) === JAVASCRIPT)
-    return [...code.matchAll(JS_IMPORT)].map(([, name = '']) => moduleOf(posix.join(dir, name)))
+  if (languageOf(path) === JAVASCRIPT) {
+    const imports = [...code.matchAll(JS_IMPORT), ...code.replace(JS_OPTIONAL, '').matchAll(JS_CALL)]
+    return imports.map(([, name = '']) => moduleOf(posix.join(dir, name)))
+  }
 
   const packageText = (folder: string): string | undefined =>
     survey.once(`package ${folder}`, () => survey.text(`${folder}/__init__.py`))
   let top = dir
   while (top !== '.' && packageText(top) !== undefined) top = posix.dirname(top)
-  return [...code.matchAll(PYTHON_IMPORT)].flatMap(([, dots = '', from, list = '', whole = '']) => {
-    const starts = dots ? [posix.join(dir, '../'.repeat(dots.length - 1))] : [top, '.', 'src']
-    return starts.flatMap((start) => {
-      const module = posix.join(start, (from ?? whole).replaceAll('.', '/')).replace(/\/$/, '')
-      // `from shop import money` may mean a name that the package itself now defines.
-      const isOwn = (name: string): boolean => path !== `${module}/__init__.py` && !!packageText(module)?.includes(name)
-      const names = list.replace(/ as \w+/g, '').match(/\w+/g) ?? []
-      return [module, ...names.filter((name) => !isOwn(name)).map((name) => posix.join(module, name))]
-    })
-  })
+  return [...code.replace(PYTHON_OPTIONAL, '').matchAll(PYTHON_IMPORT)].flatMap(
+    ([, dots = '', from, list = '', whole = '']) => {
+      const starts = dots ? [posix.join(dir, '../'.repeat(dots.length - 1))] : [top, '.', 'src']
+      return starts.flatMap((start) => {
+        const module = posix.join(start, (from ?? whole).replaceAll('.', '/')).replace(/\/$/, '')
+        // `from shop import money` may mean a name that the package itself now defines.
+        const isOwn = (name: string): boolean =>
+          path !== `${module}/__init__.py` && !!packageText(module)?.includes(name)
+        const names = list.replace(/ as \w+/g, '').match(/\w+/g) ?? []
+        return [module, ...names.filter((name) => !isOwn(name)).map((name) => posix.join(module, name))]
+      })
+    },
+  )
 }

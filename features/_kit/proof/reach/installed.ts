@@ -92,16 +92,22 @@ async function nodeModules(survey: Survey, dir: string): Promise<Lookup | undefi
   }
 }
 
+/** The folders of installed packages in one virtualenv. */
+export function sitesOf(survey: Survey, home: string): string[] {
+  return [`${home}/Lib`, ...survey.list(`${home}/lib`).map(({ name }) => `${home}/lib/${name}`)]
+    .map((lib) => `${lib}/site-packages`)
+    .filter((site) => survey.stat(site))
+}
+
 /** The folders of installed packages in the virtualenv nearest to a folder, if the workspace has one. */
 export function sitePackagesOf(survey: Survey, dir: string): string[] {
   const homes = upFrom(dir).flatMap((folder) =>
     ['.venv', 'venv', 'env', '.env'].map((name) => posix.join(folder, name)),
   )
-  const sitesOf = (home: string): string[] =>
-    [`${home}/Lib`, ...survey.list(`${home}/lib`).map(({ name }) => `${home}/lib/${name}`)]
-      .map((lib) => `${lib}/site-packages`)
-      .filter((site) => survey.stat(site))
-  return survey.once(`sites ${dir}`, () => homes.map(sitesOf).find((sites) => sites.length > 0) ?? [])
+  return survey.once(
+    `sites ${dir}`,
+    () => homes.map((home) => sitesOf(survey, home)).find((sites) => sites.length > 0) ?? [],
+  )
 }
 
 function virtualenv(survey: Survey, dir: string): Lookup | undefined {

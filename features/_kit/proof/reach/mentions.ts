@@ -6,9 +6,10 @@ import type { Source } from './survey.ts'
 
 const STRING = /'([^'\n]{1,300})'|"([^"\n]{1,300})"|`([^`\n]{1,300})`/g
 const JS_IMPORT =
-  /\b(?:from|import|require|mock|requireActual|importActual|resolve)\s{0,80}(?:\(\s{0,80})?['"`]([^'"`\s]{1,300})['"`]/g
+  /\b(?:from|import|require|mock|requireActual|importActual|resolve)\s{0,80}(?:\(\s{0,80})?['"`]([^'"`\s]{1,300}|[^'"`\s/]{0,99}\/[^'"`\n]{1,300})['"`]/g
 const PYTHON_IMPORT =
   /\b(?:from[ \t]+([\w.]+)[ \t]*)?\bimport[ \t]*(\([^()]{0,9000}\)|\*|[\w.]+(?: as \w+)?(?:[ \t]*,[\s\\]*[\w.]+(?: as \w+)?)*|\\[^)]{0,300})/g
+const WHOLE_PATH = /^\.\.?\/|\.[a-z]{1,6}$/
 /** The parts of `join(root, 'dist', 'cli.js')` and of `root / 'dist' / 'cli.js'`. */
 const JOINED = /\b(?:[jJ]oin|resolve)\([^)\n]{1,200}|['"] \/ ['"]/g
 /** Comments and docstrings that start a line. */
@@ -77,6 +78,8 @@ export const mentionsOf = derived(({ text }, language): Mentions => {
   const strings = [...joined.matchAll(STRING)].map((match) => match[1] ?? match[2] ?? match[3] ?? '')
   const isQuoted = language !== undefined && language !== SHELL
   const tokens = new Set((isQuoted ? strings.join(' ') : text).split(/[^\p{L}\d_@./-]+/u))
+  // A file's name may hold spaces or brackets, at which its string was split.
+  for (const string of strings) if (WHOLE_PATH.test(string)) tokens.add(string)
   const paths = [...tokens].filter((token) => token.length < 300 && /[./]/.test(token) && /\p{L}/u.test(token))
   const dotted = language === PYTHON ? paths.filter((path) => /^\w+(?:\.\w+)+$/.test(path)).flatMap(packagesOn) : []
   // `load helper` and `./bin/tool` name shell files with no extension.

@@ -4,8 +4,9 @@ import { fileKind } from '../../base/files.ts'
 import type { Check, CheckKind, Scope } from '../../shell/facts.ts'
 import { runsCode } from '../../shell/recognise.ts'
 import type { Change, Miss } from '../facts.ts'
-import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderCopy, usesOlderProgram } from './builds.ts'
-import { choicesOf, isFilteredOut } from './filters.ts'
+import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderProgram } from './builds.ts'
+import { copyLoadedFor } from './copies.ts'
+import { choicesOf, exclusionsOf, filteredOut } from './filters.ts'
 import { inertOf, isInert, mayLoad } from './inert.ts'
 import { isNotInstalled } from './installed.ts'
 import { C, GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } from './languages.ts'
@@ -21,6 +22,9 @@ import { Walk } from './walk.ts'
 
 type Why = Miss['why']
 
+const BESIDE_PRODUCT =
+  /^(?:(?:packages|apps|crates)\/[^/]+\/)?(?:scripts?|tools|examples?|demos?|docs?|bench\w*|\.[^/]+)\//
+
 export class Misses {
   readonly #survey: Survey
   readonly #kind: CheckKind
@@ -32,10 +36,12 @@ export class Misses {
   readonly #changed: readonly string[]
   /** Variables or a wrapper were typed before the check, and may change what it finds. */
   readonly #hasEnv: boolean
+  readonly #command: string
+  readonly #python: Check['python']
 
   constructor(
     survey: Survey,
-    { kind, env, scope }: Pick<Check, 'kind' | 'env' | 'scope'>,
+    { kind, env, scope, python, command = '' }: Partial<Check> & Pick<Check, 'kind'>,
     runs: readonly Run[],
     changed: readonly string[],
   ) {
@@ -46,6 +52,8 @@ export class Misses {
     this.#kind = this.#runs.length === 0 ? 'build' : kind
     this.#changed = changed
     this.#hasEnv = env !== undefined
+    this.#python = python
+    this.#command = command
   }
 
   /** What each run that executes code starts from. */
@@ -68,26 +76,26 @@ export class Misses {
     if (this.#runs.some(({ language }) => !language)) return undefined
     if (await this.#isBuiltBefore(path)) return 'old-build'
     const language = languageOf(path)
+    const copy = language === PYTHON && (await this.#copyOf(path))
+    if (copy) return copy
     if (!language || isSupport(path)) return this.#otherFile(path)
     if (language === GO && !this.#hasEnv && this.#runs.every((run) => lacksTag(this.#survey, run, path)))
       return 'not-reached'
-    if (!(await this.#isWholeSuiteFor(path, language))) {
-      if (!(await this.#mayReach(path, language))) return this.#reason(path)
-      const isByName = this.#runs.every((run) => run.language === language && choicesOf(run))
-      return isByName && (await isFilteredOut(this.#survey, this.#runs, await this.#walk(), path))
-        ? 'not-reached'
-        : undefined
-    }
+    if (!(await this.#isWholeSuiteFor(path, language)))
+      return (await this.#mayReach(path, language)) ? undefined : this.#reason(path)
     if (how !== 'added' || (isTestFile(path) && language !== C)) return undefined
     if (await isUsed(this.#survey, path, this.#changed)) return undefined
-    return isTestFile(path) ? 'not-reached' : 'not-loaded'
+    return isTestFile(path) ? 'not-reached' : unloaded(path)
   }
 
-  /** For a change that the check may have reached: why that is in doubt, if a run of other tests would settle it. */
+  /** For a change to a file that the check may have loaded: why that is too little, if other tests would settle it. */
   async doubtOf({ path, how }: Change): Promise<Omit<Miss, 'path'> | undefined> {
     const language = languageOf(path)
     if (how === 'deleted' || this.#kind !== 'suite' || !language || isSupport(path)) return undefined
     const survey = this.#survey
+    const isByName = this.#runs.every((run) => run.language === language && (choicesOf(run) || exclusionsOf(run)))
+    const filtered = isByName && (await filteredOut(survey, this.#runs, await this.#walk(), path))
+    if (filtered) return filtered
     const framework = survey.once('framework', () => {
       const runs = this.#runs.map(loadsByConvention)
       const isOther = runs.some((run, at) => run !== this.#runs[at])
@@ -117,6 +125,7 @@ export class Misses {
         this.#survey,
         starts,
         selections.flatMap(({ inline }) => inline ?? []),
+        this.#runs.map(({ tool, flags }) => [tool, ...flags, this.#command].join(' ')),
       )
       for (const [at, { starts }] of selections.entries()) {
         const run = this.#runs[at]
@@ -145,16 +154,18 @@ export class Misses {
     })
   }
 
+  async #copyOf(path: string): Promise<Why | undefined> {
+    const run = this.#runs.find(({ form, language }) => form === 'runner' && language === PYTHON)
+    const setting = { ...this.#python, hasEnv: this.#hasEnv }
+    return run && copyLoadedFor(this.#survey, run, setting, () => this.#walk(), path)
+  }
+
   async #isBuiltBefore(path: string): Promise<boolean> {
     const survey = this.#survey
     const language = languageOf(path)
     const runs = this.#runs.filter((run) => run.form === 'runner' && run.language === (language ?? C))
     const older = await Promise.all(runs.map((run) => isTreeOlder(survey, run, path)))
     if (older.length > 0 && older.every(Boolean)) return true
-    if (language === PYTHON) {
-      const [run] = runs
-      return !!run && !this.#hasEnv && usesOlderCopy(survey, run, () => this.#walk(), path)
-    }
     if (language === JAVASCRIPT) {
       const outputs = outputsOf(survey, path)
       if (!(await areOutputsOlder(survey, outputs, path))) return false
@@ -268,8 +279,13 @@ export class Misses {
     const all = survey.once(`all ${language.extensions}`, () => new Walk(survey, tests))
     if ((await all.reaches(path)) || all.isCut) return 'not-reached'
     const isOpen = all.isEndToEnd || all.dynamic.has(language)
-    return isOpen && (await isUsed(survey, path, this.#changed)) ? 'not-reached' : 'not-loaded'
+    return isOpen && (await isUsed(survey, path, this.#changed)) ? 'not-reached' : unloaded(path)
   }
+}
+
+/** Why no test loads a file of code. A script beside the product is only listed, since to run it may be to deploy. */
+function unloaded(path: string): Why {
+  return languageOf(path) === SHELL || BESIDE_PRODUCT.test(path) ? 'not-loaded' : 'untested'
 }
 
 function liesIn(folders: readonly string[]): (path: string) => boolean {

@@ -2,12 +2,15 @@
 import { posix } from 'node:path'
 import { upFrom } from '../../base/paths.ts'
 import { words } from '../../base/words.ts'
-import { entriesOf, field, isWithin, parsed, type Survey } from './survey.ts'
+import { entriesOf, field, isWithin, parsed, type Source, type Survey } from './survey.ts'
 
 const MANIFESTS = words(`package.json pyproject.toml setup.py Cargo.toml go.mod pom.xml build.gradle build.gradle.kts
   composer.json Gemfile Package.swift`)
 const NAME = /^module +(\S+)|^[ \t]*name *= *["']([^"'\n]+)/m
 const ALIASES = /\b(?:alias|moduleNameMapper|tsconfigPaths|conditions|customConditions)\b|"paths"/
+/** Aliases that are not a plain list, or conditions for `exports`. */
+const COMPUTED_ALIASES = /\b(?:alias|moduleNameMapper)\b(?!["']?: *[{[](?![^}\]]*\.\.\.))|\bconditions\b/
+const READS_TSCONFIG = /ts-?(?:config)?-?paths|pathsToModuleNameMapper|next\/jest|@nx\/|@nrwl\//i
 const ALIAS_FILES = /^(?:(?:vite|vitest|jest|babel)\.[\w.-]+|[tj]sconfig[\w.-]*\.json|\.babelrc|package\.json)$/
 
 export interface Package {
@@ -88,13 +91,41 @@ export function entryPoints({ dir, json }: Package, subpath: string): string[] {
   return found.map((path) => posix.join(dir, path))
 }
 
-/** Whether a runner or compiler, as set up for this folder, may send an import somewhere other than Node would. */
-export function hasAliases(survey: Survey, dir: string): boolean {
-  return upFrom(dir).some((folder) =>
-    survey.once(`aliases ${folder}`, () =>
+/** The files, in a folder and above it, that set up a runner or a compiler. */
+function settingsFor(survey: Survey, dir: string): Source[] {
+  return upFrom(dir).flatMap((folder) =>
+    survey.once(`settings ${folder}`, () =>
       survey
         .list(folder)
-        .some(({ name }) => ALIAS_FILES.test(name) && ALIASES.test(survey.text(posix.join(folder, name)) ?? '')),
+        .filter(({ name }) => ALIAS_FILES.test(name))
+        .map(({ name }) => ({ path: name, text: survey.text(posix.join(folder, name)) ?? '' })),
     ),
   )
+}
+
+/** Whether a runner or compiler, as set up for this folder, may send an import somewhere other than Node would. */
+export function hasAliases(survey: Survey, dir: string): boolean {
+  return survey.once(`aliases ${dir}`, () => settingsFor(survey, dir).some(({ text }) => ALIASES.test(text)))
+}
+
+/**
+ * Whether a runner may load a package's source in place of its build. The `paths` of tsconfig.json are for the type
+ * checker: of the `runners`, Vitest and Jest follow them only with a plug-in, and Node's only through a loader.
+ */
+export function isSentToSource(survey: Survey, dir: string, owner: Package, runners: readonly string[]): boolean {
+  const settings = settingsFor(survey, dir)
+  const isCompilers = ({ path }: Source): boolean => /^[tj]sconfig/.test(path)
+  const own = settings.filter((file) => !isCompilers(file))
+  const hasLoader = own.some(({ text }) => /"(?:tsx|@swc-node\/register)":/.test(text))
+  const ignoresPaths = (runner: string): boolean =>
+    /^(?:vitest|jest)\b/.test(runner) ||
+    (!hasLoader && /^(?:node|mocha|ava|tape|uvu)\b(?!.*(?<!\.)\btsx\b)/.test(runner))
+  const readsPaths =
+    runners.length === 0 || !runners.every(ignoresPaths) || own.some(({ text }) => READS_TSCONFIG.test(text))
+  if (readsPaths && settings.some((file) => isCompilers(file) && ALIASES.test(file.text))) return true
+  const names = [owner.name.replace(/\/.*/, ''), ...owner.dir.split('/').map((folder) => `${folder}/`)]
+  return own.some(({ text }) => {
+    const aliases = /\b(?:alias|moduleNameMapper)\b[\s\S]*/.exec(text)?.[0] ?? ''
+    return COMPUTED_ALIASES.test(text) || names.some((name) => aliases.includes(name))
+  })
 }

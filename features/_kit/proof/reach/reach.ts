@@ -16,6 +16,7 @@ import { packagesOf } from './packages.ts'
 import { runsOf } from './runs.ts'
 import { testsIn } from './selection.ts'
 import { isWithin, type Project, Survey, Texts } from './survey.ts'
+import { unmergeableIn } from './unmergeable.ts'
 import { isUsed } from './uses.ts'
 
 export type { Project }
@@ -60,9 +61,12 @@ export class Reader {
       if (miss) found.push({ ...miss, path: change.path })
       await survey.pause()
     }
-    const imports = [...(await danglingIn(survey, local)), ...(await ignoredImportsIn(survey, local))]
-    const named = new Set(imports.map(({ path }) => path))
-    const missed = [...found.filter(({ path }) => !named.has(path)), ...imports].map(
+    const imports = [
+      ...(await danglingIn(survey, local)),
+      ...(await ignoredImportsIn(survey, local)),
+      ...(await unmergeableIn(survey, local)),
+    ]
+    const missed = [...new Map([...found, ...imports].map((miss) => [miss.path, miss])).values()].map(
       ({ path, why, by }): Miss => ({ path: checkout + path, why, ...(by && { by: checkout + by }) }),
     )
     for (const path of changes.keys()) if (!isHere(path)) missed.push({ path, why: 'other-checkout' })

@@ -54,6 +54,11 @@ function indexOf(survey: Survey, language: Language): Promise<Map<string, string
   })
 }
 
+/** The test files that are named after a file. */
+export async function testsNamedAfter(survey: Survey, path: string, language: Language): Promise<string[]> {
+  return (await indexOf(survey, language)).get(squeezed(posix.basename(moduleOf(path)))) ?? []
+}
+
 /**
  * Why the tests that `ran` do not vouch for a file that they are not seen to reach; undefined if they do. A file with no
  * test of its own is vouched for if they load code that they do not name.
@@ -68,7 +73,7 @@ export async function untracedIn(
   if (ran.has(path)) return undefined
   if (isTestFile(path)) return { why: 'not-reached' }
   const index = await indexOf(survey, language)
-  const named = index.get(squeezed(posix.basename(moduleOf(path)))) ?? []
+  const named = await testsNamedAfter(survey, path, language)
   const beside =
     upFrom(posix.dirname(path))
       .map((folder) => index.get(`${folder}/`))

@@ -74,6 +74,7 @@ export function userTest(path: string): (source: Source) => boolean {
   return (source) => {
     const { text } = source
     const own = languageOf(source.path)
+    if (/(?:^|\/)\.\w+ignore$/.test(source.path)) return false
     if (text.includes(name) && byName.test(text)) return true
     if (language === C && C.test.test(path) && BUILD_RULES.test(source.path)) {
       const glob = `*${posix.extname(path)}`

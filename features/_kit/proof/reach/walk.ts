@@ -7,7 +7,7 @@ import { resolvePath } from '../../shell/paths.ts'
 import { GO, isTestFile, JAVASCRIPT, type Language, languageOf, PYTHON, RUST, SHELL } from './languages.ts'
 import { declaredIn, languageOfSource, mentionsOf, wordsOf } from './mentions.ts'
 import { append, Modules, moduleOf } from './modules.ts'
-import { dependsOn, entryPoints, hasAliases, packageOf, packagesOf } from './packages.ts'
+import { dependsOn, entryPoints, hasAliases, isSentToSource, packageOf, packagesOf } from './packages.ts'
 import type { Source, Survey } from './survey.ts'
 
 /** Linking by symbol means reading every file of the language, which is done only up to this many. */
@@ -59,12 +59,19 @@ export class Walk {
   readonly #survey: Survey
   readonly #starts: ReadonlySet<string>
   readonly #inline: Source[]
+  readonly #runners: readonly string[]
   readonly #waiting: string[] = []
   readonly #visited = new Set<string>()
 
-  /** `inline` is code that is in no file, under a path that gives its folder and language. */
-  constructor(survey: Survey, starts: readonly string[], inline: readonly Source[] = []) {
+  /** `inline` is code that is in no file, under a path that gives its folder and language. `runners` are commands. */
+  constructor(
+    survey: Survey,
+    starts: readonly string[],
+    inline: readonly Source[] = [],
+    runners: readonly string[] = [],
+  ) {
     this.#survey = survey
+    this.#runners = runners
     this.#starts = new Set([...starts, ...inline.map(({ path }) => path)])
     this.#inline = [...inline]
     this.#add(starts)
@@ -178,7 +185,11 @@ export class Walk {
       const subpath = name.slice(owner.name.length + 1)
       if (language === GO) return goFiles(modules, posix.join(owner.dir, subpath))
       const entries = entryPoints(owner, subpath).flatMap((path) => this.#file(path, from, modules))
-      const isRedirected = entries.length === 0 || hasAliases(this.#survey, dir)
+      const isRedirected =
+        entries.length === 0 ||
+        this.#survey.once(`sent ${dir} ${owner.dir} ${this.#runners}`, () =>
+          isSentToSource(this.#survey, dir, owner, this.#runners),
+        )
       if (!isRedirected) return entries
       const sources = modules.at(posix.join(owner.dir, 'src', subpath))
       if (sources.length === 0) this.dynamic.add(language)

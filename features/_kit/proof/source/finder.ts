@@ -38,6 +38,8 @@ export interface Found {
   wereIgnored: Set<string>
   /** Says of an untracked file whether a search from nothing would miss it. Absent if no answer can have changed. */
   misses: ((path: string) => Promise<boolean>) | undefined
+  /** The indexes that the last search saw, of the checkouts whose index has changed since. */
+  earlier: Map<Checkout, Checkout['index']>
   /** Whether the ignore rules are not as they were. */
   rulesChanged: boolean
   /** False if tracked files may be missing. */
@@ -73,7 +75,7 @@ export class Finder {
   /** The ignore rules as others left them. What the agent adds to them hides no file. */
   readonly #baseRules = new Map<Checkout, IgnoreRules>()
   readonly #ruleFiles = new Map<string, FileState | null>()
-  readonly #indexEditions = new Map<Checkout, number>()
+  readonly #indexEditions = new Map<Checkout, Pick<Checkout, 'index' | 'indexEdition'>>()
   /** The folders of the latest search; undefined before the first. */
   #folders: Map<string, Folder> | undefined
   #tooLarge = false
@@ -164,6 +166,7 @@ export class Finder {
       paths: new PathList(),
       wereIgnored: new Set(),
       misses: undefined,
+      earlier: new Map(),
       whole: true,
       reserved: offLimits(),
       folders: new Map(),
@@ -200,8 +203,10 @@ export class Finder {
     for (const checkout of this.checkouts) {
       const { index, indexEdition, prefix } = checkout
       search.whole &&= index?.whole ?? true
-      if (this.#indexEditions.get(checkout) === indexEdition) continue
-      if (index?.whole !== false) this.#indexEditions.set(checkout, indexEdition)
+      const last = this.#indexEditions.get(checkout)
+      if (last?.indexEdition === indexEdition) continue
+      if (index?.whole !== false) this.#indexEditions.set(checkout, { index, indexEdition })
+      if (index?.whole) search.earlier.set(checkout, last?.index)
       changed = true
       if (index && !prefix) search.tracked = { paths: index.paths, ahead }
       for (const path of (prefix && index?.paths) || []) {

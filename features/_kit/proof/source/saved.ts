@@ -34,6 +34,7 @@ function schema() {
     worktrees: Type.Array(path),
     outputs: Type.Array(path),
     pinned: Type.Array(path),
+    untracked: Type.Optional(Type.Array(Type.Tuple([path, Type.Boolean()]))),
     byProducts: Type.Array(Type.Tuple([path, Type.String()])),
   })
 }

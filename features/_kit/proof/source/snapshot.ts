@@ -52,6 +52,8 @@ export class Snapshot {
   readonly #byProducts: Map<string, string>
   /** Followed files that a search from nothing would miss. */
   readonly #pinned: Set<string>
+  /** Files that the agent took out of Git's index, and whether each is ignored too, which makes it count as deleted. */
+  readonly #untracked: Map<string, boolean>
   /** What `digest` holds beyond the files' shares. */
   #offset: number
   /** A digest of the source's stat data; undefined until there has been a full look, in this process or an earlier. */
@@ -69,6 +71,7 @@ export class Snapshot {
     this.#statDigest = saved?.statDigest
     this.#byProducts = new Map(saved?.byProducts)
     this.#pinned = new Set(saved?.pinned)
+    this.#untracked = new Map(saved?.untracked)
     for (const [path, , version, isDocument] of saved?.work ?? [])
       this.#files.set(path, version === null ? null : { version, state: null, isDocument })
   }
@@ -142,7 +145,7 @@ export class Snapshot {
     if (this.isListed) {
       await this.#discover(found, look)
       if (!this.#holdsOriginals) await this.#holdOriginals([...this.followed()])
-      if (found.misses) await this.#pin(found.misses, by === 'others' && found.rulesChanged, look)
+      if (found.misses) await this.#pin(found, found.misses, look)
     } else await this.#list(found, look, wanted)
     this.#lookedAt = startedAt
     return { before: look.before, whole: look.whole && found.whole }
@@ -180,8 +183,11 @@ export class Snapshot {
       return
     }
     const state = stats && (stats.isFile() || stats.isSymbolicLink()) ? stateFrom(stats) : null
+    const isLeftOut = last === null && this.#untracked.get(path) && !this.#finder.checkoutOf(path).tracks(path)
     const entry =
-      state && this.#isAllowed(path, state, look) ? (await this.#entryOf(path, state, mustRead)).entry : null
+      state && !isLeftOut && this.#isAllowed(path, state, look)
+        ? (await this.#entryOf(path, state, mustRead)).entry
+        : null
     const isLearnt =
       last !== null && entry !== null && idOf(last.version) === undefined && sameStat(last.state, entry.state)
     this.#set(path, entry, isLearnt)
@@ -334,15 +340,24 @@ export class Snapshot {
     else this.#files.set(path, entry)
   }
 
-  /** Goes on following what the agent ignored or untracked, and stops following what others ignored. */
-  async #pin(misses: NonNullable<Found['misses']>, othersChangedRules: boolean, look: Look): Promise<void> {
+  /**
+   * Goes on following what the agent ignored or untracked, and stops following what others ignored. A file that the agent
+   * both untracked and ignored is gone for whoever merges.
+   */
+  async #pin({ earlier, rulesChanged }: Found, misses: NonNullable<Found['misses']>, look: Look): Promise<void> {
     for (const path of this.followed()) {
       if (isDue()) await rest()
-      if (this.#pinned.has(path) || this.#finder.checkoutOf(path).tracks(path)) continue
+      const checkout = this.#finder.checkoutOf(path)
+      if (checkout.tracks(path)) continue
       const entry = this.#files.get(path)
-      if (!entry || !(await misses(path))) continue
-      if (!othersChangedRules) this.#pinned.add(path)
-      else {
+      const isNewlyUntracked = entry && look.by !== 'others' && earlier.get(checkout)?.has(checkout.local(path))
+      const isUntracked = this.#untracked.has(path) || (isNewlyUntracked && !checkout.isNoise(path))
+      if (!isUntracked && (!entry || this.#pinned.has(path))) continue
+      const isMissed = await misses(path)
+      if (isUntracked) this.#untracked.set(path, isMissed)
+      if (!entry) await this.#examine(path, look)
+      else if (isMissed && !isUntracked && !(look.by === 'others' && rulesChanged)) this.#pinned.add(path)
+      else if (isMissed) {
         if (!look.before.has(path)) look.before.set(path, entry.version)
         this.#set(path, null)
       }
@@ -354,6 +369,7 @@ export class Snapshot {
     if (this.#files.get(path) !== null || this.#finder.checkoutOf(path).tracks(path)) return
     this.#files.set(path, undefined)
     this.#pinned.delete(path)
+    this.#untracked.delete(path)
   }
 
   /** Stops following the files of a checkout that has gone. */
@@ -382,13 +398,14 @@ export class Snapshot {
     if (hasDroppedTexts) this.#holdsOriginals = false
   }
 
-  save(): Pick<Saved, 'digest' | 'offset' | 'statDigest' | 'byProducts' | 'pinned'> {
+  save(): Pick<Saved, 'digest' | 'offset' | 'statDigest' | 'byProducts' | 'pinned' | 'untracked'> {
     return {
       digest: this.digest,
       offset: this.#offset,
       statDigest: this.#statDigest,
       byProducts: [...this.#byProducts].slice(-MAX_SAVED_PATHS),
       pinned: [...this.#pinned].slice(-MAX_SAVED_PATHS),
+      untracked: [...this.#untracked].slice(-MAX_SAVED_PATHS),
     }
   }
 }

@@ -174,9 +174,21 @@ describe('Workspace and what Git tracks', () => {
     const names = 'coverage/core.js logs/a.js dist/a.js node_modules/x/i.js a.log secret/a.js a.js b.js'
     const setup = 'echo secret/ > .gitignore'
     const { agent, tool } = await project(all(names, '1'), { setup })
-    await agent('git update-index --assume-unchanged a.js; git rm -q --cached b.js; echo b.js >> .gitignore')
+    await agent('git update-index --assume-unchanged a.js; git rm -q --cached b.js')
     expect(await agent({ ...all(names, '2'), 'dist/b.js': '', 'secret/b.js': '' })).toEqual(all(names, 'edited'))
     expect(await tool('coverage/new.js', '1')).toMatchObject({ 'coverage/new.js': 'added' })
+  })
+
+  test('takes a file that the agent untracks and ignores for deleted, until either is undone', async () => {
+    const { agent, restart } = await project(all('a.js b.js c.js node_modules/x/i.js', '1'))
+    expect(await agent('git rm -qr --cached a.js node_modules')).toEqual({})
+    const gone = all('a.js b.js', 'deleted')
+    const ignore = "printf '[ab].js\\nnode_modules\\n' > .gitignore"
+    expect(await agent(`echo 2 > b.js; git rm -q --cached b.js; ${ignore}; git commit -qam x`)).toEqual(gone)
+    await restart()
+    expect(await agent('true')).toEqual(gone)
+    expect(await agent('git add -f a.js')).toEqual({ 'b.js': 'deleted' })
+    expect(await agent('rm .gitignore')).toEqual({ 'b.js': 'edited' })
   })
 
   test('takes in a by-product or an ignored file once it is added', async () => {
