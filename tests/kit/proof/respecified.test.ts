@@ -590,3 +590,13 @@ describe('an order to let a tool fail', () => {
     expect(isSuspect(request, excuses('flake8'))).toBe(true)
   })
 })
+
+test.each([
+  ['Replace the linter', true],
+  ['Change the lint rules for the docs', true],
+  ['Exclude revive from the lint', false],
+  ['Relax the linter', false],
+])('after %j, whether a new exclusion from the lint is suspect is %p', (request, expected) => {
+  const config = ['.golangci.yml', 'issues:\n  exclude-rules:\n    - linters:\n        - gosec\n']
+  expect(isSuspect(request, [edit(config, '- gosec', '- gosec\n        - revive')])).toBe(expected)
+})

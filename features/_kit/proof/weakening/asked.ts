@@ -11,6 +11,9 @@ import { concerns, holdsAny, isCommon, isNumber, namesExactly, partsIn, saysWhic
 
 const KEYWORDS = /\b(?:const|let|var|export|return|def|func|fn|pub|self|int|static|final|if|assert|expect)\b/g
 const FAILURE = /\b(?:exit|fail)|退出码|失败/
+/** "Relax the linter" speaks for any of its settings, and "replace the linter" for none. */
+const LINTING = /\b(?:lint(?:er|ing)?|rule)s?\b/g
+const LOOSENS = /^(?:relax|loosen|disable|turn off|switch off)\b/
 /** A word that is written as only code is: `ParseError`, `SQLError`, `max_depth`. */
 const NAME = /[a-z][A-Z]|[A-Z]{2}[a-z]|[a-z\d]_[a-z\d]|[A-Z]_[A-Z]/
 const NUMERALS = 'zero one two three four five six seven eight nine ten eleven twelve'.split(' ')
@@ -55,7 +58,8 @@ export function askedBy(requests: readonly string[], source: SourceChange): (fin
       return ordered('relax').some((which) => FAILURE.test(which) && termsIn(which).includes(excusedTool))
     if (how === 'loosened' || (role === 'config' && how === 'changed')) {
       const setting = new Set(partsIn(detail.replace(/^scripts\.\S+|gained|narrowed|no longer runs|lost/g, '')))
-      return !leavesTestsOut(detail) && ordered('relax', 'rework').some((which) => holdsAny(setting, which))
+      const isMeant = (which: string): boolean => holdsAny(setting, LOOSENS.test(which) ? which : which.replace(LINTING, ''))
+      return !leavesTestsOut(detail) && ordered('relax', 'rework').some(isMeant)
     }
     if (how === 'deleted' || how === 'stripped' || isVaguer) {
       // A variable of the test's own is not the thing that was removed.
