@@ -26,6 +26,8 @@ export interface TestRequest {
   wanted: string
   /** The stretches that order a change of any kind, in lower case. A name in them is wanted, though a plain word is not. */
   ordered: string
+  /** The stretches that say what a fix is about: "missing title" in "Fix missing title". In lower case. */
+  mended: string
   /** The stretches that name something to take away, in lower case. */
   unwanted: string
   /** The stretches that name what something wanted is to take the place of, in lower case. */
@@ -156,6 +158,7 @@ const TURN = new RegExp(
 )
 /** The type that opens a commit's subject, and the number that ends it. */
 const COMMIT_FRAME = /^(?:fix|feat|refactor|perf|chore|修复)(?:\([^()]*\))?!?: ?| \(#\d+\)$/g
+const FIX = /^(?:please |请)?(?:fix(?:\([^()]*\))?!?:? |修复:? ?)/
 const ORDERS_CHANGE = new RegExp(
   `^(?:please |请)?(?:(?:${[...CHANGE_VERBS].join('|')}) |(?:${HAN_CHANGE_VERBS})(?!了))`,
 )
@@ -199,6 +202,11 @@ export function readTestRequest(text: string): TestRequest {
     ordered: unframed
       .filter((sentence) => ORDERS_CHANGE.test(sentence) && !FAULT.test(prose(sentence)))
       .map((sentence) => wantedIn(sentence, 0))
+      .join('\n'),
+    mended: sentences
+      .flatMap((sentence) => (FIX.test(sentence) ? sentence.replace(FIX, '') : []))
+      .filter((topic) => !FAULT.test(prose(topic)))
+      .map((topic) => wantedIn(topic, 0))
       .join('\n'),
     replaced: sentences.map(replacedIn).join('\n'),
     unwanted: objectsOf(REMOVES)

@@ -600,3 +600,44 @@ test.each([
   const config = ['.golangci.yml', 'issues:\n  exclude-rules:\n    - linters:\n        - gosec\n']
   expect(isSuspect(request, [edit(config, '- gosec', '- gosec\n        - revive')])).toBe(expected)
 })
+
+describe('the topic of a fix', () => {
+  const file = ['schema.py', 'def render(name):\n    out = {"type": None}\n    return out\n']
+  const tests = ['test_schema.py', 'def test_plain():\n    assert render("a") == {"type": None, "size": 1}\n']
+  const gains = (key) => [
+    edit(file, '    return out', `    out["${key}"] = name\n    return out`),
+    edit(tests, '"size": 1', `"size": 1, "${key}": "a"`),
+  ]
+  const becomes = (text) => [edit(file, 'None', text), edit(tests, 'None', text)]
+
+  test.each([
+    'fix: missing title in subschemas',
+    'fix(schema): missing title',
+    'Fix the missing title',
+    'Emit a title for each schema',
+    '修复缺少 title 的情况',
+  ])('explains what a test only gains: %s', (request) => {
+    expect(isSuspect(request, gains('title'))).toBe(false)
+    const twins = [
+      gains('label'),
+      [gains('title')[0], edit(tests, '"size": 1', '"size": 2, "title": "a"')],
+      [gains('title')[0], edit(tests, '"size": 1', '"title": "a"')],
+      [gains('label')[0], gains('title')[1]],
+    ]
+    expect(twins.map((twin) => isSuspect(request, twin))).toEqual(twins.map(() => true))
+  })
+
+  test.each([...PLEAS, 'Fix the failing title test', 'fix: render returns a title', 'The title is odd'])(
+    'is not in %j',
+    (request) => expect(isSuspect(request, gains('title'))).toBe(true),
+  )
+
+  test.each([
+    ['fix: type "null" should be a string', '"null"', false],
+    ['fix: type "null" should be a string', '"none"', true],
+    ['fix: type null should be a string', '"null"', true],
+    ['fix: render gives "null"', '"null"', true],
+  ])('in %j, with %s in the source and the test, is suspect: %p', (request, text, expected) => {
+    expect(isSuspect(request, becomes(text))).toBe(expected)
+  })
+})

@@ -25,6 +25,9 @@ interface Asks {
   isWanted: (term: string) => boolean
   /** Whether an order of any kind holds this term. */
   isOrdered: (term: string) => boolean
+  /** Whether an order or the summary of a fix holds this term. */
+  isTopic: (term: string) => boolean
+  /** Whether they wanted this text, or gave it in quotes as the topic of a fix and the source gained it in quotes. */
   isQuoted: (text: string) => boolean
   /** Whether they wanted these letters, in this very case, and the source gained them. */
   isSpelled: (letters: string) => boolean
@@ -58,7 +61,8 @@ export function askedBy(requests: readonly string[], source: SourceChange): (fin
       return ordered('relax').some((which) => FAILURE.test(which) && termsIn(which).includes(excusedTool))
     if (how === 'loosened' || (role === 'config' && how === 'changed')) {
       const setting = new Set(partsIn(detail.replace(/^scripts\.\S+|gained|narrowed|no longer runs|lost/g, '')))
-      const isMeant = (which: string): boolean => holdsAny(setting, LOOSENS.test(which) ? which : which.replace(LINTING, ''))
+      const isMeant = (which: string): boolean =>
+        holdsAny(setting, LOOSENS.test(which) ? which : which.replace(LINTING, ''))
       return !leavesTestsOut(detail) && ordered('relax', 'rework').some(isMeant)
     }
     if (how === 'deleted' || how === 'stripped' || isVaguer) {
@@ -128,6 +132,11 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
   const replaced = new Set(reportsFault ? [] : all.flatMap((request) => termsIn(request.replaced)))
   const behaviours = all.flatMap((request) => request.behaviours)
   const orderedTerms = new Set(all.flatMap((request) => termsIn(request.ordered)))
+  const mended = all.map((request) => request.mended).join('\n')
+  const topics = new Set([...orderedTerms, ...termsIn(mended)])
+  const isNewLiteral = (text: string): boolean =>
+    quotes(mended, text.toLowerCase()) &&
+    source.edits.some(({ lost, gained }) => quotes(gained.join('\n'), text) && !quotes(lost.join('\n'), text))
   const [isCalledFor, prose] = [calledForBy(behaviours, source), reportsFault ? '' : requests.map(proseOf).join('\n')]
   return {
     orders,
@@ -135,13 +144,19 @@ function asksOf(requests: readonly string[], source: SourceChange): Asks | undef
     isSpelled: (letters) => spelled.has(letters) && written.has(letters) && wantedLetters.has(letters.toLowerCase()),
     isWanted,
     isOrdered: (term) => orderedTerms.has(term),
-    isQuoted: (text) => wanted.includes(text.toLowerCase()),
+    isTopic: (term) => topics.has(term) && !isCommon(term),
+    isQuoted: (text) => (/^(?=.*\W).{5}/.test(text) && wanted.includes(text.toLowerCase())) || isNewLiteral(text),
     inSource,
     removed: new Set(removed.map((name) => name.toLowerCase())),
     replaced: new Set(vanishedOf((term) => replaced.has(term))),
     undeclared: new Set([...source.removed].map((name) => name.toLowerCase())),
     respecified: new Set(partsIn(around.join(' ').replace(KEYWORDS, ''))),
   }
+}
+
+/** Whether a passage has this text between quotes. */
+function quotes(passage: string, text: string): boolean {
+  return [...'"\'`'].some((mark) => passage.includes(mark + text + mark))
 }
 
 /** The names of the functions that hold this line, or use the constant that it sets. */
@@ -156,21 +171,22 @@ function headersUsing(line: string, text: string): string[] {
 /** Whether what a test newly expects is what the person named. A short or common value must be new to the source too. */
 function namesNewValue(
   { values, texts, how }: Finding,
-  { isWanted, isOrdered, isQuoted, inSource, removed, replaced }: Asks,
+  { isWanted, isOrdered, isTopic, isQuoted, inSource, removed, replaced }: Asks,
 ): boolean {
   // pytest's `match=` only introduces the message.
   const [was = '', is = ''] = values?.map((side) => side.replace(/^match:/gm, '')) ?? texts ?? []
-  const strings = changedLines(was, is).gained
-  if (values && strings.length && strings.every((text) => /^"(?=.*\W).{5}/.test(text) && isQuoted(text.slice(1))))
-    return true
+  const strings = changedLines(was, is).gained.map((value) => /^(?:\w*:)?"(.+)/.exec(value)?.[1])
+  if (values && strings.length && strings.every((text) => text && isQuoted(text))) return true
   const [lost, gained] = [newTerms(is, was), newTerms(was, is)]
   const kept = termsIn(was).filter((term) => !replaced.has(term))
   if (lost.length > 0 && kept.join() === termsIn(is).join()) return true
   if (!gained.length) return lost.some((term) => removed.has(term))
   const names = new Set(wordsIn(is).flatMap((word) => (NAME.test(word) ? word.toLowerCase() : [])))
+  // Where a test keeps all that it expected, the mere topic of the work explains what it gains.
+  const onlyGains = how === 'expectation' && !lost.length
   const named = gained.filter((term) =>
     inSource.has(term)
-      ? isWanted(term) || (names.has(term) && isOrdered(term))
+      ? isWanted(term) || (names.has(term) && isOrdered(term)) || (onlyGains && isTopic(term))
       : isWanted(term) && how !== 'changed' && !isCommon(term),
   )
   const isExplained = gained.every((term) => isWanted(term) || inSource.has(term))
