@@ -100,7 +100,7 @@ function missedBy(passes: readonly AssessedCheck[], changes: Changes): Miss[] {
 function withReach(proven: Conclusion, missed: Miss[], changes: Changes): Conclusion {
   const isUnproven =
     missed.some(({ why }) => why !== 'not-loaded') || (missed.length > 0 && missed.length === changes.size)
-  return isUnproven ? { verdict: 'unverified', gap: 'unrelated', missed } : { ...proven, missed }
+  return isUnproven ? { ...proven, verdict: 'unverified', gap: 'unrelated', missed } : { ...proven, missed }
 }
 
 /** Where the project names no check, the agent's own runs are the evidence. */
@@ -193,6 +193,10 @@ function vanishedIn(evidence: Evidence, standings: readonly Standing[], latest: 
 
 /** A pass, in the light of what was found against it. */
 function withDoubts(conclusion: Conclusion, isDoubted: boolean, proof: Proof | undefined): Conclusion {
+  const { gap, evidence, missed } = conclusion
+  // A pass that was won by bending a test is not excused by also missing a file.
+  if (gap === 'unrelated')
+    return isDoubted && evidence ? { verdict: 'suspect', evidence, missed } : { verdict: 'unverified', gap, missed }
   if (conclusion.verdict !== 'verified') return conclusion
   // What the experiments measured replaces what the imports suggested.
   const shown = proof?.neverRun ? { ...conclusion, missed: [] } : conclusion

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'bun:test'
 import fc from 'fast-check'
 import { covers } from '../../../features/_kit/proof/covers.ts'
+import { want } from '../../../features/_kit/proof/project-checks.ts'
 import { stampOf } from '../../../features/_kit/proof/stamp.ts'
 import { judge } from '../../../features/_kit/proof/verdict.ts'
 import { wholeRun } from '../../../features/_kit/proof/watch-run.ts'
@@ -214,6 +215,29 @@ describe('judge()', () => {
     const runs = [{ ...check('npm test', 0), source: stampFor(changes) }]
     const testChanges = [{ path: 'a.test.js', kind, how, tests: [], detail: '', ...change }]
     expect(assess(changes, runs, { testChanges, ...more }).verdict).toBe(verdict)
+  })
+
+  test.each([
+    ['suspect', 'weakened', ['b.js']],
+    ['unverified', 'harmless', ['b.js']],
+    ['unverified', 'weakened', ['a.test.js', 'b.js']],
+  ])('is %s for a pass with a %s test, where no test loads %j', (verdict, kind, unloaded) => {
+    const changes = new Map(['a.test.js', 'b.js'].map((path) => [path, { path, how: 'edited', version: '1' }]))
+    const missed = unloaded.map((path) => ({ path, why: 'untested' }))
+    const runs = [{ ...check('npm test', 0), source: stampFor(changes), missed }]
+    const testChanges = [{ path: 'a.test.js', kind, how: 'expectation', tests: [], detail: '' }]
+    expect(assess(changes, runs, { testChanges })).toMatchObject({ verdict, missed })
+  })
+
+  test('with named checks, only lists a file that no test loads', () => {
+    const changes = new Map(['a.js', 'b.js'].map((path) => [path, { path, how: 'edited', version: '1' }]))
+    const missed = [{ path: 'b.js', why: 'untested' }]
+    const run = wholeRun(planShell('npm test'), { exitCode: 0, output: '' }, 'proctor')
+    const terms = { checks: [want({ name: 'test', run: 'npm test' }, planShell('npm test'))] }
+    expect(assess(changes, [{ ...run, source: stampFor(changes), missed }], { terms })).toMatchObject({
+      verdict: 'verified',
+      missed,
+    })
   })
 
   test('never verifies a last edit, or a last failure of the suite', () => {
