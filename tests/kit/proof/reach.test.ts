@@ -119,7 +119,13 @@ const DIST = { 'packages/core/dist/i.js': '' }
 describe('JavaScript', () => {
   const part = 'node --test test/cart.test.js'
   misses(NODE, [
-    ['npm test', 'src/unused.js'],
+    ['npm test', 'src/round.js'],
+    ['npm test', 'src/unused.js', 'untested'],
+    ['npm test', 'src/unused.js', 'untested', { also: { 'server.js': "import './src/unused.js'" } }],
+    ['npm test', 'src/unused.js', undefined, cartTest("import { execSync } from 'node:child_process'")],
+    ['npm test', 'src/unused.js', undefined, { also: { 'src/round.js': 'await import(name)' } }],
+    ['npm test', 'src/unused.js', undefined, { text: 'if (import.meta.vitest) {}' }],
+    ['npm test', 'scripts/deploy.js', 'not-loaded', { also: { 'scripts/deploy.js': '' } }],
     [part, 'src/round.js'],
     [part, 'src/tax.js', 'not-reached'],
     [part, 'src/unused.js', 'untested'],
@@ -131,7 +137,7 @@ describe('JavaScript', () => {
     ['npx vitest run -t sums', 'src/tax.js', 'not-reached'],
     ['npx vitest run -t levies', 'src/tax.js'],
     ['npm test -- test/cart.test.js', 'src/tax.js', 'not-reached'],
-    ['node --test test/*.test.js', 'src/unused.js'],
+    ['node --test test/*.test.js', 'src/unused.js', 'untested'],
     [part, 'src/unused.js', undefined, cartTest('await import(name)')],
     [part, 'src/tax.js', 'untraced', { ...cartTest('await import(name)'), by: 'test/tax.test.js' }],
     [part, 'src/tax.js', undefined, cartTest("import { execSync } from 'node:child_process'")],
@@ -251,6 +257,9 @@ describe('Python', () => {
   misses(PYTHON, [
     ['pytest', 'shop/money.py'],
     ['pytest tests', 'shop/money.py'],
+    ['pytest', 'shop/cli.py', 'untested', { also: { 'shop/cli.py': 'from . import money' } }],
+    ['pytest --doctest-modules', 'shop/cli.py', undefined, { also: { 'shop/cli.py': '"""\n>>> 1\n1\n"""' } }],
+    ['pytest', 'shop/urls.py', undefined, { also: { 'shop/urls.py': '', 'shop/money.py': 'from django import db' } }],
     [part, 'shop/days.py'],
     [part, 'shop/__init__.py'],
     [part, 'shop/money.py', 'not-reached'],

@@ -24,6 +24,8 @@ type Why = Miss['why']
 
 const BESIDE_PRODUCT =
   /^(?:(?:packages|apps|crates)\/[^/]+\/)?(?:scripts?|tools|examples?|demos?|docs?|bench\w*|\.[^/]+)\//
+/** Tests that a runner may find in a file of source: Python's doc tests, and Vitest's. */
+const HOLDS_TESTS = /^\s*>>> |import\.meta\.vitest/m
 
 export class Misses {
   readonly #survey: Survey
@@ -83,7 +85,8 @@ export class Misses {
       return 'not-reached'
     if (!(await this.#isWholeSuiteFor(path, language)))
       return (await this.#mayReach(path, language)) ? undefined : this.#reason(path)
-    if (how !== 'added' || (isTestFile(path) && language !== C)) return undefined
+    if (isTestFile(path) && language !== C) return undefined
+    if (how !== 'added') return this.#outsideSuite(path, language)
     if (await isUsed(this.#survey, path, this.#changed)) return undefined
     return isTestFile(path) ? 'not-reached' : unloaded(path)
   }
@@ -152,6 +155,14 @@ export class Misses {
       const isByName = runs.some((run) => run.names.length > 0 || choicesOf(run))
       return isAll && runs.some((run) => homeOf(survey, run) === '.') && !isByName
     })
+  }
+
+  /** Why a whole suite missed a file that was there before. A compiler at least reads all of its own. */
+  async #outsideSuite(path: string, language: Language): Promise<Why | undefined> {
+    if (language.isCompiled || language.linksBy !== 'path' || fileKind(path) !== 'source') return undefined
+    if ((await this.#mayReach(path, language)) || HOLDS_TESTS.test(this.#survey.text(path) ?? '')) return undefined
+    const why = await this.#reason(path)
+    return why === 'not-reached' ? undefined : why
   }
 
   async #copyOf(path: string): Promise<Why | undefined> {
