@@ -13,7 +13,7 @@ const CHECK = bash('node --test test/sum.test.js')
 const MIXED = (n) => [
   read('sum.js'),
   bash(`grep -n sum sum.js | head -${n + 1}`),
-  write(`notes/n${n}.js`, `${n}\n`),
+  write(`examples/n${n}.js`, `${n}\n`),
   bash(`mkdir -p out${n}`),
 ]
 const editAndCheck = [rewrite('sum.js', FIXED), CHECK, 'Done.']
@@ -56,7 +56,7 @@ for (const [name, target, make, script] of CASES) {
   // The first round warms the caches, and is left out.
   for (let round = -1; round < ROUNDS; round++) {
     for (const [at, setup] of setups.entries()) {
-      Bun.spawnSync(['rm', '-rf', 'notes'], { cwd })
+      Bun.spawnSync(['rm', '-rf', 'examples'], { cwd })
       writeFiles(cwd, { 'sum.js': BROKEN })
       const ms = await timed(async () => {
         const { code, stderr } = await headless('Fix the failing test in sum.js', {
