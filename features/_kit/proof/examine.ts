@@ -97,7 +97,13 @@ export class Examiner {
   async reachOf(check: Check): Promise<Extent & { missed?: Miss[] }> {
     const { changes } = this.#workspace.source
     const isPass = check.outcome === 'pass' && changes.size > 0
-    return isPass || check.counts ? (await this.#reader()).reachOf(check, changes, this.#project()) : {}
+    if (!isPass && !check.counts) return {}
+    const reach = await (await this.#reader()).reachOf(check, changes, this.#project())
+    const missed: Miss[] = []
+    // Where only comments changed, there is nothing to run.
+    for (const miss of reach.missed)
+      if (miss.why !== 'untested' || !(await this.changesOnlyComments(miss.path))) missed.push(miss)
+    return { ...reach, missed }
   }
 
   async hasTests(): Promise<boolean> {

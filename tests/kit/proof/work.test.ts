@@ -116,6 +116,17 @@ test.each(['turn', 'restart'])(
   },
 )
 
+test.each([
+  ['unverified unrelated', '// Starts it\nrequire("./sum.js")(1, 3)\n'],
+  ['verified', '// Starts the program\nrequire("./sum.js")(1, 2)\n'],
+])('is %s after an edit to a file that the whole suite never loads: %j', async (verdict, text) => {
+  const dsh = bench({ ...failing, 'server.js': '// Starts it\nrequire("./sum.js")(1, 2)\n' })
+  await dsh.tool(...EDITS.fix)
+  await dsh.tool('server.js', text)
+  await dsh.run(PASS)
+  expect(await dsh.verdict()).toBe(verdict)
+})
+
 test('source that changes during a check leaves it stale, and a report that the check writes does not', async () => {
   const dsh = bench()
   await dsh.tool(...EDITS.fix)
