@@ -4,7 +4,7 @@ import { fileKind } from '../../base/files.ts'
 import { resolvePath } from '../../shell/paths.ts'
 import { C, JAVASCRIPT, JVM, languageOf, stemOf } from './languages.ts'
 import { mentionsOf } from './mentions.ts'
-import { packageOf } from './packages.ts'
+import { type Package, packageOf } from './packages.ts'
 import { type Run, valuesOf } from './runs.ts'
 import { field, isWithin, type Survey } from './survey.ts'
 import type { Walk } from './walk.ts'
@@ -141,28 +141,37 @@ export async function usesOlderProgram(survey: Survey, walk: () => Promise<Walk>
   return areOlder(survey, named, path)
 }
 
+/** Whether a JavaScript package is built, and those of its folders that a build may have filled. */
+function buildOf(survey: Survey, { dir, json }: Package): { hasBuild: boolean; folders: string[] } {
+  return survey.once(`build ${dir}`, () => {
+    const config = survey.text(posix.join(dir, 'tsconfig.json'))
+    const scripts = Object.keys(field(json, 'scripts') ?? {}).join()
+    const declared = /"outDir"\s*:\s*"([^"]+)"/.exec(config ?? '')?.slice(1) ?? []
+    const folders = [...OUTPUT_FOLDERS, ...declared].map((name) => posix.join(dir, name).replace(/\/$/, ''))
+    return {
+      hasBuild: config !== undefined || /build|compile|prepare|bundle/.test(scripts),
+      folders: folders.filter((folder) => survey.stat(folder)?.isDirectory()),
+    }
+  })
+}
+
 /** Where a JavaScript package's build puts what it makes of this file: folders, or a file beside it. */
 export function outputsOf(survey: Survey, path: string): string[] {
   if (languageOf(path) !== JAVASCRIPT || /\.d\.\w+$/.test(path) || fileKind(path) === 'config') return []
-  const { dir, json } = packageOf(survey, posix.dirname(path))
-  const config = survey.text(posix.join(dir, 'tsconfig.json'))
+  const owner = packageOf(survey, posix.dirname(path))
+  const { hasBuild, folders: candidates } = buildOf(survey, owner)
   const isTyped = /\.[cm]?tsx?$/.test(path)
-  const isBuilt = isTyped || isWithin(posix.join(dir, 'src'), path)
-  const hasBuild =
-    config !== undefined || /build|compile|prepare|bundle/.test(Object.keys(field(json, 'scripts') ?? {}).join())
-  const declared = /"outDir"\s*:\s*"([^"]+)"/.exec(config ?? '')?.slice(1) ?? []
-  const folders = [...OUTPUT_FOLDERS, ...declared]
-    .map((name) => posix.join(dir, name).replace(/\/$/, ''))
-    .filter((folder) => {
-      if (isWithin(folder, path) || !survey.stat(folder)?.isDirectory()) return false
-      const hasCopy = survey.stat(posix.join(folder, `${stemOf(path)}.js`)) !== undefined
-      if (!isBuilt && !(hasCopy && hasBuild && posix.dirname(path) === dir)) return false
-      // `lib/` and `build/` hold hand-written code as often as not.
-      const isSource = survey.once(`source ${folder}`, () =>
-        survey.project.files.some((file) => file.startsWith(`${folder}/`)),
-      )
-      return !isSource || folder.endsWith('dist') || (hasBuild && hasCopy)
-    })
+  const isBuilt = isTyped || isWithin(posix.join(owner.dir, 'src'), path)
+  const folders = candidates.filter((folder) => {
+    if (isWithin(folder, path)) return false
+    const hasCopy = survey.stat(posix.join(folder, `${stemOf(path)}.js`)) !== undefined
+    if (!isBuilt && !(hasCopy && hasBuild && posix.dirname(path) === owner.dir)) return false
+    // `lib/` and `build/` hold hand-written code as often as not.
+    const isSource = survey.once(`source ${folder}`, () =>
+      survey.project.files.some((file) => file.startsWith(`${folder}/`)),
+    )
+    return !isSource || folder.endsWith('dist') || (hasBuild && hasCopy)
+  })
   const twin = path.replace(/\.([cm]?)tsx?$/, '.$1js')
   return [...new Set(folders), ...(isTyped && survey.stat(twin) ? [twin] : [])]
 }

@@ -58,7 +58,8 @@ export function offload<Result>(task: Order['task'], ...args: unknown[]): Promis
       else reject(error)
       if (thread.waiting.size > 0) return
       thread.worker.unref()
-      thread.idle = setTimeout(end, IDLE_MS, thread).unref()
+      // A comparison leaves a large heap behind, which only the thread's end gives back.
+      thread.idle = setTimeout(end, task === 'listTestChanges' ? 0 : IDLE_MS, thread).unref()
     })
     thread.worker.postMessage({ id, task, args } satisfies Order)
   })
