@@ -131,9 +131,11 @@ export async function main(
   // A reader that has seen enough, such as `head`, must not change the exit code.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
   const answer = (words: Words): unknown => process.stdout.write(`${printable(say(words, lang))}\n`)
-  // Only our own lines start at the margin, where a CI runner looks for commands.
-  const tell: Tell = (words) =>
-    process.stderr.write(`[proctor] ${printable(say(words, lang)).replaceAll('\n', '\n  | ')}\n`)
+  // Only our own lines start at the margin, where a CI runner looks for commands. That sets output apart, as a fence would.
+  const tell: Tell = (words) => {
+    const text = printable(say(words, lang)).replace(/\n`{3,}$/gm, '')
+    process.stderr.write(`[proctor] ${text.replaceAll('\n', '\n  | ')}\n`)
+  }
   const file = process.env.PROCTOR_RECEIPT && resolve(process.env.PROCTOR_RECEIPT)
   try {
     const isAsked = (pattern: RegExp): boolean =>
