@@ -9,6 +9,7 @@ import { CUT, maskedLinesOf } from './text.ts'
 const ERROR_CHARS = 200
 /** How many lines after a telling one may explain it. */
 const CONTEXT_LINES = 8
+const LINES_ABOVE_CAUSE = 2
 /** How far down a usage text can start and still be the answer to a wrong argument. */
 const USAGE_LINES = 4
 
@@ -144,9 +145,12 @@ function select(lines: readonly Line[], maxChars: number): string {
   // The first failure explained is worth more than the tenth named.
   const firstEnd = (telling[2] ?? telling.at(-1))?.at ?? 0
   const firstContext = context.filter(({ at }) => at <= firstEnd + CONTEXT_LINES)
+  // Mocha names every failing test before it explains any.
+  const cause = lines.findIndex(({ isCause }) => isCause)
   const order = [
     telling.slice(0, 3),
     summary,
+    cause > firstEnd ? lines.slice(cause - LINES_ABOVE_CAUSE, cause + CONTEXT_LINES - LINES_ABOVE_CAUSE) : [],
     telling.slice(3, 6),
     firstContext,
     telling,

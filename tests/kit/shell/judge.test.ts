@@ -409,6 +409,14 @@ describe('judgeVerify()', () => {
 })
 
 describe('excerpt()', () => {
+  test('explains the first failure, however many are named before it', () => {
+    const each = (line) => Array.from({ length: 20 }, (_, at) => line(at + 1)).join('\n')
+    const names = each((n) => `    ${n}) adds the numbers of row ${n} as they should be added`)
+    const causes = each((n) => `  ${n}) sum\n       row ${n}:\n\n      AssertionError: not equal:\n\n-${n} !== 5\n`)
+    const text = excerpt(`  sum\n${names}\n\n  20 failing\n\n${causes}`, 600)
+    expect(text).toContain('20 failing\n  1) sum\n       row 1:\n      AssertionError: not equal:\n-1 !== 5')
+  })
+
   test.each([...RUNNERS, 'go'])('names the test and the values for %s, among noise', (tool) => {
     const noise = 'starting a worker\n'.repeat(200)
     const text = excerpt(noise + real(tool, 'fail') + noise, 500)
