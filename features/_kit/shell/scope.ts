@@ -41,15 +41,22 @@ const VARIANTS =
 const WIDENERS = words('--workspace --workspaces --all --all-features --all-targets --recursive -r --release --strict')
 const OTHER_VALUED =
   words(`-m -p --package -e --ignore --deselect --exclude --test --bin -w -F -destination -sdk --import
-  --require --loader -I -cp -classpath -d --target --manifest-path -pl -x -skip --skip`)
+  --require --loader -I -cp -classpath -d --target --manifest-path -pl -x -skip --skip
+  --test-skip-pattern --fgrep --preload --experimental-loader --env-file --setupFiles --setupFilesAfterEnv --globalSetup
+  --helper --tsconfig`)
 
 const COUNT = /^(?:\d+|auto)$/
+
+/** Flags that pick tests by name elsewhere, but set a timeout or a reporter for these tools. */
+const isSetting = (tool: string, flag: string): boolean =>
+  flag === '-R' ? tool !== 'ctest' : flag === '-t' && /^(?:mocha|tap|meson test)$/.test(tool)
 
 const isQuiet = (tool: string, flag: string): boolean =>
   QUIET.test(flag) && !NAME_FILTERS.has(flag) && !(tool.startsWith('gradle') && flag === '-x')
 
 function takesValue(tool: string, flag: string, next: string): boolean {
   if (tool === 'go test' && flag === '-c') return false
+  if (flag === '-r' && /^(?:mocha|tape|uvu|node --test)$/.test(tool)) return true
   const isValued = [QUIET_VALUED, NAME_FILTERS, VARIANTS, OTHER_VALUED].some((flags) => flags.has(flag))
   return COUNT.test(next) || (isValued && !isQuiet(tool, flag) && !next.startsWith('-'))
 }
@@ -63,7 +70,14 @@ export function scopeOf(tool: string, args: readonly string[], dir: string, root
       continue
     }
     const isWorkerCount = /^-[np]$/.test(flag) && COUNT.test(value ?? '')
-    if (flag === '--' || isQuiet(tool, flag) || QUIET_VALUED.has(flag) || isWorkerCount || value?.startsWith('no:'))
+    if (
+      flag === '--' ||
+      isQuiet(tool, flag) ||
+      QUIET_VALUED.has(flag) ||
+      isSetting(tool, flag) ||
+      isWorkerCount ||
+      value?.startsWith('no:')
+    )
       continue
     if (NAME_FILTERS.has(flag) && value !== undefined) scope.names.push(value)
     else scope.flags.push(value === undefined ? flag : `${flag}=${value}`)

@@ -553,6 +553,60 @@ class TestBigTill(TestTill):\n    pass\n`,
     ['cargo test Coin::melt', '7'],
   ])
   picks({ ...rust, 'src/lib.rs': methods('#[rpc]\n') }, 'src/lib.rs', [['cargo test makes', '7']])
+
+  const code = `const RATE = 0\nconst table = build()\nfunction build() {\n  return 1\n}\n/** No tax. */\nexport function total() {\n  return cents(2)\n}\n
+const cents = (n) => {\n  return 3\n}\nexport const tax = async ({ net }) => net * RATE + 4\nexport class Till {\n  constructor() {\n    this.n = 5\n  }\n
+  open() {\n    return 6\n  }\n\n  static async close() {\n    return 7\n  }\n}\n`
+  const suite = (more = '') => ({
+    'test/shop.test.js': `import { total, Till, tax as levy } from '../shop.js'\n
+describe('Cart', () => {\n    it('sums a list', () => {\n        total()\n    })\n    it("含税", async () => levy())\n${more}})\n
+describe('till', function () {\n\ttest('opens', () => new Till().open())\n\ttest('closes', () => Till.close())\n})\n`,
+  })
+  picks({ ...scripts({ test: 'mocha -R spec -t 5000' }), 'shop.js': code, ...suite() }, 'shop.js', [
+    ...[
+      'vitest -t sums',
+      'jest -t "cart sums"',
+      'mocha -f sums',
+      'npm test -- -g /sums/i',
+      'bun test -t "^Cart.*list$"',
+    ].map((command) => [command, '4', 'not-reached']),
+    ['node --test --test-name-pattern=sums', '0', 'not-reached'],
+    ['vitest -t 含税', '3', 'not-reached'],
+    ['vitest -t sums', '5', 'not-reached'],
+    ['vitest -t opens', '7', 'untraced', {}, 'test/shop.test.js'],
+    ['mocha -g closes --invert', '7', 'untraced', {}, 'test/shop.test.js'],
+    ['node --test --test-skip-pattern closes', '7', 'untraced', {}, 'test/shop.test.js'],
+    ...['1', '2', '3'].map((word) => ['vitest -t sums', word]),
+    ...['5', '6'].map((word) => ['vitest -t opens', word]),
+    ...['vitest -t 含税', 'vitest -t Cart', 'vitest -t "sums|含税"', 'vitest -t "s[u]ms"'].map((command) => [
+      command,
+      '4',
+    ]),
+    ...['npm test', 'mocha -R list', 'mocha -g sums -i'].map((command) => [command, '4']),
+    ...[
+      '    beforeEach(() => levy())\n',
+      '    const due = levy()\n',
+      '    it.each([8])("sums %d", () => levy())\n',
+      '    test.each([\n        ["sums", 8],\n    ])("%s", () => levy())\n',
+      '    for (const name of ["sums"]) {\n        it(name, () => levy())\n    }\n',
+      '    for (const name of names)\n        it(name, () => levy())\n',
+    ].map((more) => ['vitest -t sums', '4', undefined, suite(more)]),
+    ...[
+      '    describe("net", () => {\n        beforeEach(() => levy())\n        it("works", () => {})\n    })\n',
+      '    it.each([8])("levies %d", () => levy())\n',
+      '    for (const name of ["reduced"]) {\n        it(name, () => levy())\n    }\n',
+    ].map((more) => ['vitest -t sums', '4', 'not-reached', suite(more)]),
+    ['mocha -r ./setup.js', '4', undefined, { 'setup.js': '' }],
+    ['bun test --preload ./setup.js', '4', undefined, { 'setup.js': '' }],
+  ])
+  const common = 'exports.total = function () {\n  return 1\n}\nfunction tax() {\n  return 2\n}\n'
+  picks({ 'shop.js': `${common}module.exports = { tax }`, ...suite() }, 'shop.js', [
+    ['jest -t sums', '2', 'not-reached'],
+    ['jest -t sums', '1'],
+    ['jest -t 含税', '1', 'not-reached'],
+  ])
+  for (const handed of ['module.exports = tax', 'export default tax', 'export { tax as default }', 'register(tax)'])
+    picks({ 'shop.js': common + handed, ...suite() }, 'shop.js', [['jest -t sums', '2']])
 })
 
 describe('Java, Ruby and shell', () => {

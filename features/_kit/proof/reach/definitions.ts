@@ -1,27 +1,16 @@
 /** Splits Go, Python and Rust files into definitions and methods, by indentation, with the names that each uses. */
 
 import { either } from '../../base/patterns.ts'
-import { GO, type Language, PYTHON, RUST } from './languages.ts'
+import { aliasesIn, blocksOf, type Definition, dedented, MAX_NESTING } from './blocks.ts'
+import { jsDefinitionsOf } from './js-definitions.ts'
+import { GO, JAVASCRIPT, type Language, PYTHON, RUST } from './languages.ts'
 import { withoutComments } from './mentions.ts'
-
-export interface Definition {
-  /** With the comments, decorators and attributes above it. */
-  text: string
-  /** Its own name, after those of the inline modules that it is in. */
-  title: string
-  /** The names whose use may run it. Absent when it runs, or may run, just by being loaded. */
-  names?: string[]
-  /** For a method, the type that must be in use as well. */
-  owner?: string
-  /** For a class, those that it extends. */
-  bases?: string[]
-  /** The words of its code. */
-  uses: string[]
-}
 
 interface Syntax {
   /** What may stand above a definition. */
   preamble: RegExp
+  /** What opens and closes a string of several lines. */
+  quotes?: string
   /** Statements that only bring names into scope, or declare a module. */
   imports: RegExp
   /** The first group is the name; any others hold more names that lead to it, such as a trait's. */
@@ -50,6 +39,7 @@ const SYNTAX = new Map<Language, Syntax>([
     PYTHON,
     {
       preamble: /^[#@]/,
+      quotes: '"""',
       imports: /^(?:from|import) |^if (?:(?:\w+\.)?TYPE_CHECKING|__name__ == .__main__.):/,
       heads: [/^(?:async )?def (\w+)/, /^class (\w+)/, /^(\w+)(?::[^=\n]*)? = (?![\s\S]*\w\()/],
       implicit: new RegExp(
@@ -72,56 +62,35 @@ const SYNTAX = new Map<Language, Syntax>([
   ],
 ])
 
-const CONTINUES = /^(?:$|[\s)\]{}]|where\b|\*\/)/
 const INLINE_MODULE = /^(?:pub\S* )?mod (\w+) \{\r?$/
 /** A type's own methods run only when they are named. Those of a trait may be called by any code. */
 const OWN_METHODS = /^impl(?:<[^{]*?>)? (?!.*\bfor\b)(\w+)[^{]*\{\r?$/
-const MAX_NESTING = 4
 const RECEIVER = /^func \((?:\w+ )?\*?(\w+)/
 /** Methods that Go's own library calls through an interface. */
 const CALLED_BY_GO = /^(?:String|Error|Unwrap|Format|Read|Write|Close|Len|Less|Swap|ServeHTTP|(?:Unm|M)arshal\w+)$/
 /** To ask for a value's type makes none of that type. */
 const TYPE_TEST = /^[ \t]*case \*.*:|\.\(\*?\w+\)/gm
-const CLASS = /^class (\w+)(?:\[.*?\])?(\([\s\S]*?\))?:.*\n(?=\s*?^([ \t]+)\S)/m
+const CLASS = /^class (\w+)(?:\[.*?\])?(\([\s\S]*?\))?:.*\n(?=\s*?^[ \t]+\S)/m
 
 /** A file's definitions; undefined for a language that is not read this way. */
 export function definitionsOf(text: string, language: Language): Definition[] | undefined {
+  if (language === JAVASCRIPT) return jsDefinitionsOf(text)
   const syntax = SYNTAX.get(language)
   return syntax && split(text.split('\n'), syntax, [])
 }
 
 function split(lines: readonly string[], syntax: Syntax, modules: readonly string[]): Definition[] {
-  const blocks: { above: string[]; body: string[] }[] = []
-  let block = { above: [] as string[], body: [] as string[] }
-  blocks.push(block)
-  let isInString = false
-  for (const line of lines) {
-    const continues = isInString || CONTINUES.test(line)
-    if (syntax === SYNTAX.get(PYTHON) && line.split('"""').length % 2 === 0) isInString = !isInString
-    if (!continues && block.body.length > 0) {
-      block = { above: [], body: [] }
-      blocks.push(block)
-    }
-    const isAbove = block.body.length === 0 && (continues || syntax.preamble.test(line))
-    block[isAbove ? 'above' : 'body'].push(line)
-  }
-  return blocks.flatMap(({ above, body }): Definition[] => {
+  return blocksOf(lines, syntax.preamble, syntax.quotes).flatMap(({ above, body }): Definition[] => {
     const [opening = ''] = body
     const isPlain = !above.some((line) => /^#\[(?!cfg|allow|doc)/.test(line))
     const module = INLINE_MODULE.exec(opening)?.[1] ?? (isPlain ? OWN_METHODS.exec(opening)?.[1] : undefined)
-    if (module && modules.length < MAX_NESTING) {
-      const inner = body.slice(1).map((line) => line.replace(/^(?: {4}|\t)/, ''))
-      return split(inner, syntax, [...modules, module])
-    }
+    if (module && modules.length < MAX_NESTING) return split(dedented(body.slice(1)), syntax, [...modules, module])
     const code = body.join('\n')
     const text = [...above, ...body].join('\n').trim()
     const type = opening.startsWith('class ') && modules.length === 0 ? CLASS.exec(code) : null
     if (type) return membersOf(type, above, syntax)
     const uses = withoutComments(text).replace(TYPE_TEST, '').match(/\w+/g) ?? []
-    if (code === '' || syntax.imports.test(code)) {
-      const aliases = [...code.matchAll(/ as (\w+)/g)].map(([, alias = '']) => alias)
-      return aliases.length > 0 ? [{ text, title: '', names: aliases, uses }] : []
-    }
+    if (code === '' || syntax.imports.test(code)) return aliasesIn(text, code)
     const head = syntax.heads.map((pattern) => pattern.exec(code)).find(Boolean)
     const names = syntax.implicit.test(text) ? undefined : head?.slice(1).join(' ').match(/\w+/g)
     const title = [...modules, head?.[1] ?? ''].join('::')
@@ -133,7 +102,7 @@ function split(lines: readonly string[], syntax: Syntax, modules: readonly strin
 
 /** A Python class as its head and its members. All but its plain methods run as soon as the class is used. */
 function membersOf(match: RegExpExecArray, above: readonly string[], syntax: Syntax): Definition[] {
-  const [opening, owner = '', parents = '', indent = ''] = match
+  const [opening, owner = '', parents = ''] = match
   const text = [...above, opening].join('\n').trim()
   const head = {
     text,
@@ -141,8 +110,7 @@ function membersOf(match: RegExpExecArray, above: readonly string[], syntax: Syn
     bases: parents.match(/\w+/g) ?? [],
     uses: withoutComments(text).match(/\w+/g) ?? [],
   }
-  const lines = match.input.slice(opening.length).split('\n')
-  const inner = lines.map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line))
+  const inner = dedented(match.input.slice(opening.length).split('\n'))
   const members = split(inner, syntax, [owner]).map((member) => {
     const isMethod = member.names && /^(?:async )?def /m.test(member.text)
     return { ...member, text: `${owner}\n${member.text}`, names: isMethod ? member.names : [owner], owner }

@@ -3,8 +3,10 @@
 import { posix } from 'node:path'
 import { fileKind } from '../../base/files.ts'
 import type { Miss } from '../facts.ts'
-import { type Definition, definitionsOf } from './definitions.ts'
-import { GO, type Language, languageOf, PYTHON, RUST } from './languages.ts'
+import type { Definition } from './blocks.ts'
+import { definitionsOf } from './definitions.ts'
+import { isJsTest } from './js-definitions.ts'
+import { GO, JAVASCRIPT, type Language, languageOf, PYTHON, RUST } from './languages.ts'
 import { append } from './modules.ts'
 import { type Run, valuesOf } from './runs.ts'
 import type { Survey } from './survey.ts'
@@ -12,7 +14,7 @@ import { testsNamedAfter } from './untraced.ts'
 import type { Walk } from './walk.ts'
 
 /** Words of code that calls functions by a computed name. */
-const REFLECTS = /^(?:getattr|globals|getmembers|vars|eval|__dict__|doctest|MethodByName)$/
+const REFLECTS = /^(?:getattr|globals|getmembers|vars|eval|__dict__|doctest|MethodByName|Reflect|Proxy)$/
 const IS_TEST = /^(?:Test|Example|Fuzz|test)\w*$|::test|Tests?$|TestCase$/
 
 type Located = Definition & { path: string }
@@ -33,7 +35,9 @@ interface Calls {
 }
 
 /** A run's filter as choices, each of words in lower case that a picked test holds. Undefined if it may pick any. */
-export function choicesOf({ tool, names, targets, flags }: Run): string[][] | undefined {
+export function choicesOf(run: Run): string[][] | undefined {
+  const { tool, names, targets, flags } = run
+  if (run.language === JAVASCRIPT) return isInverted(run) ? undefined : titlesOf(titleFiltersOf(run))
   const isPytest = tool === 'pytest'
   if (flags.some((flag) => /^--?(?:bench|fuzz)\b|^-E\b/.test(flag))) return undefined
   const ids = targets.map((path) => /::(\w+)(?:\[.*)?$/.exec(path)?.[1] ?? '')
@@ -48,6 +52,8 @@ export function choicesOf({ tool, names, targets, flags }: Run): string[][] | un
 
 /** The tests that a run leaves out by name, as `choicesOf` gives those that it picks. Undefined if it names none. */
 export function exclusionsOf(run: Run): string[][] | undefined {
+  if (run.language === JAVASCRIPT)
+    return titlesOf(isInverted(run) ? titleFiltersOf(run) : valuesOf(run, '--test-skip-pattern'))
   const negated =
     run.tool === 'pytest' ? run.names.flatMap((name) => name.match(/(?<=\bnot +)(?:\w+|\([^)]*)/g) ?? []) : []
   const given = ['--deselect', '-skip', '--skip'].flatMap((flag) => valuesOf(run, flag))
@@ -56,6 +62,26 @@ export function exclusionsOf(run: Run): string[][] | undefined {
     .flatMap((pattern) => pattern.toLowerCase().split(/\|| or /))
     .flatMap((choice) => choice.match(/\w+/g)?.join(' ') ?? [])
   return choices.length > 0 ? choices.map((choice) => choice.split(' ')) : undefined
+}
+
+const isInverted = ({ tool, flags }: Run): boolean =>
+  tool === 'mocha' && flags.some((flag) => /^(?:-i|--invert)$/.test(flag))
+
+const titleFiltersOf = (run: Run): string[] =>
+  run.tool === 'mocha' ? [...run.names, ...valuesOf(run, '-f'), ...valuesOf(run, '--fgrep')] : run.names
+
+/** JavaScript's filters, which are regular expressions over titles, as choices. Undefined if they are more than words. */
+function titlesOf(patterns: readonly string[]): string[][] | undefined {
+  if (patterns.some((pattern) => /[![\\{?]|[^.]\*/.test(pattern))) return undefined
+  const choices = patterns
+    .flatMap((pattern) =>
+      pattern
+        .toLowerCase()
+        .replace(/^\/(.*)\/\w*$/, '$1')
+        .split('|'),
+    )
+    .map((choice) => choice.match(/[\p{L}\d_]+/gu) ?? [])
+  return choices.length > 0 && choices.every(({ length }) => length > 0) ? choices : undefined
 }
 
 /**
@@ -88,7 +114,9 @@ export async function filteredOut(
   }
 
   const isDropped = (test: Located): boolean =>
-    runs.every((run) => matches(`${test.path} ${test.title}`, exclusionsOf(run) ?? []))
+    runs.every((run) =>
+      matches(language === JAVASCRIPT ? test.title : `${test.path} ${test.title}`, exclusionsOf(run) ?? []),
+    )
   const dropped = testOf(tests.filter(isDropped), changed)
   if (dropped || walk.isEndToEnd || !runs.every(choicesOf)) return dropped
   const calls = survey.once('calls', () => callsOf(graph, runs, language))
@@ -108,7 +136,9 @@ function located(path: string, text: string, language: Language): Located[] {
   return (definitionsOf(text, language) ?? []).map((definition) => ({ ...definition, path }))
 }
 
-function isTest({ path, title, text }: Located): boolean {
+function isTest(definition: Located): boolean {
+  const { path, title, text } = definition
+  if (languageOf(path) === JAVASCRIPT) return isJsTest(definition)
   if (languageOf(path) === RUST) return /^#\[(?:\w+::)?\w*test/m.test(text)
   return fileKind(path) === 'test' && IS_TEST.test(title)
 }
@@ -162,7 +192,7 @@ function callsOf({ all, byName }: Graph, runs: readonly Run[], language: Languag
 /** The text that a filter is matched against. pytest's takes in marks, and the cases of a test's tables and fixtures. */
 function labelOf(definition: Located, language: Language, byName: Graph['byName']): string {
   const { path, title, text } = definition
-  if (language === GO) return isTest(definition) ? title : ''
+  if (language === GO || language === JAVASCRIPT) return isTest(definition) ? `${title} ${definition.cases ?? ''}` : ''
   if (language !== PYTHON || !isTest(definition)) return `${path} ${title}`
   const head = /^[\s\S]*?\bdef \w+\([^)]*/.exec(text)?.[0] ?? text
   const tables = (head.match(/\w+/g) ?? []).flatMap((word) => byName.get(word) ?? [])
