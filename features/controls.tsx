@@ -170,10 +170,10 @@ export const commands: Command[] = [
     name: 'pua status',
     isCommon: true,
     about: { en: 'Show the switch, level, flavor, mode and Loop.', zh: '查看开关、等级、味道、模式和 Loop。' },
-    run: ({ kit, session }) =>
+    run: async ({ kit, session }) =>
       renderStatus(
         session,
-        kit.status(session).filter((line) => line.pua),
+        (await kit.status(session)).filter((line) => line.pua),
       ),
   },
   {
@@ -203,9 +203,9 @@ export const commands: Command[] = [
   {
     name: 'proctor status',
     about: { en: 'Show the state of every feature in this session.', zh: '查看本会话中各项功能的状态。' },
-    run({ kit, session }) {
+    async run({ kit, session }) {
       session.settings.refreshProject()
-      return renderStatus(session, kit.status(session))
+      return renderStatus(session, await kit.status(session))
     },
   },
   {

@@ -184,7 +184,8 @@ async function judge(session: Session, signal: AbortSignal): Promise<Decision> {
 }
 
 async function ask(session: Session, question: Text): Promise<Words> {
-  const receipt = session.agent.running ? await session.work.receipt() : session.shared('receipt')
+  const last = session.shared('receipt')
+  const receipt = await (session.agent.running ? session.work.receipt() : last && session.work.standing(last))
   const record = receipt ? renderReceipt(receipt, 8) : NO_RECORD
   session.set({ [pua.enabled.key]: true })
   session.instruct(join([question, fenced(session.say(record))]))

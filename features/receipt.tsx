@@ -39,7 +39,7 @@ import {
 import { CSS, Latest, OfTurn, Refresher } from './receipt/card.tsx'
 import { ACT, ACTIONS, type Action, RECEIPT } from './receipt/endpoints.ts'
 import { fixRequest } from './receipt/fix-request.ts'
-import { cardOf, hasCard, latestReceipt, outdated, supersede } from './receipt/turns.ts'
+import { cardOf, hasCard, latestReceipt, supersede } from './receipt/turns.ts'
 
 const MAX_PRINTED = 10
 
@@ -154,6 +154,13 @@ function lastReceipt(kit: Kit, session: Session): Receipt | undefined {
   return isTelling ? stored : (latestReceipt(kit, session.subject) ?? stored ?? latest)
 }
 
+/** The same, unless it is a pass that the source has moved on from. */
+async function presentReceipt(kit: Kit, session: Session): Promise<Receipt | undefined> {
+  await kit.settled()
+  const receipt = lastReceipt(kit, session)
+  return receipt?.verdict === 'verified' && !session.root.agent.running ? session.work.standing(receipt) : receipt
+}
+
 async function act(kit: Kit, session: Session, action: Action): Promise<Text | undefined> {
   refuseIfBusy(kit, session)
   if (action === 'accept') return (await session.work.accept()) ? undefined : NOTHING_TO_ACCEPT
@@ -176,8 +183,8 @@ export function apply(kit: Kit): void {
   kit.on('call', (session, { mayWrite }) => (mayWrite ? standIn(kit, session) : undefined))
   kit.on('step', (session) => (session.shared('loop') ? standIn(kit, session) : undefined))
   kit.on('receipt', (session, receipt) => keep(kit, session, receipt))
-  kit.on('status', (session) => {
-    const receipt = lastReceipt(kit, session)
+  kit.on('status', async (session) => {
+    const receipt = await presentReceipt(kit, session)
     return (
       receipt && [
         {
@@ -216,13 +223,10 @@ export const commands: Command[] = [
     about: { en: 'Show what the latest work changed and proved.', zh: '查看最近一次工作改了什么、证明了什么。' },
     async run({ kit, session, args }) {
       const format = readFormat(parseArguments(args, { format: 'word' }, false).flags.format)
-      await kit.settled()
-      const receipt = lastReceipt(kit, session)
+      const receipt = await presentReceipt(kit, session)
       if (!receipt && format === 'text') return NO_RECEIPT
       if (!receipt) throw new Refusal(NO_RECEIPT)
-      const isOld =
-        receipt.verdict === 'verified' && !session.root.agent.running && (await session.work.hasMovedOn(receipt))
-      return formatReceipt(isOld ? outdated(receipt) : receipt, format)
+      return formatReceipt(receipt, format)
     },
   },
   {

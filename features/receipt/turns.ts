@@ -54,30 +54,10 @@ export function supersede({ store }: Kit, id: string, turn: number): void {
   if (store.tryWrite((write) => write.run(mark, row.id))) store.count({ [count]: -1 })
 }
 
-/** What stands in the place of a pass once the source has moved on. */
-export function outdated({ format, session, turn, at }: Receipt): Receipt {
-  const lists = { checks: [], changed: [], weakenings: [], protectedChanges: [] }
-  return {
-    format,
-    verdict: 'unchanged',
-    outdated: true,
-    blind: false,
-    changedCount: 0,
-    ...lists,
-    durationMs: 0,
-    session,
-    turn,
-    at,
-  }
-}
-
 /** The latest card, in the light of what the person has done to the source since. */
 async function asItStands(shown: Shown, receipt: Receipt, { work }: Session): Promise<Shown> {
-  const [hasMovedOn, files] = [await work.hasMovedOn(receipt), work.unproven]
-  if (receipt.verdict === 'verified' && hasMovedOn) {
-    const now = outdated(receipt)
-    return { ...shown, gist: gistOf(now), markdown: renderMarkdown(now), actions: ['check'] }
-  }
+  const [now, files] = [await work.standing(receipt), work.unproven]
+  if (now.outdated) return { ...shown, gist: gistOf(now), markdown: renderMarkdown(now), actions: ['check'] }
   if (receipt.verdict === 'verified') return shown
   if (receipt.unfinished) return { ...shown, gist: { ...gistOf(receipt), files } }
   return files === 0 && receipt.changedCount > 0 && !receipt.base

@@ -188,12 +188,14 @@ test('the store is private and holds no secret', async () => {
   expect([join(home, 'proctor'), ...paths].filter((path) => statSync(path).mode & 0o077)).toEqual([])
 })
 
-test("/proctor receipt shows no green over a person's later edit", async () => {
+test("no command shows a green over a person's later edit", async () => {
   const { chat, cwd } = await turn([FIX, RUN])
   writeFiles(cwd, { 'README.md': '# Sum' })
   expect((await chat.command('/proctor receipt')).text).toStartWith('Verdict: verified')
   writeFiles(cwd, { 'sum.js': BROKEN })
   expect((await chat.command('/proctor receipt')).text).toMatch(/^Verdict: unchanged .*changed since its last pass/)
+  for (const command of ['/proctor status', '/pua evidence'])
+    expect((await chat.command(command)).text).toMatch(/unchanged .*changed since its last pass/)
 })
 
 test('no original is kept of a file that holds a password', async () => {

@@ -106,7 +106,7 @@ export interface Hooks {
   end(session: Session, how: 'completed' | 'stopped' | 'error'): void
   /** A turn of a top-level session has ended, and this is what it proved. */
   receipt(session: Session, receipt: Receipt): void
-  status(session: Session): Maybe<StatusLine[]>
+  status(session: Session): Eventually<StatusLine[]>
   close(session: Session): void
 }
 
@@ -144,7 +144,7 @@ export interface Kit {
   share<Name extends keyof Shared>(name: Name, read: (session: Session) => Shared[Name] | undefined): void
   /** Every live session of this process, by id. */
   readonly sessions: ReadonlyMap<string, Session>
-  status(session: Session): StatusLine[]
+  status(session: Session): Promise<StatusLine[]>
   features(): FeatureState[]
   /** The text of each of our prompt sections, by name, with no hook run: a session's, or a new one's in a language. */
   sectionTexts(of: Session | Lang): Map<string, string>

@@ -52,8 +52,8 @@ export interface Work {
   assess(): Promise<Finding>
   /** Whether a changed file differs from the base in nothing but comments and docstrings. */
   changesOnlyComments(path: string): Promise<boolean>
-  /** Looks at the source, and says whether others have changed it since the pass that this receipt is of. */
-  hasMovedOn(receipt: Receipt): Promise<boolean>
+  /** Looks at the source, and gives the receipt back, or an `outdated` one if others have changed it since its pass. */
+  standing(receipt: Receipt): Promise<Receipt>
   /** What the work proves now, as a receipt. It is not issued. */
   receipt(): Promise<Receipt>
   /** The receipt that stands if this turn never ends. */

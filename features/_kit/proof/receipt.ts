@@ -177,3 +177,20 @@ export function receiptOf(finding: Omit<Finding, 'source'>, occasion: Occasion):
     at: new Date().toISOString(),
   })
 }
+
+/** What stands in the place of a pass once the source has moved on. */
+export function outdated({ format, session, turn, at }: Receipt): Receipt {
+  const lists = { checks: [], changed: [], weakenings: [], protectedChanges: [] }
+  return {
+    format,
+    verdict: 'unchanged',
+    outdated: true,
+    blind: false,
+    changedCount: 0,
+    ...lists,
+    durationMs: 0,
+    session,
+    turn,
+    at,
+  }
+}

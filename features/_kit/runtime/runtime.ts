@@ -112,9 +112,8 @@ export class Runtime implements SessionServices {
       share(name, read) {
         if (registry.claim(feature, `shared ${name}`)) registry.writers.set(name, { feature, read })
       },
-      status: (session) =>
-        registry
-          .emit('status', session)
+      status: async (session) =>
+        (await registry.ask('status', session))
           .flatMap(({ value }) => value)
           .sort((a, b) => Number(!a.pua) - Number(!b.pua)),
       features: () => registry.features,

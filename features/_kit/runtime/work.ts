@@ -7,7 +7,7 @@ import { putValue, type Store } from '../base/store.ts'
 import type { Audited } from '../proof/audit.ts'
 import { type Access, type Branch, digestOf, openBranch } from '../proof/branch.ts'
 import type { Terms } from '../proof/facts.ts'
-import { decidedBy, type Ending, type Occasion, type Receipt, receiptOf } from '../proof/receipt.ts'
+import { decidedBy, type Ending, type Occasion, outdated, type Receipt, receiptOf } from '../proof/receipt.ts'
 import type { Source } from '../proof/source/workspace.ts'
 import { Work as Engine, type Finding, MAX_REQUESTS } from '../proof/work.ts'
 import type { AgentPort, HostPort } from './ports.ts'
@@ -161,7 +161,11 @@ export class SessionWork implements Work {
     return this.engine.changesOnlyComments(path)
   }
 
-  hasMovedOn({ base, digest }: Receipt): Promise<boolean> {
+  async standing(receipt: Receipt): Promise<Receipt> {
+    return (await this.#hasMovedOn(receipt)) && receipt.verdict === 'verified' ? outdated(receipt) : receipt
+  }
+
+  #hasMovedOn({ base, digest }: Receipt): Promise<boolean> {
     return this.#inTurn(async () => {
       const hasOutgrown = await this.engine.hasOutgrownRuns()
       return base === undefined ? hasOutgrown : digest !== (await digestOf(this.#owner.session.cwd, this.#access))
