@@ -1017,6 +1017,17 @@ describe('another copy of a Python package', () => {
     expect(missed).toEqual(isOther ? [{ path: 'src/till/tax.py', why: 'other-copy' }] : [])
   })
 
+  test('in the active Conda environment', async () => {
+    const conda = folder({ 'lib/python3.12/site-packages/till.pth': `${workspace(files).project.root}/src` })
+    const place = workspace(files, { changed: { 'src/till/tax.py': 'new' } })
+    const before = process.env.CONDA_PREFIX ?? ''
+    process.env.CONDA_PREFIX = conda
+    const { missed } = await reachIn(place, 'pytest').finally(() =>
+      Object.assign(process.env, { CONDA_PREFIX: before }),
+    )
+    expect(missed).toEqual([{ path: 'src/till/tax.py', why: 'other-copy' }])
+  })
+
   test.each([
     ['pytest', {}, true],
     ['python -m pytest', {}, false],

@@ -4,10 +4,10 @@ import { fileKind } from '../../base/files.ts'
 import { upFrom } from '../../base/paths.ts'
 import type { PythonSetting } from '../../shell/facts.ts'
 import { resolvePath } from '../../shell/paths.ts'
+import { PYTEST_SETTINGS } from '../run-documents.ts'
 import { sitePackagesOf, sitesOf } from './installed.ts'
 import { packageOf } from './packages.ts'
 import type { Run } from './runs.ts'
-import { PYTEST_SETTINGS } from './selection.ts'
 import { isWithin, type Source, type Survey } from './survey.ts'
 import type { Walk } from './walk.ts'
 
@@ -28,12 +28,18 @@ function editablesIn(survey: Survey, site: string): string[] {
   })
 }
 
+/** The workspace's own virtualenv, or else the Conda environment that is active. */
+function usualSites(survey: Survey, run: Run): string[] {
+  const [own, conda] = [sitePackagesOf(survey, run.dir), process.env.CONDA_PREFIX]
+  return own.length === 0 && conda ? sitesOf(survey, conda) : own
+}
+
 /** Where Python looks, in order, with whether each is a folder of installed packages. */
 function searchPathOf(survey: Survey, run: Run, { path, home, hasEnv }: Setting): [string, boolean][] {
   const inherited = (process.env.PYTHONPATH ?? '').split(delimiter).filter(Boolean)
   const given = path ?? inherited.map((folder) => resolvePath(run.dir, folder, survey.project.root))
   const active = home ?? (hasEnv ? undefined : process.env.VIRTUAL_ENV)
-  const sites = active ? sitesOf(survey, active) : hasEnv ? [] : sitePackagesOf(survey, run.dir)
+  const sites = active ? sitesOf(survey, active) : hasEnv ? [] : usualSites(survey, run)
   const folders = [...given, ...sites.flatMap((site) => [site, ...editablesIn(survey, site)])]
   return folders.map((folder) => [folder, sites.includes(folder)])
 }
