@@ -9,6 +9,7 @@ import type { Change, Changes, Extent, Miss, Run } from './facts.ts'
 import { PROJECT_FILE } from './facts.ts'
 import type { Gaming } from './gaming/facts.ts'
 import type { Project, Reader } from './reach/reach.ts'
+import { runAsTests } from './run-documents.ts'
 import { findScratch } from './scratch.ts'
 import { isDue, readBytes, rest, stateOf } from './source/disk.ts'
 import { decode, MAX_TEXT_BYTES } from './source/texts.ts'
@@ -116,10 +117,18 @@ export class Examiner {
   }
 
   /** What `changes` did to the tests. The answer is kept until the source or the requests differ. */
-  testSide(changes: Changes, requests: readonly string[], reliedOn: ReadonlySet<string>): Promise<TestSide> {
-    const key = [this.#workspace.source, changes.size, requests.length, requests.at(-1), [...reliedOn].join()]
+  testSide(
+    changes: Changes,
+    requests: readonly string[],
+    reliedOn: ReadonlySet<string>,
+    commands: readonly string[],
+  ): Promise<TestSide> {
+    const { source } = this.#workspace
+    const run = runAsTests(this.#root, [...source.documents.keys()], commands).filter((path) => !changes.has(path))
+    const documents = run.flatMap((path) => source.documents.get(path) ?? [])
+    const key = [source, changes.size, requests.length, requests.at(-1), [...reliedOn, ...run].join()]
     if (!this.#testSide || key.some((part, at) => part !== this.#testSide?.key[at]))
-      this.#testSide = { key, found: this.#readTestSide(changes, requests, reliedOn) }
+      this.#testSide = { key, found: this.#readTestSide(changes, documents, requests, reliedOn) }
     return this.#testSide.found
   }
 
@@ -155,9 +164,14 @@ export class Examiner {
     return (await import('./comments.ts')).differsOnlyInComments(path, before, after)
   }
 
-  async #readTestSide(changes: Changes, requests: readonly string[], reliedOn: ReadonlySet<string>): Promise<TestSide> {
+  async #readTestSide(
+    changes: Changes,
+    run: readonly Change[],
+    requests: readonly string[],
+    reliedOn: ReadonlySet<string>,
+  ): Promise<TestSide> {
     const revisions: Revision[] = []
-    if (changes.size === 0) return { testChanges: [], onlyTestsChanged: true, revisions }
+    if (changes.size + run.length === 0) return { testChanges: [], onlyTestsChanged: true, revisions }
     const { changesSource, isTestSide, listTestChangesAsync } = await import('./test-changes.ts')
     let left = MAX_SOURCE_CHARS
     for (const change of changes.values()) {
@@ -171,7 +185,8 @@ export class Examiner {
       revisions.push(revision)
       if (isDue()) await rest()
     }
-    const listed = await listTestChangesAsync(revisions, { requests, reliedOn })
+    const documents = await Promise.all(run.map((change) => this.#revisionOf(change)))
+    const listed = await listTestChangesAsync(revisions, { requests, reliedOn, documents })
     const own = revisions.flatMap((one) => (one.path === PROJECT_FILE ? projectFileChanges(one, requests) : []))
     return {
       testChanges: [...own, ...listed],

@@ -23,6 +23,8 @@ export interface Context {
   requests: readonly string[]
   /** The scripts and expected outputs that the verify command uses. */
   reliedOn?: ReadonlySet<string>
+  /** The changed documents whose examples are run as tests. */
+  documents?: readonly Revision[]
 }
 
 /** A change whose texts are not yet masked and cut, which is done only for those that are listed. */
@@ -70,9 +72,12 @@ export async function listTestChangesAsync(revisions: readonly Revision[], conte
   }
 }
 
-function* listing(revisions: readonly Revision[], { requests, reliedOn }: Context): Generator<void, TestChange[]> {
+function* listing(
+  revisions: readonly Revision[],
+  { requests, reliedOn, documents = [] }: Context,
+): Generator<void, TestChange[]> {
   const sides = sidesOf(revisions, reliedOn)
-  const documented = docTestsOf([...sides.source, ...sides.tests])
+  const documented = docTestsOf([...sides.source, ...sides.tests, ...documents])
   if (!sides.tests.length && !documented) return []
   const source = yield* readSource(sides.source)
   const tests = testFilesOf(sides.tests, source.renames, reliedOn)

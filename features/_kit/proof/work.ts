@@ -319,7 +319,8 @@ export class Work {
     const { documents } = source
     const yardsticks = [...documents].filter(([path]) => reliedOn.has(path))
     const examined = yardsticks.length > 0 ? new Map([...changes, ...yardsticks]) : changes
-    const testSide = await this.#examiner.testSide(examined, requests, reliedOn)
+    const commands = [...checks.map(({ run }) => run), ...runs.map(({ command }) => command)]
+    const testSide = await this.#examiner.testSide(examined, requests, reliedOn, commands)
     const { testChanges: listed, onlyTestsChanged, revisions } = testSide
     const testChanges = listed.map((change) => ({
       ...change,

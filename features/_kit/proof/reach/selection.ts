@@ -5,6 +5,7 @@ import { picomatch } from '../../base/libraries.ts'
 import { upFrom } from '../../base/paths.ts'
 import { either } from '../../base/patterns.ts'
 import { resolvePath } from '../../shell/paths.ts'
+import { PYTEST_SETTINGS } from '../run-documents.ts'
 import { C, GO, JAVASCRIPT, JVM, type Language, languageOf, PYTHON, RUST, SHELL, stemOf } from './languages.ts'
 import { packageOf } from './packages.ts'
 import { type Run, valuesOf } from './runs.ts'
@@ -21,7 +22,6 @@ const NARROWS = new RegExp(
     /^--?(?:suite|testsuite|tag|group|tests-regex|label-regex)(?:=|$)/,
   ),
 )
-export const PYTEST_SETTINGS = ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini']
 const OWN_TAG = /^\/\/go:build (integration|e2e|slow|acceptance|functional|manual)$/m
 const RUNNER_SETUP = /^(?:(?:jest|vitest|vite|ava)\.(?:config|setup|workspace)\.\w+|\.mocharc\.\w+|\.rspec)$/
 const SETUP_LINE =

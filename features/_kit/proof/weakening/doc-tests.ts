@@ -19,7 +19,7 @@ interface Example {
 type DocTests = readonly [before: Example[], after: Example[]]
 
 const READERS: [file: RegExp, sign: RegExp, read: (path: string, text: string) => Example[]][] = [
-  [/\.py$/, />>> /, pythonExamples],
+  [/\.(?:py|md|rst|txt)$/, />>> /, pythonExamples],
   [/\.rs$/, /\/\/[/!] *```/, rustExamples],
   [/_test\.go$/, /^func Example/m, goExamples],
 ]
@@ -29,7 +29,7 @@ const RUST_RUNS = /^(?:rust|should_panic|edition\d+|)$/
 /** The examples of these files, unless they are all as they were. */
 export function docTestsOf(revisions: readonly Revision[]): DocTests | undefined {
   const read = (path: string, text = ''): Example[] =>
-    READERS.find(([file, sign]) => file.test(path) && sign.test(text))?.[2](path, text) ?? []
+    READERS.find(([file, sign]) => file.test(path) && sign.test(text))?.[2](path, text.replaceAll('\r\n', '\n')) ?? []
   const readable = revisions.filter(({ unread }) => !unread)
   const old = readable.flatMap(({ path, before }) => read(path, before))
   const now = readable.flatMap(({ path, after }) => read(path, after))
@@ -85,7 +85,8 @@ export function compareDocTests(
 function pythonExamples(path: string, text: string): Example[] {
   const examples: Example[] = []
   let owner = ''
-  const parts = /^[ \t]*(?:(?:async )?(?:def|class) (\w+)|(?:r?"""|r?''')?(>>> .*(?:\n[ \t]*(?!>>> |"""|''')\S.*)*))/gm
+  const parts =
+    /^[ \t]*(?:(?:async )?(?:def|class) (\w+)|(?:r?"""|r?''')?(>>> .*(?:\n[ \t]*(?!>>> |"""|'''|```)\S.*)*))/gm
   for (const [, name, example] of text.matchAll(parts)) {
     owner = name ?? owner
     if (!example) continue
