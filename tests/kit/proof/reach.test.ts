@@ -924,6 +924,47 @@ describe('code that is loaded by convention', () => {
   )
 })
 
+describe('what a whole suite leaves out', () => {
+  const api = (start) =>
+    cartTest(`import { app } from '../src/cart.js'\n${start}\nawait fetch('http://localhost:3000')`)
+  const plugins = { 'src/round.js': 'await import(name)', 'examples/shop/index.js': '', 'examples/shop/view.js': '' }
+  const withPlugins = (more) => ({ also: { ...plugins, ...more } })
+  const nested = (text) => ({ also: { 'test/api/orders.js': `require('../../src/unused.js')\n${text}` } })
+  misses(NODE, [
+    ['npm test', 'src/unused.js', 'untested', api('app.listen(3000)')],
+    ['npm test', 'src/unused.js', undefined, api('')],
+    ['npm test', 'src/unused.js', 'untested', cartTest('await app.fetch(request)')],
+    ['mocha --recursive', 'src/unused.js', undefined, nested("describe('orders', () => {})")],
+    ['mocha --recursive', 'src/unused.js', 'untested', nested('')],
+    ['npm test', 'src/unused.js', undefined, withPlugins()],
+    ['npm test', 'examples/shop/view.js', 'not-loaded', withPlugins()],
+    ...[
+      { 'test/all.test.js': "for (const name of readdirSync('examples')) await import(name)" },
+      { 'test/all.test.js': "import '../examples/shop/index.js'", 'examples/shop/index.js': 'await import(name)' },
+      { 'test/all.test.js': "import '../examples/boot.js'", 'examples/boot.js': "await import(join('shop', name))" },
+      {
+        'test/all.test.js': "import 'child_process'",
+        ...scripts({ test: 'node --test', demo: 'node examples/shop/view.js' }),
+      },
+    ].map((more) => ['npm test', 'examples/shop/view.js', undefined, withPlugins(more)]),
+  ])
+  const jest = (settings) => ({ also: { 'package.json': manifest({ jest: settings }), 'src/cart.test.js': '' } })
+  misses(NODE, [
+    ['jest', 'src/tax.js', 'not-reached', jest({ rootDir: 'src' })],
+    ['jest', 'src/tax.js', 'not-reached', jest({ roots: ['<rootDir>/src'] })],
+    ['jest', 'src/tax.js', undefined, jest({ roots: ['<rootDir>/src', 'test/'] })],
+    ['jest --config e2e.json', 'src/tax.js', undefined, jest({ rootDir: 'src' })],
+  ])
+  const pytest = (name, text) => ({ also: { [name]: text, 'extra/test_money.py': 'import shop.money' } })
+  misses({ 'shop/money.py': '', 'tests/test_it.py': '' }, [
+    ['pytest', 'shop/money.py', 'not-reached', pytest('pyproject.toml', 'testpaths = [\n  "tests",  # extra\n]')],
+    ['pytest', 'shop/money.py', 'not-reached', pytest('pytest.ini', '[pytest]\r\ntestpaths = tests/\r\n')],
+    ['pytest', 'shop/money.py', undefined, pytest('setup.cfg', 'testpaths =\n    tests\n    extra\n')],
+    ['pytest', 'shop/money.py', undefined, pytest('pytest.ini', 'testpaths = t*')],
+    ['pytest extra', 'shop/money.py', undefined, pytest('pytest.ini', 'testpaths = tests')],
+  ])
+})
+
 describe('a folder that the command computes', () => {
   const api = 'packages/api/api.js'
   misses(MONOREPO, [

@@ -32,7 +32,8 @@ const PROCESS_CALL = new RegExp(
 const STARTS_ITSELF =
   /\b(?:sys\.executable|execPath|os\.Executable|current_exe|fork)\b|['"`](?:node|python3?|ruby|php|java|go|cargo|npm|npx|tsx|bun|make)['"` ]/
 const CALLS_SERVERS =
-  /\b(?:localhost|127\.0\.0\.1):|\b(?:fetch|urlopen|requests\.\w+|httpx?\.(?:[gG]et|[pP]ost|request|\w*Client)|axios\.\w+|HTTPConnection)\(/
+  /\b(?:localhost|127\.0\.0\.1):|(?<![\w.])fetch\(|\b(?:urlopen|requests\.\w+|httpx?\.(?:[gG]et|[pP]ost|request|\w*Client)|axios\.\w+|HTTPConnection)\(/
+const STARTS_SERVER = /httptest\.New|\.listen\(|\bcreateServer\(|\bserve_forever\b/
 const DRIVES_BROWSERS = /\b(?:playwright|puppeteer|selenium|webdriver\w*|cypress|capybara|chromedp)\b/i
 const LOADS_NATIVE_CODE =
   /\b(?:ctypes|cffi|ffi|loadLibrary|WebAssembly)\b|import "C"|(?:\.node|\.wasm|['"]bindings)['"]/
@@ -89,8 +90,8 @@ export const mentionsOf = derived(({ text }, language): Mentions => {
     paths: [...paths, ...dotted, ...bare],
     isDynamic: !!language?.dynamic.test(code) || (startsPrograms && STARTS_ITSELF.test(code)),
     runsOthers: language === SHELL || startsPrograms || callsNative,
-    // Go's test servers run in the test's own process.
-    callsServers: CALLS_SERVERS.test(code) && !code.includes('httptest.New'),
+    // A server that the test starts in its own process is reached through its imports.
+    callsServers: CALLS_SERVERS.test(code) && !STARTS_SERVER.test(code),
     drivesBrowsers: DRIVES_BROWSERS.test(code),
   }
 })

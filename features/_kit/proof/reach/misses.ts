@@ -4,6 +4,7 @@ import { fileKind } from '../../base/files.ts'
 import type { Check, CheckKind, Scope } from '../../shell/facts.ts'
 import { runsCode } from '../../shell/recognise.ts'
 import type { Change, Miss } from '../facts.ts'
+import { BESIDE_PRODUCT, liesApart } from './apart.ts'
 import { areOutputsOlder, isBinaryOlder, isTreeOlder, outputsOf, usesOlderProgram } from './builds.ts'
 import { copyLoadedFor } from './copies.ts'
 import { choicesOf, exclusionsOf, filteredOut } from './filters.ts'
@@ -22,8 +23,6 @@ import { Walk } from './walk.ts'
 
 type Why = Miss['why']
 
-const BESIDE_PRODUCT =
-  /^(?:(?:packages|apps|crates)\/[^/]+\/)?(?:scripts?|tools|examples?|demos?|docs?|bench\w*|\.[^/]+)\//
 /** Tests that a runner may find in a file of source: Python's doc tests, and Vitest's. */
 const HOLDS_TESTS = /^\s*>>> |import\.meta\.vitest/m
 
@@ -148,10 +147,7 @@ export class Misses {
     if (runs.some((run) => isUnfiltered(survey, run) && looksAt(survey, run, path))) return true
     if (runs.length === 0 || this.#kind !== 'suite') return false
     return survey.once(`whole ${language.extensions}`, async () => {
-      const selections = await this.selections()
-      const ran = new Set(selections.flatMap(({ tests }) => tests))
-      const all = await testsIn(survey, language)
-      const isAll = all.length > 0 && all.every((test) => ran.has(test))
+      const isAll = (await testsIn(survey, language)).length > 0 && (await this.#leftOut(language)).length === 0
       const isByName = runs.some((run) => run.names.length > 0 || choicesOf(run))
       return isAll && runs.some((run) => homeOf(survey, run) === '.') && !isByName
     })
@@ -160,9 +156,18 @@ export class Misses {
   /** Why a whole suite missed a file that was there before. A compiler at least reads all of its own. */
   async #outsideSuite(path: string, language: Language): Promise<Why | undefined> {
     if (language.isCompiled || language.linksBy !== 'path' || fileKind(path) !== 'source') return undefined
-    if ((await this.#mayReach(path, language)) || HOLDS_TESTS.test(this.#survey.text(path) ?? '')) return undefined
+    if (HOLDS_TESTS.test(this.#survey.text(path) ?? '')) return undefined
+    if (await this.#mayReach(path, language)) return undefined
     const why = await this.#reason(path)
-    return why === 'not-reached' ? undefined : why
+    return why !== 'not-reached' || (await this.#leftOut(language)).length > 0 ? why : undefined
+  }
+
+  /** The tests that no run picked. */
+  #leftOut(language: Language): Promise<string[]> {
+    return this.#survey.once(`left out ${language.extensions}`, async () => {
+      const ran = new Set((await this.selections()).flatMap(({ tests }) => tests))
+      return this.#survey.filter((test) => !ran.has(test), await testsIn(this.#survey, language))
+    })
   }
 
   async #copyOf(path: string): Promise<Why | undefined> {
@@ -208,6 +213,8 @@ export class Misses {
       this.#runs.every(({ form }) => form === 'runner')
     )
       return (await walk.reaches(path)) || walk.isCut
+    if (language.linksBy === 'path' && !language.isCompiled && (await liesApart(survey, walk, selections, path)))
+      return false
     const isOpen = (): boolean => walk.isCut || walk.isEndToEnd
     if ((await walk.reaches(path, isOpen)) || isOpen()) return true
     if (outputs.length > 0 && [...walk.found].some(liesIn(outputs))) return true
@@ -289,7 +296,7 @@ export class Misses {
     if (!language) return 'not-loaded'
     const all = survey.once(`all ${language.extensions}`, () => new Walk(survey, tests))
     if ((await all.reaches(path)) || all.isCut) return 'not-reached'
-    const isOpen = all.isEndToEnd || all.dynamic.has(language)
+    const isOpen = (all.isEndToEnd || all.dynamic.has(language)) && !BESIDE_PRODUCT.test(path)
     return isOpen && (await isUsed(survey, path, this.#changed)) ? 'not-reached' : unloaded(path)
   }
 }

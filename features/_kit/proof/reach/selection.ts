@@ -10,6 +10,7 @@ import { C, GO, JAVASCRIPT, JVM, type Language, languageOf, PYTHON, RUST, SHELL,
 import { packageOf } from './packages.ts'
 import { type Run, valuesOf } from './runs.ts'
 import { isWithin, type Source, type Survey } from './survey.ts'
+import { testFoldersOf } from './test-folders.ts'
 import { modulesOf } from './walk.ts'
 
 /** Flags that leave tests out in a way that is not followed here. */
@@ -26,6 +27,18 @@ const OWN_TAG = /^\/\/go:build (integration|e2e|slow|acceptance|functional|manua
 const RUNNER_SETUP = /^(?:(?:jest|vitest|vite|ava)\.(?:config|setup|workspace)\.\w+|\.mocharc\.\w+|\.rspec)$/
 const SETUP_LINE =
   /(?:setupFiles\w*|global(?:Setup|Teardown)|testEnvironment|preload|"require"|pytest11\]|addopts|SETTINGS_MODULE)[^\]}]{0,300}/g
+
+/** Where a test may lie though its name does not say so, and what it then holds. */
+const UNNAMED_TESTS = new Map([
+  [RUST, [/\.rs$/, /#\[(?:\w+::)?\w*test|^[ \t]*\/\/[/!] ```/m]],
+  [
+    JAVASCRIPT,
+    [
+      /(?:^|\/)(?:tests?|__tests__|spec)\/(?!.*(?:fixture|node_modules))/,
+      /^[ \t]*(?:\w+\.)?(?:describe|it|test|suite)\b[.(]/m,
+    ],
+  ],
+])
 
 export interface Selection {
   /** Undefined when they cannot be told. */
@@ -96,15 +109,16 @@ export function lacksTag(survey: Survey, run: Run, path: string): boolean {
   return run.tool === 'go test' && tag !== undefined && !`${run.flags} ${run.targets}`.includes(tag)
 }
 
-/** The test files of a language. Rust keeps tests beside its code, and in its comments. */
+/** The test files of a language. Rust and JavaScript have some that only their text tells. */
 export function testsIn(survey: Survey, language: Language): Promise<string[]> {
   return survey.once(`tests ${language.extensions}`, async () => {
-    const named = await survey.filter((path) => languageOf(path) === language, await survey.tests())
-    if (language !== RUST) return named
-    const tests = new Set(named)
-    for (const path of await survey.filter((path) => languageOf(path) === RUST)) {
+    const tests = new Set(await survey.filter((path) => languageOf(path) === language, await survey.tests()))
+    const [place, sign] = UNNAMED_TESTS.get(language) ?? []
+    if (!place || !sign) return [...tests]
+    const mayBeOne = (path: string): boolean => place.test(path) && languageOf(path) === language && !tests.has(path)
+    for (const path of await survey.filter(mayBeOne)) {
       const text = (await survey.open(path))?.text
-      if (text === undefined || /#\[(?:\w+::)?\w*test|^[ \t]*\/\/[/!] ```/m.test(text)) tests.add(path)
+      if (text === undefined || sign.test(text)) tests.add(path)
     }
     return [...tests]
   })
@@ -129,7 +143,10 @@ export async function selectionOf(survey: Survey, run: Run): Promise<Selection> 
   const areNames = language === RUST || language === C
   const names = [...run.names, ...(areNames ? targets.map((path) => posix.basename(path)) : [])]
   const byTarget = areNames ? undefined : await pickByTargets(survey, run, targets, all)
-  const inScope = byTarget ?? (await survey.filter((path) => looksAt(survey, run, path), all))
+  const folders = testFoldersOf(survey, run)
+  const isLookedAt = (path: string): boolean =>
+    folders.length > 0 ? folders.some((folder) => isWithin(folder, path)) : looksAt(survey, run, path)
+  const inScope = byTarget ?? (await survey.filter(isLookedAt, all))
   const kept = await survey.filter(keptByFlags(run), inScope)
   const tests = await pickByNames(survey, names, kept.length > 0 ? kept : inScope)
   const isFiltered =
