@@ -929,11 +929,30 @@ describe('what a whole suite leaves out', () => {
     cartTest(`import { app } from '../src/cart.js'\n${start}\nawait fetch('http://localhost:3000')`)
   const plugins = { 'src/round.js': 'await import(name)', 'examples/shop/index.js': '', 'examples/shop/view.js': '' }
   const withPlugins = (more) => ({ also: { ...plugins, ...more } })
+  const browser = {
+    also: {
+      'package.json': manifest({ devDependencies: { '@playwright/test': '1' } }),
+      'index.html': '<script src="/src/unused.js"></script>',
+      'e2e/cart.spec.js': "import { test } from '@playwright/test'",
+    },
+  }
   const nested = (text) => ({ also: { 'test/api/orders.js': `require('../../src/unused.js')\n${text}` } })
   misses(NODE, [
     ['npm test', 'src/unused.js', 'untested', api('app.listen(3000)')],
     ['npm test', 'src/unused.js', undefined, api('')],
     ['npm test', 'src/unused.js', 'untested', cartTest('await app.fetch(request)')],
+    ['npm test', 'src/unused.js', 'untested', cartTest("parse('http://localhost:3000')")],
+    ['npm test', 'src/unused.js', undefined, cartTest("new WebSocket('ws://localhost:3000')")],
+    ['npm test', 'src/unused.js', 'untested', cartTest("import { http } from 'msw'\nhttp.get('/cart')")],
+    ['npm test', 'src/unused.js', 'untested', cartTest('eval(serialised)')],
+    ['npm test', 'src/unused.js', undefined, cartTest('eval(readFileSync(file))')],
+    ['npm test', 'src/cart.stories.js', 'not-loaded', { also: { 'src/cart.stories.js': '' } }],
+    ['vitest run', 'src/unused.js', 'not-reached', browser],
+    ['playwright test', 'src/unused.js', undefined, browser],
+    ['npm test', 'src/fresh.js', 'untested', { also: { 'src/round.js': 'require(engine)' } }],
+    ['npm test', 'src/fresh.js', 'untested', { also: { 'src/round.js': "ext = '.' + ext; require(engine)" } }],
+    ['npm test', 'src/fresh.js', undefined, { also: { 'src/round.js': "require('./' + engine)" } }],
+    ['npm test', 'src/fresh.js', undefined, { also: { 'src/round.js': 'require(join(__dirname, engine))' } }],
     ['mocha --recursive', 'src/unused.js', undefined, nested("describe('orders', () => {})")],
     ['mocha --recursive', 'src/unused.js', 'untested', nested('')],
     ['npm test', 'src/unused.js', undefined, withPlugins()],

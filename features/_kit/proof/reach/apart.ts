@@ -10,7 +10,7 @@ import type { Walk } from './walk.ts'
 
 /** The group is the folder's name. */
 export const BESIDE_PRODUCT =
-  /^(?:(?:packages|apps|crates)\/[^/]+\/)?(scripts?|tools|examples?|demos?|docs?|bench\w*|\.[^/]+)\//
+  /^(?:(?:packages|apps|crates)\/[^/]+\/)?(scripts?|tools|examples?|samples?|demos?|docs?|bench\w*|\.[^/]+)\//
 const LISTS_FILES = /readdir|listdir|iterdir|glob|sys\.path/
 
 /** Whether a file lies beside the product, and nothing that ran imports it, lies with it, or names it or its folder. */

@@ -16,6 +16,8 @@ export interface Language {
   test: RegExp
   /** Ways of loading code that name no file: computed imports, reflection, frameworks that load by convention. */
   dynamic: RegExp
+  /** Ways of running a text, which load code if the text is read from a file. */
+  evaluates?: RegExp
   /** For `symbol`: the groups hold the names by which other files can use this one. */
   declares?: RegExp[]
 }
@@ -31,12 +33,12 @@ export const JAVASCRIPT: Language = {
   test: /[._-](?:test|spec)\.\w+$|(?:^|\/)(?:test[_-][^/]*|test\.\w+|(?:tests?|__tests__)\/[^/]+)$/,
   dynamic: new RegExp(
     either(
-      /\b(?:require|import)\s*\((?!\s*(?:\)|['"][^'"\n]*['"]\s*[,)]))/,
+      /\b(?:require|import)\((?!\s*(?:\)|['"][^'"\n]*['"]\s*[,)]))/,
       /import\.meta\.glob|require\.context|autoload|require-?(?:dir|all)|\bjiti\b|@nuxt\/test/,
-      /\bvm\.(?:run|Script|Source)|\beval\(|new Function\(/,
     ),
     'i',
   ),
+  evaluates: /\bvm\.(?:run|Script|Source)|\beval\(|new Function\(/,
 }
 
 export const PYTHON: Language = {
@@ -47,11 +49,12 @@ export const PYTHON: Language = {
   test: /(?:^|\/)(?:test[^/]*|[^/]*_tests?)\.py$/,
   dynamic: new RegExp(
     either(
-      /\b(?:import_module|__import__|import_string|importorskip|spec_from_file_location|SourceFileLoader)\b/,
-      /\b(?:runpy|pkgutil|entry_points)\b|\bexec\(|\b(?:from|import) django\b/,
+      /\b(?:import_module|__import__|import_string|spec_from_file_location|SourceFileLoader)\b/,
+      /\b(?:runpy|iter_modules|walk_packages|resolve_name|entry_points)\b|\b(?:from|import) django\b/,
       /\b(?:load_tests|pytester)\b|\.discover\(|pytest\.main\(/,
     ),
   ),
+  evaluates: /\bexec\(/,
 }
 
 export const GO: Language = {

@@ -31,9 +31,15 @@ const PROCESS_CALL = new RegExp(
 )
 const STARTS_ITSELF =
   /\b(?:sys\.executable|execPath|os\.Executable|current_exe|fork)\b|['"`](?:node|python3?|ruby|php|java|go|cargo|npm|npx|tsx|bun|make)['"` ]/
-const CALLS_SERVERS =
-  /\b(?:localhost|127\.0\.0\.1):|(?<![\w.])fetch\(|\b(?:urlopen|requests\.\w+|httpx?\.(?:[gG]et|[pP]ost|request|\w*Client)|axios\.\w+|HTTPConnection)\(/
-const STARTS_SERVER = /httptest\.New|\.listen\(|\bcreateServer\(|\bserve_forever\b/
+const READS_FILES = /read_?(?:file|text|bytes)|\.read\(|\bBun\.file\(|\?raw\b/i
+const REQUESTS =
+  /(?<![\w.])fetch\(|\b(?:urlopen|requests\.\w+|httpx?\.(?:[gG]et|[pP]ost|request|\w*Client)|axios\.\w+|HTTPConnection)\(/
+const LOCAL_ADDRESS = /\b(?:localhost|127\.0\.0\.1):/
+/** In JavaScript and Python, an address with none of these is only data, as in the tests of a parser of URLs. */
+const CLIENTS =
+  /\b(?:curl|supertest|superagent|undici|axios|got|ky|\w*[sS]ockets?|grpc|urllib3|aiohttp|httpx|requests)\b|(?:Client|[cC]onnect)\w*\(/
+/** A server in the test's own process, which is reached through its imports, or a stand-in for one. */
+const OWN_SERVER = /httptest\.New|\.listen\(|\bcreateServer\(|\bserve_forever\b|['"](?:msw|nock)['"/]/
 const DRIVES_BROWSERS = /\b(?:playwright|puppeteer|selenium|webdriver\w*|cypress|capybara|chromedp)\b/i
 const LOADS_NATIVE_CODE =
   /\b(?:ctypes|cffi|ffi|loadLibrary|WebAssembly)\b|import "C"|(?:\.node|\.wasm|['"]bindings)['"]/
@@ -88,13 +94,23 @@ export const mentionsOf = derived(({ text }, language): Mentions => {
   return {
     imports: [...new Set(importsIn(text, strings, language))],
     paths: [...paths, ...dotted, ...bare],
-    isDynamic: !!language?.dynamic.test(code) || (startsPrograms && STARTS_ITSELF.test(code)),
+    isDynamic: (!!language && loadsUnnamed(code, language)) || (startsPrograms && STARTS_ITSELF.test(code)),
     runsOthers: language === SHELL || startsPrograms || callsNative,
-    // A server that the test starts in its own process is reached through its imports.
-    callsServers: CALLS_SERVERS.test(code) && !STARTS_SERVER.test(code),
+    callsServers: callsServers(code, language),
     drivesBrowsers: DRIVES_BROWSERS.test(code),
   }
 })
+
+/** Whether code loads code that it does not name. */
+export function loadsUnnamed(code: string, { dynamic, evaluates }: Language): boolean {
+  return dynamic.test(code) || (!!evaluates?.test(code) && READS_FILES.test(code))
+}
+
+function callsServers(code: string, language: Language | undefined): boolean {
+  if (OWN_SERVER.test(code)) return false
+  const mayBeData = language === JAVASCRIPT || language === PYTHON
+  return REQUESTS.test(code) || (LOCAL_ADDRESS.test(code) && (!mayBeData || CLIENTS.test(code)))
+}
 
 /** The names that a file uses. To Rust, `mod name;` only says that a file exists. */
 export const wordsOf = derived(({ text }, language): ReadonlySet<string> => {

@@ -23,6 +23,7 @@ import { Walk } from './walk.ts'
 
 type Why = Miss['why']
 
+const FOR_A_TOOL = /\.(?:stories|bench)\.\w+$|(?:^|\/)(?:plop|gulp|grunt|nox|fab)file\.\w+$/i
 /** Tests that a runner may find in a file of source: Python's doc tests, and Vitest's. */
 const HOLDS_TESTS = /^\s*>>> |import\.meta\.vitest/m
 
@@ -303,7 +304,7 @@ export class Misses {
 
 /** Why no test loads a file of code. A script beside the product is only listed, since to run it may be to deploy. */
 function unloaded(path: string): Why {
-  return languageOf(path) === SHELL || BESIDE_PRODUCT.test(path) ? 'not-loaded' : 'untested'
+  return languageOf(path) === SHELL || BESIDE_PRODUCT.test(path) || FOR_A_TOOL.test(path) ? 'not-loaded' : 'untested'
 }
 
 function liesIn(folders: readonly string[]): (path: string) => boolean {

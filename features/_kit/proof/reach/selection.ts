@@ -147,7 +147,7 @@ export async function selectionOf(survey: Survey, run: Run): Promise<Selection> 
   const isLookedAt = (path: string): boolean =>
     folders.length > 0 ? folders.some((folder) => isWithin(folder, path)) : looksAt(survey, run, path)
   const inScope = byTarget ?? (await survey.filter(isLookedAt, all))
-  const kept = await survey.filter(keptByFlags(run), inScope)
+  const kept = await survey.filter(keptByFlags(run), await withoutBrowserTests(survey, run, inScope))
   const tests = await pickByNames(survey, names, kept.length > 0 ? kept : inScope)
   const isFiltered =
     narrows(names, run.flags) ||
@@ -157,6 +157,18 @@ export async function selectionOf(survey: Survey, run: Run): Promise<Selection> 
   const besides = language === GO ? await goTestsBeside(survey, tests, all) : []
   const setup = setupOf(survey, run, tests)
   return { starts: [...setup.files, ...besides, ...tests], inline: setup.inline, tests, isFiltered }
+}
+
+/** Playwright's and Cypress's tests run only under their own runners. */
+async function withoutBrowserTests(survey: Survey, run: Run, tests: string[]): Promise<string[]> {
+  if (run.language !== JAVASCRIPT || !/playwright\/test|"cypress"/.test(packageOf(survey, run.dir).manifest))
+    return tests
+  const own: string[] = []
+  for (const path of tests) {
+    const text = (await survey.open(path))?.text ?? ''
+    if (!/['"]@playwright\/test['"]|\bcy\.visit\(/.test(text)) own.push(path)
+  }
+  return own
 }
 
 /** Go compiles all the tests of a package together, and they share helpers. */

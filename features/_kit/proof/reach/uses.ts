@@ -4,8 +4,8 @@ import { posix } from 'node:path'
 import { fileKind, isSource } from '../../base/files.ts'
 import { literally } from '../../base/patterns.ts'
 import { words } from '../../base/words.ts'
-import { C, GO, isTestFile, JVM, languageOf, RUST, stemOf } from './languages.ts'
-import { mentionsOf, wordsOf } from './mentions.ts'
+import { C, GO, isTestFile, JVM, languageOf, PYTHON, RUST, stemOf } from './languages.ts'
+import { loadsUnnamed, mentionsOf, wordsOf } from './mentions.ts'
 import { Modules, moduleOf } from './modules.ts'
 import { MAX_FILES_READ, type Source, type Survey } from './survey.ts'
 
@@ -18,7 +18,12 @@ const BY_PATTERN = /^\.|\.(?:config|setup|d)\.\w+$|[.-]lock\b|^(?:main|export|he
 /** Folders whose files frameworks load by convention. */
 const BY_FOLDER =
   /(?:^|\/)(?:app|pages|routes|migrations?|migrate|commands|templatetags|initializers|plugins|support|__mocks__|resources|src\/bin)\//
-const LISTS_FOLDERS = /glob|wildcard|readdir|read_dir|listdir|scandir|iterdir|walk|embed|aux_source_directory|\*\.\w/i
+const LISTS_FOLDERS =
+  /glob(?!al)|wildcard|readdir|read_dir|listdir|scandir|iterdir|walk\w*[(:]|embed(?!ded)|aux_source_directory|\*\.\w/i
+/** What follows `./` or `package.` in a name that is computed. */
+const COMPUTED_REST = /(?:\$?\{|%s|['"`] *[+,])/
+const OWN_FOLDER =
+  /__dirname|import\.meta|__path__|\{__(?:name|package)__\}|__(?:name|package)__ \+|readdir|listdir|iterdir|\bglob\(|autoload|require\W?(?:dir|all|context)/
 const BUILD_RULES =
   /(?:^|\/)(?:CMakeLists\.txt|(?:GNU)?[Mm]akefile[\w.]*|meson\.build|BUILD[\w.]*|[^/]*\.(?:mk|cmake|sh))$/
 
@@ -69,6 +74,8 @@ export function userTest(path: string): (source: Source) => boolean {
   const byName = new RegExp(whole(name))
   const byFolder = new RegExp(`['"\`/ ]${whole(folder)}['"\`/]`)
   const inQuotes = new RegExp(`['"/]${whole(word)}['":]`)
+  const here = language === PYTHON ? `(?:['"]|${whole(folder)})\\.` : `(?:['"\`]\\.|${whole(folder)})/`
+  const loadsSiblings = new RegExp(`${here}${COMPUTED_REST.source}|${OWN_FOLDER.source}`, 'i')
   const modules = new Modules(1)
   modules.add(path)
   return (source) => {
@@ -86,11 +93,12 @@ export function userTest(path: string): (source: Source) => boolean {
     }
     if (language === GO) return own === GO && folder !== '.' && text.includes(`/${folder}"`)
     const isInFolder = folder !== '.' && text.includes(folder) && byFolder.test(text)
-    if (isInFolder && !/^(?:src|lib|tests?)$/.test(folder) && LISTS_FOLDERS.test(text)) return true
+    const mayList = isInFolder && !/^(?:src|lib|tests?)$/.test(folder) && fileKind(source.path) !== 'document'
+    if (mayList && LISTS_FOLDERS.test(text)) return true
     if (!language) return false
-    if (own === language && !isTestFile(path) && language.linksBy === 'path' && language.dynamic.test(text)) {
+    if (own === language && !isTestFile(path) && language.linksBy === 'path' && loadsUnnamed(text, language)) {
       const isBeside = folder !== '.' && posix.dirname(source.path) === posix.dirname(path)
-      if (isInFolder || isBeside || inQuotes.test(text)) return true
+      if ((isBeside ? loadsSiblings.test(text) : isInFolder) || inQuotes.test(text)) return true
     }
     if (!text.includes(word) && !text.includes(typeName)) return false
     if (own === language && language === RUST) return new RegExp(`\\bmod ${whole(word)}`).test(text)
