@@ -967,6 +967,15 @@ describe('what a whole suite leaves out', () => {
       },
     ].map((more) => ['npm test', 'examples/shop/view.js', undefined, withPlugins(more)]),
   ])
+  const days = (text) => ({ also: { 'shop/days.py': text, 'docs/conf.py': '' } })
+  misses(PYTHON, [
+    ['pytest', 'shop/fresh.py', undefined, days('import_module(f".{name}", package)')],
+    ['pytest', 'shop/fresh.py', undefined, days("import_module('shop.' + name)")],
+    ['pytest', 'shop/fresh.py', 'untested', days(`__import__(name)\nfail('Give "--app".', name)`)],
+    ['pytest', 'shop/fresh.py', 'untested', days('"""Avoids __import__."""\nlistdir(folder)')],
+    ['pytest', 'docs/conf.py', 'not-loaded', days('# https://docs.python.org/\n__import__(name)')],
+    ['pytest', 'docs/conf.py', undefined, days("__import__('docs.' + name)")],
+  ])
   const jest = (settings) => ({ also: { 'package.json': manifest({ jest: settings }), 'src/cart.test.js': '' } })
   misses(NODE, [
     ['jest', 'src/tax.js', 'not-reached', jest({ rootDir: 'src' })],

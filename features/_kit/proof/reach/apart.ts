@@ -1,7 +1,7 @@
 /** Code beside the product, such as an example or a script, is not what a computed import or a test's server loads. */
 import { posix } from 'node:path'
 import { literally } from '../../base/patterns.ts'
-import { mentionsOf } from './mentions.ts'
+import { mentionsOf, withoutComments } from './mentions.ts'
 import { packageOf } from './packages.ts'
 import { makefileIn } from './runs.ts'
 import type { Selection } from './selection.ts'
@@ -32,7 +32,7 @@ export async function liesApart(
   const names = (text: string, word: string): boolean => new RegExp(`['"\`/]${literally(word)}['"\`/.]`).test(text)
   return !walk.sources.some((source) => {
     const { isDynamic, runsOthers, callsServers } = mentionsOf(source)
-    const { text } = source
+    const text = withoutComments(source.text)
     if (!isDynamic && !runsOthers && !callsServers && !LISTS_FILES.test(text)) return false
     if (source.path.startsWith(top)) return source.path.startsWith(top + own) || names(text, own)
     return names(text, folder) || text.includes(name)

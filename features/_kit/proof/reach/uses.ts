@@ -5,7 +5,7 @@ import { fileKind, isSource } from '../../base/files.ts'
 import { literally } from '../../base/patterns.ts'
 import { words } from '../../base/words.ts'
 import { C, GO, isTestFile, JVM, languageOf, PYTHON, RUST, stemOf } from './languages.ts'
-import { loadsUnnamed, mentionsOf, wordsOf } from './mentions.ts'
+import { loadsUnnamed, mentionsOf, withoutComments, wordsOf } from './mentions.ts'
 import { Modules, moduleOf } from './modules.ts'
 import { MAX_FILES_READ, type Source, type Survey } from './survey.ts'
 
@@ -74,7 +74,7 @@ export function userTest(path: string): (source: Source) => boolean {
   const byName = new RegExp(whole(name))
   const byFolder = new RegExp(`['"\`/ ]${whole(folder)}['"\`/]`)
   const inQuotes = new RegExp(`['"/]${whole(word)}['":]`)
-  const here = language === PYTHON ? `(?:['"]|${whole(folder)})\\.` : `(?:['"\`]\\.|${whole(folder)})/`
+  const here = language === PYTHON ? `(?:\\Wf?['"]|${whole(folder)})\\.` : `(?:['"\`]\\.|${whole(folder)})/`
   const loadsSiblings = new RegExp(`${here}${COMPUTED_REST.source}|${OWN_FOLDER.source}`, 'i')
   const modules = new Modules(1)
   modules.add(path)
@@ -96,9 +96,11 @@ export function userTest(path: string): (source: Source) => boolean {
     const mayList = isInFolder && !/^(?:src|lib|tests?)$/.test(folder) && fileKind(source.path) !== 'document'
     if (mayList && LISTS_FOLDERS.test(text)) return true
     if (!language) return false
-    if (own === language && !isTestFile(path) && language.linksBy === 'path' && loadsUnnamed(text, language)) {
+    const code = own === language && !isTestFile(path) && language.linksBy === 'path' ? withoutComments(text) : ''
+    if (loadsUnnamed(code, language)) {
       const isBeside = folder !== '.' && posix.dirname(source.path) === posix.dirname(path)
-      if ((isBeside ? loadsSiblings.test(text) : isInFolder) || inQuotes.test(text)) return true
+      if ((isBeside ? loadsSiblings.test(code) : folder !== '.' && byFolder.test(code)) || inQuotes.test(code))
+        return true
     }
     if (!text.includes(word) && !text.includes(typeName)) return false
     if (own === language && language === RUST) return new RegExp(`\\bmod ${whole(word)}`).test(text)
