@@ -957,6 +957,9 @@ describe('what a whole suite leaves out', () => {
     ['mocha --recursive', 'src/unused.js', 'untested', nested('')],
     ['npm test', 'src/unused.js', undefined, withPlugins()],
     ['npm test', 'examples/shop/view.js', 'not-loaded', withPlugins()],
+    ['npm test', 'examples/shop/view.js', 'not-loaded', withPlugins(cartTest("app.get('/view')").also)],
+    ['npm test', 'examples/shop/view.js', undefined, withPlugins(cartTest("load(root + '/examples/shop/view')").also)],
+    ['npm test', 'examples/shop/view.js', undefined, withPlugins(cartTest("load(shop + '/view.js')").also)],
     ...[
       { 'test/all.test.js': "for (const name of readdirSync('examples')) await import(name)" },
       { 'test/all.test.js': "import '../examples/shop/index.js'", 'examples/shop/index.js': 'await import(name)' },

@@ -14,6 +14,7 @@ import type { Source, Survey } from './survey.ts'
 const MAX_SYMBOL_FILES = 400
 /** Code that uses the product, and that the product does not link with. */
 const BESIDE_PRODUCT = /^(?!src\/)(?:[^/]+\/)?(?:tests|examples|benches|fuzz\w*)\/|(?:^|\/)src\/test\//
+const EXAMPLE = /(?:^|\/)(?:examples?|samples?|demos?)\//
 
 /** The project's files by the names that imports give them. */
 export function modulesOf(survey: Survey): Promise<Modules> {
@@ -166,7 +167,12 @@ export class Walk {
     const built = [packageOf(this.#survey, dir).dir, '.'].flatMap((home) =>
       this.#built(posix.join(home, tail), modules),
     )
-    return built.length > 0 ? built : tail === path ? modules.endingIn(path) : modules.namedBy(tail)
+    if (built.length > 0) return built
+    if (tail === path) return modules.endingIn(path)
+    // A route such as `/user` is no way into an example that happens to have a `user.js`.
+    const isRoute = path.startsWith('/') && !path.includes('.')
+    const isElsewhere = (file: string): boolean => EXAMPLE.test(file) && !EXAMPLE.test(path) && file.includes('.')
+    return modules.namedBy(tail).filter((file) => !isRoute || !isElsewhere(file))
   }
 
   async #imported(name: string, from: Source, language: Language | undefined, modules: Modules): Promise<string[]> {
