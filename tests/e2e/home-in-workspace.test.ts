@@ -11,12 +11,14 @@ test('with the DSH home in the workspace, every saved default lasts and none of 
   const home = join(cwd, 'dsh-home')
   for (const profile of ['web', 'headless'])
     cpSync(installedHome(profile, { own: true }), home, { recursive: true, verbatimSymlinks: true })
-  const dsh = await web({ home, cwd, script: [bash('echo 2 > a.js; sh linked.sh; sh hard.sh'), 'Done.'] })
+  // The plugin reads a script that a command names. These links lead to the store, so they must never run.
+  const command = 'echo 2 > a.js; if [ -f absent ]; then node linked.js; node hard.js; fi'
+  const dsh = await web({ home, cwd, script: [bash(command), 'Done.'] })
   const chat = await dsh.open()
   const save = async (pair) => expect((await chat.command(`/proctor config ${pair}`)).text).toContain('Saved')
   await save('pua.flavor=huawei')
-  symlinkSync(storeIn(home), join(cwd, 'linked.sh'))
-  linkSync(`${storeIn(home)}-shm`, join(cwd, 'hard.sh'))
+  symlinkSync(storeIn(home), join(cwd, 'linked.js'))
+  linkSync(`${storeIn(home)}-shm`, join(cwd, 'hard.js'))
   await chat.prompt('Change a.js')
 
   const elsewhere = async (line) => (await headless(line, { home })).stdout
