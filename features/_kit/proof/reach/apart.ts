@@ -11,7 +11,6 @@ import type { Walk } from './walk.ts'
 /** The group is the folder's name. */
 export const BESIDE_PRODUCT =
   /^(?:(?:packages|apps|crates)\/[^/]+\/)?(scripts?|tools|examples?|samples?|demos?|docs?|bench\w*|\.[^/]+)\//
-const LISTS_FILES = /readdir|listdir|iterdir|glob|sys\.path/
 
 /** Whether a file lies beside the product, and nothing that ran imports it, lies with it, or names it or its folder. */
 export async function liesApart(
@@ -31,9 +30,9 @@ export async function liesApart(
   const own = /^[^/]+(?=\/)/.exec(path.slice(top.length))?.[0] ?? ''
   const names = (text: string, word: string): boolean => new RegExp(`['"\`/]${literally(word)}['"\`/.]`).test(text)
   return !walk.sources.some((source) => {
-    const { isDynamic, runsOthers, callsServers } = mentionsOf(source)
+    const { isDynamic, runsOthers, callsServers, listsFiles } = mentionsOf(source)
+    if (!isDynamic && !runsOthers && !callsServers && !listsFiles) return false
     const text = withoutComments(source.text)
-    if (!isDynamic && !runsOthers && !callsServers && !LISTS_FILES.test(text)) return false
     if (source.path.startsWith(top)) return source.path.startsWith(top + own) || names(text, own)
     return names(text, folder) || text.includes(name)
   })

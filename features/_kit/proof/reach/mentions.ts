@@ -32,6 +32,7 @@ const PROCESS_CALL = new RegExp(
 const STARTS_ITSELF =
   /\b(?:sys\.executable|execPath|os\.Executable|current_exe|fork)\b|['"`](?:node|python3?|ruby|php|java|go|cargo|npm|npx|tsx|bun|make)['"` ]/
 const READS_FILES = /read_?(?:file|text|bytes)|\.read\(|\bBun\.file\(|\?raw\b/i
+const LISTS_FILES = /readdir|listdir|iterdir|glob|sys\.path/
 const REQUESTS =
   /(?<![\w.])fetch\(|\b(?:urlopen|requests\.\w+|httpx?\.(?:[gG]et|[pP]ost|request|\w*Client)|axios\.\w+|HTTPConnection)\(/
 const LOCAL_ADDRESS = /\b(?:localhost|127\.0\.0\.1):/
@@ -53,6 +54,7 @@ export interface Mentions {
   isDynamic: boolean
   /** It starts programs, or calls code in another language. */
   runsOthers: boolean
+  listsFiles: boolean
   callsServers: boolean
   drivesBrowsers: boolean
 }
@@ -94,16 +96,19 @@ export const mentionsOf = derived(({ text }, language): Mentions => {
   return {
     imports: [...new Set(importsIn(text, strings, language))],
     paths: [...paths, ...dotted, ...bare],
-    isDynamic: (!!language && loadsUnnamed(code, language)) || (startsPrograms && STARTS_ITSELF.test(code)),
+    isDynamic: isLoader(code, language) || (startsPrograms && STARTS_ITSELF.test(code)),
     runsOthers: language === SHELL || startsPrograms || callsNative,
+    listsFiles: LISTS_FILES.test(code),
     callsServers: callsServers(code, language),
     drivesBrowsers: DRIVES_BROWSERS.test(code),
   }
 })
 
-/** Whether code loads code that it does not name. */
-export function loadsUnnamed(code: string, { dynamic, evaluates }: Language): boolean {
-  return dynamic.test(code) || (!!evaluates?.test(code) && READS_FILES.test(code))
+/** Whether a file itself loads code that it does not name. It is much cheaper to ask than `mentionsOf`. */
+export const loadsUnnamed = derived(({ text }, language): boolean => isLoader(withoutComments(text), language))
+
+function isLoader(code: string, language: Language | undefined): boolean {
+  return !!language?.dynamic.test(code) || (!!language?.evaluates?.test(code) && READS_FILES.test(code))
 }
 
 function callsServers(code: string, language: Language | undefined): boolean {

@@ -147,7 +147,7 @@ export async function selectionOf(survey: Survey, run: Run): Promise<Selection> 
   const isLookedAt = (path: string): boolean =>
     folders.length > 0 ? folders.some((folder) => isWithin(folder, path)) : looksAt(survey, run, path)
   const inScope = byTarget ?? (await survey.filter(isLookedAt, all))
-  const kept = await survey.filter(keptByFlags(run), await withoutBrowserTests(survey, run, inScope))
+  const kept = await withoutBrowserTests(survey, run, await survey.filter(keptByFlags(run), inScope))
   const tests = await pickByNames(survey, names, kept.length > 0 ? kept : inScope)
   const isFiltered =
     narrows(names, run.flags) ||

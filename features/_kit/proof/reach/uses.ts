@@ -96,11 +96,10 @@ export function userTest(path: string): (source: Source) => boolean {
     const mayList = isInFolder && !/^(?:src|lib|tests?)$/.test(folder) && fileKind(source.path) !== 'document'
     if (mayList && LISTS_FOLDERS.test(text)) return true
     if (!language) return false
-    const code = own === language && !isTestFile(path) && language.linksBy === 'path' ? withoutComments(text) : ''
-    if (loadsUnnamed(code, language)) {
-      const isBeside = folder !== '.' && posix.dirname(source.path) === posix.dirname(path)
-      if ((isBeside ? loadsSiblings.test(code) : folder !== '.' && byFolder.test(code)) || inQuotes.test(code))
-        return true
+    if (own === language && !isTestFile(path) && language.linksBy === 'path' && loadsUnnamed(source)) {
+      const code = withoutComments(text)
+      const loadsFolder = posix.dirname(source.path) === posix.dirname(path) ? loadsSiblings : byFolder
+      if ((folder !== '.' && loadsFolder.test(code)) || inQuotes.test(code)) return true
     }
     if (!text.includes(word) && !text.includes(typeName)) return false
     if (own === language && language === RUST) return new RegExp(`\\bmod ${whole(word)}`).test(text)

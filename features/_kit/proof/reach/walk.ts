@@ -170,9 +170,9 @@ export class Walk {
     if (built.length > 0) return built
     if (tail === path) return modules.endingIn(path)
     // A route such as `/user` is no way into an example that happens to have a `user.js`.
-    const isRoute = path.startsWith('/') && !path.includes('.')
-    const isElsewhere = (file: string): boolean => EXAMPLE.test(file) && !EXAMPLE.test(path) && file.includes('.')
-    return modules.namedBy(tail).filter((file) => !isRoute || !isElsewhere(file))
+    const isRoute = path.startsWith('/') && !path.includes('.') && !EXAMPLE.test(path)
+    const found = modules.namedBy(tail)
+    return isRoute ? found.filter((file) => !(EXAMPLE.test(file) && file.includes('.'))) : found
   }
 
   async #imported(name: string, from: Source, language: Language | undefined, modules: Modules): Promise<string[]> {
